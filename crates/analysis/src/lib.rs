@@ -1,0 +1,1 @@
+//! Choosing, merging and ranking the samples of a profile.

@@ -1,0 +1,1 @@
+//! Targets, the events to open for them, and their rings.

@@ -1,0 +1,71 @@
+//! OProfile's conventions for flags, on top of clap.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use clap::{Arg, ArgAction, Command, Parser};
+
+/// Which short flags ask for help.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Help {
+    /// `-h` and `-u`, as in `operf` and `ocount`.
+    Recorder,
+    /// `-?`, as in the other tools; `-h` works too.
+    Reporter,
+}
+
+/// Parses the command line, adding `--help`, `--usage` and `--version`.
+///
+/// Returns `None` after answering one of those. A long flag may be abbreviated while that is
+/// unambiguous; give it an `alias` to keep an abbreviation that a newer flag would spoil.
+pub fn parse<T: Parser>(help: Help) -> anyhow::Result<Option<T>> {
+    parse_from(help, std::env::args_os())
+}
+
+/// Like [`parse`], for a command line that the tool has prepared. The first word is skipped.
+pub fn parse_from<T: Parser>(
+    help: Help,
+    words: impl IntoIterator<Item = OsString>,
+) -> anyhow::Result<Option<T>> {
+    let mut command = with_common_flags(T::command(), help);
+    let parsed =
+        command.try_get_matches_from_mut(words).and_then(|found| T::from_arg_matches(&found));
+    match parsed {
+        Ok(flags) => Ok(Some(flags)),
+        Err(answer) if !answer.use_stderr() => {
+            let text = match answer.kind() {
+                clap::error::ErrorKind::DisplayVersion => version_line(command.get_name()),
+                _ => answer.to_string(),
+            };
+            io::stdout().write_all(text.as_bytes())?;
+            Ok(None)
+        }
+        Err(error) => {
+            anyhow::bail!("{}", error.to_string().trim_start_matches("error: ").trim_end())
+        }
+    }
+}
+
+/// Scripts read the first dotted number, and take one below 1.0 for an OProfile with other flags.
+fn version_line(tool: &str) -> String {
+    format!("{tool}: oprofile {} compiled on {}\n", env!("CARGO_PKG_VERSION"), env!("BUILD_DATE"))
+}
+
+fn with_common_flags(command: Command, help: Help) -> Command {
+    let flag = |name: &'static str, action, text: &'static str| {
+        Arg::new(name).long(name).action(action).help(text)
+    };
+    let full = flag("help", ArgAction::HelpLong, "Show this help");
+    let brief = flag("usage", ArgAction::HelpShort, "Show a summary of the flags");
+    let (full, brief) = match help {
+        Help::Recorder => (full.short('h'), brief.short('u')),
+        Help::Reporter => (full.short('?').short_alias('h'), brief),
+    };
+    command
+        .version(env!("CARGO_PKG_VERSION"))
+        .disable_help_flag(true)
+        .disable_version_flag(true)
+        .infer_long_args(true)
+        .args_override_self(true)
+        .args([full, brief, flag("version", ArgAction::Version, "Show the version").short('v')])
+}

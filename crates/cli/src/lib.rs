@@ -1,0 +1,7 @@
+//! What all the tools share: parsing flags, notices, and the choice of exit status.
+
+mod exit;
+mod flags;
+
+pub use exit::{ExitWith, notice, run, warning};
+pub use flags::{Help, parse, parse_from};

@@ -1,0 +1,183 @@
+//! Where samples fall: images, their functions and locations, and stacks of locations.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Name, define_id};
+
+define_id!(
+    /// A row of [`Profile::images`](crate::Profile::images).
+    #[derive(Serialize, Deserialize)]
+    pub ImageId
+);
+define_id!(
+    /// A row of [`Profile::functions`](crate::Profile::functions).
+    pub FunctionId
+);
+define_id!(
+    /// A row of [`Profile::locations`](crate::Profile::locations).
+    pub LocationId
+);
+define_id!(
+    /// A row of [`Profile::stacks`](crate::Profile::stacks).
+    pub StackId
+);
+
+/// A position in an image; the same in every process that maps it. [`ImageKind`] gives its origin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileOffset(pub u64);
+
+/// A home of code.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Image {
+    /// As the process saw it, or OProfile's name for what has no file: `/no-vmlinux`, `/ext4`, `anon`.
+    pub path: Name,
+    /// What sort of code it holds.
+    pub kind: ImageKind,
+    /// Tells whether a file found later is the one that ran.
+    pub identity: FileIdentity,
+    /// Where its functions' names come from.
+    pub naming: Naming,
+}
+
+impl Image {
+    /// The path of the kernel when no file was given for it.
+    pub const NO_VMLINUX: &str = "/no-vmlinux";
+
+    /// An image with no file behind it, whose names are all in the profile.
+    pub fn without_file(path: impl Into<Name>, kind: ImageKind) -> Self {
+        Self { path: path.into(), kind, identity: FileIdentity::default(), naming: Naming::Stored }
+    }
+
+    /// The name in reports: the path, and for anonymous memory also its process and range.
+    pub fn recorded_name(&self) -> Name {
+        let ImageKind::Anonymous { tgid, start, last } = self.kind else {
+            return self.path.clone();
+        };
+        let range = format!(" (tgid:{tgid} range:{start:#x}-{last:#x})");
+        [self.path.as_bytes(), range.as_bytes()].concat().into()
+    }
+}
+
+/// The sorts of image, each with the origin of its offsets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ImageKind {
+    /// A program or library. Offsets are positions in the file.
+    File,
+    /// The kernel. Offsets count from `_text`, or are plain addresses if that was hidden.
+    Kernel,
+    /// A kernel module, or code that the kernel generated. Offsets count from its load address.
+    Module,
+    /// The kernel's library in user space. Offsets are positions in it.
+    Vdso,
+    /// Memory with no file, such as JIT code. Offsets count from `start`.
+    Anonymous {
+        /// The process.
+        tgid: u32,
+        /// The first address.
+        start: u64,
+        /// The last address, inclusive.
+        last: u64,
+    },
+    /// Only a name: an application known by its `comm`, or `[unknown]` for addresses in no mapping.
+    Label,
+    /// Not code, but a remark in a stack. It has one function, named like the image.
+    Marker(Marker),
+}
+
+impl ImageKind {
+    /// Whether the code runs in kernel mode.
+    pub fn is_kernel(self) -> bool {
+        matches!(self, Self::Kernel | Self::Module)
+    }
+}
+
+/// Frames that stand for something other than a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Marker {
+    /// Outermost: the callers beyond could not be found.
+    Truncated,
+    /// Stands for frames that were dropped to stay within the memory budget.
+    Pruned,
+    /// Innermost: the thread slept here.
+    Blocked,
+    /// Innermost: the thread could have run, but had no CPU.
+    WaitingForCpu,
+}
+
+impl Marker {
+    /// The frame's name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Truncated => "[truncated]",
+            Self::Pruned => "[pruned]",
+            Self::Blocked => "[blocked]",
+            Self::WaitingForCpu => "[waiting for cpu]",
+        }
+    }
+}
+
+/// What is known of the file that ran. Any part may be missing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct FileIdentity {
+    /// The GNU build id; empty if there is none.
+    pub build_id: Vec<u8>,
+    /// The length in bytes.
+    pub size: Option<u64>,
+    /// The modification time, in seconds since the epoch.
+    pub mtime: Option<i64>,
+    /// For a file without a build id: a checksum of its headers and of parts of its code.
+    pub fingerprint: Option<u32>,
+}
+
+/// Where the names of an image's functions come from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Naming {
+    /// They were looked up while recording, and are in the profile.
+    Stored,
+    /// The source holds bare offsets: look them up in the file.
+    FromFile,
+    /// The recorder could not read the file, for this reason.
+    Unavailable(String),
+}
+
+/// A named range of an image.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Function {
+    /// The image that holds it.
+    pub image: ImageId,
+    /// Its symbol, still mangled.
+    pub name: Name,
+    /// Its first byte.
+    pub start: FileOffset,
+    /// Its length in bytes; 0 if unknown.
+    pub size: u64,
+    /// The address of its first byte, as a disassembler shows it.
+    pub address: u64,
+}
+
+impl Function {
+    /// The one function of a marker's image.
+    pub fn of_marker(image: ImageId, marker: Marker) -> Self {
+        Self { image, name: marker.name().into(), start: FileOffset(0), size: 0, address: 0 }
+    }
+}
+
+/// A byte of an instruction. In a caller it is the return address less one, so within the call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    /// The image that holds it.
+    pub image: ImageId,
+    /// Where in the image. JIT code can give one offset several locations, each with its function.
+    pub offset: FileOffset,
+    /// The function that covers it, if one is known.
+    pub function: Option<FunctionId>,
+}
+
+/// A node in the tree of stacks. A sample without a stack is a single frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Frame {
+    /// The rest of the stack, outwards.
+    pub caller: Option<StackId>,
+    /// Where this frame was executing.
+    pub location: LocationId,
+}

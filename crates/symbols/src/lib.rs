@@ -1,0 +1,1 @@
+//! Names, source lines and unwind rules from binaries, the kernel and JIT runtimes.

@@ -1,0 +1,40 @@
+//! Which CPUs there are.
+
+use std::io;
+
+/// Linux's own limit is 8,192.
+const MOST_CPUS: u32 = 1 << 16;
+
+/// Reads the kernel's notation for a set of CPUs, such as `0,2-3`. The result is sorted.
+pub fn parse_list(text: &str) -> Option<Vec<u32>> {
+    let mut cpus = std::collections::BTreeSet::new();
+    for part in text.split(',').map(str::trim).filter(|part| !part.is_empty()) {
+        let (first, last) = part.split_once('-').unwrap_or((part, part));
+        let (first, last): (u32, u32) = (first.parse().ok()?, last.parse().ok()?);
+        if first > last || last >= MOST_CPUS {
+            return None;
+        }
+        cpus.extend(first..=last);
+    }
+    Some(cpus.into_iter().collect())
+}
+
+/// The CPUs that are online now.
+pub fn online() -> io::Result<Vec<u32>> {
+    let list = std::fs::read_to_string("/sys/devices/system/cpu/online")?;
+    parse_list(&list).ok_or(io::ErrorKind::InvalidData.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_list;
+
+    #[test]
+    fn lists_hold_numbers_and_ranges() {
+        assert_eq!(parse_list("4,0-2\n"), Some(vec![0, 1, 2, 4]));
+        assert_eq!(parse_list("\n"), Some(vec![]));
+        for bad in ["3-1", "a", "1-", "0-4000000000"] {
+            assert_eq!(parse_list(bad), None, "{bad}");
+        }
+    }
+}

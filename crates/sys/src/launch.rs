@@ -1,0 +1,203 @@
+//! Starts a command in two steps, so that events can be opened on it before it runs.
+
+use std::collections::BTreeMap;
+use std::ffi::{CString, OsString, c_char};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use nix::errno::Errno;
+use nix::libc;
+use nix::sys::signal::Signal;
+use nix::unistd::{ForkResult, chdir, fork};
+
+use crate::Process;
+use crate::entry_state::{EntryState, set_ignored};
+
+unsafe extern "C" {
+    static mut environ: *const *const c_char;
+}
+
+/// A command, and the changes to its surroundings that the user asked for.
+#[derive(Clone, Debug, Default)]
+pub struct CommandLine {
+    /// The program, which is looked up in `PATH`, and its arguments.
+    pub words: Vec<OsString>,
+    /// Its working folder, if not ours.
+    pub folder: Option<PathBuf>,
+    /// Whether it starts from an empty environment.
+    pub clear_environment: bool,
+    /// Variables to set.
+    pub environment: Vec<(OsString, OsString)>,
+}
+
+/// Why a command did not start.
+#[derive(Debug, thiserror::Error)]
+pub enum LaunchError {
+    /// We could not make the child or talk to it.
+    #[error("cannot start a process: {0}")]
+    Process(io::Error),
+    /// The working folder cannot be entered.
+    #[error("cannot enter {}: {}\nhint: give an existing folder", .0.display(), .1.desc())]
+    Folder(PathBuf, Errno),
+    /// The kernel would not execute the program.
+    #[error("cannot run {}: {}\nhint: {}", .0.display(), .1.desc(), exec_hint(*.1))]
+    Exec(OsString, Errno),
+}
+
+fn exec_hint(cause: Errno) -> &'static str {
+    match cause {
+        Errno::ENOENT => "check the name and PATH; if the file exists, its interpreter does not",
+        _ => "check that it is a program that you may execute",
+    }
+}
+
+/// A forked child that has not yet called exec. Dropping it makes it exit instead.
+#[derive(Debug)]
+pub struct WaitingChild {
+    child: Child,
+    command: CommandLine,
+    go: PipeWriter,
+    failure: PipeReader,
+}
+
+/// A child that runs the command. It lives on if this is dropped.
+#[derive(Debug)]
+pub struct Child(Process);
+
+/// How a child ended, and the CPU time that it and the children it waited for used.
+#[derive(Clone, Copy, Debug)]
+pub struct Ended {
+    /// Its status or signal.
+    pub status: ExitStatus,
+    /// Time in user mode.
+    pub user: Duration,
+    /// Time in kernel mode.
+    pub system: Duration,
+}
+
+/// Strings in the form that exec takes, made before the fork since the child may not allocate.
+struct ExecArray {
+    _strings: Vec<CString>,
+    pointers: Vec<*const c_char>,
+}
+
+impl ExecArray {
+    fn new(items: impl Iterator<Item = Vec<u8>>) -> io::Result<Self> {
+        let strings = items.map(CString::new).collect::<Result<Vec<_>, _>>()?;
+        let pointers = strings.iter().map(|item| item.as_ptr()).chain([std::ptr::null()]).collect();
+        Ok(Self { _strings: strings, pointers })
+    }
+}
+
+const FOLDER_FAILED: u8 = 0;
+const EXEC_FAILED: u8 = 1;
+
+impl CommandLine {
+    /// Forks a child that waits for [`WaitingChild::start`].
+    pub fn prepare(&self) -> Result<WaitingChild, LaunchError> {
+        self.fork_waiting().map_err(LaunchError::Process)
+    }
+
+    fn variables(&self) -> impl Iterator<Item = Vec<u8>> {
+        let changed: BTreeMap<_, _> = self.environment.iter().cloned().collect();
+        let mut kept: Vec<_> = std::env::vars_os().collect();
+        kept.retain(|(name, _)| !self.clear_environment && !changed.contains_key(name));
+        let join =
+            |(name, value): (OsString, OsString)| [name.as_bytes(), value.as_bytes()].join(&b'=');
+        kept.into_iter().chain(changed).map(join)
+    }
+
+    fn fork_waiting(&self) -> io::Result<WaitingChild> {
+        if self.words.is_empty() {
+            return Err(io::ErrorKind::InvalidInput.into());
+        }
+        let arguments = ExecArray::new(self.words.iter().map(|word| word.as_bytes().to_vec()))?;
+        let variables = ExecArray::new(self.variables())?;
+        let folder = self.folder.as_ref().map(|path| CString::new(path.as_os_str().as_bytes()));
+        let folder = folder.transpose()?;
+        let sets_path = self.environment.iter().any(|(name, _)| name == "PATH");
+        let entry_state = EntryState::get();
+        // While SIGCHLD is ignored, the kernel discards a child's status.
+        set_ignored(Signal::SIGCHLD, false);
+        let (mut wait_for_go, go) = io::pipe()?;
+        let (failure, mut tell_failure) = io::pipe()?;
+
+        // SAFETY: the child neither allocates nor locks, and ends in exec or `_exit`.
+        if let ForkResult::Parent { child } = unsafe { fork() }? {
+            let child = Child(Process::child(child.as_raw() as u32));
+            return Ok(WaitingChild { child, command: self.clone(), go, failure });
+        }
+        drop(go);
+        entry_state.restore();
+        if wait_for_go.read_exact(&mut [0]).is_ok() {
+            let step = if folder.as_deref().is_some_and(|folder| chdir(folder).is_err()) {
+                FOLDER_FAILED
+            } else {
+                let (arguments, variables) = (&arguments.pointers, variables.pointers.as_ptr());
+                // SAFETY: both arrays end in a null pointer and outlive the call, and the child has
+                // one thread. The search goes by the `PATH` in `environ`.
+                unsafe {
+                    if sets_path {
+                        environ = variables;
+                    }
+                    libc::execvpe(arguments[0], arguments.as_ptr(), variables);
+                }
+                EXEC_FAILED
+            };
+            let _ = tell_failure.write_all(&[step, Errno::last_raw() as u8]);
+        }
+        // SAFETY: ends the child without running the parent's exit handlers.
+        unsafe { libc::_exit(127) }
+    }
+}
+
+impl WaitingChild {
+    /// The process id that the command will have.
+    pub fn pid(&self) -> u32 {
+        self.child.0.pid()
+    }
+
+    /// Lets the child call exec, and waits until that has succeeded or failed.
+    pub fn start(mut self) -> Result<Child, LaunchError> {
+        let mut report = Vec::new();
+        self.go.write_all(&[1]).map_err(LaunchError::Process)?;
+        self.failure.read_to_end(&mut report).map_err(LaunchError::Process)?;
+        let [step, cause] = report[..] else { return Ok(self.child) };
+        self.child.wait().map_err(LaunchError::Process)?;
+        let cause = Errno::from_raw(cause.into());
+        Err(match self.command.folder {
+            Some(folder) if step == FOLDER_FAILED => LaunchError::Folder(folder, cause),
+            _ => LaunchError::Exec(self.command.words.swap_remove(0), cause),
+        })
+    }
+}
+
+impl Child {
+    /// The process, to watch or to signal.
+    pub fn process(&self) -> &Process {
+        &self.0
+    }
+
+    /// Waits for the child to end. Call it once.
+    pub fn wait(&mut self) -> io::Result<Ended> {
+        let mut status = 0;
+        let mut usage = MaybeUninit::<libc::rusage>::zeroed();
+        // SAFETY: the call only writes to `status` and `usage`.
+        while unsafe { libc::wait4(self.0.pid() as i32, &mut status, 0, usage.as_mut_ptr()) } < 0 {
+            if Errno::last() != Errno::EINTR {
+                return Err(io::Error::last_os_error());
+            }
+        }
+        // SAFETY: `rusage` holds only integers.
+        let usage = unsafe { usage.assume_init() };
+        let duration =
+            |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        let status = ExitStatus::from_raw(status);
+        Ok(Ended { status, user: duration(usage.ru_utime), system: duration(usage.ru_stime) })
+    }
+}

@@ -1,0 +1,23 @@
+//! The kernel's interfaces behind owned types. All of the project's unsafe code is here.
+
+#![allow(unsafe_code)]
+
+pub mod cgroup;
+pub mod cpus;
+mod entry_state;
+mod event;
+mod launch;
+pub mod limits;
+pub mod mounts;
+mod permission;
+mod process;
+mod ring;
+mod signals;
+
+pub use event::{Attributes, Count, PerfEvent, Sampling, Scope};
+pub use launch::{Child, CommandLine, Ended, LaunchError, WaitingChild};
+pub use perf_event_open_sys::bindings as abi;
+pub use permission::{Need, Privileges, Refusal};
+pub use process::Process;
+pub use ring::Ring;
+pub use signals::{StopRequest, StopSignals};

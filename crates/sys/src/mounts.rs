@@ -1,0 +1,54 @@
+//! Finds file systems in the mount table.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::path::PathBuf;
+
+/// A line of `/proc/self/mounts`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mount {
+    /// Where it is mounted.
+    pub point: PathBuf,
+    /// Its options, such as a cgroup's controllers.
+    pub options: Vec<String>,
+}
+
+/// The mounts of one type of file system, such as `tracefs`.
+pub fn of_type(file_system: &str) -> Vec<Mount> {
+    let table = std::fs::read("/proc/self/mounts").unwrap_or_default();
+    table.split(|&byte| byte == b'\n').filter_map(|line| parse(line, file_system)).collect()
+}
+
+fn parse(line: &[u8], file_system: &str) -> Option<Mount> {
+    let mut fields = line.split(|&byte| byte == b' ').skip(1);
+    let (point, kind, options) = (fields.next()?, fields.next()?, fields.next()?);
+    (kind == file_system.as_bytes()).then(|| Mount {
+        point: OsString::from_vec(unescape(point)).into(),
+        options: String::from_utf8_lossy(options).split(',').map(str::to_owned).collect(),
+    })
+}
+
+/// The kernel writes spaces, tabs, newlines and backslashes as a backslash and three octal digits.
+fn unescape(field: &[u8]) -> Vec<u8> {
+    let mut parts = field.split(|&byte| byte == b'\\');
+    let mut bytes = parts.next().unwrap_or_default().to_vec();
+    for (digits, rest) in parts.filter_map(|part| part.split_at_checked(3)) {
+        bytes.push(digits.iter().fold(0, |value, digit| value << 3 | digit & 7));
+        bytes.extend(rest);
+    }
+    bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mount_point_may_hold_spaces() {
+        let line = br"none /my\040groups cgroup rw,perf_event 0 0";
+        let mount = parse(line, "cgroup").unwrap();
+        assert_eq!(mount.point, PathBuf::from("/my groups"));
+        assert_eq!(mount.options, ["rw", "perf_event"]);
+        assert_eq!(parse(line, "cgroup2"), None);
+    }
+}

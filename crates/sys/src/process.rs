@@ -1,0 +1,89 @@
+//! A handle on a process, and what `/proc` says of it.
+
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::{fs, io};
+
+use nix::libc;
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+
+/// A process that existed when the handle was made.
+#[derive(Debug)]
+pub struct Process {
+    pid: u32,
+    /// Missing before Linux 5.3, and under some seccomp filters.
+    pidfd: Option<OwnedFd>,
+}
+
+/// The value of a line in `/proc/WHO/status`.
+pub(crate) fn status_field(who: impl std::fmt::Display, field: &str) -> io::Result<String> {
+    let status = fs::read(format!("/proc/{who}/status"))?;
+    let status = String::from_utf8_lossy(&status);
+    let value = status.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':'));
+    value.map(|value| value.trim().to_owned()).ok_or(io::ErrorKind::InvalidData.into())
+}
+
+/// The entries of a folder in `/proc` whose names are numbers.
+fn numbered_entries(folder: &str) -> io::Result<Vec<u32>> {
+    let entries = fs::read_dir(folder)?.flatten();
+    Ok(entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect())
+}
+
+impl Process {
+    pub(crate) fn child(pid: u32) -> Self {
+        // SAFETY: the call takes no pointers.
+        let descriptor = unsafe { libc::syscall(libc::SYS_pidfd_open, pid, 0) };
+        // SAFETY: the kernel has just made this descriptor, so nothing else owns it.
+        let pidfd = (descriptor >= 0).then(|| unsafe { OwnedFd::from_raw_fd(descriptor as i32) });
+        Self { pid, pidfd }
+    }
+
+    /// The running process that has this id, or that this thread belongs to.
+    pub fn find(id: u32) -> Option<Self> {
+        let process = Self::child(status_field(id, "Tgid").ok()?.parse().ok()?);
+        (!process.has_ended()).then_some(process)
+    }
+
+    /// The ids of all the processes that we can see.
+    pub fn all() -> io::Result<Vec<u32>> {
+        numbered_entries("/proc")
+    }
+
+    /// The ids of the threads that process `pid` has now; none if it has gone.
+    pub fn threads_of(pid: u32) -> Vec<u32> {
+        numbered_entries(&format!("/proc/{pid}/task")).unwrap_or_default()
+    }
+
+    /// Its id.
+    pub fn pid(&self) -> u32 {
+        self.pid
+    }
+
+    /// A descriptor that becomes readable at its end. Without one, ask [`Self::has_ended`] at times.
+    pub fn end_notifier(&self) -> Option<BorrowedFd<'_>> {
+        self.pidfd.as_ref().map(AsFd::as_fd)
+    }
+
+    /// Whether its last thread has exited.
+    pub fn has_ended(&self) -> bool {
+        if let Some(notifier) = self.end_notifier() {
+            return poll(&mut [PollFd::new(notifier, PollFlags::POLLIN)], PollTimeout::ZERO)
+                == Ok(1);
+        }
+        let is_dead = |state: String| state.starts_with(['Z', 'X']);
+        status_field(self.pid, "State").map_or(true, is_dead)
+            && Self::threads_of(self.pid).len() <= 1
+    }
+
+    /// Whether it has set `signal` to be ignored.
+    pub fn ignores(&self, signal: Signal) -> bool {
+        let mask = status_field(self.pid, "SigIgn").unwrap_or_default();
+        u128::from_str_radix(&mask, 16).is_ok_and(|mask| mask >> (signal as u32 - 1) & 1 == 1)
+    }
+
+    /// Sends it a signal.
+    pub fn signal(&self, signal: Signal) -> io::Result<()> {
+        Ok(kill(Pid::from_raw(self.pid as i32), signal)?)
+    }
+}

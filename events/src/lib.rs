@@ -1,0 +1,1 @@
+//! Event specifications, CPU detection and the table of each CPU model.

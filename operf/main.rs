@@ -1,0 +1,3 @@
+//! The `operf` tool.
+
+fn main() {}

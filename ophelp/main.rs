@@ -1,0 +1,3 @@
+//! The `ophelp` tool.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `opreport` tool.
+
+fn main() {}
