@@ -5,7 +5,9 @@ mod code;
 mod measurement;
 mod name;
 mod run;
+pub mod store;
 mod table;
+mod update;
 
 pub use builder::ProfileBuilder;
 pub use code::{
@@ -16,6 +18,7 @@ pub use measurement::{CallArc, Event, EventId, Rate, Sample, Tally, Task, TaskId
 pub use name::Name;
 pub use run::{Losses, Machine, Outcome, Run, RunState};
 pub use table::{Id, Table};
+pub use update::{GrowingProfile, Update};
 
 /// Measurements, and the tables that they refer to.
 ///

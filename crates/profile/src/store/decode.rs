@@ -1,0 +1,202 @@
+//! Turns chunks back into a profile, trusting nothing and keeping all that is sound.
+
+use super::entry::{Counted, Entry, Sizes};
+use crate::{
+    CallArc, EventId, FileOffset, Frame, Function, FunctionId, GrowingProfile, Id, ImageId,
+    Location, LocationId, Profile, Sample, StackId, Tally, Task, TaskId,
+};
+
+/// The most memory that one file's tables may take, by our estimate.
+pub const MEMORY_LIMIT: usize = 400 << 20;
+
+/// The file holds more than [`MEMORY_LIMIT`].
+pub struct TooLarge;
+
+/// The id that each row of the file got in the profile; none for a row that was lost.
+struct Ids<I>(Vec<Option<I>>);
+
+impl<I> Default for Ids<I> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<I: Id> Ids<I> {
+    fn get(&self, number: u32) -> Option<I> {
+        *self.0.get(number as usize)?
+    }
+
+    fn push(&mut self, id: Option<I>) -> Option<()> {
+        self.0.push(id);
+        id.map(drop)
+    }
+
+    /// Marks the rows up to `size` as lost. Fails if there are more than that already.
+    fn skip_to(&mut self, size: u32) -> Option<()> {
+        (self.0.len() <= size as usize).then(|| self.0.resize(size as usize, None))
+    }
+}
+
+#[derive(Default)]
+pub struct Decoder {
+    profile: GrowingProfile,
+    events: Ids<EventId>,
+    images: Ids<ImageId>,
+    functions: Ids<FunctionId>,
+    locations: Ids<LocationId>,
+    stacks: Ids<StackId>,
+    tasks: Ids<TaskId>,
+    owner: Option<(EventId, TaskId)>,
+    last_stack: u32,
+    /// An estimate of the memory taken by all but the samples.
+    memory: usize,
+    /// Whether the file said that it was complete.
+    pub ended: bool,
+    /// Whether anything had to be left out.
+    pub damaged: bool,
+}
+
+impl Decoder {
+    pub fn add_chunk(&mut self, mut content: &[u8]) -> Result<(), TooLarge> {
+        const MEMORY_PER_SAMPLE: usize = 64;
+        self.owner = None;
+        while !content.is_empty() {
+            let Ok((entry, rest)) = postcard::take_from_bytes::<Entry<'_>>(content) else {
+                self.damaged = true;
+                break;
+            };
+            self.memory += self.memory_for(&entry, content.len() - rest.len());
+            if self.memory + self.profile.distinct_samples() * MEMORY_PER_SAMPLE > MEMORY_LIMIT {
+                return Err(TooLarge);
+            }
+            let opens_chunk = matches!(entry, Entry::Sizes(_));
+            if self.add(entry).is_none() {
+                self.damaged = true;
+                if opens_chunk {
+                    break;
+                }
+            }
+            content = rest;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Profile {
+        self.profile.finish()
+    }
+
+    fn memory_for(&self, entry: &Entry<'_>, encoded_size: usize) -> usize {
+        match entry {
+            Entry::Sizes(Sizes { events, images, functions, locations, stacks, tasks }) => {
+                let stated = [events, images, functions, locations, stacks, tasks]
+                    .map(|&size| size as usize);
+                let known = [
+                    self.events.0.len(),
+                    self.images.0.len(),
+                    self.functions.0.len(),
+                    self.locations.0.len(),
+                    self.stacks.0.len(),
+                    self.tasks.0.len(),
+                ];
+                4 * stated
+                    .iter()
+                    .zip(known)
+                    .map(|(stated, known)| stated.saturating_sub(known))
+                    .sum::<usize>()
+            }
+            Entry::Frame { .. } => 12,
+            Entry::Location { .. } | Entry::Arc { .. } => 24,
+            Entry::Function { .. } | Entry::Task { .. } => 80 + encoded_size,
+            Entry::Event(_) | Entry::Image(_) => 256 + encoded_size,
+            Entry::Run(_) => 256 + 24 * encoded_size,
+            // These add no row, but reading them must not take for ever either.
+            _ => 1,
+        }
+    }
+
+    /// Returns `None` if the entry refers to a row that is missing.
+    fn add(&mut self, entry: Entry<'_>) -> Option<()> {
+        let tables = &mut self.profile.tables;
+        match entry {
+            Entry::Sizes(sizes) => {
+                self.events.skip_to(sizes.events)?;
+                self.images.skip_to(sizes.images)?;
+                self.functions.skip_to(sizes.functions)?;
+                self.locations.skip_to(sizes.locations)?;
+                self.stacks.skip_to(sizes.stacks)?;
+                self.tasks.skip_to(sizes.tasks)?;
+            }
+            Entry::Run(run) => tables.runs.push(run.into_owned()),
+            Entry::Outcome(outcome) => tables.runs.last_mut()?.outcome = outcome.into_owned(),
+            Entry::End => self.ended = true,
+            Entry::Event(event) => {
+                self.events.push(Some(tables.events.push(event.into_owned())))?
+            }
+            Entry::Image(image) => {
+                self.images.push(Some(tables.images.push(image.into_owned())))?
+            }
+            Entry::Function { image, name, start, size, bias } => {
+                let (name, address) = (name.into_owned(), start.wrapping_add(bias));
+                let row = |image| Function { image, name, start: FileOffset(start), size, address };
+                self.functions
+                    .push(self.images.get(image).map(|image| tables.functions.push(row(image))))?;
+            }
+            Entry::Location { image, offset, function } => {
+                let function =
+                    function.checked_sub(1).and_then(|number| self.functions.get(number));
+                let row = |image| Location { image, offset: FileOffset(offset), function };
+                self.locations
+                    .push(self.images.get(image).map(|image| tables.locations.push(row(image))))?;
+            }
+            Entry::LateName { location, function } => {
+                tables.locations[self.locations.get(location)?].function =
+                    Some(self.functions.get(function)?);
+            }
+            Entry::Frame { caller, location } => {
+                let caller = match caller {
+                    0 => Some(None),
+                    back => (self.stacks.0.len() as u32)
+                        .checked_sub(back)
+                        .and_then(|row| self.stacks.get(row))
+                        .map(Some),
+                };
+                let frame = caller.zip(self.locations.get(location));
+                self.stacks.push(
+                    frame.map(|(caller, location)| tables.stacks.push(Frame { caller, location })),
+                )?;
+            }
+            Entry::Task { application, thread_name, tgid, tid, cpu, time_ms } => {
+                let thread_name = thread_name.into_owned();
+                let row = |application| Task { application, thread_name, tgid, tid, cpu, time_ms };
+                self.tasks.push(
+                    self.images.get(application).map(|image| tables.tasks.push(row(image))),
+                )?;
+            }
+            Entry::Owner { event, task } => {
+                (self.owner, self.last_stack) =
+                    (self.events.get(event).zip(self.tasks.get(task)), 0);
+            }
+            Entry::Sample(counted) => {
+                let sample = self.sample(counted)?;
+                self.profile.add(sample);
+            }
+            Entry::Retraction(counted) => {
+                let sample = self.sample(counted)?;
+                self.profile.retract(sample);
+            }
+            Entry::Arc { caller, callee, count } => {
+                let (event, task) = self.owner?;
+                let (caller, callee) = (self.locations.get(caller)?, self.locations.get(callee)?);
+                tables.arcs.push(CallArc { event, task, caller, callee, count });
+            }
+        }
+        Some(())
+    }
+
+    fn sample(&mut self, Counted { step, count, period, remainder }: Counted) -> Option<Sample> {
+        self.last_stack = self.last_stack.wrapping_add(step);
+        let (event, task) = self.owner?;
+        let tally = Tally { count, weight: count.checked_mul(period)?.checked_add(remainder)? };
+        Some(Sample { event, task, stack: self.stacks.get(self.last_stack)?, tally })
+    }
+}

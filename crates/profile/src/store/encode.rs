@@ -1,0 +1,153 @@
+//! Turns profiles and updates into chunks.
+
+use std::borrow::Cow;
+
+use super::chunk::Packer;
+use super::entry::{Counted, Entry, Sizes};
+use crate::{Event, Frame, Function, Id, Image, Location, Profile, Run, Sample, Task, Update};
+
+/// A chunk is closed at this size, which bounds what one damaged byte can cost.
+const CHUNK_TARGET: usize = 256 << 10;
+/// Longer names are cut, so that an entry always fits a chunk.
+const NAME_LIMIT: usize = 1 << 20;
+
+fn number(id: impl Id) -> u32 {
+    id.index() as u32
+}
+
+/// Encodes the chunks of one file.
+#[derive(Default)]
+pub struct Encoder {
+    packer: Packer,
+    sizes: Sizes,
+    content: Vec<u8>,
+    owner: Option<(u32, u32)>,
+    last_stack: u32,
+    finished: Vec<u8>,
+}
+
+impl Encoder {
+    /// The bytes to append to the file for all that was added since the last call.
+    pub fn take_bytes(&mut self) -> Vec<u8> {
+        self.close_chunk();
+        std::mem::take(&mut self.finished)
+    }
+
+    pub fn add_run(&mut self, run: &Run) {
+        self.add(&Entry::Run(Cow::Borrowed(run)));
+    }
+
+    pub fn add_end(&mut self) {
+        self.add(&Entry::End);
+    }
+
+    pub fn add_update(&mut self, update: &Update) {
+        self.add_code(&update.events, &update.images, &update.functions, &update.locations);
+        for &(location, function) in &update.late_names {
+            self.add(&Entry::LateName { location: number(location), function: number(function) });
+        }
+        self.add_stacks_and_tasks(&update.stacks, &update.tasks);
+        self.add_samples(&update.samples, Entry::Sample);
+        self.add_samples(&update.retracted, Entry::Retraction);
+        self.add(&Entry::Outcome(Cow::Borrowed(&update.outcome)));
+    }
+
+    pub fn add_profile(&mut self, profile: &Profile) {
+        let Profile { runs, events, images, functions, locations, stacks, tasks, samples, arcs } =
+            profile;
+        runs.iter().for_each(|run| self.add_run(run));
+        self.add_code(events.rows(), images.rows(), functions.rows(), locations.rows());
+        self.add_stacks_and_tasks(stacks.rows(), tasks.rows());
+        self.add_samples(samples, Entry::Sample);
+        for arc in arcs {
+            self.set_owner(number(arc.event), number(arc.task));
+            let (caller, callee) = (number(arc.caller), number(arc.callee));
+            self.add(&Entry::Arc { caller, callee, count: arc.count });
+        }
+    }
+
+    fn add_code(
+        &mut self,
+        events: &[Event],
+        images: &[Image],
+        functions: &[Function],
+        locations: &[Location],
+    ) {
+        for event in events {
+            self.add(&Entry::Event(Cow::Borrowed(event)));
+            self.sizes.events += 1;
+        }
+        for image in images {
+            self.add(&Entry::Image(Cow::Borrowed(image)));
+            self.sizes.images += 1;
+        }
+        for Function { image, name, start, size, address } in functions {
+            let cut = name.as_bytes().get(..NAME_LIMIT);
+            let name = cut.map_or(Cow::Borrowed(name), |bytes| Cow::Owned(bytes.into()));
+            let (image, bias) = (number(*image), address.wrapping_sub(start.0));
+            self.add(&Entry::Function { image, name, start: start.0, size: *size, bias });
+            self.sizes.functions += 1;
+        }
+        for &Location { image, offset, function } in locations {
+            let function = function.map_or(0, |id| number(id) + 1);
+            self.add(&Entry::Location { image: number(image), offset: offset.0, function });
+            self.sizes.locations += 1;
+        }
+    }
+
+    fn add_stacks_and_tasks(&mut self, stacks: &[Frame], tasks: &[Task]) {
+        for frame in stacks {
+            let caller = frame.caller.map_or(0, |id| self.sizes.stacks - number(id));
+            self.add(&Entry::Frame { caller, location: number(frame.location) });
+            self.sizes.stacks += 1;
+        }
+        for &Task { application, ref thread_name, tgid, tid, cpu, time_ms } in tasks {
+            let (application, thread_name) = (number(application), Cow::Borrowed(thread_name));
+            self.add(&Entry::Task { application, thread_name, tgid, tid, cpu, time_ms });
+            self.sizes.tasks += 1;
+        }
+    }
+
+    fn add_samples(&mut self, samples: &[Sample], entry: fn(Counted) -> Entry<'static>) {
+        let mut sorted: Vec<&Sample> = samples.iter().collect();
+        sorted.sort_unstable_by_key(|sample| (sample.event, sample.task, sample.stack));
+        for &Sample { event, task, stack, tally } in sorted {
+            self.set_owner(number(event), number(task));
+            let step = number(stack).wrapping_sub(self.last_stack);
+            self.last_stack = number(stack);
+            let period = tally.weight.checked_div(tally.count).unwrap_or(0);
+            let remainder = tally.weight - period * tally.count;
+            self.add(&entry(Counted { step, count: tally.count, period, remainder }));
+        }
+    }
+
+    fn set_owner(&mut self, event: u32, task: u32) {
+        // Adding the entry can fill the chunk, and the next one must name its owner again.
+        while self.owner != Some((event, task)) {
+            (self.owner, self.last_stack) = (Some((event, task)), 0);
+            self.add(&Entry::Owner { event, task });
+        }
+    }
+
+    fn add(&mut self, entry: &Entry<'_>) {
+        let append = |entry: &Entry<'_>, content: &mut Vec<u8>| {
+            *content = postcard::to_extend(entry, std::mem::take(content))
+                .expect("entries have known sizes");
+        };
+        if self.content.is_empty() {
+            append(&Entry::Sizes(self.sizes), &mut self.content);
+        }
+        append(entry, &mut self.content);
+        if self.content.len() >= CHUNK_TARGET {
+            self.close_chunk();
+        }
+    }
+
+    fn close_chunk(&mut self) {
+        if !self.content.is_empty() {
+            self.packer.pack(&self.content, &mut self.finished);
+            self.content.clear();
+            self.owner = None;
+        }
+    }
+}

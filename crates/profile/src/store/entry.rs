@@ -1,0 +1,87 @@
+//! What a chunk holds: a sequence of entries in postcard's encoding.
+//!
+//! This file and the types that it names are the format. Add variants at the end, change nothing
+//! that is here, and raise the version.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Event, Image, Name, Outcome, Run};
+
+/// Ids are row numbers from 0. Where one is optional, 0 means none and the others are one more.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Entry<'a> {
+    /// Opens every chunk, so that a reader knows which rows a damaged one took with it.
+    Sizes(Sizes),
+    Run(Cow<'a, Run>),
+    /// Replaces the outcome of the latest run.
+    Outcome(Cow<'a, Outcome>),
+    /// The file is complete.
+    End,
+    Event(Cow<'a, Event>),
+    Image(Cow<'a, Image>),
+    /// `bias` is the address less the start, which is the same for most functions of an image.
+    Function {
+        image: u32,
+        name: Cow<'a, Name>,
+        start: u64,
+        size: u64,
+        bias: u64,
+    },
+    Location {
+        image: u32,
+        offset: u64,
+        function: u32,
+    },
+    LateName {
+        location: u32,
+        function: u32,
+    },
+    /// `caller` is how many rows back the caller lies, or 0.
+    Frame {
+        caller: u32,
+        location: u32,
+    },
+    Task {
+        application: u32,
+        thread_name: Cow<'a, Name>,
+        tgid: Option<u32>,
+        tid: Option<u32>,
+        cpu: Option<u32>,
+        time_ms: Option<u64>,
+    },
+    /// Says whose the following samples and arcs of this chunk are, and restarts their `step`.
+    Owner {
+        event: u32,
+        task: u32,
+    },
+    Sample(Counted),
+    Retraction(Counted),
+    Arc {
+        caller: u32,
+        callee: u32,
+        count: u64,
+    },
+}
+
+/// How many rows each table had before a chunk.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Sizes {
+    pub events: u32,
+    pub images: u32,
+    pub functions: u32,
+    pub locations: u32,
+    pub stacks: u32,
+    pub tasks: u32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Counted {
+    /// The stack's id less that of the entry before, modulo 2^32.
+    pub step: u32,
+    pub count: u64,
+    /// The weight is `count * period + remainder`; the last two hardly vary, so they compress away.
+    pub period: u64,
+    pub remainder: u64,
+}

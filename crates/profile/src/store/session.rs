@@ -1,0 +1,102 @@
+//! The recorder's side of a session folder: its lock, its log, and the turn from `current` to `previous`.
+
+use std::fs::{self, File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::folder::Folder;
+use super::write::start_file;
+use super::{RunWriter, StoreError, run_file_name, run_number};
+use crate::Run;
+
+/// Where sessions go unless the user names a folder.
+pub const DEFAULT_SESSION_DIR: &str = "oprofile_data";
+
+const CURRENT: &str = "current";
+const PREVIOUS: &str = "previous";
+const LOG: &str = "operf.log";
+/// The new run's file, until its command has started.
+const STAGED: &str = ".starting";
+const DISCARDED: &str = ".discarded";
+
+/// What a new run does to `current`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    /// Move it to `previous`.
+    Replace,
+    /// Add to it.
+    Append,
+}
+
+/// A session folder, locked against other recorders for as long as this lives.
+#[derive(Debug)]
+pub struct SessionDir {
+    samples: Folder,
+    placement: Placement,
+    staged: Option<File>,
+}
+
+impl SessionDir {
+    /// Locks a folder and proves that a run can be written there. No earlier profile is touched.
+    ///
+    /// A folder that is named must exist; the default one is made.
+    pub fn lock(named: Option<&Path>, placement: Placement) -> Result<Self, StoreError> {
+        let root =
+            named.map_or_else(|| Folder::make(Path::new(DEFAULT_SESSION_DIR)), Folder::open)?;
+        let samples = root.subfolder("samples", 0o777)?;
+        // The kernel drops this lock when we die. A file system without locks still gets its profile.
+        if let Err(TryLockError::WouldBlock) = samples.handle().try_lock() {
+            return Err(StoreError::Busy(root.shown().into()));
+        }
+        let mut session = Self { samples, placement, staged: None };
+        let samples = &session.samples;
+        let staged = samples.remove(STAGED).and_then(|()| start_file(samples, STAGED));
+        session.staged = Some(staged.map_err(|cause| samples.failure(CURRENT, cause))?);
+        if placement == Placement::Append && samples.contains(CURRENT) {
+            let current = samples.subfolder(CURRENT, 0o700)?;
+            let writable = nix::unistd::access(&current.entry("."), nix::unistd::AccessFlags::W_OK);
+            writable.map_err(|cause| samples.failure(CURRENT, cause.into()))?;
+        }
+        Ok(session)
+    }
+
+    /// The folder that the run goes to, for reading it back.
+    pub fn current(&self) -> PathBuf {
+        self.samples.shown().join(CURRENT)
+    }
+
+    /// Makes room for the run and starts its file. Call it once nothing else can fail.
+    pub fn begin(&mut self, run: &Run) -> Result<RunWriter, StoreError> {
+        let samples = &self.samples;
+        if self.placement == Placement::Replace && samples.contains(CURRENT) {
+            // What another user left there may resist removal, and must not cost us this run.
+            let discarded = format!("{DISCARDED}-{}", std::process::id());
+            if samples.contains(PREVIOUS) {
+                samples.rename(PREVIOUS, samples, &discarded)?;
+            }
+            samples.rename(CURRENT, samples, PREVIOUS)?;
+            let _ = samples.remove(&discarded);
+        }
+        let current = samples.subfolder(CURRENT, 0o700)?;
+        let entries =
+            fs::read_dir(current.entry(".")).map_err(|cause| samples.failure(CURRENT, cause))?;
+        let last = entries.flatten().filter_map(|entry| run_number(&entry.file_name())).max();
+        let name = run_file_name(last.unwrap_or(0).saturating_add(1));
+        samples.rename(STAGED, &current, &name)?;
+        let file = self.staged.take().expect("a session begins one run");
+        RunWriter::begin(current, name, file, run)
+    }
+
+    /// Appends to `operf.log`.
+    pub fn log(&self, text: &str) -> Result<(), StoreError> {
+        let written =
+            self.samples.append_to(LOG).and_then(|mut log| log.write_all(text.as_bytes()));
+        written.map_err(|cause| self.samples.failure(LOG, cause))
+    }
+}
+
+impl Drop for SessionDir {
+    fn drop(&mut self) {
+        let _ = self.samples.remove(STAGED);
+    }
+}

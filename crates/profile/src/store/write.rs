@@ -1,0 +1,117 @@
+//! Writes a run's file: update by update while it is recorded, or a whole profile at once.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::path::Path;
+
+use super::encode::Encoder;
+use super::folder::Folder;
+use super::{StoreError, chunk, read};
+use crate::{Profile, Run, Update};
+
+/// A file is compacted when it has grown to twice its compact size and this much more.
+const COMPACTION_SLACK: u64 = 1 << 20;
+const COMPACTED: &str = ".compacting";
+
+/// Writes a whole profile as a finished run's file.
+pub fn write_profile(path: &Path, profile: &Profile) -> Result<(), StoreError> {
+    let mut encoder = Encoder::default();
+    encoder.add_profile(profile);
+    encoder.add_end();
+    let mut options = File::options();
+    options.write(true).create(true).truncate(true).mode(0o600).custom_flags(nix::libc::O_NOFOLLOW);
+    let write = |mut file: File| {
+        file.write_all(&chunk::file_header(chunk::VERSION))?;
+        file.write_all(&encoder.take_bytes())
+    };
+    options
+        .open(path)
+        .and_then(write)
+        .map_err(|cause| StoreError::Write { path: path.into(), cause })
+}
+
+/// Makes a file with a header, and takes the lock that tells readers that it is live.
+pub(super) fn start_file(folder: &Folder, name: &str) -> io::Result<File> {
+    let mut file = folder.create(name)?;
+    // Without locks, readers take a live run for one that was cut, which is harmless.
+    let _ = file.try_lock();
+    file.write_all(&chunk::file_header(chunk::VERSION))?;
+    Ok(file)
+}
+
+/// The file of a run in progress. Dropping it leaves a run that was cut.
+pub struct RunWriter {
+    folder: Folder,
+    name: String,
+    file: File,
+    encoder: Encoder,
+    appended: u64,
+    compact_size: u64,
+}
+
+impl RunWriter {
+    pub(super) fn begin(
+        folder: Folder,
+        name: String,
+        file: File,
+        run: &Run,
+    ) -> Result<Self, StoreError> {
+        let mut writer =
+            Self { folder, name, file, encoder: Encoder::default(), appended: 0, compact_size: 0 };
+        writer.encoder.add_run(run);
+        writer.flush()?;
+        Ok(writer)
+    }
+
+    /// Appends an update. After an error, append no more: what was written before still reads.
+    pub fn append(&mut self, update: &Update) -> Result<(), StoreError> {
+        self.encoder.add_update(update);
+        self.flush()?;
+        if self.appended > self.compact_size + COMPACTION_SLACK {
+            self.compact();
+        }
+        Ok(())
+    }
+
+    /// Appends the last update, and marks the file complete.
+    pub fn finish(mut self, update: &Update) -> Result<(), StoreError> {
+        self.encoder.add_update(update);
+        self.encoder.add_end();
+        self.flush()
+    }
+
+    fn flush(&mut self) -> Result<(), StoreError> {
+        let bytes = self.encoder.take_bytes();
+        self.appended += bytes.len() as u64;
+        self.file.write_all(&bytes).map_err(|cause| self.folder.failure(&self.name, cause))
+    }
+
+    /// Replaces the updates by their sum. A failure costs only space, since the old file stays.
+    pub(super) fn compact(&mut self) {
+        self.compact_size = self.replace_by_snapshot().unwrap_or_else(|_| {
+            let _ = self.folder.remove(COMPACTED);
+            self.compact_size + self.appended
+        });
+        self.appended = 0;
+    }
+
+    fn replace_by_snapshot(&mut self) -> io::Result<u64> {
+        let mut bytes = vec![0; self.file.metadata()?.len() as usize];
+        self.file.read_exact_at(&mut bytes, 0)?;
+        let run = read::decode(&bytes, Path::new(&self.name), true).map_err(io::Error::other)?;
+        if !run.warnings.is_empty() {
+            return Err(io::Error::other("a snapshot would hide the damage"));
+        }
+        let mut encoder = Encoder::default();
+        encoder.add_profile(&run.profile);
+        let snapshot = encoder.take_bytes();
+        self.folder.remove(COMPACTED)?;
+        let mut file = start_file(&self.folder, COMPACTED)?;
+        file.write_all(&snapshot)?;
+        file.sync_data()?;
+        self.folder.rename(COMPACTED, &self.folder, &self.name).map_err(io::Error::other)?;
+        self.file = file;
+        Ok(snapshot.len() as u64)
+    }
+}
