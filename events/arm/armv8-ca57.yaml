@@ -1,0 +1,66 @@
+name: ARM Cortex-A57
+layout: arm
+counters: 6
+cpus:
+- {vendor: arm64, family: 0x41, models: [0xd07]}
+include: [arm/armv8-pmuv3-common]
+events:
+- {name: L1D_CACHE_LD, code: 0x40, min_count: 10007}
+- {name: L1D_CACHE_ST, code: 0x41, min_count: 10007}
+- {name: L1D_CACHE_REFILL_LD, code: 0x42, min_count: 10007}
+- {name: L1D_CACHE_REFILL_ST, code: 0x43, min_count: 10007}
+- {name: L1D_CACHE_WB_VICTIM, code: 0x46, min_count: 10007}
+- {name: L1D_CACHE_WB_CLEAN, code: 0x47, min_count: 10007}
+- {name: L1D_CACHE_INVAL, code: 0x48, min_count: 10007}
+- {name: L1D_TLB_REFILL_LD, code: 0x4c, min_count: 10007}
+- {name: L1D_TLB_REFILL_ST, code: 0x4d, min_count: 10007}
+- {name: L2D_CACHE_LD, code: 0x50, min_count: 10007}
+- {name: L2D_CACHE_ST, code: 0x51, min_count: 10007}
+- {name: L2D_CACHE_REFILL_LD, code: 0x52, min_count: 10007}
+- {name: L2D_CACHE_REFILL_ST, code: 0x53, min_count: 10007}
+- {name: L2D_CACHE_WB_VICTIM, code: 0x56, min_count: 10007}
+- {name: L2D_CACHE_WB_CLEAN, code: 0x57, min_count: 10007}
+- {name: L2D_CACHE_INVAL, code: 0x58, min_count: 10007}
+- {name: BUS_ACCESS_LD, code: 0x60, min_count: 10007}
+- {name: BUS_ACCESS_ST, code: 0x61, min_count: 10007}
+- {name: BUS_ACCESS_SHARED, code: 0x62, min_count: 10007}
+- {name: BUS_ACCESS_NOT_SHARED, code: 0x63, min_count: 10007}
+- {name: BUS_ACCESS_NORMAL, code: 0x64, min_count: 10007}
+- {name: BUS_ACCESS_PERIPH, code: 0x65, min_count: 10007}
+- {name: MEM_ACCESS_LD, code: 0x66, min_count: 10007}
+- {name: MEM_ACCESS_ST, code: 0x67, min_count: 10007}
+- {name: UNALIGNED_LD_SPEC, code: 0x68, min_count: 10007}
+- {name: UNALIGNED_ST_SPEC, code: 0x69, min_count: 10007}
+- {name: UNALIGNED_LDST_SPEC, code: 0x6a, min_count: 10007}
+- {name: LDREX_SPEC, code: 0x6c, min_count: 10007}
+- {name: STREX_PASS_SPEC, code: 0x6d, min_count: 10007}
+- {name: STREX_FAIL_SPEC, code: 0x6e, min_count: 10007}
+- {name: LD_SPEC, code: 0x70, min_count: 10007}
+- {name: ST_SPEC, code: 0x71, min_count: 10007}
+- {name: LDST_SPEC, code: 0x72, min_count: 10007}
+- {name: DP_SPEC, code: 0x73, min_count: 10007}
+- {name: ASE_SPEC, code: 0x74, min_count: 10007}
+- {name: VFP_SPEC, code: 0x75, min_count: 10007}
+- {name: PC_WRITE_SPEC, code: 0x76, min_count: 10007}
+- {name: CRYPTO_SPEC, code: 0x77, min_count: 10007}
+- {name: BR_IMMED_SPEC, code: 0x78, min_count: 10007}
+- {name: BR_RETURN_SPEC, code: 0x79, min_count: 10007}
+- {name: BR_INDIRECT_SPEC, code: 0x7a, min_count: 10007}
+- {name: ISB_SPEC, code: 0x7c, min_count: 10007}
+- {name: DSB_SPEC, code: 0x7d, min_count: 10007}
+- {name: DMB_SPEC, code: 0x7e, min_count: 10007}
+- {name: EXC_UNDEF, code: 0x81, min_count: 10007}
+- {name: EXC_SVC, code: 0x82, min_count: 10007}
+- {name: EXC_PABORT, code: 0x83, min_count: 10007}
+- {name: EXC_DABORT, code: 0x84, min_count: 10007}
+- {name: EXC_IRQ, code: 0x86, min_count: 10007}
+- {name: EXC_FIQ, code: 0x87, min_count: 10007}
+- {name: EXC_SMC, code: 0x88, min_count: 10007}
+- {name: EXC_HVC, code: 0x8a, min_count: 10007}
+- {name: EXC_TRAP_PABORT, code: 0x8b, min_count: 10007}
+- {name: EXC_TRAP_DABORT, code: 0x8c, min_count: 10007}
+- {name: EXC_TRAP_OTHER, code: 0x8d, min_count: 10007}
+- {name: EXC_TRAP_IRQ, code: 0x8e, min_count: 10007}
+- {name: EXC_TRAP_FIQ, code: 0x8f, min_count: 10007}
+- {name: RC_LD_SPEC, code: 0x90, min_count: 10007}
+- {name: RC_ST_SPEC, code: 0x91, min_count: 10007}

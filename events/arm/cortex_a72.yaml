@@ -1,0 +1,6 @@
+name: Arm Cortex-A72
+layout: arm
+counters: 6
+cpus:
+- {vendor: arm64, family: 0x41, models: [0xd08]}
+include: [arm/shared/cortex_neoverse, arm/shared/cortex_a57]

@@ -1,0 +1,30 @@
+# What cortex_a53, cortex_a55, cortex_a57, cortex_a72, cortex_a76, neoverse_n1, neoverse_n2, neoverse_v1 and neoverse_v2 have in common.
+events:
+- {name: BR_INDIRECT_SPEC, code: 0x7a}
+- {name: BR_MIS_PRED, code: 0x10}
+- {name: BR_PRED, code: 0x12}
+- {name: BUS_ACCESS, code: 0x19}
+- {name: BUS_ACCESS_RD, code: 0x60}
+- {name: BUS_ACCESS_WR, code: 0x61}
+- {name: BUS_CYCLES, code: 0x1d}
+- {name: CHAIN, code: 0x1e}
+- {name: CID_WRITE_RETIRED, code: 0x0b}
+- {name: CPU_CYCLES, code: 0x11}
+- {name: EXC_FIQ, code: 0x87}
+- {name: EXC_IRQ, code: 0x86}
+- {name: EXC_RETURN, code: 0x0a}
+- {name: EXC_TAKEN, code: 0x09}
+- {name: INST_RETIRED, code: 0x08}
+- {name: L1D_CACHE, code: 0x04}
+- {name: L1D_CACHE_REFILL, code: 0x03}
+- {name: L1D_CACHE_WB, code: 0x15}
+- {name: L1D_TLB_REFILL, code: 0x05}
+- {name: L1I_CACHE, code: 0x14}
+- {name: L1I_CACHE_REFILL, code: 0x01}
+- {name: L1I_TLB_REFILL, code: 0x02}
+- {name: L2D_CACHE, code: 0x16}
+- {name: L2D_CACHE_REFILL, code: 0x17}
+- {name: L2D_CACHE_WB, code: 0x18}
+- {name: MEMORY_ERROR, code: 0x1a}
+- {name: MEM_ACCESS, code: 0x13}
+- {name: SW_INCR, code: 0x00}

@@ -1,0 +1,538 @@
+name: Intel Ivy Bridge microarchitecture
+layout: intel
+counters: 8
+cpus:
+- {vendor: GenuineIntel, family: 0x06, models: [0x3a, 0x3e]}
+events:
+- {name: CPU_CLK_UNHALTED, code: 0x3c, min_count: 6000, cpuid_bit: 0}
+- name: UNHALTED_REFERENCE_CYCLES
+  code: 0x3c
+  min_count: 6000
+  mask_type: mandatory
+  cpuid_bit: 2
+  masks:
+  - {umask: 0x01, like: CPU_CLK_THREAD_UNHALTED.REF_XCLK}
+- {name: INST_RETIRED, code: 0xc0, min_count: 6000, cpuid_bit: 1}
+- name: LLC_MISSES
+  code: 0x2e
+  min_count: 6000
+  mask_type: mandatory
+  cpuid_bit: 4
+  masks:
+  - {umask: 0x41, like: LONGEST_LAT_CACHE.MISS}
+- name: LLC_REFS
+  code: 0x2e
+  min_count: 6000
+  mask_type: mandatory
+  cpuid_bit: 3
+  masks:
+  - {umask: 0x4f, like: LONGEST_LAT_CACHE.REFERENCE}
+- {name: BR_INST_RETIRED, code: 0xc4, min_count: 500, cpuid_bit: 5}
+- {name: BR_MISS_PRED_RETIRED, code: 0xc5, min_count: 500, cpuid_bit: 6}
+- name: ld_blocks
+  code: 0x03
+  min_count: 100000
+  mask_type: mandatory
+  default: 0x02
+  masks:
+  - {name: store_forward, umask: 0x02}
+- name: misalign_mem_ref
+  code: 0x05
+  min_count: 2000000
+  mask_type: bitmask
+  default: 0x01
+  masks:
+  - {name: loads, umask: 0x01}
+  - {name: stores, umask: 0x02}
+- name: ld_blocks_partial
+  code: 0x07
+  min_count: 100000
+  mask_type: mandatory
+  default: 0x01
+  masks:
+  - {name: address_alias, umask: 0x01}
+- name: dtlb_load_misses
+  code: 0x08
+  min_count: 2000000
+  default: 0x81
+  masks:
+  - {name: demand_ld_miss_causes_a_walk, umask: 0x81, like: DTLB_LOAD_MISSES.MISS_CAUSES_A_WALK}
+  - {name: demand_ld_walk_completed, umask: 0x82, like: DTLB_LOAD_MISSES.WALK_COMPLETED}
+  - {name: demand_ld_walk_duration, umask: 0x84, like: DTLB_LOAD_MISSES.WALK_DURATION}
+- name: int_misc
+  code: 0x0d
+  min_count: 2000000
+  default: recovery_cycles
+  masks:
+  - {name: recovery_cycles, umask: 0x03, cmask: 1}
+  - {name: recovery_stalls_count, umask: 0x03, cmask: 1, edge: true}
+- name: uops_issued
+  code: 0x0e
+  counters: [0, 1, 2, 3]
+  min_count: 2000000
+  default: any
+  masks:
+  - {name: any, umask: 0x01}
+  - {name: stall_cycles, umask: 0x01, cmask: 1, inv: true}
+  - {name: core_stall_cycles, umask: 0x01, cmask: 1, inv: true, any: true}
+  - {name: flags_merge, umask: 0x10}
+  - {name: slow_lea, umask: 0x20}
+  - {name: single_mul, umask: 0x40}
+- name: arith
+  code: 0x14
+  min_count: 2000000
+  mask_type: bitmask
+  default: fpu_div_active
+  masks:
+  - {name: fpu_div_active, umask: 0x01}
+  - {name: fpu_div, umask: 0x04, cmask: 1, edge: true}
+- name: l2_rqsts
+  code: 0x24
+  min_count: 200000
+  default: 0x01
+  masks:
+  - {name: demand_data_rd_hit, umask: 0x01}
+  - {name: all_demand_data_rd, umask: 0x03}
+  - {name: rfo_hit, umask: 0x04}
+  - {name: rfo_miss, umask: 0x08}
+  - {name: all_rfo, umask: 0x0c}
+  - {name: code_rd_hit, umask: 0x10}
+  - {name: code_rd_miss, umask: 0x20}
+  - {name: all_code_rd, umask: 0x30}
+  - {name: pf_hit, umask: 0x40}
+  - {name: pf_miss, umask: 0x80}
+  - {name: all_pf, umask: 0xc0}
+- name: l2_store_lock_rqsts
+  code: 0x27
+  min_count: 200000
+  default: 0x01
+  masks:
+  - {name: miss, umask: 0x01}
+  - {name: hit_m, umask: 0x08}
+  - {name: all, umask: 0x0f}
+- name: l2_l1d_wb_rqsts
+  code: 0x28
+  min_count: 200000
+  default: 0x01
+  masks:
+  - {name: miss, umask: 0x01}
+  - {name: hit_e, umask: 0x04}
+  - {name: hit_m, umask: 0x08}
+  - {name: all, umask: 0x0f}
+- name: l1d_pend_miss
+  code: 0x48
+  counters: [2]
+  min_count: 2000000
+  default: pending_cycles
+  masks:
+  - {name: pending, umask: 0x01}
+  - {name: pending_cycles, umask: 0x01, cmask: 1}
+  - {name: occurences, umask: 0x01, cmask: 1, edge: true}
+- name: dtlb_store_misses
+  code: 0x49
+  min_count: 2000000
+  mask_type: bitmask
+  default: 0x01
+  masks:
+  - {name: miss_causes_a_walk, umask: 0x01}
+  - {name: walk_completed, umask: 0x02}
+  - {name: walk_duration, umask: 0x04}
+  - {name: stlb_hit, umask: 0x10}
+- name: load_hit_pre
+  code: 0x4c
+  min_count: 100000
+  mask_type: bitmask
+  default: 0x01
+  masks:
+  - {name: sw_pf, umask: 0x01}
+  - {name: hw_pf, umask: 0x02}
+- name: l1d
+  code: 0x51
+  min_count: 2000000
+  mask_type: mandatory
+  default: 0x01
+  masks:
+  - {name: replacement, umask: 0x01}
+- name: move_elimination
+  code: 0x58
+  min_count: 1000000
+  mask_type: bitmask
+  default: 0x01
+  masks:
+  - {name: int_not_eliminated, umask: 0x01, like: MOVE_ELIMINATION.INT_ELIMINATED}
+  - {name: simd_not_eliminated, umask: 0x02, like: MOVE_ELIMINATION.SIMD_ELIMINATED}
+  - {name: int_eliminated, umask: 0x04, like: MOVE_ELIMINATION.INT_NOT_ELIMINATED}
+  - {name: simd_eliminated, umask: 0x08, like: MOVE_ELIMINATION.SIMD_NOT_ELIMINATED}
+- name: cpl_cycles
+  code: 0x5c
+  min_count: 2000000
+  default: ring0
+  masks:
+  - {name: ring0, umask: 0x01}
+  - {name: ring0_trans, umask: 0x01, cmask: 1, edge: true}
+  - {name: ring123, umask: 0x02}
+- name: rs_events
+  code: 0x5e
+  min_count: 2000000
+  mask_type: mandatory
+  default: 0x01
+  masks:
+  - {name: empty_cycles, umask: 0x01}
+- name: tlb_access
+  code: 0x5f
+  min_count: 100000
+  mask_type: mandatory
+  default: 0x04
+  masks:
+  - {name: load_stlb_hit, umask: 0x04, like: DTLB_LOAD_MISSES.STLB_HIT}
+- name: offcore_requests_outstanding
+  code: 0x60
+  min_count: 2000000
+  default: cycles_with_demand_data_rd
+  masks:
+  - {name: demand_data_rd, umask: 0x01}
+  - {name: cycles_with_demand_data_rd, umask: 0x01, cmask: 1}
+  - {name: demand_code_rd, umask: 0x02}
+  - {name: demand_rfo, umask: 0x04}
+  - {name: cycles_with_demand_rfo, umask: 0x04, cmask: 1}
+  - {name: all_data_rd, umask: 0x08}
+  - {name: cycles_with_data_rd, umask: 0x08, cmask: 1}
+- name: lock_cycles
+  code: 0x63
+  min_count: 2000000
+  mask_type: bitmask
+  default: 0x01
+  masks:
+  - {name: split_lock_uc_lock_duration, umask: 0x01}
+  - {name: cache_lock_duration, umask: 0x02}
+- name: idq
+  code: 0x79
+  counters: [0, 1, 2, 3]
+  min_count: 2000000
+  default: empty
+  masks:
+  - {name: empty, umask: 0x02}
+  - {name: mite_uops, umask: 0x04}
+  - {name: mite_cycles, umask: 0x04, cmask: 1}
+  - {name: dsb_uops, umask: 0x08}
+  - {name: dsb_cycles, umask: 0x08, cmask: 1}
+  - {name: ms_dsb_uops, umask: 0x10}
+  - {name: ms_dsb_cycles, umask: 0x10, cmask: 1}
+  - {name: ms_dsb_occur, umask: 0x10, cmask: 1, edge: true}
+  - {name: all_dsb_cycles_any_uops, umask: 0x18, cmask: 1}
+  - {name: all_dsb_cycles_4_uops, umask: 0x18, cmask: 4}
+  - {name: ms_mite_uops, umask: 0x20}
+  - {name: all_mite_cycles_any_uops, umask: 0x24, cmask: 1}
+  - {name: all_mite_cycles_4_uops, umask: 0x24, cmask: 4}
+  - {name: ms_uops, umask: 0x30}
+  - {name: ms_cycles, umask: 0x30, cmask: 1}
+  - {name: mite_all_uops, umask: 0x3c}
+- name: icache
+  code: 0x80
+  min_count: 200000
+  mask_type: mandatory
+  default: 0x02
+  masks:
+  - {name: misses, umask: 0x02}
+- name: itlb_misses
+  code: 0x85
+  min_count: 2000000
+  mask_type: bitmask
+  default: 0x01
+  masks:
+  - {name: miss_causes_a_walk, umask: 0x01}
+  - {name: walk_completed, umask: 0x02}
+  - {name: walk_duration, umask: 0x04}
+  - {name: stlb_hit, umask: 0x10}
+- name: ild_stall
+  code: 0x87
+  min_count: 2000000
+  mask_type: bitmask
+  default: 0x01
+  masks:
+  - {name: lcp, umask: 0x01}
+  - {name: iq_full, umask: 0x04}
+- name: br_inst_exec
+  code: 0x88
+  min_count: 200000
+  default: 0x41
+  masks:
+  - {name: nontaken_conditional, umask: 0x41}
+  - {name: taken_conditional, umask: 0x81}
+  - {name: taken_direct_jump, umask: 0x82}
+  - {name: taken_indirect_jump_non_call_ret, umask: 0x84}
+  - {name: taken_indirect_near_return, umask: 0x88}
+  - {name: taken_direct_near_call, umask: 0x90}
+  - {name: taken_indirect_near_call, umask: 0xa0}
+  - {name: all_conditional, umask: 0xc1}
+  - {name: all_direct_jmp, umask: 0xc2}
+  - {name: all_indirect_jump_non_call_ret, umask: 0xc4}
+  - {name: all_indirect_near_return, umask: 0xc8}
+  - {name: all_direct_near_call, umask: 0xd0}
+  - {name: all_branches, umask: 0xff}
+- name: br_misp_exec
+  code: 0x89
+  min_count: 200000
+  default: 0x41
+  masks:
+  - {name: nontaken_conditional, umask: 0x41}
+  - {name: taken_conditional, umask: 0x81}
+  - {name: taken_indirect_jump_non_call_ret, umask: 0x84}
+  - {name: taken_return_near, umask: 0x88}
+  - {name: taken_indirect_near_call, umask: 0xa0}
+  - {name: all_conditional, umask: 0xc1}
+  - {name: all_indirect_jump_non_call_ret, umask: 0xc4}
+  - {name: all_branches, umask: 0xff}
+- name: idq_uops_not_delivered
+  code: 0x9c
+  min_count: 2000000
+  default: core
+  masks:
+  - {name: core, umask: 0x01}
+  - {name: cycles_le_3_uop_deliv.core, umask: 0x01, cmask: 1}
+  - {name: cycles_fe_was_ok, umask: 0x01, cmask: 1, inv: true}
+  - {name: cycles_le_2_uop_deliv.core, umask: 0x01, cmask: 2}
+  - {name: cycles_le_1_uop_deliv.core, umask: 0x01, cmask: 3}
+  - {name: cycles_0_uops_deliv.core, umask: 0x01, cmask: 4}
+- name: uops_dispatched_port
+  code: 0xa1
+  min_count: 2000000
+  default: port_0
+  masks:
+  - {name: port_0, umask: 0x01}
+  - {name: port_0_core, umask: 0x01, any: true}
+  - {name: port_1, umask: 0x02}
+  - {name: port_1_core, umask: 0x02, any: true}
+  - {name: port_2, umask: 0x0c}
+  - {name: port_2_core, umask: 0x0c, any: true}
+  - {name: port_3, umask: 0x30}
+  - {name: port_3_core, umask: 0x30, any: true}
+  - {name: port_4, umask: 0x40}
+  - {name: port_4_core, umask: 0x40, any: true}
+  - {name: port_5, umask: 0x80}
+  - {name: port_5_core, umask: 0x80, any: true}
+- name: resource_stalls
+  code: 0xa2
+  min_count: 2000000
+  mask_type: bitmask
+  default: 0x01
+  masks:
+  - {name: any, umask: 0x01}
+  - {name: rs, umask: 0x04}
+  - {name: sb, umask: 0x08}
+  - {name: rob, umask: 0x10}
+- name: cycle_activity
+  code: 0xa3
+  counters: [2]
+  min_count: 2000000
+  default: 0x01
+  masks:
+  - {name: cycles_l2_pending, umask: 0x01, cmask: 1}
+  - {name: cycles_ldm_pending, umask: 0x02, cmask: 2}
+  - {name: cycles_no_execute, umask: 0x04, cmask: 4}
+  - {name: stalls_l2_pending, umask: 0x05, cmask: 5}
+  - {name: stalls_ldm_pending, umask: 0x06, cmask: 6}
+  - {name: cycles_l1d_pending, umask: 0x08, cmask: 8}
+  - {name: stalls_l1d_pending, umask: 0x0c, cmask: 12}
+- name: dsb2mite_switches
+  code: 0xab
+  min_count: 2000000
+  mask_type: mandatory
+  default: 0x01
+  masks:
+  - {name: count, umask: 0x01}
+- name: dsb_fill
+  code: 0xac
+  min_count: 2000000
+  mask_type: mandatory
+  default: 0x08
+  masks:
+  - {name: exceed_dsb_lines, umask: 0x08}
+- name: itlb
+  code: 0xae
+  min_count: 10000
+  mask_type: mandatory
+  default: 0x01
+  masks:
+  - {name: itlb_flush, umask: 0x01}
+- name: offcore_requests
+  code: 0xb0
+  min_count: 100000
+  mask_type: bitmask
+  default: 0x01
+  masks:
+  - {name: demand_data_rd, umask: 0x01}
+  - {name: demand_code_rd, umask: 0x02}
+  - {name: demand_rfo, umask: 0x04}
+  - {name: all_data_rd, umask: 0x08}
+- name: uops_executed
+  code: 0xb1
+  counters: [0, 1, 2, 3]
+  min_count: 2000000
+  default: thread
+  masks:
+  - {name: thread, umask: 0x01}
+  - {name: cycles_ge_1_uop_exec, umask: 0x01, cmask: 1}
+  - {name: stall_cycles, umask: 0x01, cmask: 1, inv: true}
+  - {name: cycles_ge_2_uops_exec, umask: 0x01, cmask: 2}
+  - {name: cycles_ge_3_uops_exec, umask: 0x01, cmask: 3}
+  - {name: cycles_ge_4_uops_exec, umask: 0x01, cmask: 4}
+  - {name: core, umask: 0x02}
+- name: tlb_flush
+  code: 0xbd
+  min_count: 10000
+  mask_type: bitmask
+  default: 0x01
+  masks:
+  - {name: dtlb_thread, umask: 0x01}
+  - {name: stlb_any, umask: 0x20}
+- name: other_assists
+  code: 0xc1
+  min_count: 100000
+  mask_type: bitmask
+  default: 0x08
+  masks:
+  - {name: avx_store, umask: 0x08}
+  - {name: avx_to_sse, umask: 0x10}
+  - {name: sse_to_avx, umask: 0x20}
+- name: uops_retired
+  code: 0xc2
+  counters: [0, 1, 2, 3]
+  min_count: 2000000
+  default: all
+  masks:
+  - {name: all, umask: 0x01}
+  - {name: stall_cycles, umask: 0x01, cmask: 1, inv: true}
+  - {name: core_stall_cycles, umask: 0x01, cmask: 1, inv: true, any: true}
+  - {name: total_cycles, umask: 0x01, cmask: 16, inv: true}
+  - {name: retire_slots, umask: 0x02}
+- name: machine_clears
+  code: 0xc3
+  min_count: 100000
+  mask_type: bitmask
+  default: 0x02
+  masks:
+  - {name: memory_ordering, umask: 0x02}
+  - {name: smc, umask: 0x04}
+  - {name: maskmov, umask: 0x20}
+- name: br_inst_retired
+  code: 0xc4
+  min_count: 400000
+  default: 0x01
+  masks:
+  - {name: conditional, umask: 0x01}
+  - {name: near_call_r3, umask: 0x02}
+  - {name: near_call, umask: 0x02}
+  - {name: near_return, umask: 0x08}
+  - {name: not_taken, umask: 0x10}
+  - {name: near_taken, umask: 0x20}
+  - {name: far_branch, umask: 0x40}
+- name: br_misp_retired
+  code: 0xc5
+  min_count: 400000
+  mask_type: bitmask
+  default: 0x01
+  masks:
+  - {name: conditional, umask: 0x01}
+  - {name: near_taken, umask: 0x20}
+- name: fp_assist
+  code: 0xca
+  counters: [0, 1, 2, 3]
+  min_count: 100000
+  default: 0x1e
+  masks:
+  - {name: x87_output, umask: 0x02}
+  - {name: x87_input, umask: 0x04}
+  - {name: simd_output, umask: 0x08}
+  - {name: simd_input, umask: 0x10}
+  - {name: any, umask: 0x1e, cmask: 1}
+- name: rob_misc_events
+  code: 0xcc
+  min_count: 2000000
+  mask_type: mandatory
+  default: 0x20
+  masks:
+  - {name: lbr_inserts, umask: 0x20}
+- name: mem_uops_retired
+  code: 0xd0
+  counters: [0, 1, 2, 3]
+  min_count: 2000000
+  default: 0x81
+  masks:
+  - {name: stlb_miss_loads, umask: 0x11}
+  - {name: stlb_miss_stores, umask: 0x12}
+  - {name: lock_loads, umask: 0x21}
+  - {name: split_loads, umask: 0x41}
+  - {name: split_stores, umask: 0x42}
+  - {name: all_loads, umask: 0x81}
+  - {name: all_stores, umask: 0x82}
+- name: mem_load_uops_retired
+  code: 0xd1
+  counters: [0, 1, 2, 3]
+  min_count: 50000
+  mask_type: bitmask
+  default: 0x01
+  masks:
+  - {name: l1_hit, umask: 0x01}
+  - {name: l2_hit, umask: 0x02}
+  - {name: llc_hit, umask: 0x04}
+  - {name: hit_lfb, umask: 0x40}
+- name: mem_load_uops_llc_hit_retired
+  code: 0xd2
+  counters: [0, 1, 2, 3]
+  min_count: 20000
+  mask_type: bitmask
+  default: 0x01
+  masks:
+  - {name: xsnp_miss, umask: 0x01}
+  - {name: xsnp_hit, umask: 0x02}
+  - {name: xsnp_hitm, umask: 0x04}
+  - {name: xsnp_none, umask: 0x08}
+- name: mem_load_uops_llc_miss_retired
+  code: 0xd3
+  counters: [0, 1, 2, 3]
+  min_count: 10000
+  mask_type: mandatory
+  default: 0x01
+  masks:
+  - {name: local_dram, umask: 0x01}
+- name: baclears
+  code: 0xe6
+  min_count: 100000
+  mask_type: mandatory
+  default: 0x1f
+  masks:
+  - {name: any, umask: 0x1f}
+- name: l2_trans
+  code: 0xf0
+  min_count: 200000
+  mask_type: bitmask
+  default: 0x80
+  masks:
+  - {name: demand_data_rd, umask: 0x01}
+  - {name: rfo, umask: 0x02}
+  - {name: code_rd, umask: 0x04}
+  - {name: all_pf, umask: 0x08}
+  - {name: l1d_wb, umask: 0x10}
+  - {name: l2_fill, umask: 0x20}
+  - {name: l2_wb, umask: 0x40}
+  - {name: all_requests, umask: 0x80}
+- name: l2_lines_in
+  code: 0xf1
+  min_count: 100000
+  default: 0x07
+  masks:
+  - {name: i, umask: 0x01}
+  - {name: s, umask: 0x02}
+  - {name: e, umask: 0x04}
+  - {name: all, umask: 0x07}
+- name: l2_lines_out
+  code: 0xf2
+  min_count: 100000
+  default: 0x01
+  masks:
+  - {name: demand_clean, umask: 0x01}
+  - {name: demand_dirty, umask: 0x02}
+  - {name: pf_clean, umask: 0x04}
+  - {name: pf_dirty, umask: 0x08}
+  - {name: dirty_all, umask: 0x0a}

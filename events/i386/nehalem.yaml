@@ -1,0 +1,4 @@
+name: Intel Nehalem microarchitecture
+layout: intel
+counters: 4
+include: [i386/shared/nehalem]

@@ -1,0 +1,162 @@
+name: Intel Skylake server
+layout: intel
+counters: 4
+cpus:
+- {vendor: GenuineIntel, family: 0x06, models: [0x55], stepping_range: [0, 4]}
+include: [intel/shared/skylake, intel/shared/skylake_server]
+events:
+- name: MEMORY_DISAMBIGUATION
+  code: 0x09
+  period: 2000003
+  masks:
+  - {name: HISTORY_RESET, umask: 0x01}
+- name: OFFCORE_RESPONSE
+  code: 0xb7
+  period: 100003
+  masks:
+  - {umask: 0x01, notes: [needs_config1]}
+  - {name: ALL_DATA_RD.ANY_RESPONSE, umask: 0x01, offcore_rsp: 0x10491}
+  - {name: ALL_DATA_RD.L3_HIT.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3f803c0491}
+  - {name: ALL_DATA_RD.L3_HIT.HITM_OTHER_CORE, umask: 0x01, offcore_rsp: 0x10003c0491}
+  - {name: ALL_DATA_RD.L3_HIT.HIT_OTHER_CORE_NO_FWD, umask: 0x01, offcore_rsp: 0x4003c0491}
+  - {name: ALL_DATA_RD.L3_HIT.NO_SNOOP_NEEDED, umask: 0x01, offcore_rsp: 0x1003c0491}
+  - {name: ALL_DATA_RD.L3_HIT.SNOOP_HIT_WITH_FWD, umask: 0x01, offcore_rsp: 0x8003c0491}
+  - {name: ALL_DATA_RD.L3_MISS.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3fbc000491}
+  - {name: ALL_DATA_RD.L3_MISS.REMOTE_HITM, umask: 0x01, offcore_rsp: 0x103fc00491}
+  - {name: ALL_DATA_RD.L3_MISS.REMOTE_HIT_FORWARD, umask: 0x01, offcore_rsp: 0x83fc00491}
+  - {name: ALL_DATA_RD.L3_MISS.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63fc00491}
+  - {name: ALL_DATA_RD.L3_MISS_LOCAL_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x604000491}
+  - {name: ALL_DATA_RD.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63b800491}
+  - {name: ALL_PF_DATA_RD.ANY_RESPONSE, umask: 0x01, offcore_rsp: 0x10490}
+  - {name: ALL_PF_DATA_RD.L3_HIT.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3f803c0490}
+  - {name: ALL_PF_DATA_RD.L3_HIT.HITM_OTHER_CORE, umask: 0x01, offcore_rsp: 0x10003c0490}
+  - {name: ALL_PF_DATA_RD.L3_HIT.HIT_OTHER_CORE_NO_FWD, umask: 0x01, offcore_rsp: 0x4003c0490}
+  - {name: ALL_PF_DATA_RD.L3_HIT.NO_SNOOP_NEEDED, umask: 0x01, offcore_rsp: 0x1003c0490}
+  - {name: ALL_PF_DATA_RD.L3_HIT.SNOOP_HIT_WITH_FWD, umask: 0x01, offcore_rsp: 0x8003c0490}
+  - {name: ALL_PF_DATA_RD.L3_MISS.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3fbc000490}
+  - {name: ALL_PF_DATA_RD.L3_MISS.REMOTE_HITM, umask: 0x01, offcore_rsp: 0x103fc00490}
+  - {name: ALL_PF_DATA_RD.L3_MISS.REMOTE_HIT_FORWARD, umask: 0x01, offcore_rsp: 0x83fc00490}
+  - {name: ALL_PF_DATA_RD.L3_MISS.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63fc00490}
+  - {name: ALL_PF_DATA_RD.L3_MISS_LOCAL_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x604000490}
+  - {name: ALL_PF_DATA_RD.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63b800490}
+  - {name: ALL_PF_RFO.ANY_RESPONSE, umask: 0x01, offcore_rsp: 0x10120}
+  - {name: ALL_PF_RFO.L3_HIT.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3f803c0120}
+  - {name: ALL_PF_RFO.L3_HIT.HITM_OTHER_CORE, umask: 0x01, offcore_rsp: 0x10003c0120}
+  - {name: ALL_PF_RFO.L3_HIT.HIT_OTHER_CORE_NO_FWD, umask: 0x01, offcore_rsp: 0x4003c0120}
+  - {name: ALL_PF_RFO.L3_HIT.NO_SNOOP_NEEDED, umask: 0x01, offcore_rsp: 0x1003c0120}
+  - {name: ALL_PF_RFO.L3_HIT.SNOOP_HIT_WITH_FWD, umask: 0x01, offcore_rsp: 0x8003c0120}
+  - {name: ALL_PF_RFO.L3_MISS.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3fbc000120}
+  - {name: ALL_PF_RFO.L3_MISS.REMOTE_HITM, umask: 0x01, offcore_rsp: 0x103fc00120}
+  - {name: ALL_PF_RFO.L3_MISS.REMOTE_HIT_FORWARD, umask: 0x01, offcore_rsp: 0x83fc00120}
+  - {name: ALL_PF_RFO.L3_MISS.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63fc00120}
+  - {name: ALL_PF_RFO.L3_MISS_LOCAL_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x604000120}
+  - {name: ALL_PF_RFO.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63b800120}
+  - {name: ALL_READS.L3_HIT.HIT_OTHER_CORE_FWD, umask: 0x01, offcore_rsp: 0x8003c07f7}
+  - {name: ALL_RFO.ANY_RESPONSE, umask: 0x01, offcore_rsp: 0x10122}
+  - {name: ALL_RFO.L3_HIT.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3f803c0122}
+  - {name: ALL_RFO.L3_HIT.HITM_OTHER_CORE, umask: 0x01, offcore_rsp: 0x10003c0122}
+  - {name: ALL_RFO.L3_HIT.HIT_OTHER_CORE_NO_FWD, umask: 0x01, offcore_rsp: 0x4003c0122}
+  - {name: ALL_RFO.L3_HIT.NO_SNOOP_NEEDED, umask: 0x01, offcore_rsp: 0x1003c0122}
+  - {name: ALL_RFO.L3_HIT.SNOOP_HIT_WITH_FWD, umask: 0x01, offcore_rsp: 0x8003c0122}
+  - {name: ALL_RFO.L3_MISS.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3fbc000122}
+  - {name: ALL_RFO.L3_MISS.REMOTE_HITM, umask: 0x01, offcore_rsp: 0x103fc00122}
+  - {name: ALL_RFO.L3_MISS.REMOTE_HIT_FORWARD, umask: 0x01, offcore_rsp: 0x83fc00122}
+  - {name: ALL_RFO.L3_MISS.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63fc00122}
+  - {name: ALL_RFO.L3_MISS_LOCAL_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x604000122}
+  - {name: ALL_RFO.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63b800122}
+  - {name: DEMAND_CODE_RD.ANY_RESPONSE, umask: 0x01, offcore_rsp: 0x10004}
+  - {name: DEMAND_CODE_RD.L3_HIT.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3f803c0004}
+  - {name: DEMAND_CODE_RD.L3_HIT.HITM_OTHER_CORE, umask: 0x01, offcore_rsp: 0x10003c0004}
+  - {name: DEMAND_CODE_RD.L3_HIT.HIT_OTHER_CORE_NO_FWD, umask: 0x01, offcore_rsp: 0x4003c0004}
+  - {name: DEMAND_CODE_RD.L3_HIT.NO_SNOOP_NEEDED, umask: 0x01, offcore_rsp: 0x1003c0004}
+  - {name: DEMAND_CODE_RD.L3_HIT.SNOOP_HIT_WITH_FWD, umask: 0x01, offcore_rsp: 0x8003c0004}
+  - {name: DEMAND_CODE_RD.L3_MISS.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3fbc000004}
+  - {name: DEMAND_CODE_RD.L3_MISS.REMOTE_HITM, umask: 0x01, offcore_rsp: 0x103fc00004}
+  - {name: DEMAND_CODE_RD.L3_MISS.REMOTE_HIT_FORWARD, umask: 0x01, offcore_rsp: 0x83fc00004}
+  - {name: DEMAND_CODE_RD.L3_MISS.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63fc00004}
+  - {name: DEMAND_CODE_RD.L3_MISS_LOCAL_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x604000004}
+  - {name: DEMAND_CODE_RD.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63b800004}
+  - {name: DEMAND_DATA_RD.ANY_RESPONSE, umask: 0x01, offcore_rsp: 0x10001}
+  - {name: DEMAND_DATA_RD.L3_HIT.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3f803c0001}
+  - {name: DEMAND_DATA_RD.L3_HIT.HITM_OTHER_CORE, umask: 0x01, offcore_rsp: 0x10003c0001}
+  - {name: DEMAND_DATA_RD.L3_HIT.HIT_OTHER_CORE_NO_FWD, umask: 0x01, offcore_rsp: 0x4003c0001}
+  - {name: DEMAND_DATA_RD.L3_HIT.NO_SNOOP_NEEDED, umask: 0x01, offcore_rsp: 0x1003c0001}
+  - {name: DEMAND_DATA_RD.L3_HIT.SNOOP_HIT_WITH_FWD, umask: 0x01, offcore_rsp: 0x8003c0001}
+  - {name: DEMAND_DATA_RD.L3_MISS.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3fbc000001}
+  - {name: DEMAND_DATA_RD.L3_MISS.REMOTE_HITM, umask: 0x01, offcore_rsp: 0x103fc00001}
+  - {name: DEMAND_DATA_RD.L3_MISS.REMOTE_HIT_FORWARD, umask: 0x01, offcore_rsp: 0x83fc00001}
+  - {name: DEMAND_DATA_RD.L3_MISS.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63fc00001}
+  - {name: DEMAND_DATA_RD.L3_MISS_LOCAL_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x604000001}
+  - {name: DEMAND_DATA_RD.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63b800001}
+  - {name: DEMAND_RFO.ANY_RESPONSE, umask: 0x01, offcore_rsp: 0x10002}
+  - {name: DEMAND_RFO.L3_HIT.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3f803c0002}
+  - {name: DEMAND_RFO.L3_HIT.HITM_OTHER_CORE, umask: 0x01, offcore_rsp: 0x10003c0002}
+  - {name: DEMAND_RFO.L3_HIT.HIT_OTHER_CORE_NO_FWD, umask: 0x01, offcore_rsp: 0x4003c0002}
+  - {name: DEMAND_RFO.L3_HIT.NO_SNOOP_NEEDED, umask: 0x01, offcore_rsp: 0x1003c0002}
+  - {name: DEMAND_RFO.L3_HIT.SNOOP_HIT_WITH_FWD, umask: 0x01, offcore_rsp: 0x8003c0002}
+  - {name: DEMAND_RFO.L3_MISS.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3fbc000002}
+  - {name: DEMAND_RFO.L3_MISS.REMOTE_HITM, umask: 0x01, offcore_rsp: 0x103fc00002}
+  - {name: DEMAND_RFO.L3_MISS.REMOTE_HIT_FORWARD, umask: 0x01, offcore_rsp: 0x83fc00002}
+  - {name: DEMAND_RFO.L3_MISS.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63fc00002}
+  - {name: DEMAND_RFO.L3_MISS_LOCAL_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x604000002}
+  - {name: DEMAND_RFO.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63b800002}
+  - {name: PF_L1D_AND_SW.ANY_RESPONSE, umask: 0x01, offcore_rsp: 0x10400}
+  - {name: PF_L1D_AND_SW.L3_HIT.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3f803c0400}
+  - {name: PF_L1D_AND_SW.L3_HIT.HITM_OTHER_CORE, umask: 0x01, offcore_rsp: 0x10003c0400}
+  - {name: PF_L1D_AND_SW.L3_HIT.HIT_OTHER_CORE_NO_FWD, umask: 0x01, offcore_rsp: 0x4003c0400}
+  - {name: PF_L1D_AND_SW.L3_HIT.NO_SNOOP_NEEDED, umask: 0x01, offcore_rsp: 0x1003c0400}
+  - {name: PF_L1D_AND_SW.L3_HIT.SNOOP_HIT_WITH_FWD, umask: 0x01, offcore_rsp: 0x8003c0400}
+  - {name: PF_L1D_AND_SW.L3_MISS.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3fbc000400}
+  - {name: PF_L1D_AND_SW.L3_MISS.REMOTE_HITM, umask: 0x01, offcore_rsp: 0x103fc00400}
+  - {name: PF_L1D_AND_SW.L3_MISS.REMOTE_HIT_FORWARD, umask: 0x01, offcore_rsp: 0x83fc00400}
+  - {name: PF_L1D_AND_SW.L3_MISS.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63fc00400}
+  - {name: PF_L1D_AND_SW.L3_MISS_LOCAL_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x604000400}
+  - {name: PF_L1D_AND_SW.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63b800400}
+  - {name: PF_L2_DATA_RD.ANY_RESPONSE, umask: 0x01, offcore_rsp: 0x10010}
+  - {name: PF_L2_DATA_RD.L3_HIT.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3f803c0010}
+  - {name: PF_L2_DATA_RD.L3_HIT.HITM_OTHER_CORE, umask: 0x01, offcore_rsp: 0x10003c0010}
+  - {name: PF_L2_DATA_RD.L3_HIT.HIT_OTHER_CORE_NO_FWD, umask: 0x01, offcore_rsp: 0x4003c0010}
+  - {name: PF_L2_DATA_RD.L3_HIT.NO_SNOOP_NEEDED, umask: 0x01, offcore_rsp: 0x1003c0010}
+  - {name: PF_L2_DATA_RD.L3_HIT.SNOOP_HIT_WITH_FWD, umask: 0x01, offcore_rsp: 0x8003c0010}
+  - {name: PF_L2_DATA_RD.L3_MISS.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3fbc000010}
+  - {name: PF_L2_DATA_RD.L3_MISS.REMOTE_HITM, umask: 0x01, offcore_rsp: 0x103fc00010}
+  - {name: PF_L2_DATA_RD.L3_MISS.REMOTE_HIT_FORWARD, umask: 0x01, offcore_rsp: 0x83fc00010}
+  - {name: PF_L2_DATA_RD.L3_MISS.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63fc00010}
+  - {name: PF_L2_DATA_RD.L3_MISS_LOCAL_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x604000010}
+  - {name: PF_L2_DATA_RD.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63b800010}
+  - {name: PF_L2_RFO.ANY_RESPONSE, umask: 0x01, offcore_rsp: 0x10020}
+  - {name: PF_L2_RFO.L3_HIT.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3f803c0020}
+  - {name: PF_L2_RFO.L3_HIT.HITM_OTHER_CORE, umask: 0x01, offcore_rsp: 0x10003c0020}
+  - {name: PF_L2_RFO.L3_HIT.HIT_OTHER_CORE_NO_FWD, umask: 0x01, offcore_rsp: 0x4003c0020}
+  - {name: PF_L2_RFO.L3_HIT.NO_SNOOP_NEEDED, umask: 0x01, offcore_rsp: 0x1003c0020}
+  - {name: PF_L2_RFO.L3_HIT.SNOOP_HIT_WITH_FWD, umask: 0x01, offcore_rsp: 0x8003c0020}
+  - {name: PF_L2_RFO.L3_MISS.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3fbc000020}
+  - {name: PF_L2_RFO.L3_MISS.REMOTE_HITM, umask: 0x01, offcore_rsp: 0x103fc00020}
+  - {name: PF_L2_RFO.L3_MISS.REMOTE_HIT_FORWARD, umask: 0x01, offcore_rsp: 0x83fc00020}
+  - {name: PF_L2_RFO.L3_MISS.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63fc00020}
+  - {name: PF_L2_RFO.L3_MISS_LOCAL_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x604000020}
+  - {name: PF_L2_RFO.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63b800020}
+  - {name: PF_L3_DATA_RD.ANY_RESPONSE, umask: 0x01, offcore_rsp: 0x10080}
+  - {name: PF_L3_DATA_RD.L3_HIT.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3f803c0080}
+  - {name: PF_L3_DATA_RD.L3_HIT.HITM_OTHER_CORE, umask: 0x01, offcore_rsp: 0x10003c0080}
+  - {name: PF_L3_DATA_RD.L3_HIT.HIT_OTHER_CORE_NO_FWD, umask: 0x01, offcore_rsp: 0x4003c0080}
+  - {name: PF_L3_DATA_RD.L3_HIT.NO_SNOOP_NEEDED, umask: 0x01, offcore_rsp: 0x1003c0080}
+  - {name: PF_L3_DATA_RD.L3_HIT.SNOOP_HIT_WITH_FWD, umask: 0x01, offcore_rsp: 0x8003c0080}
+  - {name: PF_L3_DATA_RD.L3_MISS.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3fbc000080}
+  - {name: PF_L3_DATA_RD.L3_MISS.REMOTE_HITM, umask: 0x01, offcore_rsp: 0x103fc00080}
+  - {name: PF_L3_DATA_RD.L3_MISS.REMOTE_HIT_FORWARD, umask: 0x01, offcore_rsp: 0x83fc00080}
+  - {name: PF_L3_DATA_RD.L3_MISS.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63fc00080}
+  - {name: PF_L3_DATA_RD.L3_MISS_LOCAL_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x604000080}
+  - {name: PF_L3_DATA_RD.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63b800080}
+  - {name: PF_L3_RFO.ANY_RESPONSE, umask: 0x01, offcore_rsp: 0x10100}
+  - {name: PF_L3_RFO.L3_HIT.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3f803c0100}
+  - {name: PF_L3_RFO.L3_HIT.HITM_OTHER_CORE, umask: 0x01, offcore_rsp: 0x10003c0100}
+  - {name: PF_L3_RFO.L3_HIT.HIT_OTHER_CORE_NO_FWD, umask: 0x01, offcore_rsp: 0x4003c0100}
+  - {name: PF_L3_RFO.L3_HIT.NO_SNOOP_NEEDED, umask: 0x01, offcore_rsp: 0x1003c0100}
+  - {name: PF_L3_RFO.L3_HIT.SNOOP_HIT_WITH_FWD, umask: 0x01, offcore_rsp: 0x8003c0100}
+  - {name: PF_L3_RFO.L3_MISS.ANY_SNOOP, umask: 0x01, offcore_rsp: 0x3fbc000100}
+  - {name: PF_L3_RFO.L3_MISS.REMOTE_HITM, umask: 0x01, offcore_rsp: 0x103fc00100}
+  - {name: PF_L3_RFO.L3_MISS.REMOTE_HIT_FORWARD, umask: 0x01, offcore_rsp: 0x83fc00100}
+  - {name: PF_L3_RFO.L3_MISS.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63fc00100}
+  - {name: PF_L3_RFO.L3_MISS_LOCAL_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x604000100}
+  - {name: PF_L3_RFO.L3_MISS_REMOTE_DRAM.SNOOP_MISS_OR_NO_FWD, umask: 0x01, offcore_rsp: 0x63b800100}

@@ -1,0 +1,660 @@
+name: IBM POWER10
+layout: power
+counters: 6
+cpus:
+- {vendor: ppc64, models: [0x80, 0x82]}
+events:
+- {name: PM_1FLOP_CMPL, code: 0x45050, counters: [3]}
+- {name: PM_1PLUS_PPC_CMPL, code: 0x100f2, counters: [0]}
+- {name: PM_1PLUS_PPC_DISP, code: 0x400f2, counters: [3]}
+- {name: PM_2FLOP_CMPL, code: 0x4d052, counters: [3]}
+- {name: PM_4FLOP_CMPL, code: 0x45052, counters: [3]}
+- {name: PM_8FLOP_CMPL, code: 0x4d054, counters: [3]}
+- {name: PM_ADJUNCT_CYC, code: 0x10066, counters: [0]}
+- {name: PM_ADJUNCT_INST_CMPL, code: 0x2e010, counters: [1]}
+- {name: PM_BR_CMPL, code: 0x4d05e, counters: [3]}
+- {name: PM_BR_FIN, code: 0x10068, counters: [0]}
+- {name: PM_BR_MPRED_CMPL, code: 0x400f6, counters: [3]}
+- {name: PM_BR_TAKEN_CMPL, code: 0x200fa, counters: [1]}
+- {name: PM_BR_TKN_UNCOND_FIN, code: 0x48b4, counters: [0, 1, 2, 3]}
+- {name: PM_CMPL_STALL, code: 0x4c018, counters: [3]}
+- {name: PM_CMPL_STALL_EXCEPTION, code: 0x3003a, counters: [2]}
+- {name: PM_CMPL_STALL_HWSYNC, code: 0x4d01a, counters: [3]}
+- {name: PM_CMPL_STALL_LWSYNC, code: 0x1e05a, counters: [0]}
+- {name: PM_CMPL_STALL_MEM_ECC, code: 0x30028, counters: [2]}
+- {name: PM_CMPL_STALL_SPECIAL, code: 0x2c014, counters: [1]}
+- {name: PM_CMPL_STALL_STCX, code: 0x2d01c, counters: [1]}
+- {name: PM_CYC, code: 0x100f0, counters: [0]}
+- {name: PM_DATA_FROM_ANY_MEMORY, code: 0x95840000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_ANY_MEMORY_ALL, code: 0x95840000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL2, code: 0xe0140000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL2L3, code: 0xe0340000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL2L3_ALL, code: 0xe0340000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL2L3_MOD, code: 0xe4240000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL2L3_MOD_ALL, code: 0xe4240000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL2L3_SHR, code: 0xe0240000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL2L3_SHR_ALL, code: 0xe0240000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL2_ALL, code: 0xe0140000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL2_MOD, code: 0xe4040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL2_MOD_ALL, code: 0xe4040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL2_SHR, code: 0xe0040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL2_SHR_ALL, code: 0xe0040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL3, code: 0xe8140000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL3_ALL, code: 0xe8140000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL3_MOD, code: 0xec040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL3_MOD_ALL, code: 0xec040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL3_SHR, code: 0xe8040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DL3_SHR_ALL, code: 0xe8040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DMEM, code: 0xf4040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_DMEM_ALL, code: 0xf4040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_D_OC_ANY, code: 0xf8140000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_D_OC_ANY_ALL, code: 0xf8140000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_D_OC_CACHE, code: 0xf8040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_D_OC_CACHE_ALL, code: 0xf8040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_D_OC_MEM, code: 0xfc040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_D_OC_MEM_ALL, code: 0xfc040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L1MISS, code: 0x3f40000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L1MISS_ALL, code: 0x3f40000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L2, code: 0x340000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L21_NON_REGENT, code: 0xa0140000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L21_NON_REGENT_ALL, code: 0xa0140000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L21_NON_REGENT_MOD, code: 0xa4040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L21_NON_REGENT_MOD_ALL, code: 0xa4040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L21_NON_REGENT_SHR, code: 0xa0040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L21_NON_REGENT_SHR_ALL, code: 0xa0040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L21_REGENT, code: 0x80140000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L21_REGENT_ALL, code: 0x80140000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L21_REGENT_MOD, code: 0x84040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L21_REGENT_MOD_ALL, code: 0x84040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L21_REGENT_SHR, code: 0x80040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L21_REGENT_SHR_ALL, code: 0x80040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L2MISS, code: 0x200fe, counters: [1]}
+- {name: PM_DATA_FROM_L2MISS_ALL, code: 0x3c0000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L2MISS_DSRC, code: 0x3c0000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L2_ALL, code: 0x340000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L2_LDHITST_CONFLICT, code: 0x8040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L2_LDHITST_CONFLICT_ALL, code: 0x8040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L2_MEPF, code: 0x4040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L2_MEPF_ALL, code: 0x4040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L2_NO_CONFLICT, code: 0x40000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L2_NO_CONFLICT_ALL, code: 0x40000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L2_OTHER_CONFLICT, code: 0xc040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L2_OTHER_CONFLICT_ALL, code: 0xc040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L3, code: 0x10340000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L31_NON_REGENT, code: 0xa8140000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L31_NON_REGENT_ALL, code: 0xa8140000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L31_NON_REGENT_MOD, code: 0xac040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L31_NON_REGENT_MOD_ALL, code: 0xac040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L31_NON_REGENT_SHR, code: 0xa8040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L31_NON_REGENT_SHR_ALL, code: 0xa8040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L31_REGENT, code: 0x88140000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L31_REGENT_ALL, code: 0x88140000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L31_REGENT_MOD, code: 0x8c040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L31_REGENT_MOD_ALL, code: 0x8c040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L31_REGENT_SHR, code: 0x88040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L31_REGENT_SHR_ALL, code: 0x88040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L3MISS, code: 0x300fe, counters: [2]}
+- {name: PM_DATA_FROM_L3MISS_ALL, code: 0x7c0000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L3MISS_DSRC, code: 0x7c0000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L3_ALL, code: 0x10340000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L3_CONFLICT, code: 0x1c040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L3_CONFLICT_ALL, code: 0x1c040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L3_MEPF, code: 0x14040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L3_MEPF_ALL, code: 0x14040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L3_NO_CONFLICT, code: 0x10040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L3_NO_CONFLICT_ALL, code: 0x10040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_LMEM, code: 0x94040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_LMEM_ALL, code: 0x94040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L_OC_ANY, code: 0x98140000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L_OC_ANY_ALL, code: 0x98140000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L_OC_CACHE, code: 0x98040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L_OC_CACHE_ALL, code: 0x98040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L_OC_MEM, code: 0x9c040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_L_OC_MEM_ALL, code: 0x9c040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_MEMORY, code: 0x400fe, counters: [3]}
+- {name: PM_DATA_FROM_NON_REGENT_L2L3, code: 0xa0340000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_NON_REGENT_L2L3_ALL, code: 0xa0340000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_NON_REGENT_L2L3_MOD, code: 0xa4240000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_NON_REGENT_L2L3_MOD_ALL, code: 0xa4240000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_NON_REGENT_L2L3_SHR, code: 0xa0240000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_NON_REGENT_L2L3_SHR_ALL, code: 0xa0240000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_OFFCHIP_CACHE, code: 0xc0b40000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_OFFCHIP_CACHE_ALL, code: 0xc0b40000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_ONCHIP_CACHE, code: 0x80b40000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_ONCHIP_CACHE_ALL, code: 0x80b40000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_REGENT_L2L3, code: 0x80340000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_REGENT_L2L3_ALL, code: 0x80340000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_REGENT_L2L3_MOD, code: 0x84240000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_REGENT_L2L3_MOD_ALL, code: 0x84240000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_REGENT_L2L3_SHR, code: 0x80240000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_REGENT_L2L3_SHR_ALL, code: 0x80240000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL2, code: 0xc0140000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL2L3, code: 0xc0340000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL2L3_ALL, code: 0xc0340000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL2L3_MOD, code: 0xc4240000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL2L3_MOD_ALL, code: 0xc4240000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL2L3_SHR, code: 0xc0240000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL2L3_SHR_ALL, code: 0xc0240000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL2_ALL, code: 0xc0140000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL2_MOD, code: 0xc4040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL2_MOD_ALL, code: 0xc4040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL2_SHR, code: 0xc0040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL2_SHR_ALL, code: 0xc0040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL3, code: 0xc8140000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL3_ALL, code: 0xc8140000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL3_MOD, code: 0xcc040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL3_MOD_ALL, code: 0xcc040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL3_SHR, code: 0xc8040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RL3_SHR_ALL, code: 0xc8040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RMEM, code: 0xd4040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_RMEM_ALL, code: 0xd4040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_R_OC_ANY, code: 0xd8140000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_R_OC_ANY_ALL, code: 0xd8140000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_R_OC_CACHE, code: 0xd8040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_R_OC_CACHE_ALL, code: 0xd8040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_R_OC_MEM, code: 0xdc040000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_FROM_R_OC_MEM_ALL, code: 0xdc040000020c040, counters: [0, 1, 2, 3]}
+- {name: PM_DC_PREF_STRIDED_CONF, code: 0xd0b4, counters: [0, 1, 2, 3]}
+- {name: PM_DERAT_MISS, code: 0x200f6, counters: [1]}
+- {name: PM_DERAT_MISS_16M, code: 0x3c054, counters: [2]}
+- {name: PM_DERAT_MISS_1G, code: 0x2c05a, counters: [1]}
+- {name: PM_DERAT_MISS_2M, code: 0x1c05a, counters: [0]}
+- {name: PM_DERAT_MISS_4K, code: 0x1c056, counters: [0]}
+- {name: PM_DERAT_MISS_64K, code: 0x2c054, counters: [1]}
+- {name: PM_DERAT_MISS_PREF, code: 0x34044, counters: [2]}
+- {name: PM_DISP_HELD_CYC, code: 0x1f058, counters: [0]}
+- {name: PM_DISP_HELD_OTHER_CYC, code: 0x20066, counters: [1]}
+- {name: PM_DISP_HELD_RENAME_CYC, code: 0x40062, counters: [3]}
+- {name: PM_DISP_HELD_SCOREBOARD_CYC, code: 0x40060, counters: [3]}
+- {name: PM_DISP_HELD_STF_MAPPER_CYC, code: 0x2006a, counters: [1]}
+- {name: PM_DISP_HELD_SYNC_CYC, code: 0x1f05a, counters: [0]}
+- {name: PM_DISP_HELD_XVFC_MAPPER_CYC, code: 0x30060, counters: [2]}
+- {name: PM_DISP_SS0_2_INSTR_CYC, code: 0x1f056, counters: [0]}
+- {name: PM_DISP_SS0_4_INSTR_CYC, code: 0x3f054, counters: [2]}
+- {name: PM_DISP_SS0_8_INSTR_CYC, code: 0x3f056, counters: [2]}
+- {name: PM_DISP_SS1_2_INSTR_CYC, code: 0x2f054, counters: [1]}
+- {name: PM_DISP_SS1_4_INSTR_CYC, code: 0x2f056, counters: [1]}
+- {name: PM_DISP_STALL_BR_MPRED, code: 0x4d01e, counters: [3]}
+- {name: PM_DISP_STALL_BR_MPRED_ICMISS, code: 0x34058, counters: [2]}
+- {name: PM_DISP_STALL_BR_MPRED_IC_L2, code: 0x1003a, counters: [0]}
+- {name: PM_DISP_STALL_BR_MPRED_IC_L3, code: 0x2c01e, counters: [1]}
+- {name: PM_DISP_STALL_BR_MPRED_IC_L3MISS, code: 0x4c010, counters: [3]}
+- {name: PM_DISP_STALL_CYC, code: 0x100f8, counters: [0]}
+- {name: PM_DISP_STALL_FETCH, code: 0x2e018, counters: [1]}
+- {name: PM_DISP_STALL_FLUSH, code: 0x30004, counters: [2]}
+- {name: PM_DISP_STALL_HELD_CYC, code: 0x4e01a, counters: [3]}
+- {name: PM_DISP_STALL_HELD_HALT_CYC, code: 0x1d05e, counters: [0]}
+- {name: PM_DISP_STALL_HELD_ISSQ_FULL_CYC, code: 0x20006, counters: [1]}
+- {name: PM_DISP_STALL_HELD_OTHER_CYC, code: 0x10006, counters: [0]}
+- {name: PM_DISP_STALL_HELD_RENAME_CYC, code: 0x3d05c, counters: [2]}
+- {name: PM_DISP_STALL_HELD_SCOREBOARD_CYC, code: 0x30018, counters: [2]}
+- {name: PM_DISP_STALL_HELD_STF_MAPPER_CYC, code: 0x1e050, counters: [0]}
+- {name: PM_DISP_STALL_HELD_SYNC_CYC, code: 0x4003c, counters: [3]}
+- {name: PM_DISP_STALL_HELD_XVFC_MAPPER_CYC, code: 0x2e01a, counters: [1]}
+- {name: PM_DISP_STALL_IC_L2, code: 0x10064, counters: [0]}
+- {name: PM_DISP_STALL_IC_L3, code: 0x3e052, counters: [2]}
+- {name: PM_DISP_STALL_IC_L3MISS, code: 0x4e010, counters: [3]}
+- {name: PM_DISP_STALL_IC_MISS, code: 0x2d01a, counters: [1]}
+- {name: PM_DISP_STALL_IERAT_ONLY_MISS, code: 0x2c016, counters: [1]}
+- {name: PM_DISP_STALL_ITLB_MISS, code: 0x3000a, counters: [2]}
+- {name: PM_DISP_STALL_TRANSLATION, code: 0x10038, counters: [0]}
+- {name: PM_DPP_FLOP_CMPL, code: 0x4d05c, counters: [3]}
+- {name: PM_DTLB_HIT, code: 0x1f054, counters: [0]}
+- {name: PM_DTLB_HIT_1G, code: 0x4e054, counters: [3]}
+- {name: PM_DTLB_HIT_2M, code: 0x1d054, counters: [0]}
+- {name: PM_DTLB_HIT_64K, code: 0x3c05a, counters: [2]}
+- {name: PM_DTLB_MISS, code: 0x300fc, counters: [2]}
+- {name: PM_DTLB_MISS_16G, code: 0x1c058, counters: [0]}
+- {name: PM_DTLB_MISS_16M, code: 0x4c056, counters: [3]}
+- {name: PM_DTLB_MISS_1G, code: 0x4c05a, counters: [3]}
+- {name: PM_DTLB_MISS_2M, code: 0x1c05c, counters: [0]}
+- {name: PM_DTLB_MISS_4K, code: 0x2c056, counters: [1]}
+- {name: PM_DTLB_MISS_64K, code: 0x3c056, counters: [2]}
+- {name: PM_EXEC_STALL, code: 0x30008, counters: [2]}
+- {name: PM_EXEC_STALL_BRU, code: 0x4d018, counters: [3]}
+- {name: PM_EXEC_STALL_DERAT_DTLB_MISS, code: 0x30016, counters: [2]}
+- {name: PM_EXEC_STALL_DERAT_ONLY_MISS, code: 0x4c012, counters: [3]}
+- {name: PM_EXEC_STALL_DMISS_L21_L31, code: 0x1e054, counters: [0]}
+- {name: PM_EXEC_STALL_DMISS_L2L3, code: 0x1003c, counters: [0]}
+- {name: PM_EXEC_STALL_DMISS_L2L3_CONFLICT, code: 0x4c016, counters: [3]}
+- {name: PM_EXEC_STALL_DMISS_L2L3_NOCONFLICT, code: 0x34054, counters: [2]}
+- {name: PM_EXEC_STALL_DMISS_L3MISS, code: 0x2c018, counters: [1]}
+- {name: PM_EXEC_STALL_DMISS_LMEM, code: 0x30038, counters: [2]}
+- {name: PM_EXEC_STALL_DMISS_OFF_CHIP, code: 0x2c01c, counters: [1]}
+- {name: PM_EXEC_STALL_DMISS_OFF_NODE, code: 0x4c01a, counters: [3]}
+- {name: PM_EXEC_STALL_FIN_AT_DISP, code: 0x10058, counters: [0]}
+- {name: PM_EXEC_STALL_LOAD, code: 0x4d014, counters: [3]}
+- {name: PM_EXEC_STALL_LOAD_FINISH, code: 0x34056, counters: [2]}
+- {name: PM_EXEC_STALL_LSU, code: 0x2c010, counters: [1]}
+- {name: PM_EXEC_STALL_NTC_FLUSH, code: 0x2e01e, counters: [1]}
+- {name: PM_EXEC_STALL_PTESYNC, code: 0x4d016, counters: [3]}
+- {name: PM_EXEC_STALL_SIMPLE_FX, code: 0x30036, counters: [2]}
+- {name: PM_EXEC_STALL_STORE, code: 0x30014, counters: [2]}
+- {name: PM_EXEC_STALL_STORE_MISS, code: 0x30026, counters: [2]}
+- {name: PM_EXEC_STALL_STORE_PIPE, code: 0x1e056, counters: [0]}
+- {name: PM_EXEC_STALL_TLBIE, code: 0x2e01c, counters: [1]}
+- {name: PM_EXEC_STALL_TLBIEL, code: 0x4d01c, counters: [3]}
+- {name: PM_EXEC_STALL_TRANSLATION, code: 0x10004, counters: [0]}
+- {name: PM_EXEC_STALL_UNKNOWN, code: 0x4e012, counters: [3]}
+- {name: PM_EXEC_STALL_VSU, code: 0x2d018, counters: [1]}
+- {name: PM_EXT_INT, code: 0x200f8, counters: [1]}
+- {name: PM_FLOP_CMPL, code: 0x100f4, counters: [0]}
+- {name: PM_FLUSH, code: 0x400f8, counters: [3]}
+- {name: PM_FLUSH_COMPLETION, code: 0x30012, counters: [2]}
+- {name: PM_FLUSH_MPRED, code: 0x1005a, counters: [0]}
+- {name: PM_FMA_CMPL, code: 0x45054, counters: [3]}
+- {name: PM_FXU_ISSUE, code: 0x40004, counters: [3]}
+- {name: PM_FX_LSU_FIN, code: 0x1006a, counters: [0]}
+- {name: PM_HYPERVISOR_CYC, code: 0x2000a, counters: [1]}
+- {name: PM_HYPERVISOR_INST_CMPL, code: 0x4d022, counters: [3]}
+- {name: PM_IC_DEMAND_CYC, code: 0x10018, counters: [0]}
+- {name: PM_IC_MISS_CMPL, code: 0x45058, counters: [3]}
+- {name: PM_IERAT_MISS, code: 0x100f6, counters: [0]}
+- {name: PM_INST_CMPL, code: 0x100fe, counters: [0]}
+- {name: PM_INST_DISP, code: 0x200f2, counters: [1]}
+- {name: PM_INST_FIN, code: 0x40030, counters: [3]}
+- {name: PM_INST_FROM_ANY_MEMORY, code: 0x95900000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_ANY_MEMORY_ALL, code: 0x95900000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_DL2, code: 0xe0100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_DL2L3, code: 0xe0300000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_DL2L3_ALL, code: 0xe0300000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_DL2_ALL, code: 0xe0100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_DL3, code: 0xe8100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_DL3_ALL, code: 0xe8100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_DMEM, code: 0xf4100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_DMEM_ALL, code: 0xf4100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_D_OC_ANY, code: 0xf8100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_D_OC_ANY_ALL, code: 0xf8100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L1, code: 0x4080, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L1MISS, code: 0x3f00000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L1MISS_ALL, code: 0x3f00000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L2, code: 0x300000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L21_NON_REGENT, code: 0xa0100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L21_NON_REGENT_ALL, code: 0xa0100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L21_REGENT, code: 0x80100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L21_REGENT_ALL, code: 0x80100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L2MISS, code: 0x380000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L2MISS_ALL, code: 0x380000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L2_ALL, code: 0x300000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L3, code: 0x10300000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L31_NON_REGENT, code: 0xa8100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L31_NON_REGENT_ALL, code: 0xa8100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L31_REGENT, code: 0x88100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L31_REGENT_ALL, code: 0x88100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L3MISS, code: 0x300fa, counters: [2]}
+- {name: PM_INST_FROM_L3MISS_ALL, code: 0x780000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L3MISS_DSRC, code: 0x780000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L3_ALL, code: 0x10300000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_LMEM, code: 0x94100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_LMEM_ALL, code: 0x94100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L_OC_ANY, code: 0x98100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L_OC_ANY_ALL, code: 0x98100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_NON_REGENT_L2L3, code: 0xa0300000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_NON_REGENT_L2L3_ALL, code: 0xa0300000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_OFFCHIP_CACHE, code: 0xc0b00000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_OFFCHIP_CACHE_ALL, code: 0xc0b00000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_ONCHIP_CACHE, code: 0x80b00000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_ONCHIP_CACHE_ALL, code: 0x80b00000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_REGENT_L2L3, code: 0x80300000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_REGENT_L2L3_ALL, code: 0x80300000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_RL2, code: 0xc0100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_RL2L3, code: 0xc0300000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_RL2L3_ALL, code: 0xc0300000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_RL2_ALL, code: 0xc0100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_RL3, code: 0xc8100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_RL3_ALL, code: 0xc8100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_RMEM, code: 0xd4100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_RMEM_ALL, code: 0xd4100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_R_OC_ANY, code: 0xd8100000000c040, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_R_OC_ANY_ALL, code: 0xd8100000010c040, counters: [0, 1, 2, 3]}
+- {name: PM_IOPS_DISP, code: 0x24050, counters: [1]}
+- {name: PM_ISSUE_CANCEL, code: 0x2405e, counters: [1]}
+- {name: PM_ISSUE_KILL, code: 0x40006, counters: [3]}
+- {name: PM_ISSUE_STALL, code: 0x20004, counters: [1]}
+- {name: PM_ISYNC_CMPL, code: 0x38bc, counters: [0, 1, 2, 3]}
+- {name: PM_ITLB_HIT, code: 0x2001a, counters: [1]}
+- {name: PM_ITLB_HIT_1G, code: 0x3f046, counters: [2]}
+- {name: PM_ITLB_HIT_64K, code: 0x1d058, counters: [0]}
+- {name: PM_ITLB_MISS, code: 0x400fc, counters: [3]}
+- {name: PM_L1_ICACHE_MISS, code: 0x200fd, counters: [1]}
+- {name: PM_L1_ICACHE_RELOADED_ALL, code: 0x40012, counters: [3]}
+- {name: PM_L1_ICACHE_RELOADED_PREF, code: 0x30068, counters: [2]}
+- {name: PM_L2_INST_MISS, code: 0x36880, counters: [2]}
+- {name: PM_L2_LD_MISS, code: 0x26080, counters: [1]}
+- {name: PM_L2_SNP_TLBIE_SLBIE_DELAY, code: 0xb0000026880, counters: [1]}
+- {name: PM_L2_ST_HIT, code: 0x10000046880, counters: [3]}
+- {name: PM_L2_ST_MISS, code: 0x26880, counters: [1]}
+- {name: PM_L2_TLBIE_SLBIE_DELAY, code: 0xb0000016880, counters: [0]}
+- {name: PM_L2_TLBIE_SLBIE_START, code: 0xb0000016080, counters: [0]}
+- {name: PM_LARX_FIN, code: 0x3c058, counters: [2]}
+- {name: PM_LD0_32B_FIN, code: 0xc088, counters: [0, 1, 2, 3]}
+- {name: PM_LD0_UNALIGNED_FIN, code: 0xc090, counters: [0, 1, 2, 3]}
+- {name: PM_LD1_32B_FIN, code: 0xc888, counters: [0, 1, 2, 3]}
+- {name: PM_LD1_UNALIGNED_FIN, code: 0xc890, counters: [0, 1, 2, 3]}
+- {name: PM_LD_CMPL, code: 0x4003e, counters: [3]}
+- {name: PM_LD_DEMAND_MISS_L1, code: 0x300f6, counters: [2]}
+- {name: PM_LD_DEMAND_MISS_L1_FIN, code: 0x400f0, counters: [3]}
+- {name: PM_LD_HIT_L1, code: 0x1505e, counters: [0]}
+- {name: PM_LD_L3MISS_PEND_CYC, code: 0x10062, counters: [0]}
+- {name: PM_LD_MISS_L1, code: 0x3e054, counters: [2]}
+- {name: PM_LD_PREFETCH_CACHE_LINE_MISS, code: 0x1002c, counters: [0]}
+- {name: PM_LD_REF_L1, code: 0x100fc, counters: [0]}
+- {name: PM_LSU_FIN, code: 0x30066, counters: [2]}
+- {name: PM_LSU_LD0_FIN, code: 0x1000c, counters: [0]}
+- {name: PM_LSU_LD1_FIN, code: 0x2000e, counters: [1]}
+- {name: PM_LSU_ST0_FIN, code: 0x10012, counters: [0]}
+- {name: PM_LSU_ST1_FIN, code: 0x2d010, counters: [1]}
+- {name: PM_LSU_ST2_FIN, code: 0x3001a, counters: [2]}
+- {name: PM_LSU_ST3_FIN, code: 0x4c01e, counters: [3]}
+- {name: PM_LSU_ST4_FIN, code: 0x10014, counters: [0]}
+- {name: PM_LSU_ST5_FIN, code: 0x3f04a, counters: [2]}
+- {name: PM_MATH_FLOP_CMPL, code: 0x4505c, counters: [3]}
+- {name: PM_MMA_ISSUED, code: 0x1000e, counters: [0]}
+- {name: PM_MRK_BRU_FIN, code: 0x2013a, counters: [1]}
+- {name: PM_MRK_BR_CMPL, code: 0x2415c, counters: [1]}
+- {name: PM_MRK_BR_MPRED_CMPL, code: 0x301e4, counters: [2]}
+- {name: PM_MRK_BR_TAKEN_CMPL, code: 0x101e2, counters: [0]}
+- {name: PM_MRK_DATA_FROM_ANY_MEMORY, code: 0x95840000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_ANY_MEMORY_ALL, code: 0x95840000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL2, code: 0xe0140000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL2L3, code: 0xe0340000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL2L3_ALL, code: 0xe0340000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL2L3_MOD, code: 0xe4240000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL2L3_MOD_ALL, code: 0xe4240000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL2L3_SHR, code: 0xe0240000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL2L3_SHR_ALL, code: 0xe0240000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL2_ALL, code: 0xe0140000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL2_MOD, code: 0xe4040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL2_MOD_ALL, code: 0xe4040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL2_SHR, code: 0xe0040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL2_SHR_ALL, code: 0xe0040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL3, code: 0xe8140000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL3_ALL, code: 0xe8140000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL3_MOD, code: 0xec040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL3_MOD_ALL, code: 0xec040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL3_SHR, code: 0xe8040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DL3_SHR_ALL, code: 0xe8040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DMEM, code: 0xf4040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_DMEM_ALL, code: 0xf4040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_D_OC_ANY, code: 0xf8140000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_D_OC_ANY_ALL, code: 0xf8140000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_D_OC_CACHE, code: 0xf8040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_D_OC_CACHE_ALL, code: 0xf8040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_D_OC_MEM, code: 0xfc040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_D_OC_MEM_ALL, code: 0xfc040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L1MISS, code: 0x3f40000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L1MISS_ALL, code: 0x3f40000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L2, code: 0x340000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L21_NON_REGENT, code: 0xa0140000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L21_NON_REGENT_ALL, code: 0xa0140000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L21_NON_REGENT_MOD, code: 0xa4040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L21_NON_REGENT_MOD_ALL, code: 0xa4040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L21_NON_REGENT_SHR, code: 0xa0040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L21_NON_REGENT_SHR_ALL, code: 0xa0040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L21_REGENT, code: 0x80140000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L21_REGENT_ALL, code: 0x80140000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L21_REGENT_MOD, code: 0x84040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L21_REGENT_MOD_ALL, code: 0x84040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L21_REGENT_SHR, code: 0x80040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L21_REGENT_SHR_ALL, code: 0x80040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L2MISS, code: 0x401e8, counters: [3]}
+- {name: PM_MRK_DATA_FROM_L2MISS_ALL, code: 0x3c0000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L2MISS_DSRC, code: 0x3c0000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L2_ALL, code: 0x340000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L2_LDHITST_CONFLICT, code: 0x8040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L2_LDHITST_CONFLICT_ALL, code: 0x8040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L2_MEPF, code: 0x4040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L2_MEPF_ALL, code: 0x4040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L2_NO_CONFLICT, code: 0x40000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L2_NO_CONFLICT_ALL, code: 0x40000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L2_OTHER_CONFLICT, code: 0xc040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L2_OTHER_CONFLICT_ALL, code: 0xc040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L3, code: 0x10340000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L31_NON_REGENT, code: 0xa8140000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L31_NON_REGENT_ALL, code: 0xa8140000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L31_NON_REGENT_MOD, code: 0xac040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L31_NON_REGENT_MOD_ALL, code: 0xac040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L31_NON_REGENT_SHR, code: 0xa8040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L31_NON_REGENT_SHR_ALL, code: 0xa8040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L31_REGENT, code: 0x88140000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L31_REGENT_ALL, code: 0x88140000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L31_REGENT_MOD, code: 0x8c040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L31_REGENT_MOD_ALL, code: 0x8c040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L31_REGENT_SHR, code: 0x88040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L31_REGENT_SHR_ALL, code: 0x88040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L3MISS, code: 0x201e4, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L3MISS_ALL, code: 0x7c0000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L3MISS_DSRC, code: 0x7c0000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L3_ALL, code: 0x10340000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L3_CONFLICT, code: 0x1c040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L3_CONFLICT_ALL, code: 0x1c040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L3_MEPF, code: 0x14040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L3_MEPF_ALL, code: 0x14040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L3_NO_CONFLICT, code: 0x10040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L3_NO_CONFLICT_ALL, code: 0x10040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_LMEM, code: 0x94040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_LMEM_ALL, code: 0x94040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L_OC_ANY, code: 0x98140000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L_OC_ANY_ALL, code: 0x98140000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L_OC_CACHE, code: 0x98040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L_OC_CACHE_ALL, code: 0x98040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L_OC_MEM, code: 0x9c040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_L_OC_MEM_ALL, code: 0x9c040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_MEMORY, code: 0x201e0, counters: [1]}
+- {name: PM_MRK_DATA_FROM_NON_REGENT_L2L3, code: 0xa0340000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_NON_REGENT_L2L3_ALL, code: 0xa0340000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_NON_REGENT_L2L3_MOD, code: 0xa4240000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_NON_REGENT_L2L3_MOD_ALL, code: 0xa4240000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_NON_REGENT_L2L3_SHR, code: 0xa0240000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_NON_REGENT_L2L3_SHR_ALL, code: 0xa0240000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_OFFCHIP_CACHE, code: 0xc0b40000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_OFFCHIP_CACHE_ALL, code: 0xc0b40000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_ONCHIP_CACHE, code: 0x80b40000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_ONCHIP_CACHE_ALL, code: 0x80b40000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_REGENT_L2L3, code: 0x80340000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_REGENT_L2L3_ALL, code: 0x80340000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_REGENT_L2L3_MOD, code: 0x84240000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_REGENT_L2L3_MOD_ALL, code: 0x84240000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_REGENT_L2L3_SHR, code: 0x80240000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_REGENT_L2L3_SHR_ALL, code: 0x80240000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL2, code: 0xc0140000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL2L3, code: 0xc0340000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL2L3_ALL, code: 0xc0340000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL2L3_MOD, code: 0xc4240000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL2L3_MOD_ALL, code: 0xc4240000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL2L3_SHR, code: 0xc0240000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL2L3_SHR_ALL, code: 0xc0240000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL2_ALL, code: 0xc0140000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL2_MOD, code: 0xc4040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL2_MOD_ALL, code: 0xc4040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL2_SHR, code: 0xc0040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL2_SHR_ALL, code: 0xc0040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL3, code: 0xc8140000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL3_ALL, code: 0xc8140000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL3_MOD, code: 0xcc040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL3_MOD_ALL, code: 0xcc040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL3_SHR, code: 0xc8040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RL3_SHR_ALL, code: 0xc8040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RMEM, code: 0xd4040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_RMEM_ALL, code: 0xd4040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_R_OC_ANY, code: 0xd8140000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_R_OC_ANY_ALL, code: 0xd8140000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_R_OC_CACHE, code: 0xd8040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_R_OC_CACHE_ALL, code: 0xd8040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_R_OC_MEM, code: 0xdc040000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DATA_FROM_R_OC_MEM_ALL, code: 0xdc040000020c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_DERAT_MISS, code: 0x301e6, counters: [2]}
+- {name: PM_MRK_DERAT_MISS_1G, code: 0x4c15c, counters: [3]}
+- {name: PM_MRK_DERAT_MISS_2M, code: 0x40164, counters: [3]}
+- {name: PM_MRK_DERAT_MISS_64K, code: 0x2d154, counters: [1]}
+- {name: PM_MRK_DFU_ISSUE, code: 0x20132, counters: [1]}
+- {name: PM_MRK_DTLB_MISS, code: 0x401e4, counters: [3]}
+- {name: PM_MRK_DTLB_MISS_1G, code: 0x1d15c, counters: [0]}
+- {name: PM_MRK_DTLB_MISS_2M, code: 0x3012e, counters: [2]}
+- {name: PM_MRK_DTLB_MISS_64K, code: 0x4c15e, counters: [3]}
+- {name: PM_MRK_FXU_ISSUE, code: 0x20134, counters: [1]}
+- {name: PM_MRK_FX_LSU_FIN, code: 0x2013c, counters: [1]}
+- {name: PM_MRK_INST, code: 0x24158, counters: [1]}
+- {name: PM_MRK_INST_CMPL, code: 0x401e0, counters: [3]}
+- {name: PM_MRK_INST_DECODED, code: 0x20130, counters: [1]}
+- {name: PM_MRK_INST_DISP, code: 0x101e0, counters: [0]}
+- {name: PM_MRK_INST_FLUSHED, code: 0x4e15e, counters: [3]}
+- {name: PM_MRK_INST_FROM_ANY_MEMORY, code: 0x95900000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_ANY_MEMORY_ALL, code: 0x95900000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_DL2, code: 0xe0100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_DL2L3, code: 0xe0300000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_DL2L3_ALL, code: 0xe0300000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_DL2_ALL, code: 0xe0100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_DL3, code: 0xe8100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_DL3_ALL, code: 0xe8100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_DMEM, code: 0xf4100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_DMEM_ALL, code: 0xf4100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_D_OC_ANY, code: 0xf8100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_D_OC_ANY_ALL, code: 0xf8100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L1MISS, code: 0x3f00000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L1MISS_ALL, code: 0x3f00000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L2, code: 0x300000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L21_NON_REGENT, code: 0xa0100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L21_NON_REGENT_ALL, code: 0xa0100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L21_REGENT, code: 0x80100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L21_REGENT_ALL, code: 0x80100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L2MISS, code: 0x380000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L2MISS_ALL, code: 0x380000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L2_ALL, code: 0x300000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L3, code: 0x10300000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L31_NON_REGENT, code: 0xa8100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L31_NON_REGENT_ALL, code: 0xa8100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L31_REGENT, code: 0x88100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L31_REGENT_ALL, code: 0x88100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L3MISS, code: 0x401e6, counters: [3]}
+- {name: PM_MRK_INST_FROM_L3MISS_ALL, code: 0x780000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L3MISS_DSRC, code: 0x780000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L3_ALL, code: 0x10300000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_LMEM, code: 0x94100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_LMEM_ALL, code: 0x94100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L_OC_ANY, code: 0x98100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_L_OC_ANY_ALL, code: 0x98100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_NON_REGENT_L2L3, code: 0xa0300000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_NON_REGENT_L2L3_ALL, code: 0xa0300000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_OFFCHIP_CACHE, code: 0xc0b00000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_OFFCHIP_CACHE_ALL, code: 0xc0b00000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_ONCHIP_CACHE, code: 0x80b00000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_ONCHIP_CACHE_ALL, code: 0x80b00000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_REGENT_L2L3, code: 0x80300000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_REGENT_L2L3_ALL, code: 0x80300000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_RL2, code: 0xc0100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_RL2L3, code: 0xc0300000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_RL2L3_ALL, code: 0xc0300000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_RL2_ALL, code: 0xc0100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_RL3, code: 0xc8100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_RL3_ALL, code: 0xc8100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_RMEM, code: 0xd4100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_RMEM_ALL, code: 0xd4100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_R_OC_ANY, code: 0xd8100000000c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_FROM_R_OC_ANY_ALL, code: 0xd8100000010c142, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_INST_ISSUED, code: 0x10132, counters: [0]}
+- {name: PM_MRK_INST_TIMEO, code: 0x40134, counters: [3]}
+- {name: PM_MRK_ISSUE_DEPENDENT_LOAD, code: 0x30162, counters: [2]}
+- {name: PM_MRK_L1_ICACHE_MISS, code: 0x101e4, counters: [0]}
+- {name: PM_MRK_L1_RELOAD_VALID, code: 0x101ea, counters: [0]}
+- {name: PM_MRK_L2_RC_DISP, code: 0x20114, counters: [1]}
+- {name: PM_MRK_L2_RC_DONE, code: 0x3012a, counters: [2]}
+- {name: PM_MRK_LARX_FIN, code: 0x40116, counters: [3]}
+- {name: PM_MRK_LD_CMPL, code: 0x34146, counters: [2]}
+- {name: PM_MRK_LD_MISS_L1, code: 0x201e2, counters: [1]}
+- {name: PM_MRK_LSU_FIN, code: 0x40132, counters: [3]}
+- {name: PM_MRK_NTF_CYC, code: 0x2011c, counters: [1]}
+- {name: PM_MRK_START_PROBE_NOP_CMPL, code: 0x1f15e, counters: [0]}
+- {name: PM_MRK_START_PROBE_NOP_DISP, code: 0x40114, counters: [3]}
+- {name: PM_MRK_STCX_CORE_CYC, code: 0x44146, counters: [3]}
+- {name: PM_MRK_STCX_FAIL, code: 0x3e158, counters: [2]}
+- {name: PM_MRK_STCX_FIN, code: 0x24156, counters: [1]}
+- {name: PM_MRK_ST_CMPL, code: 0x301e2, counters: [2]}
+- {name: PM_MRK_ST_DONE_L2, code: 0x10134, counters: [0]}
+- {name: PM_MRK_ST_DRAIN_CYC, code: 0x3f150, counters: [2]}
+- {name: PM_MRK_ST_FIN, code: 0x3e15a, counters: [2]}
+- {name: PM_MRK_ST_L2_CYC, code: 0x1f150, counters: [0]}
+- {name: PM_MRK_ST_NEST, code: 0x20138, counters: [1]}
+- {name: PM_MRK_TLBIE_FIN, code: 0x4010e, counters: [3]}
+- {name: PM_MRK_VSU_FIN, code: 0x30132, counters: [2]}
+- {name: PM_MRK_XFER_FROM_SRC_CYC_PMC1, code: 0x1c144, counters: [0]}
+- {name: PM_MRK_XFER_FROM_SRC_CYC_PMC2, code: 0x2c144, counters: [1]}
+- {name: PM_MRK_XFER_FROM_SRC_CYC_PMC3, code: 0x3c144, counters: [2]}
+- {name: PM_MRK_XFER_FROM_SRC_CYC_PMC4, code: 0x4c144, counters: [3]}
+- {name: PM_MRK_XFER_FROM_SRC_PMC1, code: 0x1c142, counters: [0]}
+- {name: PM_MRK_XFER_FROM_SRC_PMC2, code: 0x2c142, counters: [1]}
+- {name: PM_MRK_XFER_FROM_SRC_PMC3, code: 0x3c142, counters: [2]}
+- {name: PM_MRK_XFER_FROM_SRC_PMC4, code: 0x4c142, counters: [3]}
+- {name: PM_NON_FMA_FLOP_CMPL, code: 0x4d056, counters: [3]}
+- {name: PM_NON_MATH_FLOP_CMPL, code: 0x4d05a, counters: [3]}
+- {name: PM_NO_FETCH_IBUF_FULL_CYC, code: 0x4884, counters: [0, 1, 2, 3]}
+- {name: PM_NTC_ALL_FIN, code: 0x40008, counters: [3]}
+- {name: PM_NTC_FIN, code: 0x2405a, counters: [1]}
+- {name: PM_NTC_FLUSH, code: 0x10028, counters: [0]}
+- {name: PM_PMC1_OVERFLOW, code: 0x20010, counters: [1]}
+- {name: PM_PMC1_REWIND, code: 0x4d02c, counters: [3]}
+- {name: PM_PMC1_SAVED, code: 0x4d010, counters: [3]}
+- {name: PM_PMC2_OVERFLOW, code: 0x30010, counters: [2]}
+- {name: PM_PMC2_REWIND, code: 0x30020, counters: [2]}
+- {name: PM_PMC2_SAVED, code: 0x10022, counters: [0]}
+- {name: PM_PMC3_HELD_CYC, code: 0x1002a, counters: [0]}
+- {name: PM_PMC3_OVERFLOW, code: 0x40010, counters: [3]}
+- {name: PM_PMC3_REWIND, code: 0x1000a, counters: [0]}
+- {name: PM_PMC3_SAVED, code: 0x4d012, counters: [3]}
+- {name: PM_PMC4_OVERFLOW, code: 0x10010, counters: [0]}
+- {name: PM_PMC4_REWIND, code: 0x10020, counters: [0]}
+- {name: PM_PMC4_SAVED, code: 0x30022, counters: [2]}
+- {name: PM_PMC5_OVERFLOW, code: 0x10024, counters: [0]}
+- {name: PM_PMC6_OVERFLOW, code: 0x30024, counters: [2]}
+- {name: PM_PRED_BR_NTKN_COND_DIR, code: 0x48b8, counters: [0, 1, 2, 3]}
+- {name: PM_PRED_BR_TKN_COND_DIR, code: 0x40b8, counters: [0, 1, 2, 3]}
+- {name: PM_PRIVILEGED_CYC, code: 0x4d028, counters: [3]}
+- {name: PM_PRIVILEGED_INST_CMPL, code: 0x3405a, counters: [2]}
+- {name: PM_PTESYNC_FIN, code: 0x2003e, counters: [1]}
+- {name: PM_RUN_CYC, code: 0x200f4, counters: [1]}
+- {name: PM_RUN_CYC_SMT2_MODE, code: 0x3006c, counters: [2]}
+- {name: PM_RUN_CYC_SMT4_MODE, code: 0x2006c, counters: [1]}
+- {name: PM_RUN_CYC_ST_MODE, code: 0x1006c, counters: [0]}
+- {name: PM_RUN_INST_CMPL, code: 0x500fa, counters: [4]}
+- {name: PM_RUN_INST_CMPL_CONC, code: 0x300f4, counters: [2]}
+- {name: PM_RUN_LATCH_ALL_THREADS_CYC, code: 0x2000c, counters: [1]}
+- {name: PM_RUN_LATCH_ANY_THREAD_CYC, code: 0x100fa, counters: [0]}
+- {name: PM_SCALAR_FLOP_CMPL, code: 0x45056, counters: [3]}
+- {name: PM_SNOOP_TLBIE_CACHE_WALK_CYC, code: 0xf084, counters: [0, 1, 2, 3]}
+- {name: PM_SNOOP_TLBIE_CYC, code: 0xf880, counters: [0, 1, 2, 3]}
+- {name: PM_SNOOP_TLBIE_WAIT_LD_CYC, code: 0xf088, counters: [0, 1, 2, 3]}
+- {name: PM_SNOOP_TLBIE_WAIT_MMU_CYC, code: 0xf08c, counters: [0, 1, 2, 3]}
+- {name: PM_SNOOP_TLBIE_WAIT_ST_CYC, code: 0xf884, counters: [0, 1, 2, 3]}
+- {name: PM_SP_FLOP_CMPL, code: 0x4505a, counters: [3]}
+- {name: PM_ST0_UNALIGNED_FIN, code: 0xc0a4, counters: [0, 1, 2, 3]}
+- {name: PM_ST1_UNALIGNED_FIN, code: 0xc8a4, counters: [0, 1, 2, 3]}
+- {name: PM_STCX_FAIL_FIN, code: 0x1e058, counters: [0]}
+- {name: PM_STCX_FIN, code: 0x2e014, counters: [1]}
+- {name: PM_STCX_PASS_FIN, code: 0x4e050, counters: [3]}
+- {name: PM_STCX_SUCCESS_CMPL, code: 0xc8b8, counters: [0, 1, 2, 3]}
+- {name: PM_ST_CMPL, code: 0x200f0, counters: [1]}
+- {name: PM_ST_FWD, code: 0x20018, counters: [1]}
+- {name: PM_ST_MISS_L1, code: 0x300f0, counters: [2]}
+- {name: PM_THRESH_EXC_1024, code: 0x301ea, counters: [2]}
+- {name: PM_THRESH_EXC_128, code: 0x401ea, counters: [3]}
+- {name: PM_THRESH_EXC_256, code: 0x101e8, counters: [0]}
+- {name: PM_THRESH_EXC_32, code: 0x201e6, counters: [1]}
+- {name: PM_THRESH_EXC_512, code: 0x201e8, counters: [1]}
+- {name: PM_THRESH_EXC_64, code: 0x301e8, counters: [2]}
+- {name: PM_THRESH_MET, code: 0x101ec, counters: [0]}
+- {name: PM_TLBIE_FIN, code: 0x30058, counters: [2]}
+- {name: PM_ULTRAVISOR_CYC, code: 0x4d026, counters: [3]}
+- {name: PM_ULTRAVISOR_INST_CMPL, code: 0x1001c, counters: [0]}
+- {name: PM_VECTOR_FLOP_CMPL, code: 0x4d058, counters: [3]}
+- {name: PM_VECTOR_LD_CMPL, code: 0x44054, counters: [3]}
+- {name: PM_VECTOR_ST_CMPL, code: 0x44056, counters: [3]}
+- {name: PM_VSU0_ISSUE, code: 0x10016, counters: [0]}
+- {name: PM_VSU1_ISSUE, code: 0x2d012, counters: [1]}
+- {name: PM_VSU2_ISSUE, code: 0x3f044, counters: [2]}
+- {name: PM_VSU3_ISSUE, code: 0x4d020, counters: [3]}
+- {name: PM_VSU_FIN, code: 0x4001c, counters: [3]}
+- {name: PM_VSU_ISSUE, code: 0x2505c, counters: [1]}
+- {name: PM_XFER_FROM_SRC_PMC1, code: 0x1c040, counters: [0]}
+- {name: PM_XFER_FROM_SRC_PMC2, code: 0x2c040, counters: [1]}
+- {name: PM_XFER_FROM_SRC_PMC3, code: 0x3c040, counters: [2]}
+- {name: PM_XFER_FROM_SRC_PMC4, code: 0x4c040, counters: [3]}

@@ -1,0 +1,966 @@
+name: IBM POWER8
+layout: power
+counters: 6
+cpus:
+- {vendor: ppc64, models: [0x66], model_ranges: [[0x4b, 0x4d]]}
+events:
+- {name: PM_1LPAR_CYC, code: 0x1f05e, counters: [0]}
+- {name: PM_1PLUS_PPC_CMPL, code: 0x100f2, counters: [0]}
+- {name: PM_1PLUS_PPC_DISP, code: 0x400f2, counters: [3]}
+- {name: PM_2LPAR_CYC, code: 0x2006e, counters: [1]}
+- {name: PM_4LPAR_CYC, code: 0x4e05e, counters: [3]}
+- {name: PM_ALL_CHIP_PUMP_CPRED, code: 0x610050, counters: [0]}
+- {name: PM_ALL_GRP_PUMP_CPRED, code: 0x520050, counters: [1]}
+- {name: PM_ALL_GRP_PUMP_MPRED, code: 0x620052, counters: [1]}
+- {name: PM_ALL_GRP_PUMP_MPRED_RTY, code: 0x610052, counters: [0]}
+- {name: PM_ALL_PUMP_CPRED, code: 0x610054, counters: [0]}
+- {name: PM_ALL_PUMP_MPRED, code: 0x640052, counters: [3]}
+- {name: PM_ALL_SYS_PUMP_CPRED, code: 0x630050, counters: [2]}
+- {name: PM_ALL_SYS_PUMP_MPRED, code: 0x630052, counters: [2]}
+- {name: PM_ALL_SYS_PUMP_MPRED_RTY, code: 0x640050, counters: [3]}
+- {name: PM_ANY_THRD_RUN_CYC, code: 0x100fa, counters: [0]}
+- {name: PM_BACK_BR_CMPL, code: 0x2505e, counters: [1]}
+- {name: PM_BANK_CONFLICT, code: 0x4082, counters: [0, 1, 2, 3]}
+- {name: PM_BRU_FIN, code: 0x10068, counters: [0]}
+- {name: PM_BR_2PATH, code: 0x20036, counters: [1]}
+- {name: PM_BR_BC_8, code: 0x5086, counters: [0, 1, 2, 3]}
+- {name: PM_BR_BC_8_CONV, code: 0x5084, counters: [0, 1, 2, 3]}
+- {name: PM_BR_CMPL, code: 0x40060, counters: [3]}
+- {name: PM_BR_MPRED_CCACHE, code: 0x40ac, counters: [0, 1, 2, 3]}
+- {name: PM_BR_MPRED_CMPL, code: 0x400f6, counters: [3]}
+- {name: PM_BR_MPRED_CR, code: 0x40b8, counters: [0, 1, 2, 3]}
+- {name: PM_BR_MPRED_LSTACK, code: 0x40ae, counters: [0, 1, 2, 3]}
+- {name: PM_BR_MPRED_TA, code: 0x40ba, counters: [0, 1, 2, 3]}
+- {name: PM_BR_MRK_2PATH, code: 0x10138, counters: [0]}
+- {name: PM_BR_PRED_BR0, code: 0x409c, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_BR1, code: 0x409e, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_BR_CMPL, code: 0x489c, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_CCACHE_BR0, code: 0x40a4, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_CCACHE_BR1, code: 0x40a6, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_CCACHE_CMPL, code: 0x48a4, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_CR_BR0, code: 0x40b0, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_CR_BR1, code: 0x40b2, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_CR_CMPL, code: 0x48b0, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_LSTACK_BR0, code: 0x40a8, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_LSTACK_BR1, code: 0x40aa, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_LSTACK_CMPL, code: 0x48a8, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_TA_BR0, code: 0x40b4, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_TA_BR1, code: 0x40b6, counters: [0, 1, 2, 3]}
+- {name: PM_BR_PRED_TA_CMPL, code: 0x48b4, counters: [0, 1, 2, 3]}
+- {name: PM_BR_TAKEN_CMPL, code: 0x200fa, counters: [1]}
+- {name: PM_BR_UNCOND_BR0, code: 0x40a0, counters: [0, 1, 2, 3]}
+- {name: PM_BR_UNCOND_BR1, code: 0x40a2, counters: [0, 1, 2, 3]}
+- {name: PM_BR_UNCOND_CMPL, code: 0x48a0, counters: [0, 1, 2, 3]}
+- {name: PM_CASTOUT_ISSUED, code: 0x3094, counters: [0, 1, 2, 3]}
+- {name: PM_CASTOUT_ISSUED_GPR, code: 0x3096, counters: [0, 1, 2, 3]}
+- {name: PM_CHIP_PUMP_CPRED, code: 0x10050, counters: [0]}
+- {name: PM_CLB_HELD, code: 0x2090, counters: [0, 1, 2, 3]}
+- {name: PM_CMPLU_STALL, code: 0x4000a, counters: [3]}
+- {name: PM_CMPLU_STALL_BRU, code: 0x4d018, counters: [3]}
+- {name: PM_CMPLU_STALL_BRU_CRU, code: 0x2d018, counters: [1]}
+- {name: PM_CMPLU_STALL_COQ_FULL, code: 0x30026, counters: [2]}
+- {name: PM_CMPLU_STALL_DCACHE_MISS, code: 0x2c012, counters: [1]}
+- {name: PM_CMPLU_STALL_DMISS_L21_L31, code: 0x2c018, counters: [1]}
+- {name: PM_CMPLU_STALL_DMISS_L2L3, code: 0x2c016, counters: [1]}
+- {name: PM_CMPLU_STALL_DMISS_L2L3_CONFLICT, code: 0x4c016, counters: [3]}
+- {name: PM_CMPLU_STALL_DMISS_L3MISS, code: 0x4c01a, counters: [3]}
+- {name: PM_CMPLU_STALL_DMISS_LMEM, code: 0x4c018, counters: [3]}
+- {name: PM_CMPLU_STALL_DMISS_REMOTE, code: 0x2c01c, counters: [1]}
+- {name: PM_CMPLU_STALL_ERAT_MISS, code: 0x4c012, counters: [3]}
+- {name: PM_CMPLU_STALL_FLUSH, code: 0x30038, counters: [2]}
+- {name: PM_CMPLU_STALL_FXLONG, code: 0x4d016, counters: [3]}
+- {name: PM_CMPLU_STALL_FXU, code: 0x2d016, counters: [1]}
+- {name: PM_CMPLU_STALL_HWSYNC, code: 0x30036, counters: [2]}
+- {name: PM_CMPLU_STALL_LOAD_FINISH, code: 0x4d014, counters: [3]}
+- {name: PM_CMPLU_STALL_LSU, code: 0x2c010, counters: [1]}
+- {name: PM_CMPLU_STALL_LWSYNC, code: 0x10036, counters: [0]}
+- {name: PM_CMPLU_STALL_MEM_ECC_DELAY, code: 0x30028, counters: [2]}
+- {name: PM_CMPLU_STALL_NO_NTF, code: 0x2e01c, counters: [1]}
+- {name: PM_CMPLU_STALL_NTCG_FLUSH, code: 0x2e01e, counters: [1]}
+- {name: PM_CMPLU_STALL_OTHER_CMPL, code: 0x30006, counters: [2]}
+- {name: PM_CMPLU_STALL_REJECT, code: 0x4c010, counters: [3]}
+- {name: PM_CMPLU_STALL_REJECT_LHS, code: 0x2c01a, counters: [1]}
+- {name: PM_CMPLU_STALL_REJ_LMQ_FULL, code: 0x4c014, counters: [3]}
+- {name: PM_CMPLU_STALL_SCALAR, code: 0x4d010, counters: [3]}
+- {name: PM_CMPLU_STALL_SCALAR_LONG, code: 0x2d010, counters: [1]}
+- {name: PM_CMPLU_STALL_STORE, code: 0x2c014, counters: [1]}
+- {name: PM_CMPLU_STALL_ST_FWD, code: 0x4c01c, counters: [3]}
+- {name: PM_CMPLU_STALL_THRD, code: 0x1001c, counters: [0]}
+- {name: PM_CMPLU_STALL_VECTOR, code: 0x2d014, counters: [1]}
+- {name: PM_CMPLU_STALL_VECTOR_LONG, code: 0x4d012, counters: [3]}
+- {name: PM_CMPLU_STALL_VSU, code: 0x2d012, counters: [1]}
+- {name: PM_CO0_ALLOC, code: 0x16083, counters: [0]}
+- {name: PM_CO0_BUSY, code: 0x16082, counters: [0]}
+- {name: PM_CO_USAGE, code: 0x3608a, counters: [2]}
+- {name: PM_CRU_FIN, code: 0x40066, counters: [3]}
+- {name: PM_CYC, code: 0x1e, counters: [0, 1, 2, 3]}
+- {name: PM_DATA_ALL_CHIP_PUMP_CPRED, code: 0x61c050, counters: [0]}
+- {name: PM_DATA_ALL_FROM_DL2L3_MOD, code: 0x64c048, counters: [3]}
+- {name: PM_DATA_ALL_FROM_DL2L3_SHR, code: 0x63c048, counters: [2]}
+- {name: PM_DATA_ALL_FROM_DL4, code: 0x63c04c, counters: [2]}
+- {name: PM_DATA_ALL_FROM_DMEM, code: 0x64c04c, counters: [3]}
+- {name: PM_DATA_ALL_FROM_L2, code: 0x61c042, counters: [0]}
+- {name: PM_DATA_ALL_FROM_L21_MOD, code: 0x64c046, counters: [3]}
+- {name: PM_DATA_ALL_FROM_L21_SHR, code: 0x63c046, counters: [2]}
+- {name: PM_DATA_ALL_FROM_L2MISS_MOD, code: 0x61c04e, counters: [0]}
+- {name: PM_DATA_ALL_FROM_L2_DISP_CONFLICT_LDHITST, code: 0x63c040, counters: [2]}
+- {name: PM_DATA_ALL_FROM_L2_DISP_CONFLICT_OTHER, code: 0x64c040, counters: [3]}
+- {name: PM_DATA_ALL_FROM_L2_MEPF, code: 0x62c040, counters: [1]}
+- {name: PM_DATA_ALL_FROM_L2_NO_CONFLICT, code: 0x61c040, counters: [0]}
+- {name: PM_DATA_ALL_FROM_L3, code: 0x64c042, counters: [3]}
+- {name: PM_DATA_ALL_FROM_L31_ECO_MOD, code: 0x64c044, counters: [3]}
+- {name: PM_DATA_ALL_FROM_L31_ECO_SHR, code: 0x63c044, counters: [2]}
+- {name: PM_DATA_ALL_FROM_L31_MOD, code: 0x62c044, counters: [1]}
+- {name: PM_DATA_ALL_FROM_L31_SHR, code: 0x61c046, counters: [0]}
+- {name: PM_DATA_ALL_FROM_L3MISS_MOD, code: 0x64c04e, counters: [3]}
+- {name: PM_DATA_ALL_FROM_L3_DISP_CONFLICT, code: 0x63c042, counters: [2]}
+- {name: PM_DATA_ALL_FROM_L3_MEPF, code: 0x62c042, counters: [1]}
+- {name: PM_DATA_ALL_FROM_L3_NO_CONFLICT, code: 0x61c044, counters: [0]}
+- {name: PM_DATA_ALL_FROM_LL4, code: 0x61c04c, counters: [0]}
+- {name: PM_DATA_ALL_FROM_LMEM, code: 0x62c048, counters: [1]}
+- {name: PM_DATA_ALL_FROM_MEMORY, code: 0x62c04c, counters: [1]}
+- {name: PM_DATA_ALL_FROM_OFF_CHIP_CACHE, code: 0x64c04a, counters: [3]}
+- {name: PM_DATA_ALL_FROM_ON_CHIP_CACHE, code: 0x61c048, counters: [0]}
+- {name: PM_DATA_ALL_FROM_RL2L3_MOD, code: 0x62c046, counters: [1]}
+- {name: PM_DATA_ALL_FROM_RL2L3_SHR, code: 0x61c04a, counters: [0]}
+- {name: PM_DATA_ALL_FROM_RL4, code: 0x62c04a, counters: [1]}
+- {name: PM_DATA_ALL_FROM_RMEM, code: 0x63c04a, counters: [2]}
+- {name: PM_DATA_ALL_GRP_PUMP_CPRED, code: 0x62c050, counters: [1]}
+- {name: PM_DATA_ALL_GRP_PUMP_MPRED, code: 0x62c052, counters: [1]}
+- {name: PM_DATA_ALL_GRP_PUMP_MPRED_RTY, code: 0x61c052, counters: [0]}
+- {name: PM_DATA_ALL_PUMP_CPRED, code: 0x61c054, counters: [0]}
+- {name: PM_DATA_ALL_PUMP_MPRED, code: 0x64c052, counters: [3]}
+- {name: PM_DATA_ALL_SYS_PUMP_CPRED, code: 0x63c050, counters: [2]}
+- {name: PM_DATA_ALL_SYS_PUMP_MPRED, code: 0x63c052, counters: [2]}
+- {name: PM_DATA_ALL_SYS_PUMP_MPRED_RTY, code: 0x64c050, counters: [3]}
+- {name: PM_DATA_CHIP_PUMP_CPRED, code: 0x1c050, counters: [0]}
+- {name: PM_DATA_FROM_DL2L3_MOD, code: 0x4c048, counters: [3]}
+- {name: PM_DATA_FROM_DL2L3_SHR, code: 0x3c048, counters: [2]}
+- {name: PM_DATA_FROM_DL4, code: 0x3c04c, counters: [2]}
+- {name: PM_DATA_FROM_DMEM, code: 0x4c04c, counters: [3]}
+- {name: PM_DATA_FROM_L2, code: 0x1c042, counters: [0]}
+- {name: PM_DATA_FROM_L21_MOD, code: 0x4c046, counters: [3]}
+- {name: PM_DATA_FROM_L21_SHR, code: 0x3c046, counters: [2]}
+- {name: PM_DATA_FROM_L2MISS, code: 0x200fe, counters: [1]}
+- {name: PM_DATA_FROM_L2MISS_MOD, code: 0x1c04e, counters: [0]}
+- {name: PM_DATA_FROM_L2_DISP_CONFLICT_LDHITST, code: 0x3c040, counters: [2]}
+- {name: PM_DATA_FROM_L2_DISP_CONFLICT_OTHER, code: 0x4c040, counters: [3]}
+- {name: PM_DATA_FROM_L2_MEPF, code: 0x2c040, counters: [1]}
+- {name: PM_DATA_FROM_L2_NO_CONFLICT, code: 0x1c040, counters: [0]}
+- {name: PM_DATA_FROM_L3, code: 0x4c042, counters: [3]}
+- {name: PM_DATA_FROM_L31_ECO_MOD, code: 0x4c044, counters: [3]}
+- {name: PM_DATA_FROM_L31_ECO_SHR, code: 0x3c044, counters: [2]}
+- {name: PM_DATA_FROM_L31_MOD, code: 0x2c044, counters: [1]}
+- {name: PM_DATA_FROM_L31_SHR, code: 0x1c046, counters: [0]}
+- {name: PM_DATA_FROM_L3MISS, code: 0x300fe, counters: [2]}
+- {name: PM_DATA_FROM_L3MISS_MOD, code: 0x4c04e, counters: [3]}
+- {name: PM_DATA_FROM_L3_DISP_CONFLICT, code: 0x3c042, counters: [2]}
+- {name: PM_DATA_FROM_L3_MEPF, code: 0x2c042, counters: [1]}
+- {name: PM_DATA_FROM_L3_NO_CONFLICT, code: 0x1c044, counters: [0]}
+- {name: PM_DATA_FROM_LL4, code: 0x1c04c, counters: [0]}
+- {name: PM_DATA_FROM_LMEM, code: 0x2c048, counters: [1]}
+- {name: PM_DATA_FROM_MEM, code: 0x400fe, counters: [3]}
+- {name: PM_DATA_FROM_MEMORY, code: 0x2c04c, counters: [1]}
+- {name: PM_DATA_FROM_OFF_CHIP_CACHE, code: 0x4c04a, counters: [3]}
+- {name: PM_DATA_FROM_ON_CHIP_CACHE, code: 0x1c048, counters: [0]}
+- {name: PM_DATA_FROM_RL2L3_MOD, code: 0x2c046, counters: [1]}
+- {name: PM_DATA_FROM_RL2L3_SHR, code: 0x1c04a, counters: [0]}
+- {name: PM_DATA_FROM_RL4, code: 0x2c04a, counters: [1]}
+- {name: PM_DATA_FROM_RMEM, code: 0x3c04a, counters: [2]}
+- {name: PM_DATA_GRP_PUMP_CPRED, code: 0x2c050, counters: [1]}
+- {name: PM_DATA_GRP_PUMP_MPRED, code: 0x2c052, counters: [1]}
+- {name: PM_DATA_GRP_PUMP_MPRED_RTY, code: 0x1c052, counters: [0]}
+- {name: PM_DATA_PUMP_CPRED, code: 0x1c054, counters: [0]}
+- {name: PM_DATA_PUMP_MPRED, code: 0x4c052, counters: [3]}
+- {name: PM_DATA_SYS_PUMP_CPRED, code: 0x3c050, counters: [2]}
+- {name: PM_DATA_SYS_PUMP_MPRED, code: 0x3c052, counters: [2]}
+- {name: PM_DATA_SYS_PUMP_MPRED_RTY, code: 0x4c050, counters: [3]}
+- {name: PM_DATA_TABLEWALK_CYC, code: 0x3001a, counters: [2]}
+- {name: PM_DC_COLLISIONS, code: 0xe0bc, counters: [0, 1, 2, 3]}
+- {name: PM_DC_PREF_STREAM_ALLOC, code: 0x1e050, counters: [0]}
+- {name: PM_DC_PREF_STREAM_CONF, code: 0x2e050, counters: [1]}
+- {name: PM_DC_PREF_STREAM_FUZZY_CONF, code: 0x4e050, counters: [3]}
+- {name: PM_DC_PREF_STREAM_STRIDED_CONF, code: 0x3e050, counters: [2]}
+- {name: PM_DERAT_MISS_16G, code: 0x4c054, counters: [3]}
+- {name: PM_DERAT_MISS_16M, code: 0x3c054, counters: [2]}
+- {name: PM_DERAT_MISS_4K, code: 0x1c056, counters: [0]}
+- {name: PM_DERAT_MISS_64K, code: 0x2c054, counters: [1]}
+- {name: PM_DFU, code: 0xb0ba, counters: [0, 1, 2, 3]}
+- {name: PM_DFU_DCFFIX, code: 0xb0be, counters: [0, 1, 2, 3]}
+- {name: PM_DFU_DENBCD, code: 0xb0bc, counters: [0, 1, 2, 3]}
+- {name: PM_DFU_MC, code: 0xb0b8, counters: [0, 1, 2, 3]}
+- {name: PM_DISP_CLB_HELD_BAL, code: 0x2092, counters: [0, 1, 2, 3]}
+- {name: PM_DISP_CLB_HELD_RES, code: 0x2094, counters: [0, 1, 2, 3]}
+- {name: PM_DISP_CLB_HELD_SB, code: 0x20a8, counters: [0, 1, 2, 3]}
+- {name: PM_DISP_CLB_HELD_SYNC, code: 0x2098, counters: [0, 1, 2, 3]}
+- {name: PM_DISP_CLB_HELD_TLBIE, code: 0x2096, counters: [0, 1, 2, 3]}
+- {name: PM_DISP_HELD, code: 0x10006, counters: [0]}
+- {name: PM_DISP_HELD_IQ_FULL, code: 0x20006, counters: [1]}
+- {name: PM_DISP_HELD_MAP_FULL, code: 0x1002a, counters: [0]}
+- {name: PM_DISP_HELD_SRQ_FULL, code: 0x30018, counters: [2]}
+- {name: PM_DISP_HELD_SYNC_HOLD, code: 0x4003c, counters: [3]}
+- {name: PM_DISP_HOLD_GCT_FULL, code: 0x30a6, counters: [0, 1, 2, 3]}
+- {name: PM_DISP_WT, code: 0x30008, counters: [2]}
+- {name: PM_DPTEG_FROM_DL2L3_MOD, code: 0x4e048, counters: [3]}
+- {name: PM_DPTEG_FROM_DL2L3_SHR, code: 0x3e048, counters: [2]}
+- {name: PM_DPTEG_FROM_DL4, code: 0x3e04c, counters: [2]}
+- {name: PM_DPTEG_FROM_DMEM, code: 0x4e04c, counters: [3]}
+- {name: PM_DPTEG_FROM_L2, code: 0x1e042, counters: [0]}
+- {name: PM_DPTEG_FROM_L21_MOD, code: 0x4e046, counters: [3]}
+- {name: PM_DPTEG_FROM_L21_SHR, code: 0x3e046, counters: [2]}
+- {name: PM_DPTEG_FROM_L2MISS, code: 0x1e04e, counters: [0]}
+- {name: PM_DPTEG_FROM_L2_DISP_CONFLICT_LDHITST, code: 0x3e040, counters: [2]}
+- {name: PM_DPTEG_FROM_L2_DISP_CONFLICT_OTHER, code: 0x4e040, counters: [3]}
+- {name: PM_DPTEG_FROM_L2_MEPF, code: 0x2e040, counters: [1]}
+- {name: PM_DPTEG_FROM_L2_NO_CONFLICT, code: 0x1e040, counters: [0]}
+- {name: PM_DPTEG_FROM_L3, code: 0x4e042, counters: [3]}
+- {name: PM_DPTEG_FROM_L31_ECO_MOD, code: 0x4e044, counters: [3]}
+- {name: PM_DPTEG_FROM_L31_ECO_SHR, code: 0x3e044, counters: [2]}
+- {name: PM_DPTEG_FROM_L31_MOD, code: 0x2e044, counters: [1]}
+- {name: PM_DPTEG_FROM_L31_SHR, code: 0x1e046, counters: [0]}
+- {name: PM_DPTEG_FROM_L3MISS, code: 0x4e04e, counters: [3]}
+- {name: PM_DPTEG_FROM_L3_DISP_CONFLICT, code: 0x3e042, counters: [2]}
+- {name: PM_DPTEG_FROM_L3_MEPF, code: 0x2e042, counters: [1]}
+- {name: PM_DPTEG_FROM_L3_NO_CONFLICT, code: 0x1e044, counters: [0]}
+- {name: PM_DPTEG_FROM_LL4, code: 0x1e04c, counters: [0]}
+- {name: PM_DPTEG_FROM_LMEM, code: 0x2e048, counters: [1]}
+- {name: PM_DPTEG_FROM_MEMORY, code: 0x2e04c, counters: [1]}
+- {name: PM_DPTEG_FROM_OFF_CHIP_CACHE, code: 0x4e04a, counters: [3]}
+- {name: PM_DPTEG_FROM_ON_CHIP_CACHE, code: 0x1e048, counters: [0]}
+- {name: PM_DPTEG_FROM_RL2L3_MOD, code: 0x2e046, counters: [1]}
+- {name: PM_DPTEG_FROM_RL2L3_SHR, code: 0x1e04a, counters: [0]}
+- {name: PM_DPTEG_FROM_RL4, code: 0x2e04a, counters: [1]}
+- {name: PM_DPTEG_FROM_RMEM, code: 0x3e04a, counters: [2]}
+- {name: PM_DSLB_MISS, code: 0xd094, counters: [0, 1, 2, 3]}
+- {name: PM_DTLB_MISS, code: 0x300fc, counters: [2]}
+- {name: PM_DTLB_MISS_16G, code: 0x1c058, counters: [0]}
+- {name: PM_DTLB_MISS_16M, code: 0x4c056, counters: [3]}
+- {name: PM_DTLB_MISS_4K, code: 0x2c056, counters: [1]}
+- {name: PM_DTLB_MISS_64K, code: 0x3c056, counters: [2]}
+- {name: PM_EAT_FORCE_MISPRED, code: 0x50a8, counters: [0, 1, 2, 3]}
+- {name: PM_EAT_FULL_CYC, code: 0x4084, counters: [0, 1, 2, 3]}
+- {name: PM_EE_OFF_EXT_INT, code: 0x2080, counters: [0, 1, 2, 3]}
+- {name: PM_EXT_INT, code: 0x200f8, counters: [1]}
+- {name: PM_FAV_TBEGIN, code: 0x20b4, counters: [0, 1, 2, 3]}
+- {name: PM_FLOP, code: 0x100f4, counters: [0]}
+- {name: PM_FLOP_SUM_SCALAR, code: 0xa0ae, counters: [0, 1, 2, 3]}
+- {name: PM_FLOP_SUM_VEC, code: 0xa0ac, counters: [0, 1, 2, 3]}
+- {name: PM_FLUSH, code: 0x400f8, counters: [3]}
+- {name: PM_FLUSH_BR_MPRED, code: 0x2084, counters: [0, 1, 2, 3]}
+- {name: PM_FLUSH_COMPLETION, code: 0x30012, counters: [2]}
+- {name: PM_FLUSH_DISP, code: 0x2082, counters: [0, 1, 2, 3]}
+- {name: PM_FLUSH_DISP_SB, code: 0x208c, counters: [0, 1, 2, 3]}
+- {name: PM_FLUSH_DISP_SYNC, code: 0x2088, counters: [0, 1, 2, 3]}
+- {name: PM_FLUSH_DISP_TLBIE, code: 0x208a, counters: [0, 1, 2, 3]}
+- {name: PM_FLUSH_LSU, code: 0x208e, counters: [0, 1, 2, 3]}
+- {name: PM_FLUSH_PARTIAL, code: 0x2086, counters: [0, 1, 2, 3]}
+- {name: PM_FPU0_FCONV, code: 0xa0b0, counters: [0, 1, 2, 3]}
+- {name: PM_FPU0_FEST, code: 0xa0b8, counters: [0, 1, 2, 3]}
+- {name: PM_FPU0_FRSP, code: 0xa0b4, counters: [0, 1, 2, 3]}
+- {name: PM_FPU1_FCONV, code: 0xa0b2, counters: [0, 1, 2, 3]}
+- {name: PM_FPU1_FEST, code: 0xa0ba, counters: [0, 1, 2, 3]}
+- {name: PM_FPU1_FRSP, code: 0xa0b6, counters: [0, 1, 2, 3]}
+- {name: PM_FREQ_DOWN, code: 0x3000c, counters: [2]}
+- {name: PM_FREQ_UP, code: 0x4000c, counters: [3]}
+- {name: PM_FUSION_TOC_GRP0_1, code: 0x50b0, counters: [0, 1, 2, 3]}
+- {name: PM_FUSION_TOC_GRP0_2, code: 0x50ae, counters: [0, 1, 2, 3]}
+- {name: PM_FUSION_TOC_GRP0_3, code: 0x50ac, counters: [0, 1, 2, 3]}
+- {name: PM_FUSION_TOC_GRP1_1, code: 0x50b2, counters: [0, 1, 2, 3]}
+- {name: PM_FUSION_VSX_GRP0_1, code: 0x50b8, counters: [0, 1, 2, 3]}
+- {name: PM_FUSION_VSX_GRP0_2, code: 0x50b6, counters: [0, 1, 2, 3]}
+- {name: PM_FUSION_VSX_GRP0_3, code: 0x50b4, counters: [0, 1, 2, 3]}
+- {name: PM_FUSION_VSX_GRP1_1, code: 0x50ba, counters: [0, 1, 2, 3]}
+- {name: PM_FXU0_BUSY_FXU1_IDLE, code: 0x3000e, counters: [2]}
+- {name: PM_FXU0_FIN, code: 0x10004, counters: [0]}
+- {name: PM_FXU1_BUSY_FXU0_IDLE, code: 0x4000e, counters: [3]}
+- {name: PM_FXU1_FIN, code: 0x40004, counters: [3]}
+- {name: PM_FXU_BUSY, code: 0x2000e, counters: [1]}
+- {name: PM_FXU_IDLE, code: 0x1000e, counters: [0]}
+- {name: PM_GCT_EMPTY_CYC, code: 0x20008, counters: [1]}
+- {name: PM_GCT_MERGE, code: 0x30a4, counters: [0, 1, 2, 3]}
+- {name: PM_GCT_NOSLOT_BR_MPRED, code: 0x4d01e, counters: [3]}
+- {name: PM_GCT_NOSLOT_BR_MPRED_ICMISS, code: 0x4d01a, counters: [3]}
+- {name: PM_GCT_NOSLOT_CYC, code: 0x100f8, counters: [0]}
+- {name: PM_GCT_NOSLOT_DISP_HELD_ISSQ, code: 0x2d01e, counters: [1]}
+- {name: PM_GCT_NOSLOT_DISP_HELD_MAP, code: 0x4d01c, counters: [3]}
+- {name: PM_GCT_NOSLOT_DISP_HELD_OTHER, code: 0x2e010, counters: [1]}
+- {name: PM_GCT_NOSLOT_DISP_HELD_SRQ, code: 0x2d01c, counters: [1]}
+- {name: PM_GCT_NOSLOT_IC_L3MISS, code: 0x4e010, counters: [3]}
+- {name: PM_GCT_NOSLOT_IC_MISS, code: 0x2d01a, counters: [1]}
+- {name: PM_GCT_UTIL_11_14_ENTRIES, code: 0x20a2, counters: [0, 1, 2, 3]}
+- {name: PM_GCT_UTIL_15_17_ENTRIES, code: 0x20a4, counters: [0, 1, 2, 3]}
+- {name: PM_GCT_UTIL_18_ENTRIES, code: 0x20a6, counters: [0, 1, 2, 3]}
+- {name: PM_GCT_UTIL_1_2_ENTRIES, code: 0x209c, counters: [0, 1, 2, 3]}
+- {name: PM_GCT_UTIL_3_6_ENTRIES, code: 0x209e, counters: [0, 1, 2, 3]}
+- {name: PM_GCT_UTIL_7_10_ENTRIES, code: 0x20a0, counters: [0, 1, 2, 3]}
+- {name: PM_GRP_BR_MPRED_NONSPEC, code: 0x1000a, counters: [0]}
+- {name: PM_GRP_CMPL, code: 0x30004, counters: [2]}
+- {name: PM_GRP_DISP, code: 0x3000a, counters: [2]}
+- {name: PM_GRP_IC_MISS_NONSPEC, code: 0x1000c, counters: [0]}
+- {name: PM_GRP_MRK, code: 0x10130, counters: [0]}
+- {name: PM_GRP_NON_FULL_GROUP, code: 0x509c, counters: [0, 1, 2, 3]}
+- {name: PM_GRP_PUMP_CPRED, code: 0x20050, counters: [1]}
+- {name: PM_GRP_PUMP_MPRED, code: 0x20052, counters: [1]}
+- {name: PM_GRP_PUMP_MPRED_RTY, code: 0x10052, counters: [0]}
+- {name: PM_GRP_TERM_2ND_BRANCH, code: 0x50a4, counters: [0, 1, 2, 3]}
+- {name: PM_GRP_TERM_FPU_AFTER_BR, code: 0x50a6, counters: [0, 1, 2, 3]}
+- {name: PM_GRP_TERM_NOINST, code: 0x509e, counters: [0, 1, 2, 3]}
+- {name: PM_GRP_TERM_OTHER, code: 0x50a0, counters: [0, 1, 2, 3]}
+- {name: PM_GRP_TERM_SLOT_LIMIT, code: 0x50a2, counters: [0, 1, 2, 3]}
+- {name: PM_HV_CYC, code: 0x2000a, counters: [1]}
+- {name: PM_IBUF_FULL_CYC, code: 0x4086, counters: [0, 1, 2, 3]}
+- {name: PM_IC_DEMAND_CYC, code: 0x10018, counters: [0]}
+- {name: PM_IC_DEMAND_L2_BHT_REDIRECT, code: 0x4098, counters: [0, 1, 2, 3]}
+- {name: PM_IC_DEMAND_L2_BR_REDIRECT, code: 0x409a, counters: [0, 1, 2, 3]}
+- {name: PM_IC_DEMAND_REQ, code: 0x4088, counters: [0, 1, 2, 3]}
+- {name: PM_IC_INVALIDATE, code: 0x508a, counters: [0, 1, 2, 3]}
+- {name: PM_IC_PREF_CANCEL_HIT, code: 0x4092, counters: [0, 1, 2, 3]}
+- {name: PM_IC_PREF_CANCEL_L2, code: 0x4094, counters: [0, 1, 2, 3]}
+- {name: PM_IC_PREF_CANCEL_PAGE, code: 0x4090, counters: [0, 1, 2, 3]}
+- {name: PM_IC_PREF_REQ, code: 0x408a, counters: [0, 1, 2, 3]}
+- {name: PM_IC_PREF_WRITE, code: 0x408e, counters: [0, 1, 2, 3]}
+- {name: PM_IC_RELOAD_PRIVATE, code: 0x4096, counters: [0, 1, 2, 3]}
+- {name: PM_IERAT_RELOAD, code: 0x100f6, counters: [0]}
+- {name: PM_IERAT_RELOAD_16M, code: 0x4006a, counters: [3]}
+- {name: PM_IERAT_RELOAD_4K, code: 0x20064, counters: [1]}
+- {name: PM_IERAT_RELOAD_64K, code: 0x3006a, counters: [2]}
+- {name: PM_IFETCH_THROTTLE, code: 0x3405e, counters: [2]}
+- {name: PM_IFU_L2_TOUCH, code: 0x5088, counters: [0, 1, 2, 3]}
+- {name: PM_INST_ALL_CHIP_PUMP_CPRED, code: 0x514050, counters: [0]}
+- {name: PM_INST_ALL_FROM_DL2L3_MOD, code: 0x544048, counters: [3]}
+- {name: PM_INST_ALL_FROM_DL2L3_SHR, code: 0x534048, counters: [2]}
+- {name: PM_INST_ALL_FROM_DL4, code: 0x53404c, counters: [2]}
+- {name: PM_INST_ALL_FROM_DMEM, code: 0x54404c, counters: [3]}
+- {name: PM_INST_ALL_FROM_L2, code: 0x514042, counters: [0]}
+- {name: PM_INST_ALL_FROM_L21_MOD, code: 0x544046, counters: [3]}
+- {name: PM_INST_ALL_FROM_L21_SHR, code: 0x534046, counters: [2]}
+- {name: PM_INST_ALL_FROM_L2MISS, code: 0x51404e, counters: [0]}
+- {name: PM_INST_ALL_FROM_L2_DISP_CONFLICT_LDHITST, code: 0x534040, counters: [2]}
+- {name: PM_INST_ALL_FROM_L2_DISP_CONFLICT_OTHER, code: 0x544040, counters: [3]}
+- {name: PM_INST_ALL_FROM_L2_MEPF, code: 0x524040, counters: [1]}
+- {name: PM_INST_ALL_FROM_L2_NO_CONFLICT, code: 0x514040, counters: [0]}
+- {name: PM_INST_ALL_FROM_L3, code: 0x544042, counters: [3]}
+- {name: PM_INST_ALL_FROM_L31_ECO_MOD, code: 0x544044, counters: [3]}
+- {name: PM_INST_ALL_FROM_L31_ECO_SHR, code: 0x534044, counters: [2]}
+- {name: PM_INST_ALL_FROM_L31_MOD, code: 0x524044, counters: [1]}
+- {name: PM_INST_ALL_FROM_L31_SHR, code: 0x514046, counters: [0]}
+- {name: PM_INST_ALL_FROM_L3MISS_MOD, code: 0x54404e, counters: [3]}
+- {name: PM_INST_ALL_FROM_L3_DISP_CONFLICT, code: 0x534042, counters: [2]}
+- {name: PM_INST_ALL_FROM_L3_MEPF, code: 0x524042, counters: [1]}
+- {name: PM_INST_ALL_FROM_L3_NO_CONFLICT, code: 0x514044, counters: [0]}
+- {name: PM_INST_ALL_FROM_LL4, code: 0x51404c, counters: [0]}
+- {name: PM_INST_ALL_FROM_LMEM, code: 0x524048, counters: [1]}
+- {name: PM_INST_ALL_FROM_MEMORY, code: 0x52404c, counters: [1]}
+- {name: PM_INST_ALL_FROM_OFF_CHIP_CACHE, code: 0x54404a, counters: [3]}
+- {name: PM_INST_ALL_FROM_ON_CHIP_CACHE, code: 0x514048, counters: [0]}
+- {name: PM_INST_ALL_FROM_RL2L3_MOD, code: 0x524046, counters: [1]}
+- {name: PM_INST_ALL_FROM_RL2L3_SHR, code: 0x51404a, counters: [0]}
+- {name: PM_INST_ALL_FROM_RL4, code: 0x52404a, counters: [1]}
+- {name: PM_INST_ALL_FROM_RMEM, code: 0x53404a, counters: [2]}
+- {name: PM_INST_ALL_GRP_PUMP_CPRED, code: 0x524050, counters: [1]}
+- {name: PM_INST_ALL_GRP_PUMP_MPRED, code: 0x524052, counters: [1]}
+- {name: PM_INST_ALL_GRP_PUMP_MPRED_RTY, code: 0x514052, counters: [0]}
+- {name: PM_INST_ALL_PUMP_CPRED, code: 0x514054, counters: [0]}
+- {name: PM_INST_ALL_PUMP_MPRED, code: 0x544052, counters: [3]}
+- {name: PM_INST_ALL_SYS_PUMP_CPRED, code: 0x534050, counters: [2]}
+- {name: PM_INST_ALL_SYS_PUMP_MPRED, code: 0x534052, counters: [2]}
+- {name: PM_INST_ALL_SYS_PUMP_MPRED_RTY, code: 0x544050, counters: [3]}
+- {name: PM_INST_CHIP_PUMP_CPRED, code: 0x14050, counters: [0]}
+- {name: PM_INST_CMPL, code: 0x02, counters: [0, 1, 2, 3]}
+- {name: PM_INST_DISP, code: 0x200f2, counters: [1]}
+- {name: PM_INST_FROM_DL2L3_MOD, code: 0x44048, counters: [3]}
+- {name: PM_INST_FROM_DL2L3_SHR, code: 0x34048, counters: [2]}
+- {name: PM_INST_FROM_DL4, code: 0x3404c, counters: [2]}
+- {name: PM_INST_FROM_DMEM, code: 0x4404c, counters: [3]}
+- {name: PM_INST_FROM_L1, code: 0x4080, counters: [0, 1, 2, 3]}
+- {name: PM_INST_FROM_L2, code: 0x14042, counters: [0]}
+- {name: PM_INST_FROM_L21_MOD, code: 0x44046, counters: [3]}
+- {name: PM_INST_FROM_L21_SHR, code: 0x34046, counters: [2]}
+- {name: PM_INST_FROM_L2MISS, code: 0x1404e, counters: [0]}
+- {name: PM_INST_FROM_L2_DISP_CONFLICT_LDHITST, code: 0x34040, counters: [2]}
+- {name: PM_INST_FROM_L2_DISP_CONFLICT_OTHER, code: 0x44040, counters: [3]}
+- {name: PM_INST_FROM_L2_MEPF, code: 0x24040, counters: [1]}
+- {name: PM_INST_FROM_L2_NO_CONFLICT, code: 0x14040, counters: [0]}
+- {name: PM_INST_FROM_L3, code: 0x44042, counters: [3]}
+- {name: PM_INST_FROM_L31_ECO_MOD, code: 0x44044, counters: [3]}
+- {name: PM_INST_FROM_L31_ECO_SHR, code: 0x34044, counters: [2]}
+- {name: PM_INST_FROM_L31_MOD, code: 0x24044, counters: [1]}
+- {name: PM_INST_FROM_L31_SHR, code: 0x14046, counters: [0]}
+- {name: PM_INST_FROM_L3MISS, code: 0x300fa, counters: [2]}
+- {name: PM_INST_FROM_L3MISS_MOD, code: 0x4404e, counters: [3]}
+- {name: PM_INST_FROM_L3_DISP_CONFLICT, code: 0x34042, counters: [2]}
+- {name: PM_INST_FROM_L3_MEPF, code: 0x24042, counters: [1]}
+- {name: PM_INST_FROM_L3_NO_CONFLICT, code: 0x14044, counters: [0]}
+- {name: PM_INST_FROM_LL4, code: 0x1404c, counters: [0]}
+- {name: PM_INST_FROM_LMEM, code: 0x24048, counters: [1]}
+- {name: PM_INST_FROM_MEMORY, code: 0x2404c, counters: [1]}
+- {name: PM_INST_FROM_OFF_CHIP_CACHE, code: 0x4404a, counters: [3]}
+- {name: PM_INST_FROM_ON_CHIP_CACHE, code: 0x14048, counters: [0]}
+- {name: PM_INST_FROM_RL2L3_MOD, code: 0x24046, counters: [1]}
+- {name: PM_INST_FROM_RL2L3_SHR, code: 0x1404a, counters: [0]}
+- {name: PM_INST_FROM_RL4, code: 0x2404a, counters: [1]}
+- {name: PM_INST_FROM_RMEM, code: 0x3404a, counters: [2]}
+- {name: PM_INST_GRP_PUMP_CPRED, code: 0x24050, counters: [1]}
+- {name: PM_INST_GRP_PUMP_MPRED, code: 0x24052, counters: [1]}
+- {name: PM_INST_GRP_PUMP_MPRED_RTY, code: 0x14052, counters: [0]}
+- {name: PM_INST_IMC_MATCH_CMPL, code: 0x1003a, counters: [0]}
+- {name: PM_INST_IMC_MATCH_DISP, code: 0x30016, counters: [2]}
+- {name: PM_INST_PUMP_CPRED, code: 0x14054, counters: [0]}
+- {name: PM_INST_PUMP_MPRED, code: 0x44052, counters: [3]}
+- {name: PM_INST_SYS_PUMP_CPRED, code: 0x34050, counters: [2]}
+- {name: PM_INST_SYS_PUMP_MPRED, code: 0x34052, counters: [2]}
+- {name: PM_INST_SYS_PUMP_MPRED_RTY, code: 0x44050, counters: [3]}
+- {name: PM_IOPS_CMPL, code: 0x10014, counters: [0]}
+- {name: PM_IOPS_DISP, code: 0x30014, counters: [2]}
+- {name: PM_IPTEG_FROM_DL2L3_MOD, code: 0x45048, counters: [3]}
+- {name: PM_IPTEG_FROM_DL2L3_SHR, code: 0x35048, counters: [2]}
+- {name: PM_IPTEG_FROM_DL4, code: 0x3504c, counters: [2]}
+- {name: PM_IPTEG_FROM_DMEM, code: 0x4504c, counters: [3]}
+- {name: PM_IPTEG_FROM_L2, code: 0x15042, counters: [0]}
+- {name: PM_IPTEG_FROM_L21_MOD, code: 0x45046, counters: [3]}
+- {name: PM_IPTEG_FROM_L21_SHR, code: 0x35046, counters: [2]}
+- {name: PM_IPTEG_FROM_L2MISS, code: 0x1504e, counters: [0]}
+- {name: PM_IPTEG_FROM_L2_DISP_CONFLICT_LDHITST, code: 0x35040, counters: [2]}
+- {name: PM_IPTEG_FROM_L2_DISP_CONFLICT_OTHER, code: 0x45040, counters: [3]}
+- {name: PM_IPTEG_FROM_L2_MEPF, code: 0x25040, counters: [1]}
+- {name: PM_IPTEG_FROM_L2_NO_CONFLICT, code: 0x15040, counters: [0]}
+- {name: PM_IPTEG_FROM_L3, code: 0x45042, counters: [3]}
+- {name: PM_IPTEG_FROM_L31_ECO_MOD, code: 0x45044, counters: [3]}
+- {name: PM_IPTEG_FROM_L31_ECO_SHR, code: 0x35044, counters: [2]}
+- {name: PM_IPTEG_FROM_L31_MOD, code: 0x25044, counters: [1]}
+- {name: PM_IPTEG_FROM_L31_SHR, code: 0x15046, counters: [0]}
+- {name: PM_IPTEG_FROM_L3MISS, code: 0x4504e, counters: [3]}
+- {name: PM_IPTEG_FROM_L3_DISP_CONFLICT, code: 0x35042, counters: [2]}
+- {name: PM_IPTEG_FROM_L3_MEPF, code: 0x25042, counters: [1]}
+- {name: PM_IPTEG_FROM_L3_NO_CONFLICT, code: 0x15044, counters: [0]}
+- {name: PM_IPTEG_FROM_LL4, code: 0x1504c, counters: [0]}
+- {name: PM_IPTEG_FROM_LMEM, code: 0x25048, counters: [1]}
+- {name: PM_IPTEG_FROM_MEMORY, code: 0x2504c, counters: [1]}
+- {name: PM_IPTEG_FROM_OFF_CHIP_CACHE, code: 0x4504a, counters: [3]}
+- {name: PM_IPTEG_FROM_ON_CHIP_CACHE, code: 0x15048, counters: [0]}
+- {name: PM_IPTEG_FROM_RL2L3_MOD, code: 0x25046, counters: [1]}
+- {name: PM_IPTEG_FROM_RL2L3_SHR, code: 0x1504a, counters: [0]}
+- {name: PM_IPTEG_FROM_RL4, code: 0x2504a, counters: [1]}
+- {name: PM_IPTEG_FROM_RMEM, code: 0x3504a, counters: [2]}
+- {name: PM_ISIDE_L2MEMACC, code: 0x4608e, counters: [3]}
+- {name: PM_ISLB_MISS, code: 0xd096, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REF_FX0, code: 0x30ac, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REF_FX1, code: 0x30ae, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REF_FXU, code: 0x38ac, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REF_LS0, code: 0x30b0, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REF_LS1, code: 0x30b2, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REF_LS2, code: 0x30b4, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REF_LS3, code: 0x30b6, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REJECTS_ALL, code: 0x309c, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REJECT_RES_NA, code: 0x30a2, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REJECT_SAR_BYPASS, code: 0x309e, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REJECT_SRC_NA, code: 0x30a0, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REJ_VS0, code: 0x30a8, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REJ_VS1, code: 0x30aa, counters: [0, 1, 2, 3]}
+- {name: PM_ISU_REJ_VSU, code: 0x38a8, counters: [0, 1, 2, 3]}
+- {name: PM_ISYNC, code: 0x30b8, counters: [0, 1, 2, 3]}
+- {name: PM_ITLB_MISS, code: 0x400fc, counters: [3]}
+- {name: PM_L1MISS_LAT_EXC_1024, code: 0x200301ea, counters: [2]}
+- {name: PM_L1MISS_LAT_EXC_2048, code: 0x200401ec, counters: [3]}
+- {name: PM_L1MISS_LAT_EXC_256, code: 0x200101e8, counters: [0]}
+- {name: PM_L1MISS_LAT_EXC_32, code: 0x200201e6, counters: [1]}
+- {name: PM_L1PF_L2MEMACC, code: 0x26086, counters: [1]}
+- {name: PM_L1_DCACHE_RELOADED_ALL, code: 0x1002c, counters: [0]}
+- {name: PM_L1_DCACHE_RELOAD_VALID, code: 0x300f6, counters: [2]}
+- {name: PM_L1_DEMAND_WRITE, code: 0x408c, counters: [0, 1, 2, 3]}
+- {name: PM_L1_ICACHE_MISS, code: 0x200fd, counters: [1]}
+- {name: PM_L1_ICACHE_RELOADED_ALL, code: 0x40012, counters: [3]}
+- {name: PM_L1_ICACHE_RELOADED_PREF, code: 0x30068, counters: [2]}
+- {name: PM_L2_CHIP_PUMP, code: 0x27084, counters: [1]}
+- {name: PM_L2_GROUP_PUMP, code: 0x27086, counters: [1]}
+- {name: PM_L2_RTY_ST, code: 0x3708a, counters: [2]}
+- {name: PM_L2_ST, code: 0x17080, counters: [0]}
+- {name: PM_L2_ST_MISS, code: 0x17082, counters: [0]}
+- {name: PM_L2_TM_REQ_ABORT, code: 0x1e05e, counters: [0]}
+- {name: PM_L2_TM_ST_ABORT_SISTER, code: 0x3e05c, counters: [2]}
+- {name: PM_L3_CI_USAGE, code: 0x819082, counters: [0]}
+- {name: PM_L3_CO0_ALLOC, code: 0x83908b, counters: [2]}
+- {name: PM_L3_CO0_BUSY, code: 0x83908a, counters: [2]}
+- {name: PM_L3_CO_L31, code: 0x28086, counters: [1]}
+- {name: PM_L3_CO_MEM, code: 0x28084, counters: [1]}
+- {name: PM_L3_CO_MEPF, code: 0x18082, counters: [0]}
+- {name: PM_L3_LD_PREF, code: 0x1e052, counters: [0]}
+- {name: PM_L3_PF0_ALLOC, code: 0x84908d, counters: [3]}
+- {name: PM_L3_PF0_BUSY, code: 0x84908c, counters: [3]}
+- {name: PM_L3_PF_MISS_L3, code: 0x18080, counters: [0]}
+- {name: PM_L3_PF_OFF_CHIP_CACHE, code: 0x3808a, counters: [2]}
+- {name: PM_L3_PF_OFF_CHIP_MEM, code: 0x4808e, counters: [3]}
+- {name: PM_L3_PF_ON_CHIP_CACHE, code: 0x38088, counters: [2]}
+- {name: PM_L3_PF_ON_CHIP_MEM, code: 0x4808c, counters: [3]}
+- {name: PM_L3_PF_USAGE, code: 0x829084, counters: [1]}
+- {name: PM_L3_PREF_ALL, code: 0x4e052, counters: [3]}
+- {name: PM_L3_RD0_ALLOC, code: 0x84908f, counters: [3]}
+- {name: PM_L3_RD0_BUSY, code: 0x84908e, counters: [3]}
+- {name: PM_L3_RD_USAGE, code: 0x829086, counters: [1]}
+- {name: PM_L3_SN0_ALLOC, code: 0x839089, counters: [2]}
+- {name: PM_L3_SN0_BUSY, code: 0x839088, counters: [2]}
+- {name: PM_L3_SN_USAGE, code: 0x819080, counters: [0]}
+- {name: PM_L3_ST_PREF, code: 0x2e052, counters: [1]}
+- {name: PM_L3_SW_PREF, code: 0x3e052, counters: [2]}
+- {name: PM_L3_WI0_ALLOC, code: 0x18081, counters: [0]}
+- {name: PM_LARX_FIN, code: 0x3c058, counters: [2]}
+- {name: PM_LD_CMPL, code: 0x1002e, counters: [0]}
+- {name: PM_LD_L3MISS_PEND_CYC, code: 0x10062, counters: [0]}
+- {name: PM_LD_MISS_L1, code: 0x3e054, counters: [2]}
+- {name: PM_LD_REF_L1, code: 0x100ee, counters: [0]}
+- {name: PM_LD_REF_L1_LSU0, code: 0xc080, counters: [0, 1, 2, 3]}
+- {name: PM_LD_REF_L1_LSU1, code: 0xc082, counters: [0, 1, 2, 3]}
+- {name: PM_LD_REF_L1_LSU2, code: 0xc094, counters: [0, 1, 2, 3]}
+- {name: PM_LD_REF_L1_LSU3, code: 0xc096, counters: [0, 1, 2, 3]}
+- {name: PM_LINK_STACK_INVALID_PTR, code: 0x509a, counters: [0, 1, 2, 3]}
+- {name: PM_LINK_STACK_WRONG_ADD_PRED, code: 0x5098, counters: [0, 1, 2, 3]}
+- {name: PM_LS0_ERAT_MISS_PREF, code: 0xe080, counters: [0, 1, 2, 3]}
+- {name: PM_LS0_L1_PREF, code: 0xd0b8, counters: [0, 1, 2, 3]}
+- {name: PM_LS0_L1_SW_PREF, code: 0xc098, counters: [0, 1, 2, 3]}
+- {name: PM_LS1_ERAT_MISS_PREF, code: 0xe082, counters: [0, 1, 2, 3]}
+- {name: PM_LS1_L1_PREF, code: 0xd0ba, counters: [0, 1, 2, 3]}
+- {name: PM_LS1_L1_SW_PREF, code: 0xc09a, counters: [0, 1, 2, 3]}
+- {name: PM_LSU0_FLUSH_LRQ, code: 0xc0b0, counters: [0, 1, 2, 3]}
+- {name: PM_LSU0_FLUSH_SRQ, code: 0xc0b8, counters: [0, 1, 2, 3]}
+- {name: PM_LSU0_FLUSH_ULD, code: 0xc0a4, counters: [0, 1, 2, 3]}
+- {name: PM_LSU0_FLUSH_UST, code: 0xc0ac, counters: [0, 1, 2, 3]}
+- {name: PM_LSU0_L1_CAM_CANCEL, code: 0xf088, counters: [0, 1, 2, 3]}
+- {name: PM_LSU0_LARX_FIN, code: 0x1e056, counters: [0]}
+- {name: PM_LSU0_LMQ_LHR_MERGE, code: 0xd08c, counters: [0, 1, 2, 3]}
+- {name: PM_LSU0_NCLD, code: 0xc08c, counters: [0, 1, 2, 3]}
+- {name: PM_LSU0_PRIMARY_ERAT_HIT, code: 0xe090, counters: [0, 1, 2, 3]}
+- {name: PM_LSU0_REJECT, code: 0x1e05a, counters: [0]}
+- {name: PM_LSU0_SRQ_STFWD, code: 0xc09c, counters: [0, 1, 2, 3]}
+- {name: PM_LSU0_STORE_REJECT, code: 0xf084, counters: [0, 1, 2, 3]}
+- {name: PM_LSU0_TMA_REQ_L2, code: 0xe0a8, counters: [0, 1, 2, 3]}
+- {name: PM_LSU0_TM_L1_HIT, code: 0xe098, counters: [0, 1, 2, 3]}
+- {name: PM_LSU0_TM_L1_MISS, code: 0xe0a0, counters: [0, 1, 2, 3]}
+- {name: PM_LSU1_FLUSH_LRQ, code: 0xc0b2, counters: [0, 1, 2, 3]}
+- {name: PM_LSU1_FLUSH_SRQ, code: 0xc0ba, counters: [0, 1, 2, 3]}
+- {name: PM_LSU1_FLUSH_ULD, code: 0xc0a6, counters: [0, 1, 2, 3]}
+- {name: PM_LSU1_FLUSH_UST, code: 0xc0ae, counters: [0, 1, 2, 3]}
+- {name: PM_LSU1_L1_CAM_CANCEL, code: 0xf08a, counters: [0, 1, 2, 3]}
+- {name: PM_LSU1_LARX_FIN, code: 0x2e056, counters: [1]}
+- {name: PM_LSU1_LMQ_LHR_MERGE, code: 0xd08e, counters: [0, 1, 2, 3]}
+- {name: PM_LSU1_NCLD, code: 0xc08e, counters: [0, 1, 2, 3]}
+- {name: PM_LSU1_PRIMARY_ERAT_HIT, code: 0xe092, counters: [0, 1, 2, 3]}
+- {name: PM_LSU1_REJECT, code: 0x2e05a, counters: [1]}
+- {name: PM_LSU1_SRQ_STFWD, code: 0xc09e, counters: [0, 1, 2, 3]}
+- {name: PM_LSU1_STORE_REJECT, code: 0xf086, counters: [0, 1, 2, 3]}
+- {name: PM_LSU1_TMA_REQ_L2, code: 0xe0aa, counters: [0, 1, 2, 3]}
+- {name: PM_LSU1_TM_L1_HIT, code: 0xe09a, counters: [0, 1, 2, 3]}
+- {name: PM_LSU1_TM_L1_MISS, code: 0xe0a2, counters: [0, 1, 2, 3]}
+- {name: PM_LSU2_FLUSH_LRQ, code: 0xc0b4, counters: [0, 1, 2, 3]}
+- {name: PM_LSU2_FLUSH_SRQ, code: 0xc0bc, counters: [0, 1, 2, 3]}
+- {name: PM_LSU2_FLUSH_ULD, code: 0xc0a8, counters: [0, 1, 2, 3]}
+- {name: PM_LSU2_L1_CAM_CANCEL, code: 0xf08c, counters: [0, 1, 2, 3]}
+- {name: PM_LSU2_LARX_FIN, code: 0x3e056, counters: [2]}
+- {name: PM_LSU2_LDF, code: 0xc084, counters: [0, 1, 2, 3]}
+- {name: PM_LSU2_LDX, code: 0xc088, counters: [0, 1, 2, 3]}
+- {name: PM_LSU2_LMQ_LHR_MERGE, code: 0xd090, counters: [0, 1, 2, 3]}
+- {name: PM_LSU2_PRIMARY_ERAT_HIT, code: 0xe094, counters: [0, 1, 2, 3]}
+- {name: PM_LSU2_REJECT, code: 0x3e05a, counters: [2]}
+- {name: PM_LSU2_SRQ_STFWD, code: 0xc0a0, counters: [0, 1, 2, 3]}
+- {name: PM_LSU2_TMA_REQ_L2, code: 0xe0ac, counters: [0, 1, 2, 3]}
+- {name: PM_LSU2_TM_L1_HIT, code: 0xe09c, counters: [0, 1, 2, 3]}
+- {name: PM_LSU2_TM_L1_MISS, code: 0xe0a4, counters: [0, 1, 2, 3]}
+- {name: PM_LSU3_FLUSH_LRQ, code: 0xc0b6, counters: [0, 1, 2, 3]}
+- {name: PM_LSU3_FLUSH_SRQ, code: 0xc0be, counters: [0, 1, 2, 3]}
+- {name: PM_LSU3_FLUSH_ULD, code: 0xc0aa, counters: [0, 1, 2, 3]}
+- {name: PM_LSU3_L1_CAM_CANCEL, code: 0xf08e, counters: [0, 1, 2, 3]}
+- {name: PM_LSU3_LARX_FIN, code: 0x4e056, counters: [3]}
+- {name: PM_LSU3_LDF, code: 0xc086, counters: [0, 1, 2, 3]}
+- {name: PM_LSU3_LDX, code: 0xc08a, counters: [0, 1, 2, 3]}
+- {name: PM_LSU3_LMQ_LHR_MERGE, code: 0xd092, counters: [0, 1, 2, 3]}
+- {name: PM_LSU3_PRIMARY_ERAT_HIT, code: 0xe096, counters: [0, 1, 2, 3]}
+- {name: PM_LSU3_REJECT, code: 0x4e05a, counters: [3]}
+- {name: PM_LSU3_SRQ_STFWD, code: 0xc0a2, counters: [0, 1, 2, 3]}
+- {name: PM_LSU3_TMA_REQ_L2, code: 0xe0ae, counters: [0, 1, 2, 3]}
+- {name: PM_LSU3_TM_L1_HIT, code: 0xe09e, counters: [0, 1, 2, 3]}
+- {name: PM_LSU3_TM_L1_MISS, code: 0xe0a6, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_DERAT_MISS, code: 0x200f6, counters: [1]}
+- {name: PM_LSU_ERAT_MISS_PREF, code: 0xe880, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_FIN, code: 0x30066, counters: [2]}
+- {name: PM_LSU_FLUSH_UST, code: 0xc8ac, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_FOUR_TABLEWALK_CYC, code: 0xd0a4, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_FX_FIN, code: 0x10066, counters: [0]}
+- {name: PM_LSU_L1_PREF, code: 0xd8b8, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_L1_SW_PREF, code: 0xc898, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_LDF, code: 0xc884, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_LDX, code: 0xc888, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_LMQ_FULL_CYC, code: 0xd0a2, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_LMQ_S0_ALLOC, code: 0xd0a1, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_LMQ_S0_VALID, code: 0xd0a0, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_LMQ_SRQ_EMPTY_ALL_CYC, code: 0x3001c, counters: [2]}
+- {name: PM_LSU_LMQ_SRQ_EMPTY_CYC, code: 0x2003e, counters: [1]}
+- {name: PM_LSU_LRQ_S0_ALLOC, code: 0xd09f, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_LRQ_S0_VALID, code: 0xd09e, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_LRQ_S43_ALLOC, code: 0xf091, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_LRQ_S43_VALID, code: 0xf090, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_MRK_DERAT_MISS, code: 0x30162, counters: [2]}
+- {name: PM_LSU_NCLD, code: 0xc88c, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_NCST, code: 0xc092, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_REJECT, code: 0x10064, counters: [0]}
+- {name: PM_LSU_REJECT_ERAT_MISS, code: 0x2e05c, counters: [1]}
+- {name: PM_LSU_REJECT_LHS, code: 0x4e05c, counters: [3]}
+- {name: PM_LSU_REJECT_LMQ_FULL, code: 0x1e05c, counters: [0]}
+- {name: PM_LSU_SET_MPRED, code: 0xd082, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_SRQ_EMPTY_CYC, code: 0x40008, counters: [3]}
+- {name: PM_LSU_SRQ_FULL_CYC, code: 0x1001a, counters: [0]}
+- {name: PM_LSU_SRQ_S0_ALLOC, code: 0xd09d, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_SRQ_S0_VALID, code: 0xd09c, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_SRQ_S39_ALLOC, code: 0xf093, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_SRQ_S39_VALID, code: 0xf092, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_SRQ_SYNC, code: 0xd09b, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_SRQ_SYNC_CYC, code: 0xd09a, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_STORE_REJECT, code: 0xf084, counters: [0, 1, 2, 3]}
+- {name: PM_LSU_TWO_TABLEWALK_CYC, code: 0xd0a6, counters: [0, 1, 2, 3]}
+- {name: PM_LWSYNC, code: 0x5094, counters: [0, 1, 2, 3]}
+- {name: PM_LWSYNC_HELD, code: 0x209a, counters: [0, 1, 2, 3]}
+- {name: PM_MEM_CO, code: 0x4c058, counters: [3]}
+- {name: PM_MEM_LOC_THRESH_IFU, code: 0x10058, counters: [0]}
+- {name: PM_MEM_LOC_THRESH_LSU_HIGH, code: 0x40056, counters: [3]}
+- {name: PM_MEM_LOC_THRESH_LSU_MED, code: 0x1c05e, counters: [0]}
+- {name: PM_MEM_PREF, code: 0x2c058, counters: [1]}
+- {name: PM_MEM_READ, code: 0x10056, counters: [0]}
+- {name: PM_MEM_RWITM, code: 0x3c05e, counters: [2]}
+- {name: PM_MRK_BACK_BR_CMPL, code: 0x3515e, counters: [2]}
+- {name: PM_MRK_BRU_FIN, code: 0x2013a, counters: [1]}
+- {name: PM_MRK_BR_CMPL, code: 0x1016e, counters: [0]}
+- {name: PM_MRK_BR_MPRED_CMPL, code: 0x301e4, counters: [2]}
+- {name: PM_MRK_BR_TAKEN_CMPL, code: 0x101e2, counters: [0]}
+- {name: PM_MRK_CRU_FIN, code: 0x3013a, counters: [2]}
+- {name: PM_MRK_DATA_FROM_DL2L3_MOD, code: 0x4d148, counters: [3]}
+- {name: PM_MRK_DATA_FROM_DL2L3_MOD_CYC, code: 0x2d128, counters: [1]}
+- {name: PM_MRK_DATA_FROM_DL2L3_SHR, code: 0x3d148, counters: [2]}
+- {name: PM_MRK_DATA_FROM_DL2L3_SHR_CYC, code: 0x2c128, counters: [1]}
+- {name: PM_MRK_DATA_FROM_DL4, code: 0x3d14c, counters: [2]}
+- {name: PM_MRK_DATA_FROM_DL4_CYC, code: 0x2c12c, counters: [1]}
+- {name: PM_MRK_DATA_FROM_DMEM, code: 0x4d14c, counters: [3]}
+- {name: PM_MRK_DATA_FROM_DMEM_CYC, code: 0x2d12c, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L2, code: 0x1d142, counters: [0]}
+- {name: PM_MRK_DATA_FROM_L21_MOD, code: 0x4d146, counters: [3]}
+- {name: PM_MRK_DATA_FROM_L21_MOD_CYC, code: 0x2d126, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L21_SHR, code: 0x3d146, counters: [2]}
+- {name: PM_MRK_DATA_FROM_L21_SHR_CYC, code: 0x2c126, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L2MISS, code: 0x1d14e, counters: [0]}
+- {name: PM_MRK_DATA_FROM_L2MISS_CYC, code: 0x4c12e, counters: [3]}
+- {name: PM_MRK_DATA_FROM_L2_CYC, code: 0x4c122, counters: [3]}
+- {name: PM_MRK_DATA_FROM_L2_DISP_CONFLICT_LDHITST, code: 0x3d140, counters: [2]}
+- {name: PM_MRK_DATA_FROM_L2_DISP_CONFLICT_LDHITST_CYC, code: 0x2c120, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L2_DISP_CONFLICT_OTHER, code: 0x4d140, counters: [3]}
+- {name: PM_MRK_DATA_FROM_L2_DISP_CONFLICT_OTHER_CYC, code: 0x2d120, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L2_MEPF, code: 0x2d140, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L2_MEPF_CYC, code: 0x4d120, counters: [3]}
+- {name: PM_MRK_DATA_FROM_L2_NO_CONFLICT, code: 0x1d140, counters: [0]}
+- {name: PM_MRK_DATA_FROM_L2_NO_CONFLICT_CYC, code: 0x4c120, counters: [3]}
+- {name: PM_MRK_DATA_FROM_L3, code: 0x4d142, counters: [3]}
+- {name: PM_MRK_DATA_FROM_L31_ECO_MOD, code: 0x4d144, counters: [3]}
+- {name: PM_MRK_DATA_FROM_L31_ECO_MOD_CYC, code: 0x2d124, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L31_ECO_SHR, code: 0x3d144, counters: [2]}
+- {name: PM_MRK_DATA_FROM_L31_ECO_SHR_CYC, code: 0x2c124, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L31_MOD, code: 0x2d144, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L31_MOD_CYC, code: 0x4d124, counters: [3]}
+- {name: PM_MRK_DATA_FROM_L31_SHR, code: 0x1d146, counters: [0]}
+- {name: PM_MRK_DATA_FROM_L31_SHR_CYC, code: 0x4c126, counters: [3]}
+- {name: PM_MRK_DATA_FROM_L3MISS, code: 0x201e4, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L3MISS_CYC, code: 0x2d12e, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L3_CYC, code: 0x2d122, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L3_DISP_CONFLICT, code: 0x3d142, counters: [2]}
+- {name: PM_MRK_DATA_FROM_L3_DISP_CONFLICT_CYC, code: 0x2c122, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L3_MEPF, code: 0x2d142, counters: [1]}
+- {name: PM_MRK_DATA_FROM_L3_MEPF_CYC, code: 0x4d122, counters: [3]}
+- {name: PM_MRK_DATA_FROM_L3_NO_CONFLICT, code: 0x1d144, counters: [0]}
+- {name: PM_MRK_DATA_FROM_L3_NO_CONFLICT_CYC, code: 0x4c124, counters: [3]}
+- {name: PM_MRK_DATA_FROM_LL4, code: 0x1d14c, counters: [0]}
+- {name: PM_MRK_DATA_FROM_LL4_CYC, code: 0x4c12c, counters: [3]}
+- {name: PM_MRK_DATA_FROM_LMEM, code: 0x2d148, counters: [1]}
+- {name: PM_MRK_DATA_FROM_LMEM_CYC, code: 0x4d128, counters: [3]}
+- {name: PM_MRK_DATA_FROM_MEM, code: 0x201e0, counters: [1]}
+- {name: PM_MRK_DATA_FROM_MEMORY, code: 0x2d14c, counters: [1]}
+- {name: PM_MRK_DATA_FROM_MEMORY_CYC, code: 0x4d12c, counters: [3]}
+- {name: PM_MRK_DATA_FROM_OFF_CHIP_CACHE, code: 0x4d14a, counters: [3]}
+- {name: PM_MRK_DATA_FROM_OFF_CHIP_CACHE_CYC, code: 0x2d12a, counters: [1]}
+- {name: PM_MRK_DATA_FROM_ON_CHIP_CACHE, code: 0x1d148, counters: [0]}
+- {name: PM_MRK_DATA_FROM_ON_CHIP_CACHE_CYC, code: 0x4c128, counters: [3]}
+- {name: PM_MRK_DATA_FROM_RL2L3_MOD, code: 0x2d146, counters: [1]}
+- {name: PM_MRK_DATA_FROM_RL2L3_MOD_CYC, code: 0x4d126, counters: [3]}
+- {name: PM_MRK_DATA_FROM_RL2L3_SHR, code: 0x1d14a, counters: [0]}
+- {name: PM_MRK_DATA_FROM_RL2L3_SHR_CYC, code: 0x4c12a, counters: [3]}
+- {name: PM_MRK_DATA_FROM_RL4, code: 0x2d14a, counters: [1]}
+- {name: PM_MRK_DATA_FROM_RL4_CYC, code: 0x4d12a, counters: [3]}
+- {name: PM_MRK_DATA_FROM_RMEM, code: 0x3d14a, counters: [2]}
+- {name: PM_MRK_DATA_FROM_RMEM_CYC, code: 0x2c12a, counters: [1]}
+- {name: PM_MRK_DCACHE_RELOAD_INTV, code: 0x40118, counters: [3]}
+- {name: PM_MRK_DERAT_MISS, code: 0x301e6, counters: [2]}
+- {name: PM_MRK_DERAT_MISS_16G, code: 0x4d154, counters: [3]}
+- {name: PM_MRK_DERAT_MISS_16M, code: 0x3d154, counters: [2]}
+- {name: PM_MRK_DERAT_MISS_4K, code: 0x1d156, counters: [0]}
+- {name: PM_MRK_DERAT_MISS_64K, code: 0x2d154, counters: [1]}
+- {name: PM_MRK_DFU_FIN, code: 0x20132, counters: [1]}
+- {name: PM_MRK_DPTEG_FROM_DL2L3_MOD, code: 0x4f148, counters: [3]}
+- {name: PM_MRK_DPTEG_FROM_DL2L3_SHR, code: 0x3f148, counters: [2]}
+- {name: PM_MRK_DPTEG_FROM_DL4, code: 0x3f14c, counters: [2]}
+- {name: PM_MRK_DPTEG_FROM_DMEM, code: 0x4f14c, counters: [3]}
+- {name: PM_MRK_DPTEG_FROM_L2, code: 0x1f142, counters: [0]}
+- {name: PM_MRK_DPTEG_FROM_L21_MOD, code: 0x4f146, counters: [3]}
+- {name: PM_MRK_DPTEG_FROM_L21_SHR, code: 0x3f146, counters: [2]}
+- {name: PM_MRK_DPTEG_FROM_L2MISS, code: 0x1f14e, counters: [0]}
+- {name: PM_MRK_DPTEG_FROM_L2_DISP_CONFLICT_LDHITST, code: 0x3f140, counters: [2]}
+- {name: PM_MRK_DPTEG_FROM_L2_DISP_CONFLICT_OTHER, code: 0x4f140, counters: [3]}
+- {name: PM_MRK_DPTEG_FROM_L2_MEPF, code: 0x2f140, counters: [1]}
+- {name: PM_MRK_DPTEG_FROM_L2_NO_CONFLICT, code: 0x1f140, counters: [0]}
+- {name: PM_MRK_DPTEG_FROM_L3, code: 0x4f142, counters: [3]}
+- {name: PM_MRK_DPTEG_FROM_L31_ECO_MOD, code: 0x4f144, counters: [3]}
+- {name: PM_MRK_DPTEG_FROM_L31_ECO_SHR, code: 0x3f144, counters: [2]}
+- {name: PM_MRK_DPTEG_FROM_L31_MOD, code: 0x2f144, counters: [1]}
+- {name: PM_MRK_DPTEG_FROM_L31_SHR, code: 0x1f146, counters: [0]}
+- {name: PM_MRK_DPTEG_FROM_L3MISS, code: 0x4f14e, counters: [3]}
+- {name: PM_MRK_DPTEG_FROM_L3_DISP_CONFLICT, code: 0x3f142, counters: [2]}
+- {name: PM_MRK_DPTEG_FROM_L3_MEPF, code: 0x2f142, counters: [1]}
+- {name: PM_MRK_DPTEG_FROM_L3_NO_CONFLICT, code: 0x1f144, counters: [0]}
+- {name: PM_MRK_DPTEG_FROM_LL4, code: 0x1f14c, counters: [0]}
+- {name: PM_MRK_DPTEG_FROM_LMEM, code: 0x2f148, counters: [1]}
+- {name: PM_MRK_DPTEG_FROM_MEMORY, code: 0x2f14c, counters: [1]}
+- {name: PM_MRK_DPTEG_FROM_OFF_CHIP_CACHE, code: 0x4f14a, counters: [3]}
+- {name: PM_MRK_DPTEG_FROM_ON_CHIP_CACHE, code: 0x1f148, counters: [0]}
+- {name: PM_MRK_DPTEG_FROM_RL2L3_MOD, code: 0x2f146, counters: [1]}
+- {name: PM_MRK_DPTEG_FROM_RL2L3_SHR, code: 0x1f14a, counters: [0]}
+- {name: PM_MRK_DPTEG_FROM_RL4, code: 0x2f14a, counters: [1]}
+- {name: PM_MRK_DPTEG_FROM_RMEM, code: 0x3f14a, counters: [2]}
+- {name: PM_MRK_DTLB_MISS, code: 0x401e4, counters: [3]}
+- {name: PM_MRK_DTLB_MISS_16G, code: 0x1d158, counters: [0]}
+- {name: PM_MRK_DTLB_MISS_16M, code: 0x4d156, counters: [3]}
+- {name: PM_MRK_DTLB_MISS_4K, code: 0x2d156, counters: [1]}
+- {name: PM_MRK_DTLB_MISS_64K, code: 0x3d156, counters: [2]}
+- {name: PM_MRK_FAB_RSP_BKILL, code: 0x40154, counters: [3]}
+- {name: PM_MRK_FAB_RSP_BKILL_CYC, code: 0x2f150, counters: [1]}
+- {name: PM_MRK_FAB_RSP_CLAIM_RTY, code: 0x3015e, counters: [2]}
+- {name: PM_MRK_FAB_RSP_DCLAIM, code: 0x30154, counters: [2]}
+- {name: PM_MRK_FAB_RSP_DCLAIM_CYC, code: 0x2f152, counters: [1]}
+- {name: PM_MRK_FAB_RSP_MATCH, code: 0x30156, counters: [2]}
+- {name: PM_MRK_FAB_RSP_MATCH_CYC, code: 0x4f152, counters: [3]}
+- {name: PM_MRK_FAB_RSP_RD_RTY, code: 0x4015e, counters: [3]}
+- {name: PM_MRK_FAB_RSP_RD_T_INTV, code: 0x1015e, counters: [0]}
+- {name: PM_MRK_FAB_RSP_RWITM_CYC, code: 0x4f150, counters: [3]}
+- {name: PM_MRK_FAB_RSP_RWITM_RTY, code: 0x2015e, counters: [1]}
+- {name: PM_MRK_FILT_MATCH, code: 0x2013c, counters: [1]}
+- {name: PM_MRK_FIN_STALL_CYC, code: 0x1013c, counters: [0]}
+- {name: PM_MRK_FXU_FIN, code: 0x20134, counters: [1]}
+- {name: PM_MRK_GRP_CMPL, code: 0x40130, counters: [3]}
+- {name: PM_MRK_GRP_IC_MISS, code: 0x4013a, counters: [3]}
+- {name: PM_MRK_GRP_NTC, code: 0x3013c, counters: [2]}
+- {name: PM_MRK_INST_CMPL, code: 0x401e0, counters: [3]}
+- {name: PM_MRK_INST_DECODED, code: 0x20130, counters: [1]}
+- {name: PM_MRK_INST_DISP, code: 0x101e0, counters: [0]}
+- {name: PM_MRK_INST_FIN, code: 0x30130, counters: [2]}
+- {name: PM_MRK_INST_FROM_L3MISS, code: 0x401e6, counters: [3]}
+- {name: PM_MRK_INST_ISSUED, code: 0x10132, counters: [0]}
+- {name: PM_MRK_INST_TIMEO, code: 0x40134, counters: [3]}
+- {name: PM_MRK_L1_ICACHE_MISS, code: 0x101e4, counters: [0]}
+- {name: PM_MRK_L1_RELOAD_VALID, code: 0x101ea, counters: [0]}
+- {name: PM_MRK_L2_RC_DISP, code: 0x20114, counters: [1]}
+- {name: PM_MRK_L2_RC_DONE, code: 0x3012a, counters: [2]}
+- {name: PM_MRK_LARX_FIN, code: 0x40116, counters: [3]}
+- {name: PM_MRK_LD_MISS_EXPOSED, code: 0x1013f, counters: [0]}
+- {name: PM_MRK_LD_MISS_EXPOSED_CYC, code: 0x1013e, counters: [0]}
+- {name: PM_MRK_LD_MISS_L1, code: 0x201e2, counters: [1]}
+- {name: PM_MRK_LD_MISS_L1_CYC, code: 0x4013e, counters: [3]}
+- {name: PM_MRK_LSU_FIN, code: 0x40132, counters: [3]}
+- {name: PM_MRK_LSU_FLUSH, code: 0xd180, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_LSU_FLUSH_LRQ, code: 0xd188, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_LSU_FLUSH_SRQ, code: 0xd18a, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_LSU_FLUSH_ULD, code: 0xd184, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_LSU_FLUSH_UST, code: 0xd186, counters: [0, 1, 2, 3]}
+- {name: PM_MRK_LSU_REJECT, code: 0x40164, counters: [3]}
+- {name: PM_MRK_LSU_REJECT_ERAT_MISS, code: 0x30164, counters: [2]}
+- {name: PM_MRK_NTF_FIN, code: 0x20112, counters: [1]}
+- {name: PM_MRK_RUN_CYC, code: 0x1d15e, counters: [0]}
+- {name: PM_MRK_SRC_PREF_TRACK_EFF, code: 0x1d15a, counters: [0]}
+- {name: PM_MRK_SRC_PREF_TRACK_INEFF, code: 0x3d15a, counters: [2]}
+- {name: PM_MRK_SRC_PREF_TRACK_MOD, code: 0x4d15c, counters: [3]}
+- {name: PM_MRK_SRC_PREF_TRACK_MOD_L2, code: 0x1d15c, counters: [0]}
+- {name: PM_MRK_SRC_PREF_TRACK_MOD_L3, code: 0x3d15c, counters: [2]}
+- {name: PM_MRK_STALL_CMPLU_CYC, code: 0x3013e, counters: [2]}
+- {name: PM_MRK_STCX_FAIL, code: 0x3e158, counters: [2]}
+- {name: PM_MRK_ST_CMPL, code: 0x10134, counters: [0]}
+- {name: PM_MRK_ST_CMPL_INT, code: 0x30134, counters: [2]}
+- {name: PM_MRK_ST_DRAIN_TO_L2DISP_CYC, code: 0x3f150, counters: [2]}
+- {name: PM_MRK_ST_FWD, code: 0x3012c, counters: [2]}
+- {name: PM_MRK_ST_L2DISP_TO_CMPL_CYC, code: 0x1f150, counters: [0]}
+- {name: PM_MRK_ST_NEST, code: 0x20138, counters: [1]}
+- {name: PM_MRK_TGT_PREF_TRACK_EFF, code: 0x1c15a, counters: [0]}
+- {name: PM_MRK_TGT_PREF_TRACK_INEFF, code: 0x3c15a, counters: [2]}
+- {name: PM_MRK_TGT_PREF_TRACK_MOD, code: 0x4c15c, counters: [3]}
+- {name: PM_MRK_TGT_PREF_TRACK_MOD_L2, code: 0x1c15c, counters: [0]}
+- {name: PM_MRK_TGT_PREF_TRACK_MOD_L3, code: 0x3c15c, counters: [2]}
+- {name: PM_MRK_VSU_FIN, code: 0x30132, counters: [2]}
+- {name: PM_MULT_MRK, code: 0x3d15e, counters: [2]}
+- {name: PM_NESTED_TEND, code: 0x20b0, counters: [0, 1, 2, 3]}
+- {name: PM_NEST_REF_CLK, code: 0x3006e, counters: [2]}
+- {name: PM_NON_FAV_TBEGIN, code: 0x20b6, counters: [0, 1, 2, 3]}
+- {name: PM_NTCG_ALL_FIN, code: 0x2001a, counters: [1]}
+- {name: PM_OUTER_TBEGIN, code: 0x20ac, counters: [0, 1, 2, 3]}
+- {name: PM_OUTER_TEND, code: 0x20ae, counters: [0, 1, 2, 3]}
+- {name: PM_PMC1_OVERFLOW, code: 0x20010, counters: [1]}
+- {name: PM_PMC2_OVERFLOW, code: 0x30010, counters: [2]}
+- {name: PM_PMC2_REWIND, code: 0x30020, counters: [2]}
+- {name: PM_PMC2_SAVED, code: 0x10022, counters: [0]}
+- {name: PM_PMC3_OVERFLOW, code: 0x40010, counters: [3]}
+- {name: PM_PMC4_OVERFLOW, code: 0x10010, counters: [0]}
+- {name: PM_PMC4_REWIND, code: 0x10020, counters: [0]}
+- {name: PM_PMC4_SAVED, code: 0x30022, counters: [2]}
+- {name: PM_PMC5_OVERFLOW, code: 0x10024, counters: [0]}
+- {name: PM_PMC6_OVERFLOW, code: 0x30024, counters: [2]}
+- {name: PM_PREF_TRACKED, code: 0x2005a, counters: [1]}
+- {name: PM_PREF_TRACK_EFF, code: 0x1005a, counters: [0]}
+- {name: PM_PREF_TRACK_INEFF, code: 0x3005a, counters: [2]}
+- {name: PM_PREF_TRACK_MOD, code: 0x4005a, counters: [3]}
+- {name: PM_PREF_TRACK_MOD_L2, code: 0x1005c, counters: [0]}
+- {name: PM_PREF_TRACK_MOD_L3, code: 0x3005c, counters: [2]}
+- {name: PM_PROBE_NOP_DISP, code: 0x40014, counters: [3]}
+- {name: PM_PTE_PREFETCH, code: 0xe084, counters: [0, 1, 2, 3]}
+- {name: PM_PUMP_CPRED, code: 0x10054, counters: [0]}
+- {name: PM_PUMP_MPRED, code: 0x40052, counters: [3]}
+- {name: PM_RC0_ALLOC, code: 0x16081, counters: [0]}
+- {name: PM_RC0_BUSY, code: 0x16080, counters: [0]}
+- {name: PM_RC_LIFETIME_EXC_1024, code: 0x200301ea, counters: [2]}
+- {name: PM_RC_LIFETIME_EXC_2048, code: 0x200401ec, counters: [3]}
+- {name: PM_RC_LIFETIME_EXC_256, code: 0x200101e8, counters: [0]}
+- {name: PM_RC_LIFETIME_EXC_32, code: 0x200201e6, counters: [1]}
+- {name: PM_RC_USAGE, code: 0x36088, counters: [2]}
+- {name: PM_REAL_SRQ_FULL, code: 0x20004, counters: [1]}
+- {name: PM_RUN_CYC, code: 0x600f4, counters: [5]}
+- {name: PM_RUN_CYC_SMT2_MODE, code: 0x3006c, counters: [2]}
+- {name: PM_RUN_CYC_SMT2_SHRD_MODE, code: 0x2006a, counters: [1]}
+- {name: PM_RUN_CYC_SMT2_SPLIT_MODE, code: 0x1006a, counters: [0]}
+- {name: PM_RUN_CYC_SMT4_MODE, code: 0x2006c, counters: [1]}
+- {name: PM_RUN_CYC_SMT8_MODE, code: 0x4006c, counters: [3]}
+- {name: PM_RUN_CYC_ST_MODE, code: 0x1006c, counters: [0]}
+- {name: PM_RUN_INST_CMPL, code: 0x500fa, counters: [4]}
+- {name: PM_RUN_PURR, code: 0x400f4, counters: [3]}
+- {name: PM_RUN_SPURR, code: 0x10008, counters: [0]}
+- {name: PM_SEC_ERAT_HIT, code: 0xf082, counters: [0, 1, 2, 3]}
+- {name: PM_SHL_CREATED, code: 0x508c, counters: [0, 1, 2, 3]}
+- {name: PM_SHL_ST_CONVERT, code: 0x508e, counters: [0, 1, 2, 3]}
+- {name: PM_SHL_ST_DISABLE, code: 0x5090, counters: [0, 1, 2, 3]}
+- {name: PM_SN0_ALLOC, code: 0x26085, counters: [1]}
+- {name: PM_SN0_BUSY, code: 0x26084, counters: [1]}
+- {name: PM_SNOOP_TLBIE, code: 0xd0b2, counters: [0, 1, 2, 3]}
+- {name: PM_SN_USAGE, code: 0x4608c, counters: [3]}
+- {name: PM_STALL_END_GCT_EMPTY, code: 0x10028, counters: [0]}
+- {name: PM_STCX_FAIL, code: 0x1e058, counters: [0]}
+- {name: PM_STCX_LSU, code: 0xc090, counters: [0, 1, 2, 3]}
+- {name: PM_ST_CMPL, code: 0x20016, counters: [1]}
+- {name: PM_ST_FIN, code: 0x200f0, counters: [1]}
+- {name: PM_ST_FWD, code: 0x20018, counters: [1]}
+- {name: PM_ST_MISS_L1, code: 0x300f0, counters: [2]}
+- {name: PM_SUSPENDED, code: 0x00, counters: [0, 1, 2, 3]}
+- {name: PM_SWAP_CANCEL, code: 0x3090, counters: [0, 1, 2, 3]}
+- {name: PM_SWAP_CANCEL_GPR, code: 0x3092, counters: [0, 1, 2, 3]}
+- {name: PM_SWAP_COMPLETE, code: 0x308c, counters: [0, 1, 2, 3]}
+- {name: PM_SWAP_COMPLETE_GPR, code: 0x308e, counters: [0, 1, 2, 3]}
+- {name: PM_SYNC_MRK_BR_LINK, code: 0x15152, counters: [0]}
+- {name: PM_SYNC_MRK_BR_MPRED, code: 0x1515c, counters: [0]}
+- {name: PM_SYNC_MRK_FX_DIVIDE, code: 0x15156, counters: [0]}
+- {name: PM_SYNC_MRK_L2HIT, code: 0x15158, counters: [0]}
+- {name: PM_SYNC_MRK_L2MISS, code: 0x1515a, counters: [0]}
+- {name: PM_SYNC_MRK_L3MISS, code: 0x15154, counters: [0]}
+- {name: PM_SYNC_MRK_PROBE_NOP, code: 0x15150, counters: [0]}
+- {name: PM_SYS_PUMP_CPRED, code: 0x30050, counters: [2]}
+- {name: PM_SYS_PUMP_MPRED, code: 0x30052, counters: [2]}
+- {name: PM_SYS_PUMP_MPRED_RTY, code: 0x40050, counters: [3]}
+- {name: PM_TABLEWALK_CYC, code: 0x10026, counters: [0]}
+- {name: PM_TABLEWALK_CYC_PREF, code: 0xe086, counters: [0, 1, 2, 3]}
+- {name: PM_TABORT_TRECLAIM, code: 0x20b2, counters: [0, 1, 2, 3]}
+- {name: PM_TB_BIT_TRANS, code: 0x300f8, counters: [2]}
+- {name: PM_TEND_PEND_CYC, code: 0xe0ba, counters: [0, 1, 2, 3]}
+- {name: PM_THRD_ALL_RUN_CYC, code: 0x2000c, counters: [1]}
+- {name: PM_THRD_CONC_RUN_INST, code: 0x300f4, counters: [2]}
+- {name: PM_THRD_GRP_CMPL_BOTH_CYC, code: 0x10012, counters: [0]}
+- {name: PM_THRD_PRIO_0_1_CYC, code: 0x40bc, counters: [0, 1, 2, 3]}
+- {name: PM_THRD_PRIO_2_3_CYC, code: 0x40be, counters: [0, 1, 2, 3]}
+- {name: PM_THRD_PRIO_4_5_CYC, code: 0x5080, counters: [0, 1, 2, 3]}
+- {name: PM_THRD_PRIO_6_7_CYC, code: 0x5082, counters: [0, 1, 2, 3]}
+- {name: PM_THRD_REBAL_CYC, code: 0x3098, counters: [0, 1, 2, 3]}
+- {name: PM_THRESH_EXC_1024, code: 0x301ea, counters: [2]}
+- {name: PM_THRESH_EXC_128, code: 0x401ea, counters: [3]}
+- {name: PM_THRESH_EXC_2048, code: 0x401ec, counters: [3]}
+- {name: PM_THRESH_EXC_256, code: 0x101e8, counters: [0]}
+- {name: PM_THRESH_EXC_32, code: 0x201e6, counters: [1]}
+- {name: PM_THRESH_EXC_4096, code: 0x101e6, counters: [0]}
+- {name: PM_THRESH_EXC_512, code: 0x201e8, counters: [1]}
+- {name: PM_THRESH_EXC_64, code: 0x301e8, counters: [2]}
+- {name: PM_THRESH_MET, code: 0x101ec, counters: [0]}
+- {name: PM_THRESH_NOT_MET, code: 0x4016e, counters: [3]}
+- {name: PM_TLBIE_FIN, code: 0x30058, counters: [2]}
+- {name: PM_TLB_MISS, code: 0x20066, counters: [1]}
+- {name: PM_TM_BEGIN_ALL, code: 0x20b8, counters: [0, 1, 2, 3]}
+- {name: PM_TM_END_ALL, code: 0x20ba, counters: [0, 1, 2, 3]}
+- {name: PM_TM_FAIL_CONF_NON_TM, code: 0x3086, counters: [0, 1, 2, 3]}
+- {name: PM_TM_FAIL_CON_TM, code: 0x3088, counters: [0, 1, 2, 3]}
+- {name: PM_TM_FAIL_DISALLOW, code: 0xe0b2, counters: [0, 1, 2, 3]}
+- {name: PM_TM_FAIL_FOOTPRINT_OVERFLOW, code: 0x3084, counters: [0, 1, 2, 3]}
+- {name: PM_TM_FAIL_NON_TX_CONFLICT, code: 0xe0b8, counters: [0, 1, 2, 3]}
+- {name: PM_TM_FAIL_SELF, code: 0x308a, counters: [0, 1, 2, 3]}
+- {name: PM_TM_FAIL_TLBIE, code: 0xe0b4, counters: [0, 1, 2, 3]}
+- {name: PM_TM_FAIL_TX_CONFLICT, code: 0xe0b6, counters: [0, 1, 2, 3]}
+- {name: PM_TM_TBEGIN, code: 0x20bc, counters: [0, 1, 2, 3]}
+- {name: PM_TM_TRANS_RUN_CYC, code: 0x10060, counters: [0]}
+- {name: PM_TM_TRANS_RUN_INST, code: 0x30060, counters: [2]}
+- {name: PM_TM_TRESUME, code: 0x3080, counters: [0, 1, 2, 3]}
+- {name: PM_TM_TSUSPEND, code: 0x20be, counters: [0, 1, 2, 3]}
+- {name: PM_TM_TX_PASS_RUN_CYC, code: 0x2e012, counters: [1]}
+- {name: PM_TM_TX_PASS_RUN_INST, code: 0x4e014, counters: [3]}
+- {name: PM_UP_PREF_L3, code: 0xe08c, counters: [0, 1, 2, 3]}
+- {name: PM_UP_PREF_POINTER, code: 0xe08e, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_16FLOP, code: 0xa0a4, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_1FLOP, code: 0xa080, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_2FLOP, code: 0xa098, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_4FLOP, code: 0xa09c, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_8FLOP, code: 0xa0a0, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_COMPLEX_ISSUED, code: 0xb0a4, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_CY_ISSUED, code: 0xb0b4, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_DD_ISSUED, code: 0xb0a8, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_DP_2FLOP, code: 0xa08c, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_DP_FMA, code: 0xa090, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_DP_FSQRT_FDIV, code: 0xa094, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_DQ_ISSUED, code: 0xb0ac, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_EX_ISSUED, code: 0xb0b0, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_FIN, code: 0xa0bc, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_FMA, code: 0xa084, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_FPSCR, code: 0xb098, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_FSQRT_FDIV, code: 0xa088, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_PERMUTE_ISSUED, code: 0xb090, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_SCALAR_DP_ISSUED, code: 0xb088, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_SIMPLE_ISSUED, code: 0xb094, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_SINGLE, code: 0xa0a8, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_SQ, code: 0xb09c, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_STF, code: 0xb08c, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_VECTOR_DP_ISSUED, code: 0xb080, counters: [0, 1, 2, 3]}
+- {name: PM_VSU0_VECTOR_SP_ISSUED, code: 0xb084, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_16FLOP, code: 0xa0a6, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_1FLOP, code: 0xa082, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_2FLOP, code: 0xa09a, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_4FLOP, code: 0xa09e, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_8FLOP, code: 0xa0a2, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_COMPLEX_ISSUED, code: 0xb0a6, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_CY_ISSUED, code: 0xb0b6, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_DD_ISSUED, code: 0xb0aa, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_DP_2FLOP, code: 0xa08e, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_DP_FMA, code: 0xa092, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_DP_FSQRT_FDIV, code: 0xa096, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_DQ_ISSUED, code: 0xb0ae, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_EX_ISSUED, code: 0xb0b2, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_FIN, code: 0xa0be, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_FMA, code: 0xa086, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_FPSCR, code: 0xb09a, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_FSQRT_FDIV, code: 0xa08a, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_PERMUTE_ISSUED, code: 0xb092, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_SCALAR_DP_ISSUED, code: 0xb08a, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_SIMPLE_ISSUED, code: 0xb096, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_SINGLE, code: 0xa0aa, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_SQ, code: 0xb09e, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_STF, code: 0xb08e, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_VECTOR_DP_ISSUED, code: 0xb082, counters: [0, 1, 2, 3]}
+- {name: PM_VSU1_VECTOR_SP_ISSUED, code: 0xb086, counters: [0, 1, 2, 3]}

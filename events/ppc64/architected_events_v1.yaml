@@ -1,0 +1,57 @@
+name: IBM Power Architected Events V1
+layout: power
+counters: 6
+events:
+- {name: CYCLES, code: 0x100f0, counters: [0], min_count: 100000}
+- {name: PM_1PLUS_PPC_CMPL, code: 0x100f2, counters: [0], min_count: 100000}
+- {name: PM_1PLUS_PPC_DISP, code: 0x400f2, counters: [3], min_count: 100000}
+- {name: PM_ANY_THRD_RUN_CYC, code: 0x100fa, counters: [0], min_count: 100000}
+- {name: PM_BR_MPRED_CMPL, code: 0x400f6, counters: [3], min_count: 10000}
+- {name: PM_BR_TAKEN_CMPL, code: 0x200fa, counters: [1], min_count: 10000}
+- {name: PM_CYC, code: 0x1e, counters: [0, 1, 2, 3], min_count: 100000}
+- {name: PM_DATA_FROM_L2MISS, code: 0x200fe, counters: [1], min_count: 10000}
+- {name: PM_DATA_FROM_L3MISS, code: 0x300fe, counters: [2], min_count: 10000}
+- {name: PM_DATA_FROM_MEM, code: 0x400fe, counters: [3], min_count: 10000}
+- {name: PM_DTLB_MISS, code: 0x300fc, counters: [2], min_count: 10000}
+- {name: PM_EXT_INT, code: 0x200f8, counters: [1], min_count: 10000}
+- {name: PM_FLOP, code: 0x100f4, counters: [0], min_count: 10000}
+- {name: PM_FLUSH, code: 0x400f8, counters: [3], min_count: 10000}
+- {name: PM_GCT_NOSLOT_CYC, code: 0x100f8, counters: [0], min_count: 10000}
+- {name: PM_IERAT_RELOAD, code: 0x100f6, counters: [0], min_count: 10000}
+- {name: PM_INST_DISP, code: 0x200f2, counters: [1], min_count: 100000}
+- {name: PM_INST_FROM_L3MISS, code: 0x300fa, counters: [2], min_count: 10000}
+- {name: PM_ITLB_MISS, code: 0x400fc, counters: [3], min_count: 10000}
+- {name: PM_L1_DCACHE_RELOAD_VALID, code: 0x300f6, counters: [2], min_count: 10000}
+- {name: PM_L1_ICACHE_MISS, code: 0x200fd, counters: [1], min_count: 10000}
+- {name: PM_LD_MISS_L1, code: 0x3e054, counters: [2], min_count: 10000}
+- {name: PM_LSU_DERAT_MISS, code: 0x200f6, counters: [1], min_count: 10000}
+- {name: PM_MRK_BR_MPRED_CMPL, code: 0x301e4, counters: [2], min_count: 100}
+- {name: PM_MRK_BR_TAKEN_CMPL, code: 0x101e2, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L2MISS, code: 0x401e8, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L3MISS, code: 0x201e4, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_MEM, code: 0x201e0, counters: [1], min_count: 100}
+- {name: PM_MRK_DERAT_MISS, code: 0x301e6, counters: [2], min_count: 100}
+- {name: PM_MRK_DTLB_MISS, code: 0x401e4, counters: [3], min_count: 100}
+- {name: PM_MRK_INST_CMPL, code: 0x401e0, counters: [3], min_count: 100}
+- {name: PM_MRK_INST_DISP, code: 0x101e0, counters: [0], min_count: 100}
+- {name: PM_MRK_INST_FROM_L3MISS, code: 0x401e6, counters: [3], min_count: 100}
+- {name: PM_MRK_L1_ICACHE_MISS, code: 0x101e4, counters: [0], min_count: 100}
+- {name: PM_MRK_L1_RELOAD_VALID, code: 0x101ea, counters: [0], min_count: 100}
+- {name: PM_MRK_LD_MISS_L1, code: 0x201e2, counters: [1], min_count: 100}
+- {name: PM_MRK_ST_CMPL, code: 0x10134, counters: [0], min_count: 100}
+- {name: PM_RUN_CYC, code: 0x600f4, counters: [5], min_count: 100000}
+- {name: PM_RUN_INST_CMPL, code: 0x500fa, counters: [4], min_count: 100000}
+- {name: PM_RUN_PURR, code: 0x400f4, counters: [3], min_count: 10000}
+- {name: PM_ST_FIN, code: 0x200f0, counters: [1], min_count: 10000}
+- {name: PM_ST_MISS_L1, code: 0x300f0, counters: [2], min_count: 10000}
+- {name: PM_TB_BIT_TRANS, code: 0x300f8, counters: [2], min_count: 10000}
+- {name: PM_THRD_CONC_RUN_INST, code: 0x300f4, counters: [2], min_count: 100000}
+- {name: PM_THRESH_EXC_1024, code: 0x301ea, counters: [2], min_count: 1000}
+- {name: PM_THRESH_EXC_128, code: 0x401ea, counters: [3], min_count: 1000}
+- {name: PM_THRESH_EXC_2048, code: 0x401ec, counters: [3], min_count: 1000}
+- {name: PM_THRESH_EXC_256, code: 0x101e8, counters: [0], min_count: 1000}
+- {name: PM_THRESH_EXC_32, code: 0x201e6, counters: [1], min_count: 1000}
+- {name: PM_THRESH_EXC_4096, code: 0x101e6, counters: [0], min_count: 1000}
+- {name: PM_THRESH_EXC_512, code: 0x201e8, counters: [1], min_count: 1000}
+- {name: PM_THRESH_EXC_64, code: 0x301e8, counters: [2], min_count: 1000}
+- {name: PM_THRESH_MET, code: 0x101ec, counters: [0], min_count: 10000}

@@ -1,0 +1,933 @@
+name: ppc64 POWER9
+layout: power
+counters: 6
+cpus:
+- {vendor: ppc64, models: [0x4e]}
+events:
+- {name: CYCLES, code: 0x100f0, counters: [0], min_count: 100000}
+- {name: PM_1PLUS_PPC_CMPL, code: 0x100f2, counters: [0], min_count: 100000}
+- {name: PM_1PLUS_PPC_DISP, code: 0x400f2, counters: [3], min_count: 100000}
+- {name: PM_ANY_THRD_RUN_CYC, code: 0x100fa, counters: [0], min_count: 100000}
+- {name: PM_BR_MPRED_CMPL, code: 0x400f6, counters: [3], min_count: 10000}
+- {name: PM_BR_TAKEN_CMPL, code: 0x200fa, counters: [1], min_count: 10000}
+- {name: PM_CYC, code: 0x1e, counters: [0, 1, 2, 3], min_count: 100000}
+- {name: PM_DATA_FROM_L2MISS, code: 0x200fe, counters: [1], min_count: 10000}
+- {name: PM_DATA_FROM_L3MISS, code: 0x300fe, counters: [2], min_count: 10000}
+- {name: PM_DATA_FROM_MEM, code: 0x400fe, counters: [3], min_count: 10000}
+- {name: PM_DTLB_MISS, code: 0x300fc, counters: [2], min_count: 10000}
+- {name: PM_EXT_INT, code: 0x200f8, counters: [1], min_count: 10000}
+- {name: PM_FLOP, code: 0x100f4, counters: [0], min_count: 10000}
+- {name: PM_FLUSH, code: 0x400f8, counters: [3], min_count: 10000}
+- {name: PM_GCT_NOSLOT_CYC, code: 0x100f8, counters: [0], min_count: 10000}
+- {name: PM_IERAT_RELOAD, code: 0x100f6, counters: [0], min_count: 10000}
+- {name: PM_INST_DISP, code: 0x200f2, counters: [1], min_count: 100000}
+- {name: PM_INST_FROM_L3MISS, code: 0x300fa, counters: [2], min_count: 10000}
+- {name: PM_ITLB_MISS, code: 0x400fc, counters: [3], min_count: 10000}
+- {name: PM_L1_DCACHE_RELOAD_VALID, code: 0x300f6, counters: [2], min_count: 10000}
+- {name: PM_L1_ICACHE_MISS, code: 0x200fd, counters: [1], min_count: 10000}
+- {name: PM_LD_MISS_L1, code: 0x3e054, counters: [2], min_count: 10000}
+- {name: PM_LSU_DERAT_MISS, code: 0x200f6, counters: [1], min_count: 10000}
+- {name: PM_MRK_BR_MPRED_CMPL, code: 0x301e4, counters: [2], min_count: 100}
+- {name: PM_MRK_BR_TAKEN_CMPL, code: 0x101e2, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L2MISS, code: 0x401e8, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L3MISS, code: 0x201e4, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_MEM, code: 0x201e0, counters: [1], min_count: 100}
+- {name: PM_MRK_DERAT_MISS, code: 0x301e6, counters: [2], min_count: 100}
+- {name: PM_MRK_DTLB_MISS, code: 0x401e4, counters: [3], min_count: 100}
+- {name: PM_MRK_INST_CMPL, code: 0x401e0, counters: [3], min_count: 100}
+- {name: PM_MRK_INST_DISP, code: 0x101e0, counters: [0], min_count: 100}
+- {name: PM_MRK_INST_FROM_L3MISS, code: 0x401e6, counters: [3], min_count: 100}
+- {name: PM_MRK_L1_ICACHE_MISS, code: 0x101e4, counters: [0], min_count: 100}
+- {name: PM_MRK_L1_RELOAD_VALID, code: 0x101ea, counters: [0], min_count: 100}
+- {name: PM_MRK_LD_MISS_L1, code: 0x201e2, counters: [1], min_count: 100}
+- {name: PM_MRK_ST_CMPL, code: 0x10134, counters: [0], min_count: 100}
+- {name: PM_RUN_CYC, code: 0x600f4, counters: [5], min_count: 100000}
+- {name: PM_RUN_INST_CMPL, code: 0x500fa, counters: [4], min_count: 100000}
+- {name: PM_RUN_PURR, code: 0x400f4, counters: [3], min_count: 10000}
+- {name: PM_ST_FIN, code: 0x200f0, counters: [1], min_count: 10000}
+- {name: PM_ST_MISS_L1, code: 0x300f0, counters: [2], min_count: 10000}
+- {name: PM_TB_BIT_TRANS, code: 0x300f8, counters: [2], min_count: 10000}
+- {name: PM_THRD_CONC_RUN_INST, code: 0x300f4, counters: [2], min_count: 100000}
+- {name: PM_THRESH_EXC_1024, code: 0x301ea, counters: [2], min_count: 1000}
+- {name: PM_THRESH_EXC_128, code: 0x401ea, counters: [3], min_count: 1000}
+- {name: PM_THRESH_EXC_2048, code: 0x401ec, counters: [3], min_count: 1000}
+- {name: PM_THRESH_EXC_256, code: 0x101e8, counters: [0], min_count: 1000}
+- {name: PM_THRESH_EXC_32, code: 0x201e6, counters: [1], min_count: 1000}
+- {name: PM_THRESH_EXC_4096, code: 0x101e6, counters: [0], min_count: 1000}
+- {name: PM_THRESH_EXC_512, code: 0x201e8, counters: [1], min_count: 1000}
+- {name: PM_THRESH_EXC_64, code: 0x301e8, counters: [2], min_count: 1000}
+- {name: PM_THRESH_MET, code: 0x101ec, counters: [0], min_count: 10000}
+- {name: PM_1FLOP_CMPL, code: 0x45050, counters: [3], min_count: 10000}
+- {name: PM_2FLOP_CMPL, code: 0x4d052, counters: [3], min_count: 10000}
+- {name: PM_4FLOP_CMPL, code: 0x45052, counters: [3], min_count: 10000}
+- {name: PM_8FLOP_CMPL, code: 0x4d054, counters: [3], min_count: 10000}
+- {name: PM_BACK_BR_CMPL, code: 0x2505e, counters: [1], min_count: 10000}
+- {name: PM_BANK_CONFLICT, code: 0x4880, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BFU_BUSY, code: 0x3005c, counters: [2], min_count: 10000}
+- {name: PM_BR_2PATH, code: 0x20036, counters: [1], min_count: 10000}
+- {name: PM_BR_CMPL, code: 0x4d05e, counters: [3], min_count: 10000}
+- {name: PM_BR_CORECT_PRED_TAKEN_CMPL, code: 0x489c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BR_MPRED_CCACHE, code: 0x40ac, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BR_MPRED_LSTACK, code: 0x48ac, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BR_MPRED_PCACHE, code: 0x48b0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BR_MPRED_TAKEN_CR, code: 0x40b8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BR_MPRED_TAKEN_TA, code: 0x48b8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BR_PRED, code: 0x409c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BR_PRED_CCACHE, code: 0x40a4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BR_PRED_LSTACK, code: 0x40a8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BR_PRED_PCACHE, code: 0x48a0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BR_PRED_TA, code: 0x40b4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BR_PRED_TAKEN_CR, code: 0x40b0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BRU_FIN, code: 0x10068, counters: [0], min_count: 10000}
+- {name: PM_BR_UNCOND, code: 0x40a0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BTAC_BAD_RESULT, code: 0x50b0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_BTAC_GOOD_RESULT, code: 0x58b0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_CHIP_PUMP_CPRED, code: 0x10050, counters: [0], min_count: 10000}
+- {name: PM_CLB_HELD, code: 0x208c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_CMPLU_STALL, code: 0x1e054, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_ANY_SYNC, code: 0x1e05a, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_BRU, code: 0x4d018, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_CRYPTO, code: 0x4c01e, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_DCACHE_MISS, code: 0x2c012, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_DFLONG, code: 0x1005a, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_DFU, code: 0x2d012, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_DMISS_L21_L31, code: 0x2c018, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_DMISS_L2L3, code: 0x1003c, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_DMISS_L2L3_CONFLICT, code: 0x4c016, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_DMISS_L3MISS, code: 0x4c01a, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_DMISS_LMEM, code: 0x30038, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_DMISS_REMOTE, code: 0x2c01c, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_DP, code: 0x1005c, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_DPLONG, code: 0x3405c, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_EIEIO, code: 0x4d01a, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_EMQ_FULL, code: 0x30004, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_ERAT_MISS, code: 0x4c012, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_EXCEPTION, code: 0x3003a, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_EXEC_UNIT, code: 0x2d018, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_FLUSH_ANY_THREAD, code: 0x1e056, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_FXLONG, code: 0x4d016, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_FXU, code: 0x2d016, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_HWSYNC, code: 0x30036, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_LARX, code: 0x1002a, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_LHS, code: 0x2c01a, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_LMQ_FULL, code: 0x4c014, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_LOAD_FINISH, code: 0x4d014, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_LRQ_FULL, code: 0x2d014, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_LRQ_OTHER, code: 0x10004, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_LSAQ_ARB, code: 0x4e016, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_LSU, code: 0x2c010, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_LSU_FIN, code: 0x1003a, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_LSU_FLUSH_NEXT, code: 0x2e01a, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_LSU_MFSPR, code: 0x34056, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_LWSYNC, code: 0x10036, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_MTFPSCR, code: 0x4e012, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_NESTED_TBEGIN, code: 0x1e05c, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_NESTED_TEND, code: 0x3003c, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_NTC_DISP_FIN, code: 0x4e018, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_NTC_FLUSH, code: 0x2e01e, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_OTHER_CMPL, code: 0x30006, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_PASTE, code: 0x2c016, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_PM, code: 0x3000a, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_SLB, code: 0x1e052, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_SPEC_FINISH, code: 0x30028, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_SRQ_FULL, code: 0x30016, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_STCX, code: 0x2d01c, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_ST_FWD, code: 0x4c01c, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_STORE_DATA, code: 0x30026, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_STORE_FIN_ARB, code: 0x30014, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_STORE_FINISH, code: 0x2c014, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_STORE_PIPE_ARB, code: 0x4c010, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_SYNC_PMU_INT, code: 0x2c01e, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_TEND, code: 0x1e050, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_THRD, code: 0x1001c, counters: [0], min_count: 10000}
+- {name: PM_CMPLU_STALL_TLBIE, code: 0x2e01c, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_VDP, code: 0x4405c, counters: [3], min_count: 10000}
+- {name: PM_CMPLU_STALL_VDPLONG, code: 0x3c05a, counters: [2], min_count: 10000}
+- {name: PM_CMPLU_STALL_VFXLONG, code: 0x2e018, counters: [1], min_count: 10000}
+- {name: PM_CMPLU_STALL_VFXU, code: 0x3c05c, counters: [2], min_count: 10000}
+- {name: PM_CO0_BUSY, code: 0x3608c, counters: [2], min_count: 10000}
+- {name: PM_CO_DISP_FAIL, code: 0x16886, counters: [0], min_count: 10000}
+- {name: PM_CO_TM_SC_FOOTPRINT, code: 0x26086, counters: [1], min_count: 10000}
+- {name: PM_CO_USAGE, code: 0x2688c, counters: [1], min_count: 10000}
+- {name: PM_DARQ0_0_3_ENTRIES, code: 0x4d04a, counters: [3], min_count: 10000}
+- {name: PM_DARQ0_10_12_ENTRIES, code: 0x1d058, counters: [0], min_count: 10000}
+- {name: PM_DARQ0_4_6_ENTRIES, code: 0x3504e, counters: [2], min_count: 10000}
+- {name: PM_DARQ0_7_9_ENTRIES, code: 0x2e050, counters: [1], min_count: 10000}
+- {name: PM_DARQ1_0_3_ENTRIES, code: 0x4c122, counters: [3], min_count: 10000}
+- {name: PM_DARQ1_10_12_ENTRIES, code: 0x20058, counters: [1], min_count: 10000}
+- {name: PM_DARQ1_4_6_ENTRIES, code: 0x3e050, counters: [2], min_count: 10000}
+- {name: PM_DARQ1_7_9_ENTRIES, code: 0x2005a, counters: [1], min_count: 10000}
+- {name: PM_DARQ_STORE_REJECT, code: 0x4405e, counters: [3], min_count: 10000}
+- {name: PM_DARQ_STORE_XMIT, code: 0x30064, counters: [2], min_count: 10000}
+- {name: PM_DATA_CHIP_PUMP_CPRED, code: 0x1c050, counters: [0], min_count: 10000}
+- {name: PM_DATA_FROM_DL2L3_MOD, code: 0x4c048, counters: [3], min_count: 10000}
+- {name: PM_DATA_FROM_DL2L3_SHR, code: 0x3c048, counters: [2], min_count: 10000}
+- {name: PM_DATA_FROM_DL4, code: 0x3c04c, counters: [2], min_count: 10000}
+- {name: PM_DATA_FROM_DMEM, code: 0x4c04c, counters: [3], min_count: 10000}
+- {name: PM_DATA_FROM_L2, code: 0x1c042, counters: [0], min_count: 10000}
+- {name: PM_DATA_FROM_L21_MOD, code: 0x4c046, counters: [3], min_count: 10000}
+- {name: PM_DATA_FROM_L21_SHR, code: 0x3c046, counters: [2], min_count: 10000}
+- {name: PM_DATA_FROM_L2_DISP_CONFLICT_LDHITST, code: 0x3c040, counters: [2], min_count: 10000}
+- {name: PM_DATA_FROM_L2_DISP_CONFLICT_OTHER, code: 0x4c040, counters: [3], min_count: 10000}
+- {name: PM_DATA_FROM_L2_MEPF, code: 0x2c040, counters: [1], min_count: 10000}
+- {name: PM_DATA_FROM_L2MISS_MOD, code: 0x1c04e, counters: [0], min_count: 10000}
+- {name: PM_DATA_FROM_L2_NO_CONFLICT, code: 0x1c040, counters: [0], min_count: 10000}
+- {name: PM_DATA_FROM_L3, code: 0x4c042, counters: [3], min_count: 10000}
+- {name: PM_DATA_FROM_L31_ECO_MOD, code: 0x4c044, counters: [3], min_count: 10000}
+- {name: PM_DATA_FROM_L31_ECO_SHR, code: 0x3c044, counters: [2], min_count: 10000}
+- {name: PM_DATA_FROM_L31_MOD, code: 0x2c044, counters: [1], min_count: 10000}
+- {name: PM_DATA_FROM_L31_SHR, code: 0x1c046, counters: [0], min_count: 10000}
+- {name: PM_DATA_FROM_L3_DISP_CONFLICT, code: 0x3c042, counters: [2], min_count: 10000}
+- {name: PM_DATA_FROM_L3_MEPF, code: 0x2c042, counters: [1], min_count: 10000}
+- {name: PM_DATA_FROM_L3MISS_MOD, code: 0x4c04e, counters: [3], min_count: 10000}
+- {name: PM_DATA_FROM_L3_NO_CONFLICT, code: 0x1c044, counters: [0], min_count: 10000}
+- {name: PM_DATA_FROM_LL4, code: 0x1c04c, counters: [0], min_count: 10000}
+- {name: PM_DATA_FROM_LMEM, code: 0x2c048, counters: [1], min_count: 10000}
+- {name: PM_DATA_FROM_MEMORY, code: 0x400fe, counters: [3], min_count: 10000}
+- {name: PM_DATA_FROM_OFF_CHIP_CACHE, code: 0x4c04a, counters: [3], min_count: 10000}
+- {name: PM_DATA_FROM_ON_CHIP_CACHE, code: 0x1c048, counters: [0], min_count: 10000}
+- {name: PM_DATA_FROM_RL2L3_MOD, code: 0x2c046, counters: [1], min_count: 10000}
+- {name: PM_DATA_FROM_RL2L3_SHR, code: 0x1c04a, counters: [0], min_count: 10000}
+- {name: PM_DATA_FROM_RL4, code: 0x2c04a, counters: [1], min_count: 10000}
+- {name: PM_DATA_FROM_RMEM, code: 0x3c04a, counters: [2], min_count: 10000}
+- {name: PM_DATA_GRP_PUMP_CPRED, code: 0x2c050, counters: [1], min_count: 10000}
+- {name: PM_DATA_GRP_PUMP_MPRED, code: 0x2c052, counters: [1], min_count: 10000}
+- {name: PM_DATA_GRP_PUMP_MPRED_RTY, code: 0x1c052, counters: [0], min_count: 10000}
+- {name: PM_DATA_PUMP_CPRED, code: 0x1c054, counters: [0], min_count: 10000}
+- {name: PM_DATA_PUMP_MPRED, code: 0x4c052, counters: [3], min_count: 10000}
+- {name: PM_DATA_STORE, code: 0xf0a0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DATA_SYS_PUMP_CPRED, code: 0x3c050, counters: [2], min_count: 10000}
+- {name: PM_DATA_SYS_PUMP_MPRED, code: 0x3c052, counters: [2], min_count: 10000}
+- {name: PM_DATA_SYS_PUMP_MPRED_RTY, code: 0x4c050, counters: [3], min_count: 10000}
+- {name: PM_DATA_TABLEWALK_CYC, code: 0x3001a, counters: [2], min_count: 10000}
+- {name: PM_DC_DEALLOC_NO_CONF, code: 0xf8ac, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DC_PREF_CONF, code: 0xf0a8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DC_PREF_CONS_ALLOC, code: 0xf0b4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DC_PREF_FUZZY_CONF, code: 0xf8a8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DC_PREF_HW_ALLOC, code: 0xf0a4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DC_PREF_STRIDED_CONF, code: 0xf0ac, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DC_PREF_SW_ALLOC, code: 0xf8a4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DC_PREF_XCONS_ALLOC, code: 0xf8b4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DECODE_FUSION_CONST_GEN, code: 0x48b4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DECODE_FUSION_EXT_ADD, code: 0x5084, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DECODE_FUSION_LD_ST_DISP, code: 0x48a8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DECODE_FUSION_OP_PRESERV, code: 0x5088, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DECODE_HOLD_ICT_FULL, code: 0x58a8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DECODE_LANES_NOT_AVAIL, code: 0x5884, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DERAT_MISS_16G, code: 0x4c054, counters: [3], min_count: 10000}
+- {name: PM_DERAT_MISS_16M, code: 0x3c054, counters: [2], min_count: 10000}
+- {name: PM_DERAT_MISS_1G, code: 0x2c05a, counters: [1], min_count: 10000}
+- {name: PM_DERAT_MISS_2M, code: 0x1c05a, counters: [0], min_count: 10000}
+- {name: PM_DERAT_MISS_4K, code: 0x1c056, counters: [0], min_count: 10000}
+- {name: PM_DERAT_MISS_64K, code: 0x2c054, counters: [1], min_count: 10000}
+- {name: PM_DFU_BUSY, code: 0x4d04c, counters: [3], min_count: 10000}
+- {name: PM_DISP_CLB_HELD_BAL, code: 0x288c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DISP_CLB_HELD_SB, code: 0x2090, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DISP_CLB_HELD_TLBIE, code: 0x2890, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DISP_HELD, code: 0x10006, counters: [0], min_count: 10000}
+- {name: PM_DISP_HELD_HB_FULL, code: 0x3d05c, counters: [2], min_count: 10000}
+- {name: PM_DISP_HELD_ISSQ_FULL, code: 0x20006, counters: [1], min_count: 10000}
+- {name: PM_DISP_HELD_SYNC_HOLD, code: 0x4003c, counters: [3], min_count: 10000}
+- {name: PM_DISP_HELD_TBEGIN, code: 0x28b0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DISP_STARVED, code: 0x30008, counters: [2], min_count: 10000}
+- {name: PM_DP_QP_FLOP_CMPL, code: 0x4d05c, counters: [3], min_count: 10000}
+- {name: PM_DPTEG_FROM_DL2L3_MOD, code: 0x4e048, counters: [3], min_count: 10000}
+- {name: PM_DPTEG_FROM_DL2L3_SHR, code: 0x3e048, counters: [2], min_count: 10000}
+- {name: PM_DPTEG_FROM_DL4, code: 0x3e04c, counters: [2], min_count: 10000}
+- {name: PM_DPTEG_FROM_DMEM, code: 0x4e04c, counters: [3], min_count: 10000}
+- {name: PM_DPTEG_FROM_L2, code: 0x1e042, counters: [0], min_count: 10000}
+- {name: PM_DPTEG_FROM_L21_MOD, code: 0x4e046, counters: [3], min_count: 10000}
+- {name: PM_DPTEG_FROM_L21_SHR, code: 0x3e046, counters: [2], min_count: 10000}
+- {name: PM_DPTEG_FROM_L2_MEPF, code: 0x2e040, counters: [1], min_count: 10000}
+- {name: PM_DPTEG_FROM_L2MISS, code: 0x1e04e, counters: [0], min_count: 10000}
+- {name: PM_DPTEG_FROM_L2_NO_CONFLICT, code: 0x1e040, counters: [0], min_count: 10000}
+- {name: PM_DPTEG_FROM_L3, code: 0x4e042, counters: [3], min_count: 10000}
+- {name: PM_DPTEG_FROM_L31_ECO_MOD, code: 0x4e044, counters: [3], min_count: 10000}
+- {name: PM_DPTEG_FROM_L31_ECO_SHR, code: 0x3e044, counters: [2], min_count: 10000}
+- {name: PM_DPTEG_FROM_L31_MOD, code: 0x2e044, counters: [1], min_count: 10000}
+- {name: PM_DPTEG_FROM_L31_SHR, code: 0x1e046, counters: [0], min_count: 10000}
+- {name: PM_DPTEG_FROM_L3_DISP_CONFLICT, code: 0x3e042, counters: [2], min_count: 10000}
+- {name: PM_DPTEG_FROM_L3_MEPF, code: 0x2e042, counters: [1], min_count: 10000}
+- {name: PM_DPTEG_FROM_L3MISS, code: 0x4e04e, counters: [3], min_count: 10000}
+- {name: PM_DPTEG_FROM_L3_NO_CONFLICT, code: 0x1e044, counters: [0], min_count: 10000}
+- {name: PM_DPTEG_FROM_LL4, code: 0x1e04c, counters: [0], min_count: 10000}
+- {name: PM_DPTEG_FROM_LMEM, code: 0x2e048, counters: [1], min_count: 10000}
+- {name: PM_DPTEG_FROM_MEMORY, code: 0x2e04c, counters: [1], min_count: 10000}
+- {name: PM_DPTEG_FROM_OFF_CHIP_CACHE, code: 0x4e04a, counters: [3], min_count: 10000}
+- {name: PM_DPTEG_FROM_ON_CHIP_CACHE, code: 0x1e048, counters: [0], min_count: 10000}
+- {name: PM_DPTEG_FROM_RL2L3_MOD, code: 0x2e046, counters: [1], min_count: 10000}
+- {name: PM_DPTEG_FROM_RL2L3_SHR, code: 0x1e04a, counters: [0], min_count: 10000}
+- {name: PM_DPTEG_FROM_RL4, code: 0x2e04a, counters: [1], min_count: 10000}
+- {name: PM_DPTEG_FROM_RMEM, code: 0x3e04a, counters: [2], min_count: 10000}
+- {name: PM_DSIDE_L2MEMACC, code: 0x36092, counters: [2], min_count: 10000}
+- {name: PM_DSIDE_MRU_TOUCH, code: 0x26884, counters: [1], min_count: 10000}
+- {name: PM_DSIDE_OTHER_64B_L2MEMACC, code: 0x36892, counters: [2], min_count: 10000}
+- {name: PM_DSLB_MISS, code: 0xd0a8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_DTLB_MISS_16G, code: 0x1c058, counters: [0], min_count: 10000}
+- {name: PM_DTLB_MISS_16M, code: 0x4c056, counters: [3], min_count: 10000}
+- {name: PM_DTLB_MISS_1G, code: 0x4c05a, counters: [3], min_count: 10000}
+- {name: PM_DTLB_MISS_2M, code: 0x1c05c, counters: [0], min_count: 10000}
+- {name: PM_DTLB_MISS_4K, code: 0x2c056, counters: [1], min_count: 10000}
+- {name: PM_DTLB_MISS_64K, code: 0x3c056, counters: [2], min_count: 10000}
+- {name: PM_EAT_FORCE_MISPRED, code: 0x50a8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_EAT_FULL_CYC, code: 0x4084, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_EE_OFF_EXT_INT, code: 0x2080, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_FLOP_CMPL, code: 0x4505e, counters: [3], min_count: 10000}
+- {name: PM_FLUSH_COMPLETION, code: 0x30012, counters: [2], min_count: 10000}
+- {name: PM_FLUSH_DISP, code: 0x2880, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_FLUSH_DISP_SB, code: 0x2088, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_FLUSH_DISP_TLBIE, code: 0x2888, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_FLUSH_HB_RESTORE_CYC, code: 0x2084, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_FLUSH_LSU, code: 0x58a4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_FLUSH_MPRED, code: 0x50a4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_FMA_CMPL, code: 0x45054, counters: [3], min_count: 10000}
+- {name: PM_FORCED_NOP, code: 0x509c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_FREQ_DOWN, code: 0x3000c, counters: [2], min_count: 10000}
+- {name: PM_FREQ_UP, code: 0x4000c, counters: [3], min_count: 10000}
+- {name: PM_FXU_1PLUS_BUSY, code: 0x3000e, counters: [2], min_count: 10000}
+- {name: PM_FXU_BUSY, code: 0x2000e, counters: [1], min_count: 10000}
+- {name: PM_FXU_FIN, code: 0x40004, counters: [3], min_count: 10000}
+- {name: PM_FXU_IDLE, code: 0x24052, counters: [1], min_count: 10000}
+- {name: PM_GRP_PUMP_CPRED, code: 0x20050, counters: [1], min_count: 10000}
+- {name: PM_GRP_PUMP_MPRED, code: 0x20052, counters: [1], min_count: 10000}
+- {name: PM_GRP_PUMP_MPRED_RTY, code: 0x10052, counters: [0], min_count: 10000}
+- {name: PM_HV_CYC, code: 0x2000a, counters: [1], min_count: 10000}
+- {name: PM_HWSYNC, code: 0x50a0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_IBUF_FULL_CYC, code: 0x4884, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_IC_DEMAND_CYC, code: 0x10018, counters: [0], min_count: 10000}
+- {name: PM_IC_DEMAND_L2_BHT_REDIRECT, code: 0x4098, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_IC_DEMAND_L2_BR_REDIRECT, code: 0x4898, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_IC_DEMAND_REQ, code: 0x4088, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_IC_INVALIDATE, code: 0x5888, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_IC_MISS_CMPL, code: 0x45058, counters: [3], min_count: 10000}
+- {name: PM_IC_MISS_ICBI, code: 0x5094, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_IC_PREF_CANCEL_HIT, code: 0x4890, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_IC_PREF_CANCEL_L2, code: 0x4094, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_IC_PREF_CANCEL_PAGE, code: 0x4090, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_IC_PREF_REQ, code: 0x4888, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_IC_PREF_WRITE, code: 0x488c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_IC_RELOAD_PRIVATE, code: 0x4894, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_ICT_EMPTY_CYC, code: 0x20008, counters: [1], min_count: 10000}
+- {name: PM_ICT_NOSLOT_BR_MPRED, code: 0x4d01e, counters: [3], min_count: 10000}
+- {name: PM_ICT_NOSLOT_BR_MPRED_ICMISS, code: 0x34058, counters: [2], min_count: 10000}
+- {name: PM_ICT_NOSLOT_CYC, code: 0x100f8, counters: [0], min_count: 10000}
+- {name: PM_ICT_NOSLOT_DISP_HELD, code: 0x4e01a, counters: [3], min_count: 10000}
+- {name: PM_ICT_NOSLOT_DISP_HELD_HB_FULL, code: 0x30018, counters: [2], min_count: 10000}
+- {name: PM_ICT_NOSLOT_DISP_HELD_ISSQ, code: 0x2d01e, counters: [1], min_count: 10000}
+- {name: PM_ICT_NOSLOT_DISP_HELD_SYNC, code: 0x4d01c, counters: [3], min_count: 10000}
+- {name: PM_ICT_NOSLOT_DISP_HELD_TBEGIN, code: 0x10064, counters: [0], min_count: 10000}
+- {name: PM_ICT_NOSLOT_IC_L3, code: 0x3e052, counters: [2], min_count: 10000}
+- {name: PM_ICT_NOSLOT_IC_L3MISS, code: 0x4e010, counters: [3], min_count: 10000}
+- {name: PM_ICT_NOSLOT_IC_MISS, code: 0x2d01a, counters: [1], min_count: 10000}
+- {name: PM_IERAT_RELOAD_16M, code: 0x4006a, counters: [3], min_count: 10000}
+- {name: PM_IERAT_RELOAD_4K, code: 0x20064, counters: [1], min_count: 10000}
+- {name: PM_IERAT_RELOAD_64K, code: 0x3006a, counters: [2], min_count: 10000}
+- {name: PM_IFETCH_THROTTLE, code: 0x3405e, counters: [2], min_count: 10000}
+- {name: PM_INST_CHIP_PUMP_CPRED, code: 0x14050, counters: [0], min_count: 10000}
+- {name: PM_INST_CMPL, code: 0x10002, counters: [0], min_count: 100000}
+- {name: PM_INST_FROM_DL2L3_MOD, code: 0x44048, counters: [3], min_count: 10000}
+- {name: PM_INST_FROM_DL2L3_SHR, code: 0x34048, counters: [2], min_count: 10000}
+- {name: PM_INST_FROM_DL4, code: 0x3404c, counters: [2], min_count: 10000}
+- {name: PM_INST_FROM_DMEM, code: 0x4404c, counters: [3], min_count: 10000}
+- {name: PM_INST_FROM_L1, code: 0x4080, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_INST_FROM_L2, code: 0x14042, counters: [0], min_count: 10000}
+- {name: PM_INST_FROM_L21_MOD, code: 0x44046, counters: [3], min_count: 10000}
+- {name: PM_INST_FROM_L21_SHR, code: 0x34046, counters: [2], min_count: 10000}
+- {name: PM_INST_FROM_L2_DISP_CONFLICT_LDHITST, code: 0x34040, counters: [2], min_count: 10000}
+- {name: PM_INST_FROM_L2_DISP_CONFLICT_OTHER, code: 0x44040, counters: [3], min_count: 10000}
+- {name: PM_INST_FROM_L2_MEPF, code: 0x24040, counters: [1], min_count: 10000}
+- {name: PM_INST_FROM_L2MISS, code: 0x1404e, counters: [0], min_count: 10000}
+- {name: PM_INST_FROM_L2_NO_CONFLICT, code: 0x14040, counters: [0], min_count: 10000}
+- {name: PM_INST_FROM_L3, code: 0x44042, counters: [3], min_count: 10000}
+- {name: PM_INST_FROM_L31_ECO_MOD, code: 0x44044, counters: [3], min_count: 10000}
+- {name: PM_INST_FROM_L31_ECO_SHR, code: 0x34044, counters: [2], min_count: 10000}
+- {name: PM_INST_FROM_L31_MOD, code: 0x24044, counters: [1], min_count: 10000}
+- {name: PM_INST_FROM_L31_SHR, code: 0x14046, counters: [0], min_count: 10000}
+- {name: PM_INST_FROM_L3_DISP_CONFLICT, code: 0x34042, counters: [2], min_count: 10000}
+- {name: PM_INST_FROM_L3_MEPF, code: 0x24042, counters: [1], min_count: 10000}
+- {name: PM_INST_FROM_L3MISS_MOD, code: 0x4404e, counters: [3], min_count: 10000}
+- {name: PM_INST_FROM_L3_NO_CONFLICT, code: 0x14044, counters: [0], min_count: 10000}
+- {name: PM_INST_FROM_LL4, code: 0x1404c, counters: [0], min_count: 10000}
+- {name: PM_INST_FROM_LMEM, code: 0x24048, counters: [1], min_count: 10000}
+- {name: PM_INST_FROM_MEMORY, code: 0x2404c, counters: [1], min_count: 10000}
+- {name: PM_INST_FROM_OFF_CHIP_CACHE, code: 0x4404a, counters: [3], min_count: 10000}
+- {name: PM_INST_FROM_ON_CHIP_CACHE, code: 0x14048, counters: [0], min_count: 10000}
+- {name: PM_INST_FROM_RL2L3_MOD, code: 0x24046, counters: [1], min_count: 10000}
+- {name: PM_INST_FROM_RL2L3_SHR, code: 0x1404a, counters: [0], min_count: 10000}
+- {name: PM_INST_FROM_RL4, code: 0x2404a, counters: [1], min_count: 10000}
+- {name: PM_INST_FROM_RMEM, code: 0x3404a, counters: [2], min_count: 10000}
+- {name: PM_INST_GRP_PUMP_CPRED, code: 0x2c05c, counters: [1], min_count: 10000}
+- {name: PM_INST_GRP_PUMP_MPRED, code: 0x2c05e, counters: [1], min_count: 10000}
+- {name: PM_INST_GRP_PUMP_MPRED_RTY, code: 0x14052, counters: [0], min_count: 10000}
+- {name: PM_INST_IMC_MATCH_CMPL, code: 0x4001c, counters: [3], min_count: 10000}
+- {name: PM_INST_PUMP_CPRED, code: 0x14054, counters: [0], min_count: 10000}
+- {name: PM_INST_PUMP_MPRED, code: 0x44052, counters: [3], min_count: 10000}
+- {name: PM_INST_SYS_PUMP_CPRED, code: 0x34050, counters: [2], min_count: 10000}
+- {name: PM_INST_SYS_PUMP_MPRED, code: 0x34052, counters: [2], min_count: 10000}
+- {name: PM_INST_SYS_PUMP_MPRED_RTY, code: 0x44050, counters: [3], min_count: 10000}
+- {name: PM_IOPS_CMPL, code: 0x24050, counters: [1], min_count: 100000}
+- {name: PM_IPTEG_FROM_DL2L3_MOD, code: 0x45048, counters: [3], min_count: 10000}
+- {name: PM_IPTEG_FROM_DL2L3_SHR, code: 0x35048, counters: [2], min_count: 10000}
+- {name: PM_IPTEG_FROM_DL4, code: 0x3504c, counters: [2], min_count: 10000}
+- {name: PM_IPTEG_FROM_DMEM, code: 0x4504c, counters: [3], min_count: 10000}
+- {name: PM_IPTEG_FROM_L2, code: 0x15042, counters: [0], min_count: 10000}
+- {name: PM_IPTEG_FROM_L21_MOD, code: 0x45046, counters: [3], min_count: 10000}
+- {name: PM_IPTEG_FROM_L21_SHR, code: 0x35046, counters: [2], min_count: 10000}
+- {name: PM_IPTEG_FROM_L2_MEPF, code: 0x25040, counters: [1], min_count: 10000}
+- {name: PM_IPTEG_FROM_L2MISS, code: 0x1504e, counters: [0], min_count: 10000}
+- {name: PM_IPTEG_FROM_L2_NO_CONFLICT, code: 0x15040, counters: [0], min_count: 10000}
+- {name: PM_IPTEG_FROM_L3, code: 0x45042, counters: [3], min_count: 10000}
+- {name: PM_IPTEG_FROM_L31_ECO_MOD, code: 0x45044, counters: [3], min_count: 10000}
+- {name: PM_IPTEG_FROM_L31_ECO_SHR, code: 0x35044, counters: [2], min_count: 10000}
+- {name: PM_IPTEG_FROM_L31_MOD, code: 0x25044, counters: [1], min_count: 10000}
+- {name: PM_IPTEG_FROM_L31_SHR, code: 0x15046, counters: [0], min_count: 10000}
+- {name: PM_IPTEG_FROM_L3_DISP_CONFLICT, code: 0x35042, counters: [2], min_count: 10000}
+- {name: PM_IPTEG_FROM_L3_MEPF, code: 0x25042, counters: [1], min_count: 10000}
+- {name: PM_IPTEG_FROM_L3MISS, code: 0x4504e, counters: [3], min_count: 10000}
+- {name: PM_IPTEG_FROM_L3_NO_CONFLICT, code: 0x15044, counters: [0], min_count: 10000}
+- {name: PM_IPTEG_FROM_LL4, code: 0x1504c, counters: [0], min_count: 10000}
+- {name: PM_IPTEG_FROM_LMEM, code: 0x25048, counters: [1], min_count: 10000}
+- {name: PM_IPTEG_FROM_MEMORY, code: 0x2504c, counters: [1], min_count: 10000}
+- {name: PM_IPTEG_FROM_OFF_CHIP_CACHE, code: 0x4504a, counters: [3], min_count: 10000}
+- {name: PM_IPTEG_FROM_ON_CHIP_CACHE, code: 0x15048, counters: [0], min_count: 10000}
+- {name: PM_IPTEG_FROM_RL2L3_MOD, code: 0x25046, counters: [1], min_count: 10000}
+- {name: PM_IPTEG_FROM_RL2L3_SHR, code: 0x1504a, counters: [0], min_count: 10000}
+- {name: PM_IPTEG_FROM_RL4, code: 0x2504a, counters: [1], min_count: 10000}
+- {name: PM_IPTEG_FROM_RMEM, code: 0x3504a, counters: [2], min_count: 10000}
+- {name: PM_ISIDE_DISP, code: 0x1688a, counters: [0], min_count: 10000}
+- {name: PM_ISIDE_DISP_FAIL_ADDR, code: 0x2608a, counters: [1], min_count: 10000}
+- {name: PM_ISIDE_DISP_FAIL_OTHER, code: 0x2688a, counters: [1], min_count: 10000}
+- {name: PM_ISIDE_L2MEMACC, code: 0x26890, counters: [1], min_count: 10000}
+- {name: PM_ISIDE_MRU_TOUCH, code: 0x46880, counters: [3], min_count: 10000}
+- {name: PM_ISLB_MISS, code: 0xd8a8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_ISQ_0_8_ENTRIES, code: 0x3005a, counters: [2], min_count: 10000}
+- {name: PM_ISQ_36_44_ENTRIES, code: 0x4000a, counters: [3], min_count: 10000}
+- {name: PM_ISU0_ISS_HOLD_ALL, code: 0x3080, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_ISU1_ISS_HOLD_ALL, code: 0x3084, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_ISU2_ISS_HOLD_ALL, code: 0x3880, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_ISU3_ISS_HOLD_ALL, code: 0x3884, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_ISYNC, code: 0x2884, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_L1_DCACHE_RELOADED_ALL, code: 0x1002c, counters: [0], min_count: 10000}
+- {name: PM_L1_DEMAND_WRITE, code: 0x408c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_L1_ICACHE_RELOADED_ALL, code: 0x40012, counters: [3], min_count: 10000}
+- {name: PM_L1_ICACHE_RELOADED_PREF, code: 0x30068, counters: [2], min_count: 10000}
+- {name: PM_L1PF_L2MEMACC, code: 0x16890, counters: [0], min_count: 10000}
+- {name: PM_L1_PREF, code: 0x20054, counters: [1], min_count: 10000}
+- {name: PM_L1_SW_PREF, code: 0xe880, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_L2_CASTOUT_MOD, code: 0x16082, counters: [0], min_count: 10000}
+- {name: PM_L2_CASTOUT_SHR, code: 0x16882, counters: [0], min_count: 10000}
+- {name: PM_L2_CHIP_PUMP, code: 0x46088, counters: [3], min_count: 10000}
+- {name: PM_L2_DC_INV, code: 0x26882, counters: [1], min_count: 10000}
+- {name: PM_L2_DISP_ALL_L2MISS, code: 0x46080, counters: [3], min_count: 10000}
+- {name: PM_L2_GROUP_PUMP, code: 0x46888, counters: [3], min_count: 10000}
+- {name: PM_L2_GRP_GUESS_CORRECT, code: 0x26088, counters: [1], min_count: 10000}
+- {name: PM_L2_GRP_GUESS_WRONG, code: 0x26888, counters: [1], min_count: 10000}
+- {name: PM_L2_IC_INV, code: 0x26082, counters: [1], min_count: 10000}
+- {name: PM_L2_INST, code: 0x36080, counters: [2], min_count: 10000}
+- {name: PM_L2_INST_MISS, code: 0x36880, counters: [2], min_count: 10000}
+- {name: PM_L2_LD, code: 0x16080, counters: [0], min_count: 10000}
+- {name: PM_L2_LD_DISP, code: 0x1609e, counters: [0], min_count: 10000}
+- {name: PM_L2_LD_HIT, code: 0x2609e, counters: [1], min_count: 10000}
+- {name: PM_L2_LD_MISS, code: 0x26080, counters: [1], min_count: 10000}
+- {name: PM_L2_LD_MISS_128B, code: 0x16092, counters: [0], min_count: 10000}
+- {name: PM_L2_LD_MISS_64B, code: 0x26092, counters: [1], min_count: 10000}
+- {name: PM_L2_LOC_GUESS_CORRECT, code: 0x16088, counters: [0], min_count: 10000}
+- {name: PM_L2_LOC_GUESS_WRONG, code: 0x16888, counters: [0], min_count: 10000}
+- {name: PM_L2_RCLD_DISP, code: 0x16084, counters: [0], min_count: 10000}
+- {name: PM_L2_RCLD_DISP_FAIL_ADDR, code: 0x16884, counters: [0], min_count: 10000}
+- {name: PM_L2_RCLD_DISP_FAIL_OTHER, code: 0x26084, counters: [1], min_count: 10000}
+- {name: PM_L2_RCST_DISP, code: 0x36084, counters: [2], min_count: 10000}
+- {name: PM_L2_RCST_DISP_FAIL_ADDR, code: 0x36884, counters: [2], min_count: 10000}
+- {name: PM_L2_RCST_DISP_FAIL_OTHER, code: 0x46084, counters: [3], min_count: 10000}
+- {name: PM_L2_RC_ST_DONE, code: 0x36086, counters: [2], min_count: 10000}
+- {name: PM_L2_RTY_LD, code: 0x3688a, counters: [2], min_count: 10000}
+- {name: PM_L2_RTY_ST, code: 0x3608a, counters: [2], min_count: 10000}
+- {name: PM_L2_SN_M_RD_DONE, code: 0x46086, counters: [3], min_count: 10000}
+- {name: PM_L2_SN_M_WR_DONE, code: 0x16086, counters: [0], min_count: 10000}
+- {name: PM_L2_SN_SX_I_DONE, code: 0x36886, counters: [2], min_count: 10000}
+- {name: PM_L2_ST, code: 0x16880, counters: [0], min_count: 10000}
+- {name: PM_L2_ST_DISP, code: 0x1689e, counters: [0], min_count: 10000}
+- {name: PM_L2_ST_HIT, code: 0x2689e, counters: [1], min_count: 10000}
+- {name: PM_L2_ST_MISS, code: 0x26880, counters: [1], min_count: 10000}
+- {name: PM_L2_ST_MISS_128B, code: 0x16892, counters: [0], min_count: 10000}
+- {name: PM_L2_ST_MISS_64B, code: 0x26892, counters: [1], min_count: 10000}
+- {name: PM_L2_SYS_GUESS_CORRECT, code: 0x36088, counters: [2], min_count: 10000}
+- {name: PM_L2_SYS_GUESS_WRONG, code: 0x36888, counters: [2], min_count: 10000}
+- {name: PM_L2_SYS_PUMP, code: 0x4688a, counters: [3], min_count: 10000}
+- {name: PM_L3_CI_HIT, code: 0x260a2, counters: [1], min_count: 10000}
+- {name: PM_L3_CI_MISS, code: 0x268a2, counters: [1], min_count: 10000}
+- {name: PM_L3_CINJ, code: 0x368a4, counters: [2], min_count: 10000}
+- {name: PM_L3_CI_USAGE, code: 0x168ac, counters: [0], min_count: 10000}
+- {name: PM_L3_CO, code: 0x360a8, counters: [2], min_count: 10000}
+- {name: PM_L3_CO0_BUSY, code: 0x368ac, counters: [2], min_count: 10000}
+- {name: PM_L3_CO_L31, code: 0x268a0, counters: [1], min_count: 10000}
+- {name: PM_L3_CO_LCO, code: 0x360a4, counters: [2], min_count: 10000}
+- {name: PM_L3_CO_MEM, code: 0x260a0, counters: [1], min_count: 10000}
+- {name: PM_L3_CO_MEPF, code: 0x168a0, counters: [0], min_count: 10000}
+- {name: PM_L3_GRP_GUESS_CORRECT, code: 0x168b2, counters: [0], min_count: 10000}
+- {name: PM_L3_GRP_GUESS_WRONG_HIGH, code: 0x368b2, counters: [2], min_count: 10000}
+- {name: PM_L3_GRP_GUESS_WRONG_LOW, code: 0x360b2, counters: [2], min_count: 10000}
+- {name: PM_L3_HIT, code: 0x160a4, counters: [0], min_count: 10000}
+- {name: PM_L3_L2_CO_HIT, code: 0x360a2, counters: [2], min_count: 10000}
+- {name: PM_L3_L2_CO_MISS, code: 0x368a2, counters: [2], min_count: 10000}
+- {name: PM_L3_LAT_CI_HIT, code: 0x460a2, counters: [3], min_count: 10000}
+- {name: PM_L3_LAT_CI_MISS, code: 0x468a2, counters: [3], min_count: 10000}
+- {name: PM_L3_LD_HIT, code: 0x260a4, counters: [1], min_count: 10000}
+- {name: PM_L3_LD_MISS, code: 0x268a4, counters: [1], min_count: 10000}
+- {name: PM_L3_LD_PREF, code: 0xf0b0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_L3_LOC_GUESS_CORRECT, code: 0x160b2, counters: [0], min_count: 10000}
+- {name: PM_L3_LOC_GUESS_WRONG, code: 0x268b2, counters: [1], min_count: 10000}
+- {name: PM_L3_MISS, code: 0x168a4, counters: [0], min_count: 10000}
+- {name: PM_L3_P0_CO_L31, code: 0x460aa, counters: [3], min_count: 10000}
+- {name: PM_L3_P0_CO_MEM, code: 0x360aa, counters: [2], min_count: 10000}
+- {name: PM_L3_P0_CO_RTY, code: 0x360ae, counters: [2], min_count: 10000}
+- {name: PM_L3_P0_GRP_PUMP, code: 0x260b0, counters: [1], min_count: 10000}
+- {name: PM_L3_P0_LCO_DATA, code: 0x260aa, counters: [1], min_count: 10000}
+- {name: PM_L3_P0_LCO_NO_DATA, code: 0x160aa, counters: [0], min_count: 10000}
+- {name: PM_L3_P0_LCO_RTY, code: 0x160b4, counters: [0], min_count: 10000}
+- {name: PM_L3_P0_NODE_PUMP, code: 0x160b0, counters: [0], min_count: 10000}
+- {name: PM_L3_P0_PF_RTY, code: 0x160ae, counters: [0], min_count: 10000}
+- {name: PM_L3_P0_SYS_PUMP, code: 0x360b0, counters: [2], min_count: 10000}
+- {name: PM_L3_P1_CO_L31, code: 0x468aa, counters: [3], min_count: 10000}
+- {name: PM_L3_P1_CO_MEM, code: 0x368aa, counters: [2], min_count: 10000}
+- {name: PM_L3_P1_CO_RTY, code: 0x368ae, counters: [2], min_count: 10000}
+- {name: PM_L3_P1_GRP_PUMP, code: 0x268b0, counters: [1], min_count: 10000}
+- {name: PM_L3_P1_LCO_DATA, code: 0x268aa, counters: [1], min_count: 10000}
+- {name: PM_L3_P1_LCO_NO_DATA, code: 0x168aa, counters: [0], min_count: 10000}
+- {name: PM_L3_P1_LCO_RTY, code: 0x168b4, counters: [0], min_count: 10000}
+- {name: PM_L3_P1_NODE_PUMP, code: 0x168b0, counters: [0], min_count: 10000}
+- {name: PM_L3_P1_PF_RTY, code: 0x168ae, counters: [0], min_count: 10000}
+- {name: PM_L3_P1_SYS_PUMP, code: 0x368b0, counters: [2], min_count: 10000}
+- {name: PM_L3_P2_LCO_RTY, code: 0x260b4, counters: [1], min_count: 10000}
+- {name: PM_L3_P3_LCO_RTY, code: 0x268b4, counters: [1], min_count: 10000}
+- {name: PM_L3_PF0_BUSY, code: 0x360b4, counters: [2], min_count: 10000}
+- {name: PM_L3_PF_HIT_L3, code: 0x260a8, counters: [1], min_count: 10000}
+- {name: PM_L3_PF_MISS_L3, code: 0x160a0, counters: [0], min_count: 10000}
+- {name: PM_L3_PF_OFF_CHIP_CACHE, code: 0x368a0, counters: [2], min_count: 10000}
+- {name: PM_L3_PF_OFF_CHIP_MEM, code: 0x468a0, counters: [3], min_count: 10000}
+- {name: PM_L3_PF_ON_CHIP_CACHE, code: 0x360a0, counters: [2], min_count: 10000}
+- {name: PM_L3_PF_ON_CHIP_MEM, code: 0x460a0, counters: [3], min_count: 10000}
+- {name: PM_L3_PF_USAGE, code: 0x260ac, counters: [1], min_count: 10000}
+- {name: PM_L3_RD0_BUSY, code: 0x368b4, counters: [2], min_count: 10000}
+- {name: PM_L3_RD_USAGE, code: 0x268ac, counters: [1], min_count: 10000}
+- {name: PM_L3_SN0_BUSY, code: 0x360ac, counters: [2], min_count: 10000}
+- {name: PM_L3_SN_USAGE, code: 0x160ac, counters: [0], min_count: 10000}
+- {name: PM_L3_SW_PREF, code: 0xf8b0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_L3_SYS_GUESS_CORRECT, code: 0x260b2, counters: [1], min_count: 10000}
+- {name: PM_L3_SYS_GUESS_WRONG, code: 0x460b2, counters: [3], min_count: 10000}
+- {name: PM_L3_TRANS_PF, code: 0x468a4, counters: [3], min_count: 10000}
+- {name: PM_L3_WI0_BUSY, code: 0x160b6, counters: [0], min_count: 10000}
+- {name: PM_L3_WI_USAGE, code: 0x168a8, counters: [0], min_count: 10000}
+- {name: PM_LARX_FIN, code: 0x3c058, counters: [2], min_count: 10000}
+- {name: PM_LD_CMPL, code: 0x4003e, counters: [3], min_count: 10000}
+- {name: PM_LD_L3MISS_PEND_CYC, code: 0x10062, counters: [0], min_count: 10000}
+- {name: PM_LD_MISS_L1_FIN, code: 0x2c04e, counters: [1], min_count: 10000}
+- {name: PM_LD_REF_L1, code: 0x100fc, counters: [0], min_count: 10000}
+- {name: PM_LINK_STACK_CORRECT, code: 0x58a0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LINK_STACK_INVALID_PTR, code: 0x5898, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LINK_STACK_WRONG_ADD_PRED, code: 0x5098, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LMQ_EMPTY_CYC, code: 0x2e05e, counters: [1], min_count: 10000}
+- {name: PM_LMQ_MERGE, code: 0x1002e, counters: [0], min_count: 10000}
+- {name: PM_LRQ_REJECT, code: 0x2e05a, counters: [1], min_count: 10000}
+- {name: PM_LS0_DC_COLLISIONS, code: 0xd090, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS0_ERAT_MISS_PREF, code: 0xe084, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS0_LAUNCH_HELD_PREF, code: 0xc09c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS0_PTE_TABLEWALK_CYC, code: 0xe0bc, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS0_TM_DISALLOW, code: 0xe0b4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS0_UNALIGNED_LD, code: 0xc094, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS0_UNALIGNED_ST, code: 0xf0b8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS1_DC_COLLISIONS, code: 0xd890, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS1_ERAT_MISS_PREF, code: 0xe884, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS1_LAUNCH_HELD_PREF, code: 0xc89c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS1_PTE_TABLEWALK_CYC, code: 0xe8bc, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS1_TM_DISALLOW, code: 0xe8b4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS1_UNALIGNED_LD, code: 0xc894, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS1_UNALIGNED_ST, code: 0xf8b8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS2_DC_COLLISIONS, code: 0xd094, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS2_ERAT_MISS_PREF, code: 0xe088, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS2_TM_DISALLOW, code: 0xe0b8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS2_UNALIGNED_LD, code: 0xc098, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS2_UNALIGNED_ST, code: 0xf0bc, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS3_DC_COLLISIONS, code: 0xd894, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS3_ERAT_MISS_PREF, code: 0xe888, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS3_TM_DISALLOW, code: 0xe8b8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS3_UNALIGNED_LD, code: 0xc898, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LS3_UNALIGNED_ST, code: 0xf8bc, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU0_1_LRQF_FULL_CYC, code: 0xd0bc, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU0_ERAT_HIT, code: 0xe08c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU0_FALSE_LHS, code: 0xc0a0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU0_L1_CAM_CANCEL, code: 0xf090, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU0_LDMX_FIN, code: 0xd088, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU0_LMQ_S0_VALID, code: 0xd8b8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU0_LRQ_S0_VALID_CYC, code: 0xd8b4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU0_SET_MPRED, code: 0xd080, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU0_SRQ_S0_VALID_CYC, code: 0xd0b4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU0_STORE_REJECT, code: 0xf088, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU0_TM_L1_HIT, code: 0xe094, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU0_TM_L1_MISS, code: 0xe09c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU1_ERAT_HIT, code: 0xe88c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU1_FALSE_LHS, code: 0xc8a0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU1_L1_CAM_CANCEL, code: 0xf890, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU1_LDMX_FIN, code: 0xd888, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU1_SET_MPRED, code: 0xd880, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU1_STORE_REJECT, code: 0xf888, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU1_TM_L1_HIT, code: 0xe894, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU1_TM_L1_MISS, code: 0xe89c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU2_3_LRQF_FULL_CYC, code: 0xd8bc, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU2_ERAT_HIT, code: 0xe090, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU2_FALSE_LHS, code: 0xc0a4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU2_L1_CAM_CANCEL, code: 0xf094, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU2_LDMX_FIN, code: 0xd08c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU2_SET_MPRED, code: 0xd084, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU2_STORE_REJECT, code: 0xf08c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU2_TM_L1_HIT, code: 0xe098, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU2_TM_L1_MISS, code: 0xe0a0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU3_ERAT_HIT, code: 0xe890, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU3_FALSE_LHS, code: 0xc8a4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU3_L1_CAM_CANCEL, code: 0xf894, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU3_LDMX_FIN, code: 0xd88c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU3_SET_MPRED, code: 0xd884, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU3_STORE_REJECT, code: 0xf88c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU3_TM_L1_HIT, code: 0xe898, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU3_TM_L1_MISS, code: 0xe8a0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_FIN, code: 0x30066, counters: [2], min_count: 10000}
+- {name: PM_LSU_FLUSH_ATOMIC, code: 0xc8a8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_FLUSH_CI, code: 0xc0a8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_FLUSH_EMSH, code: 0xc0ac, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_FLUSH_LARX_STCX, code: 0xc8b8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_FLUSH_LHL_SHL, code: 0xc8b4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_FLUSH_LHS, code: 0xc8b0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_FLUSH_NEXT, code: 0x20b0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_FLUSH_OTHER, code: 0xc0bc, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_FLUSH_RELAUNCH_MISS, code: 0xc8ac, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_FLUSH_SAO, code: 0xc0b8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_FLUSH_UE, code: 0xc0b0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_FLUSH_WRK_ARND, code: 0xc0b4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_LMQ_FULL_CYC, code: 0xd0b8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_LMQ_SRQ_EMPTY_CYC, code: 0x2003e, counters: [1], min_count: 10000}
+- {name: PM_LSU_NCST, code: 0xc890, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_REJECT_ERAT_MISS, code: 0x2e05c, counters: [1], min_count: 10000}
+- {name: PM_LSU_REJECT_LHS, code: 0x4e05c, counters: [3], min_count: 10000}
+- {name: PM_LSU_REJECT_LMQ_FULL, code: 0x3001c, counters: [2], min_count: 10000}
+- {name: PM_LSU_SRQ_FULL_CYC, code: 0x1001a, counters: [0], min_count: 10000}
+- {name: PM_LSU_STCX, code: 0xc090, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LSU_STCX_FAIL, code: 0xf080, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_LWSYNC, code: 0x5894, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_MATH_FLOP_CMPL, code: 0x4505c, counters: [3], min_count: 10000}
+- {name: PM_MEM_CO, code: 0x4c058, counters: [3], min_count: 10000}
+- {name: PM_MEM_LOC_THRESH_IFU, code: 0x10058, counters: [0], min_count: 10000}
+- {name: PM_MEM_LOC_THRESH_LSU_HIGH, code: 0x40056, counters: [3], min_count: 10000}
+- {name: PM_MEM_LOC_THRESH_LSU_MED, code: 0x1c05e, counters: [0], min_count: 10000}
+- {name: PM_MEM_PREF, code: 0x2c058, counters: [1], min_count: 10000}
+- {name: PM_MEM_READ, code: 0x10056, counters: [0], min_count: 10000}
+- {name: PM_MEM_RWITM, code: 0x3c05e, counters: [2], min_count: 10000}
+- {name: PM_MRK_BACK_BR_CMPL, code: 0x3515e, counters: [2], min_count: 100}
+- {name: PM_MRK_BR_2PATH, code: 0x10138, counters: [0], min_count: 100}
+- {name: PM_MRK_BR_CMPL, code: 0x1016e, counters: [0], min_count: 100}
+- {name: PM_MRK_BRU_FIN, code: 0x2013a, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_DL2L3_MOD, code: 0x3d14e, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_DL2L3_MOD_CYC, code: 0x4d12e, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_DL2L3_SHR, code: 0x1d150, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_DL2L3_SHR_CYC, code: 0x2c128, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_DL4, code: 0x1d152, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_DL4_CYC, code: 0x2c12c, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_DMEM, code: 0x3d14c, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_DMEM_CYC, code: 0x4e11e, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L2, code: 0x2c126, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L21_MOD, code: 0x4d146, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L21_MOD_CYC, code: 0x3d148, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L21_SHR, code: 0x2d14e, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L21_SHR_CYC, code: 0x1d154, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L2_CYC, code: 0x14156, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L2_DISP_CONFLICT_LDHITST, code: 0x2d148, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L2_DISP_CONFLICT_LDHITST_CYC, code: 0x1415a, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L2_DISP_CONFLICT_OTHER, code: 0x2c124, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L2_DISP_CONFLICT_OTHER_CYC, code: 0x3d140, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L2_MEPF, code: 0x4c120, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L2_MEPF_CYC, code: 0x3d144, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L2MISS_CYC, code: 0x35152, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L2_NO_CONFLICT, code: 0x2c120, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L2_NO_CONFLICT_CYC, code: 0x14158, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L3, code: 0x4d142, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L31_ECO_MOD, code: 0x4d144, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L31_ECO_MOD_CYC, code: 0x35158, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L31_ECO_SHR, code: 0x2d14c, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L31_ECO_SHR_CYC, code: 0x1d142, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L31_MOD, code: 0x2d144, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L31_MOD_CYC, code: 0x1d140, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L31_SHR, code: 0x4d124, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L31_SHR_CYC, code: 0x35156, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L3_CYC, code: 0x35154, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L3_DISP_CONFLICT, code: 0x1d144, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L3_DISP_CONFLICT_CYC, code: 0x2c122, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L3_MEPF, code: 0x2d142, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L3_MEPF_CYC, code: 0x1415c, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L3MISS_CYC, code: 0x1415e, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L3_NO_CONFLICT, code: 0x3d146, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_L3_NO_CONFLICT_CYC, code: 0x4c124, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_LL4, code: 0x1d14c, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_LL4_CYC, code: 0x2c12e, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_LMEM, code: 0x3d142, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_LMEM_CYC, code: 0x4d128, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_MEMORY, code: 0x201e0, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_MEMORY_CYC, code: 0x1d146, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_OFF_CHIP_CACHE, code: 0x2d120, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_OFF_CHIP_CACHE_CYC, code: 0x1d14e, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_ON_CHIP_CACHE, code: 0x4d140, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_ON_CHIP_CACHE_CYC, code: 0x3515a, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_RL2L3_MOD, code: 0x1d14a, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_RL2L3_MOD_CYC, code: 0x2d14a, counters: [1], min_count: 100}
+- {name: PM_MRK_DATA_FROM_RL2L3_SHR, code: 0x35150, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_RL2L3_SHR_CYC, code: 0x4c12a, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_RL4, code: 0x3515c, counters: [2], min_count: 100}
+- {name: PM_MRK_DATA_FROM_RL4_CYC, code: 0x4d12a, counters: [3], min_count: 100}
+- {name: PM_MRK_DATA_FROM_RMEM, code: 0x1d148, counters: [0], min_count: 100}
+- {name: PM_MRK_DATA_FROM_RMEM_CYC, code: 0x2c12a, counters: [1], min_count: 100}
+- {name: PM_MRK_DCACHE_RELOAD_INTV, code: 0x40118, counters: [3], min_count: 100}
+- {name: PM_MRK_DERAT_MISS_16G, code: 0x4c15c, counters: [3], min_count: 100}
+- {name: PM_MRK_DERAT_MISS_16M, code: 0x3d154, counters: [2], min_count: 100}
+- {name: PM_MRK_DERAT_MISS_1G, code: 0x3d152, counters: [2], min_count: 100}
+- {name: PM_MRK_DERAT_MISS_2M, code: 0x2d152, counters: [1], min_count: 100}
+- {name: PM_MRK_DERAT_MISS_4K, code: 0x2d150, counters: [1], min_count: 100}
+- {name: PM_MRK_DERAT_MISS_64K, code: 0x2d154, counters: [1], min_count: 100}
+- {name: PM_MRK_DFU_FIN, code: 0x20132, counters: [1], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_DL2L3_MOD, code: 0x4f148, counters: [3], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_DL2L3_SHR, code: 0x3f148, counters: [2], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_DL4, code: 0x3f14c, counters: [2], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_DMEM, code: 0x4f14c, counters: [3], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L2, code: 0x1f142, counters: [0], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L21_MOD, code: 0x4f146, counters: [3], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L21_SHR, code: 0x3f146, counters: [2], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L2_MEPF, code: 0x2f140, counters: [1], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L2MISS, code: 0x1f14e, counters: [0], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L2_NO_CONFLICT, code: 0x1f140, counters: [0], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L3, code: 0x4f142, counters: [3], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L31_ECO_MOD, code: 0x4f144, counters: [3], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L31_ECO_SHR, code: 0x3f144, counters: [2], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L31_MOD, code: 0x2f144, counters: [1], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L31_SHR, code: 0x1f146, counters: [0], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L3_DISP_CONFLICT, code: 0x3f142, counters: [2], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L3_MEPF, code: 0x2f142, counters: [1], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L3MISS, code: 0x4f14e, counters: [3], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_L3_NO_CONFLICT, code: 0x1f144, counters: [0], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_LL4, code: 0x1f14c, counters: [0], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_LMEM, code: 0x2f148, counters: [1], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_MEMORY, code: 0x2f14c, counters: [1], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_OFF_CHIP_CACHE, code: 0x4f14a, counters: [3], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_ON_CHIP_CACHE, code: 0x1f148, counters: [0], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_RL2L3_MOD, code: 0x2f146, counters: [1], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_RL2L3_SHR, code: 0x1f14a, counters: [0], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_RL4, code: 0x2f14a, counters: [1], min_count: 100}
+- {name: PM_MRK_DPTEG_FROM_RMEM, code: 0x3f14a, counters: [2], min_count: 100}
+- {name: PM_MRK_DTLB_MISS_16G, code: 0x2d15e, counters: [1], min_count: 100}
+- {name: PM_MRK_DTLB_MISS_16M, code: 0x4c15e, counters: [3], min_count: 100}
+- {name: PM_MRK_DTLB_MISS_1G, code: 0x1d15c, counters: [0], min_count: 100}
+- {name: PM_MRK_DTLB_MISS_4K, code: 0x2d156, counters: [1], min_count: 100}
+- {name: PM_MRK_DTLB_MISS_64K, code: 0x3d156, counters: [2], min_count: 100}
+- {name: PM_MRK_FAB_RSP_BKILL, code: 0x40154, counters: [3], min_count: 100}
+- {name: PM_MRK_FAB_RSP_BKILL_CYC, code: 0x1f152, counters: [0], min_count: 100}
+- {name: PM_MRK_FAB_RSP_CLAIM_RTY, code: 0x3015e, counters: [2], min_count: 100}
+- {name: PM_MRK_FAB_RSP_DCLAIM, code: 0x30154, counters: [2], min_count: 100}
+- {name: PM_MRK_FAB_RSP_DCLAIM_CYC, code: 0x2f152, counters: [1], min_count: 100}
+- {name: PM_MRK_FAB_RSP_RD_RTY, code: 0x4015e, counters: [3], min_count: 100}
+- {name: PM_MRK_FAB_RSP_RD_T_INTV, code: 0x1015e, counters: [0], min_count: 100}
+- {name: PM_MRK_FAB_RSP_RWITM_CYC, code: 0x4f150, counters: [3], min_count: 100}
+- {name: PM_MRK_FAB_RSP_RWITM_RTY, code: 0x2015e, counters: [1], min_count: 100}
+- {name: PM_MRK_FXU_FIN, code: 0x20134, counters: [1], min_count: 100}
+- {name: PM_MRK_IC_MISS, code: 0x4013a, counters: [3], min_count: 100}
+- {name: PM_MRK_INST, code: 0x24058, counters: [1], min_count: 100}
+- {name: PM_MRK_INST_DECODED, code: 0x20130, counters: [1], min_count: 1000}
+- {name: PM_MRK_INST_FIN, code: 0x30130, counters: [2], min_count: 1000}
+- {name: PM_MRK_INST_ISSUED, code: 0x10132, counters: [0], min_count: 1000}
+- {name: PM_MRK_INST_TIMEO, code: 0x40134, counters: [3], min_count: 1000}
+- {name: PM_MRK_L2_RC_DISP, code: 0x20114, counters: [1], min_count: 100}
+- {name: PM_MRK_L2_RC_DONE, code: 0x3012a, counters: [2], min_count: 100}
+- {name: PM_MRK_L2_TM_REQ_ABORT, code: 0x1e15e, counters: [0], min_count: 100}
+- {name: PM_MRK_L2_TM_ST_ABORT_SISTER, code: 0x3e15c, counters: [2], min_count: 100}
+- {name: PM_MRK_LARX_FIN, code: 0x40116, counters: [3], min_count: 100}
+- {name: PM_MRK_LD_MISS_EXPOSED_CYC, code: 0x1013e, counters: [0], min_count: 100}
+- {name: PM_MRK_LD_MISS_L1_CYC, code: 0x1d056, counters: [0], min_count: 100}
+- {name: PM_MRK_LSU_DERAT_MISS, code: 0x30162, counters: [2], min_count: 100}
+- {name: PM_MRK_LSU_FIN, code: 0x40132, counters: [3], min_count: 100}
+- {name: PM_MRK_LSU_FLUSH_ATOMIC, code: 0xd098, counters: [0, 1, 2, 3], min_count: 100}
+- {name: PM_MRK_LSU_FLUSH_EMSH, code: 0xd898, counters: [0, 1, 2, 3], min_count: 100}
+- {name: PM_MRK_LSU_FLUSH_LARX_STCX, code: 0xd8a4, counters: [0, 1, 2, 3], min_count: 100}
+- {name: PM_MRK_LSU_FLUSH_LHL_SHL, code: 0xd8a0, counters: [0, 1, 2, 3], min_count: 100}
+- {name: PM_MRK_LSU_FLUSH_LHS, code: 0xd0a0, counters: [0, 1, 2, 3], min_count: 100}
+- {name: PM_MRK_LSU_FLUSH_RELAUNCH_MISS, code: 0xd09c, counters: [0, 1, 2, 3], min_count: 100}
+- {name: PM_MRK_LSU_FLUSH_SAO, code: 0xd0a4, counters: [0, 1, 2, 3], min_count: 100}
+- {name: PM_MRK_LSU_FLUSH_UE, code: 0xd89c, counters: [0, 1, 2, 3], min_count: 100}
+- {name: PM_MRK_NTC_CYC, code: 0x2011c, counters: [1], min_count: 100}
+- {name: PM_MRK_NTF_FIN, code: 0x20112, counters: [1], min_count: 100}
+- {name: PM_MRK_PROBE_NOP_CMPL, code: 0x1f05e, counters: [0], min_count: 100}
+- {name: PM_MRK_RUN_CYC, code: 0x1d15e, counters: [0], min_count: 1000}
+- {name: PM_MRK_STALL_CMPLU_CYC, code: 0x3013e, counters: [2], min_count: 100}
+- {name: PM_MRK_ST_CMPL_INT, code: 0x30134, counters: [2], min_count: 100}
+- {name: PM_MRK_STCX_FAIL, code: 0x3e158, counters: [2], min_count: 100}
+- {name: PM_MRK_STCX_FIN, code: 0x24056, counters: [1], min_count: 100}
+- {name: PM_MRK_ST_DONE_L2, code: 0x10134, counters: [0], min_count: 100}
+- {name: PM_MRK_ST_DRAIN_TO_L2DISP_CYC, code: 0x3f150, counters: [2], min_count: 100}
+- {name: PM_MRK_ST_FWD, code: 0x3012c, counters: [2], min_count: 100}
+- {name: PM_MRK_ST_L2DISP_TO_CMPL_CYC, code: 0x1f150, counters: [0], min_count: 100}
+- {name: PM_MRK_ST_NEST, code: 0x20138, counters: [1], min_count: 100}
+- {name: PM_MRK_TEND_FAIL, code: 0x28a4, counters: [0, 1, 2, 3], min_count: 100}
+- {name: PM_MRK_VSU_FIN, code: 0x30132, counters: [2], min_count: 100}
+- {name: PM_MULT_MRK, code: 0x3d15e, counters: [2], min_count: 10000}
+- {name: PM_NEST_REF_CLK, code: 0x3006e, counters: [2], min_count: 10000}
+- {name: PM_NON_DATA_STORE, code: 0xf8a0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_NON_FMA_FLOP_CMPL, code: 0x4d056, counters: [3], min_count: 10000}
+- {name: PM_NON_MATH_FLOP_CMPL, code: 0x4d05a, counters: [3], min_count: 10000}
+- {name: PM_NON_TM_RST_SC, code: 0x260a6, counters: [1], min_count: 10000}
+- {name: PM_NTC_ALL_FIN, code: 0x2001a, counters: [1], min_count: 10000}
+- {name: PM_NTC_FIN, code: 0x2405a, counters: [1], min_count: 10000}
+- {name: PM_NTC_ISSUE_HELD_ARB, code: 0x2e016, counters: [1], min_count: 10000}
+- {name: PM_NTC_ISSUE_HELD_DARQ_FULL, code: 0x1006a, counters: [0], min_count: 10000}
+- {name: PM_NTC_ISSUE_HELD_OTHER, code: 0x3d05a, counters: [2], min_count: 10000}
+- {name: PM_PARTIAL_ST_FIN, code: 0x34054, counters: [2], min_count: 10000}
+- {name: PM_PMC1_OVERFLOW, code: 0x20010, counters: [1], min_count: 10000}
+- {name: PM_PMC1_REWIND, code: 0x4d02c, counters: [3], min_count: 10000}
+- {name: PM_PMC1_SAVED, code: 0x4d010, counters: [3], min_count: 10000}
+- {name: PM_PMC2_OVERFLOW, code: 0x30010, counters: [2], min_count: 10000}
+- {name: PM_PMC2_REWIND, code: 0x30020, counters: [2], min_count: 10000}
+- {name: PM_PMC2_SAVED, code: 0x10022, counters: [0], min_count: 10000}
+- {name: PM_PMC3_OVERFLOW, code: 0x40010, counters: [3], min_count: 10000}
+- {name: PM_PMC3_REWIND, code: 0x1000a, counters: [0], min_count: 10000}
+- {name: PM_PMC3_SAVED, code: 0x4d012, counters: [3], min_count: 10000}
+- {name: PM_PMC4_OVERFLOW, code: 0x10010, counters: [0], min_count: 10000}
+- {name: PM_PMC4_REWIND, code: 0x10020, counters: [0], min_count: 10000}
+- {name: PM_PMC4_SAVED, code: 0x30022, counters: [2], min_count: 10000}
+- {name: PM_PMC5_OVERFLOW, code: 0x10024, counters: [0], min_count: 10000}
+- {name: PM_PMC6_OVERFLOW, code: 0x30024, counters: [2], min_count: 10000}
+- {name: PM_PROBE_NOP_DISP, code: 0x40014, counters: [3], min_count: 10000}
+- {name: PM_PTE_PREFETCH, code: 0xf084, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_PTESYNC, code: 0x589c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_PUMP_CPRED, code: 0x10054, counters: [0], min_count: 10000}
+- {name: PM_PUMP_MPRED, code: 0x40052, counters: [3], min_count: 10000}
+- {name: PM_RADIX_PWC_L1_HIT, code: 0x1f056, counters: [0], min_count: 10000}
+- {name: PM_RADIX_PWC_L1_PDE_FROM_L2, code: 0x2d026, counters: [1], min_count: 10000}
+- {name: PM_RADIX_PWC_L1_PDE_FROM_L3, code: 0x3f058, counters: [2], min_count: 10000}
+- {name: PM_RADIX_PWC_L1_PDE_FROM_L3MISS, code: 0x4f056, counters: [3], min_count: 10000}
+- {name: PM_RADIX_PWC_L2_HIT, code: 0x2d024, counters: [1], min_count: 10000}
+- {name: PM_RADIX_PWC_L2_PDE_FROM_L2, code: 0x2d028, counters: [1], min_count: 10000}
+- {name: PM_RADIX_PWC_L2_PDE_FROM_L3, code: 0x3f05a, counters: [2], min_count: 10000}
+- {name: PM_RADIX_PWC_L2_PTE_FROM_L2, code: 0x1f058, counters: [0], min_count: 10000}
+- {name: PM_RADIX_PWC_L2_PTE_FROM_L3, code: 0x4f058, counters: [3], min_count: 10000}
+- {name: PM_RADIX_PWC_L2_PTE_FROM_L3MISS, code: 0x4f05c, counters: [3], min_count: 10000}
+- {name: PM_RADIX_PWC_L3_HIT, code: 0x3f056, counters: [2], min_count: 10000}
+- {name: PM_RADIX_PWC_L3_PDE_FROM_L2, code: 0x2d02a, counters: [1], min_count: 10000}
+- {name: PM_RADIX_PWC_L3_PDE_FROM_L3, code: 0x1f15c, counters: [0], min_count: 10000}
+- {name: PM_RADIX_PWC_L3_PTE_FROM_L2, code: 0x2d02e, counters: [1], min_count: 10000}
+- {name: PM_RADIX_PWC_L3_PTE_FROM_L3, code: 0x3f05e, counters: [2], min_count: 10000}
+- {name: PM_RADIX_PWC_L3_PTE_FROM_L3MISS, code: 0x4f05e, counters: [3], min_count: 10000}
+- {name: PM_RADIX_PWC_L4_PTE_FROM_L2, code: 0x1f05a, counters: [0], min_count: 10000}
+- {name: PM_RADIX_PWC_L4_PTE_FROM_L3, code: 0x4f05a, counters: [3], min_count: 10000}
+- {name: PM_RADIX_PWC_L4_PTE_FROM_L3MISS, code: 0x3f054, counters: [2], min_count: 10000}
+- {name: PM_RADIX_PWC_MISS, code: 0x4f054, counters: [3], min_count: 10000}
+- {name: PM_RC0_BUSY, code: 0x1608c, counters: [0], min_count: 10000}
+- {name: PM_RC_USAGE, code: 0x1688c, counters: [0], min_count: 10000}
+- {name: PM_RD_CLEARING_SC, code: 0x468a6, counters: [3], min_count: 10000}
+- {name: PM_RD_FORMING_SC, code: 0x460a6, counters: [3], min_count: 10000}
+- {name: PM_RD_HIT_PF, code: 0x268a8, counters: [1], min_count: 10000}
+- {name: PM_RUN_CYC_SMT2_MODE, code: 0x3006c, counters: [2], min_count: 100000}
+- {name: PM_RUN_CYC_SMT4_MODE, code: 0x2006c, counters: [1], min_count: 100000}
+- {name: PM_RUN_CYC_ST_MODE, code: 0x1006c, counters: [0], min_count: 100000}
+- {name: PM_RUN_SPURR, code: 0x10008, counters: [0], min_count: 10000}
+- {name: PM_S2Q_FULL, code: 0xe080, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_SCALAR_FLOP_CMPL, code: 0x45056, counters: [3], min_count: 10000}
+- {name: PM_SHL_CREATED, code: 0x508c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_SHL_ST_DEP_CREATED, code: 0x588c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_SHL_ST_DISABLE, code: 0x5090, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_SLB_TABLEWALK_CYC, code: 0xf09c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_SN0_BUSY, code: 0x16090, counters: [0], min_count: 10000}
+- {name: PM_SN_HIT, code: 0x460a8, counters: [3], min_count: 10000}
+- {name: PM_SN_INVL, code: 0x368a8, counters: [2], min_count: 10000}
+- {name: PM_SN_MISS, code: 0x468a8, counters: [3], min_count: 10000}
+- {name: PM_SNOOP_TLBIE, code: 0xf880, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_SNP_TM_HIT_M, code: 0x360a6, counters: [2], min_count: 10000}
+- {name: PM_SNP_TM_HIT_T, code: 0x368a6, counters: [2], min_count: 10000}
+- {name: PM_SN_USAGE, code: 0x3688c, counters: [2], min_count: 10000}
+- {name: PM_SPACEHOLDER_0x0000040062, code: 0x40062, counters: [3], min_count: 10000}
+- {name: PM_SPACEHOLDER_0x0000040064, code: 0x40064, counters: [3], min_count: 10000}
+- {name: PM_SP_FLOP_CMPL, code: 0x4505a, counters: [3], min_count: 10000}
+- {name: PM_SRQ_EMPTY_CYC, code: 0x40008, counters: [3], min_count: 10000}
+- {name: PM_SRQ_SYNC_CYC, code: 0xd0ac, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_STALL_END_ICT_EMPTY, code: 0x10028, counters: [0], min_count: 10000}
+- {name: PM_ST_CAUSED_FAIL, code: 0x1608e, counters: [0], min_count: 10000}
+- {name: PM_ST_CMPL, code: 0x200f0, counters: [1], min_count: 10000}
+- {name: PM_STCX_FAIL, code: 0x1e058, counters: [0], min_count: 10000}
+- {name: PM_STCX_FIN, code: 0x2e014, counters: [1], min_count: 10000}
+- {name: PM_STCX_SUCCESS_CMPL, code: 0xc8bc, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_ST_FWD, code: 0x20018, counters: [1], min_count: 10000}
+- {name: PM_STOP_FETCH_PENDING_CYC, code: 0x48a4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_SUSPENDED, code: 0x10000, counters: [0], min_count: 10000}
+- {name: PM_SYNC_MRK_BR_LINK, code: 0x15152, counters: [0], min_count: 10000}
+- {name: PM_SYNC_MRK_BR_MPRED, code: 0x1515c, counters: [0], min_count: 10000}
+- {name: PM_SYNC_MRK_FX_DIVIDE, code: 0x15156, counters: [0], min_count: 10000}
+- {name: PM_SYNC_MRK_L2HIT, code: 0x15158, counters: [0], min_count: 10000}
+- {name: PM_SYNC_MRK_L2MISS, code: 0x1515a, counters: [0], min_count: 10000}
+- {name: PM_SYNC_MRK_L3MISS, code: 0x15154, counters: [0], min_count: 10000}
+- {name: PM_SYNC_MRK_PROBE_NOP, code: 0x15150, counters: [0], min_count: 10000}
+- {name: PM_SYS_PUMP_CPRED, code: 0x30050, counters: [2], min_count: 10000}
+- {name: PM_SYS_PUMP_MPRED, code: 0x30052, counters: [2], min_count: 10000}
+- {name: PM_SYS_PUMP_MPRED_RTY, code: 0x40050, counters: [3], min_count: 10000}
+- {name: PM_TABLEWALK_CYC, code: 0x10026, counters: [0], min_count: 10000}
+- {name: PM_TABLEWALK_CYC_PREF, code: 0xf884, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TAGE_CORRECT, code: 0x58b4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TAGE_CORRECT_TAKEN_CMPL, code: 0x50b4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TAGE_OVERRIDE_WRONG, code: 0x50b8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TAGE_OVERRIDE_WRONG_SPEC, code: 0x58b8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TAKEN_BR_MPRED_CMPL, code: 0x20056, counters: [1], min_count: 10000}
+- {name: PM_TEND_PEND_CYC, code: 0xe8b0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_THRD_ALL_RUN_CYC, code: 0x2000c, counters: [1], min_count: 100000}
+- {name: PM_THRD_PRIO_0_1_CYC, code: 0x40bc, counters: [0, 1, 2, 3], min_count: 1000}
+- {name: PM_THRD_PRIO_2_3_CYC, code: 0x48bc, counters: [0, 1, 2, 3], min_count: 1000}
+- {name: PM_THRD_PRIO_4_5_CYC, code: 0x5080, counters: [0, 1, 2, 3], min_count: 1000}
+- {name: PM_THRD_PRIO_6_7_CYC, code: 0x5880, counters: [0, 1, 2, 3], min_count: 1000}
+- {name: PM_THRESH_ACC, code: 0x24154, counters: [1], min_count: 10000}
+- {name: PM_THRESH_NOT_MET, code: 0x4016e, counters: [3], min_count: 10000}
+- {name: PM_TLB_HIT, code: 0x1f054, counters: [0], min_count: 10000}
+- {name: PM_TLBIE_FIN, code: 0x30058, counters: [2], min_count: 10000}
+- {name: PM_TLB_MISS, code: 0x20066, counters: [1], min_count: 10000}
+- {name: PM_TM_ABORTS, code: 0x30056, counters: [2], min_count: 10000}
+- {name: PM_TMA_REQ_L2, code: 0xe0a4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_CAM_OVERFLOW, code: 0x168a6, counters: [0], min_count: 10000}
+- {name: PM_TM_CAP_OVERFLOW, code: 0x4608e, counters: [3], min_count: 10000}
+- {name: PM_TM_FAIL_CONF_NON_TM, code: 0x28a8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_FAIL_CONF_TM, code: 0x20ac, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_FAIL_FOOTPRINT_OVERFLOW, code: 0x20a8, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_FAIL_NON_TX_CONFLICT, code: 0xe0b0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_FAIL_SELF, code: 0x28ac, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_FAIL_TLBIE, code: 0xe0ac, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_FAIL_TX_CONFLICT, code: 0xe8ac, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_FAV_CAUSED_FAIL, code: 0x2688e, counters: [1], min_count: 10000}
+- {name: PM_TM_FAV_TBEGIN, code: 0x209c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_LD_CAUSED_FAIL, code: 0x1688e, counters: [0], min_count: 10000}
+- {name: PM_TM_LD_CONF, code: 0x2608e, counters: [1], min_count: 10000}
+- {name: PM_TM_NESTED_TBEGIN, code: 0x20a0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_NESTED_TEND, code: 0x2098, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_NON_FAV_TBEGIN, code: 0x289c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_OUTER_TBEGIN, code: 0x2094, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_OUTER_TBEGIN_DISP, code: 0x4e05e, counters: [3], min_count: 10000}
+- {name: PM_TM_OUTER_TEND, code: 0x2894, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_PASSED, code: 0x2e052, counters: [1], min_count: 10000}
+- {name: PM_TM_RST_SC, code: 0x268a6, counters: [1], min_count: 10000}
+- {name: PM_TM_SC_CO, code: 0x160a6, counters: [0], min_count: 10000}
+- {name: PM_TM_ST_CAUSED_FAIL, code: 0x3688e, counters: [2], min_count: 10000}
+- {name: PM_TM_ST_CONF, code: 0x3608e, counters: [2], min_count: 10000}
+- {name: PM_TM_TABORT_TRECLAIM, code: 0x2898, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_TRANS_RUN_CYC, code: 0x10060, counters: [0], min_count: 10000}
+- {name: PM_TM_TRANS_RUN_INST, code: 0x30060, counters: [2], min_count: 10000}
+- {name: PM_TM_TRESUME, code: 0x20a4, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_TSUSPEND, code: 0x28a0, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_TM_TX_PASS_RUN_CYC, code: 0x2e012, counters: [1], min_count: 10000}
+- {name: PM_TM_TX_PASS_RUN_INST, code: 0x4e014, counters: [3], min_count: 10000}
+- {name: PM_VECTOR_FLOP_CMPL, code: 0x4d058, counters: [3], min_count: 10000}
+- {name: PM_VECTOR_LD_CMPL, code: 0x44054, counters: [3], min_count: 10000}
+- {name: PM_VECTOR_ST_CMPL, code: 0x44056, counters: [3], min_count: 10000}
+- {name: PM_VSU_DP_FSQRT_FDIV, code: 0x3d058, counters: [2], min_count: 10000}
+- {name: PM_VSU_FIN, code: 0x2505c, counters: [1], min_count: 10000}
+- {name: PM_VSU_FSQRT_FDIV, code: 0x4d04e, counters: [3], min_count: 10000}
+- {name: PM_VSU_NON_FLOP_CMPL, code: 0x4d050, counters: [3], min_count: 10000}
+- {name: PM_XLATE_HPT_MODE, code: 0xf098, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_XLATE_MISS, code: 0xf89c, counters: [0, 1, 2, 3], min_count: 10000}
+- {name: PM_XLATE_RADIX_MODE, code: 0xf898, counters: [0, 1, 2, 3], min_count: 10000}

@@ -1,0 +1,174 @@
+//! The events that the kernel names the same on every CPU, under perf's names for them.
+
+use operf_sys::abi;
+
+use crate::pmu::Pmu;
+use crate::schema::Layout;
+use crate::{Catalog, Encoding, Event, Kind};
+
+pub(crate) const CLOCK_NAME: &str = "CPU_CLOCK";
+
+/// The kernel silently stretches a shorter period to this many nanoseconds.
+const CLOCK_FLOOR: u64 = 10_000;
+const CLOCK_PERIOD: u64 = 250_000;
+
+/// Its names, the usual one first; its `config`; what it counts.
+type Row = (&'static str, u32, &'static str);
+
+const CLOCK_TEXT: &str = "Nanoseconds of CPU time, by the kernel's timer";
+
+#[rustfmt::skip]
+const SOFTWARE: [Row; 11] = [
+    ("CPU_CLOCK TIMER", abi::PERF_COUNT_SW_CPU_CLOCK, CLOCK_TEXT),
+    ("cpu-clock", abi::PERF_COUNT_SW_CPU_CLOCK, CLOCK_TEXT),
+    ("task-clock", abi::PERF_COUNT_SW_TASK_CLOCK, "Nanoseconds for which tasks were running"),
+    ("page-faults faults", abi::PERF_COUNT_SW_PAGE_FAULTS, "Page faults"),
+    ("minor-faults", abi::PERF_COUNT_SW_PAGE_FAULTS_MIN, "Page faults served from memory"),
+    ("major-faults", abi::PERF_COUNT_SW_PAGE_FAULTS_MAJ, "Page faults that waited for storage"),
+    ("context-switches cs", abi::PERF_COUNT_SW_CONTEXT_SWITCHES, "Times that a task left its CPU"),
+    ("cpu-migrations migrations", abi::PERF_COUNT_SW_CPU_MIGRATIONS, "Times that a task moved to another CPU"),
+    ("cgroup-switches", abi::PERF_COUNT_SW_CGROUP_SWITCHES, "Context switches to a task of another cgroup"),
+    ("alignment-faults", abi::PERF_COUNT_SW_ALIGNMENT_FAULTS, "Unaligned accesses that the kernel repaired"),
+    ("emulation-faults", abi::PERF_COUNT_SW_EMULATION_FAULTS, "Instructions that the kernel emulated"),
+];
+
+/// Each with the code of Arm's common event for it.
+#[rustfmt::skip]
+const HARDWARE: [(Row, Option<u64>); 10] = [
+    (("cycles cpu-cycles", abi::PERF_COUNT_HW_CPU_CYCLES, "Core cycles while not halted"), Some(0x11)),
+    (("instructions", abi::PERF_COUNT_HW_INSTRUCTIONS, "Instructions retired"), Some(0x08)),
+    (("branches branch-instructions", abi::PERF_COUNT_HW_BRANCH_INSTRUCTIONS, "Branch instructions retired"), Some(0x21)),
+    (("branch-misses", abi::PERF_COUNT_HW_BRANCH_MISSES, "Mispredicted branches"), Some(0x10)),
+    (("cache-references", abi::PERF_COUNT_HW_CACHE_REFERENCES, "Cache accesses; the level depends on the CPU"), Some(0x04)),
+    (("cache-misses", abi::PERF_COUNT_HW_CACHE_MISSES, "Cache misses; the level depends on the CPU"), Some(0x03)),
+    (("bus-cycles", abi::PERF_COUNT_HW_BUS_CYCLES, "Cycles of the bus clock"), Some(0x1d)),
+    (("ref-cycles", abi::PERF_COUNT_HW_REF_CPU_CYCLES, "Cycles at a fixed rate while not halted"), None),
+    (("stalled-cycles-frontend idle-cycles-frontend", abi::PERF_COUNT_HW_STALLED_CYCLES_FRONTEND, "Cycles in which the front end supplied nothing"), Some(0x23)),
+    (("stalled-cycles-backend idle-cycles-backend", abi::PERF_COUNT_HW_STALLED_CYCLES_BACKEND, "Cycles in which the back end was stalled"), Some(0x24)),
+];
+
+const READ: Row = ("load loads", abi::PERF_COUNT_HW_CACHE_OP_READ, "Reads");
+const WRITE: Row = ("store stores", abi::PERF_COUNT_HW_CACHE_OP_WRITE, "Writes");
+const PREFETCH: Row = ("prefetch prefetches", abi::PERF_COUNT_HW_CACHE_OP_PREFETCH, "Prefetches");
+
+#[rustfmt::skip]
+const CACHES: [(Row, &[Row]); 7] = [
+    (("L1-dcache", abi::PERF_COUNT_HW_CACHE_L1D, "the level 1 data cache"), &[READ, WRITE, PREFETCH]),
+    (("L1-icache", abi::PERF_COUNT_HW_CACHE_L1I, "the level 1 instruction cache"), &[READ, PREFETCH]),
+    (("LLC", abi::PERF_COUNT_HW_CACHE_LL, "the last-level cache"), &[READ, WRITE, PREFETCH]),
+    (("dTLB", abi::PERF_COUNT_HW_CACHE_DTLB, "the data TLB"), &[READ, WRITE, PREFETCH]),
+    (("iTLB", abi::PERF_COUNT_HW_CACHE_ITLB, "the instruction TLB"), &[READ]),
+    (("branch", abi::PERF_COUNT_HW_CACHE_BPU, "the branch predictor"), &[READ]),
+    (("node", abi::PERF_COUNT_HW_CACHE_NODE, "the local NUMA node"), &[READ, WRITE, PREFETCH]),
+];
+
+/// An event that needs no table.
+#[derive(Debug)]
+pub(crate) struct Builtin {
+    /// The usual one first.
+    pub names: Vec<String>,
+    description: String,
+    pmu_type: u32,
+    config: u32,
+    arm_code: Option<u64>,
+}
+
+impl Builtin {
+    fn new((names, config, description): Row, pmu_type: u32, arm_code: Option<u64>) -> Self {
+        let names = names.split(' ').map(str::to_owned).collect();
+        Self { names, description: description.to_owned(), pmu_type, config, arm_code }
+    }
+
+    fn of_cache((cache, cache_id, place): Row, (words, operation, what): Row) -> [Self; 2] {
+        let (one, many) = words.split_once(' ').unwrap_or_default();
+        let access = (format!("{cache}-{many}"), "reached", abi::PERF_COUNT_HW_CACHE_RESULT_ACCESS);
+        let miss =
+            (format!("{cache}-{one}-misses"), "missed", abi::PERF_COUNT_HW_CACHE_RESULT_MISS);
+        [access, miss].map(|(name, verb, result)| Self {
+            names: vec![name],
+            description: format!("{what} that {verb} {place}"),
+            pmu_type: abi::PERF_TYPE_HW_CACHE,
+            config: cache_id | operation << 8 | result << 16,
+            arm_code: None,
+        })
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        let software =
+            SOFTWARE.into_iter().map(|row| Self::new(row, abi::PERF_TYPE_SOFTWARE, None));
+        let hardware =
+            HARDWARE.into_iter().map(|(row, arm)| Self::new(row, abi::PERF_TYPE_HARDWARE, arm));
+        let caches = CACHES.into_iter().flat_map(|(cache, operations)| {
+            operations.iter().flat_map(move |&operation| Self::of_cache(cache, operation))
+        });
+        software.chain(hardware).chain(caches)
+    }
+
+    fn kind(&self) -> Kind {
+        match (self.pmu_type, self.config) {
+            (
+                abi::PERF_TYPE_SOFTWARE,
+                abi::PERF_COUNT_SW_CPU_CLOCK | abi::PERF_COUNT_SW_TASK_CLOCK,
+            ) => Kind::Clock,
+            (abi::PERF_TYPE_SOFTWARE, _) => Kind::Software,
+            (abi::PERF_TYPE_HARDWARE, abi::PERF_COUNT_HW_CPU_CYCLES) => Kind::Cycles,
+            _ => Kind::Hardware,
+        }
+    }
+
+    /// The event, under the one of its names that the user chose.
+    pub fn event(&self, name: &str, pmus: &[Pmu]) -> Event {
+        let kind = self.kind();
+        let encodings = if kind.needs_pmu() {
+            pmus.iter().map(|pmu| self.encoding_on(pmu)).collect()
+        } else {
+            vec![Encoding::everywhere("software", self.pmu_type, self.config.into())]
+        };
+        let name = if self.names[0] == CLOCK_NAME { CLOCK_NAME } else { name };
+        let mut event = Event::new(name, &self.description, kind, encodings);
+        if kind == Kind::Clock {
+            (event.default_count, event.min_count) = (CLOCK_PERIOD, CLOCK_FLOOR);
+        } else if kind == Kind::Hardware && name.ends_with("-misses") {
+            event.default_count = 10_000;
+        }
+        let of_scheduler = [
+            abi::PERF_COUNT_SW_CONTEXT_SWITCHES,
+            abi::PERF_COUNT_SW_CPU_MIGRATIONS,
+            abi::PERF_COUNT_SW_CGROUP_SWITCHES,
+        ];
+        event.happens_in_kernel = kind == Kind::Software && of_scheduler.contains(&self.config);
+        event
+    }
+
+    fn encoding_on(&self, pmu: &Pmu) -> Encoding {
+        let generic = |config| Encoding { pmu_type: self.pmu_type, ..pmu.encoding([config, 0, 0]) };
+        match self.arm_code {
+            _ if pmu.cpus.is_none() => generic(self.config.into()),
+            // Arm's driver only reads a PMU's number in `config` from Linux 6.6 on.
+            Some(code) if pmu.layout() == Some(Layout::Arm) => pmu.encoding([code, 0, 0]),
+            _ => {
+                generic(u64::from(pmu.number) << abi::PERF_PMU_TYPE_SHIFT | u64::from(self.config))
+            }
+        }
+    }
+}
+
+impl Catalog {
+    pub(crate) fn builtin(&self, is_wanted: impl Fn(&str) -> bool) -> Option<Event> {
+        Builtin::all().find_map(|builtin| {
+            let name = builtin.names.iter().find(|name| is_wanted(name))?;
+            Some(builtin.event(name, &self.pmus))
+        })
+    }
+
+    /// `CPU_CLOCK`, which every machine has.
+    pub fn clock_event(&self) -> Event {
+        Builtin::new(SOFTWARE[0], abi::PERF_TYPE_SOFTWARE, None).event(CLOCK_NAME, &self.pmus)
+    }
+
+    /// perf's `cycles`, under the given name.
+    pub(crate) fn generic_cycles(&self, name: &str) -> Event {
+        let (row, arm_code) = HARDWARE[0];
+        Builtin::new(row, abi::PERF_TYPE_HARDWARE, arm_code).event(name, &self.pmus)
+    }
+}

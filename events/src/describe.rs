@@ -1,0 +1,158 @@
+//! Words for events and masks: a table's own, ours by name, or else the name spelt out.
+
+use std::cell::OnceCell;
+
+use crate::Catalog;
+use crate::event::NO_MASK;
+use crate::schema::{Layout, Mask, Note, TableEvent};
+use crate::spec::MaskChoice;
+
+macro_rules! built {
+    ($name:literal) => {
+        include_bytes!(concat!(env!("OUT_DIR"), "/", $name))
+    };
+}
+
+static TEXTS: [&[u8]; 3] = [built!("x86"), built!("arm"), built!("power")];
+
+/// Abbreviations that mean the same wherever vendors use them.
+#[rustfmt::skip]
+const WORDS: [(&str, &str); 27] = [
+    ("BR", "branch"), ("CMPL", "completed"), ("COND", "conditional"), ("CYC", "cycles"),
+    ("DISP", "dispatched"), ("DRAM", "DRAM"), ("DTLB", "data TLB"), ("FIN", "finished"),
+    ("FP", "floating point"), ("FWD", "forward"), ("INST", "instruction"),
+    ("ITLB", "instruction TLB"), ("LD", "load"), ("LLC", "last-level cache"), ("MEM", "memory"),
+    ("MISP", "mispredicted"), ("MPRED", "mispredicted"), ("MRK", "marked"), ("PF", "prefetch"),
+    ("PREF", "prefetch"), ("RD", "read"), ("RFO", "read for ownership"), ("SNP", "snoop"),
+    ("STLB", "second-level TLB"), ("TLB", "TLB"), ("UOPS", "micro-ops"), ("WR", "write"),
+];
+
+/// A name as words, claiming no more than it does.
+pub(crate) fn spell_out(name: &str) -> String {
+    let parts = name.strip_prefix("PM_").unwrap_or(name).split(['_', '-', '.']);
+    let words = parts.filter(|part| !part.is_empty()).map(|part| {
+        match WORDS.iter().find(|(short, _)| short.eq_ignore_ascii_case(part)) {
+            Some((_, word)) => (*word).to_owned(),
+            None if part.contains(|each: char| each.is_ascii_digit()) => part.to_ascii_uppercase(),
+            None => part.to_ascii_lowercase(),
+        }
+    });
+    let mut text = words.collect::<Vec<_>>().join(" ");
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
+}
+
+/// For each architecture, texts sorted by `EVENT` or `EVENT.MASK` in upper case.
+#[derive(Debug, Default)]
+pub(crate) struct Descriptions([OnceCell<Vec<(&'static str, &'static str)>>; 3]);
+
+impl Descriptions {
+    pub fn find(&self, layout: Layout, key: &str) -> Option<String> {
+        let index = match layout {
+            Layout::Intel | Layout::Amd => 0,
+            Layout::Arm => 1,
+            Layout::Power => 2,
+        };
+        let texts = self.0[index]
+            .get_or_init(|| postcard::from_bytes(TEXTS[index]).expect("the build script wrote it"));
+        let key = key.to_ascii_uppercase();
+        let position = texts.binary_search_by_key(&key.as_str(), |entry| entry.0).ok()?;
+        Some(texts[position].1.to_owned())
+    }
+
+    pub fn of_event(&self, layout: Layout, event: &TableEvent) -> String {
+        let ours = || self.find(layout, &event.name);
+        event.description.clone().or_else(ours).unwrap_or_else(|| spell_out(&event.name))
+    }
+
+    pub fn of_mask(&self, layout: Layout, event: &TableEvent, mask: &Mask) -> String {
+        let mut text = self.meaning(layout, event, mask).unwrap_or_else(|| {
+            let is_combined = !event.masks.contains(mask);
+            let parts = event.parts_of(mask.number()).map(|part| self.meaning(layout, event, part));
+            match parts.collect::<Option<Vec<_>>>() {
+                _ if !event.has_masks() => NO_MASK.to_owned(),
+                Some(parts) if is_combined && parts.len() <= 4 => parts.join("; "),
+                _ if is_combined => "Several unit masks together".to_owned(),
+                _ => "See the vendor's manual for this unit mask".to_owned(),
+            }
+        });
+        for note in &mask.notes {
+            text += match note {
+                Note::Deprecated => "; deprecated",
+                Note::Alone => "; the vendor says to collect it alone",
+                Note::Errata => "; subject to errata",
+                Note::NeedsConfig1 => "; needs an offcore_rsp value from a table of your own",
+            };
+        }
+        text
+    }
+
+    fn meaning(&self, layout: Layout, event: &TableEvent, mask: &Mask) -> Option<String> {
+        let own_key = mask.name.as_ref().map(|name| format!("{}.{name}", event.name));
+        let mut keys = mask.like.iter().chain(&own_key);
+        let like_name = mask.like.as_ref().and_then(|like| Some(like.split_once('.')?.1));
+        let ours = || keys.find_map(|key| self.find(layout, key));
+        mask.description
+            .clone()
+            .or_else(ours)
+            .or_else(|| mask.name.as_deref().or(like_name).map(spell_out))
+    }
+}
+
+/// What the tables say of an event that a recording names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Described {
+    /// The event's name.
+    pub name: String,
+    /// Its code, unless that is wider than a sample file has room for.
+    pub code: Option<u32>,
+    /// What it counts.
+    pub description: String,
+    /// What the unit mask selects; empty if the table lacks that mask.
+    pub mask_description: String,
+}
+
+impl Catalog {
+    /// Describes the table's event of this name.
+    pub fn describe_name(&self, name: &str, unit_mask: u32) -> Option<Described> {
+        self.describe(unit_mask, |event| event.name == name)
+    }
+
+    /// Describes the table's event of this code. Of several, it takes the one that has the mask.
+    pub fn describe_code(&self, code: u32, unit_mask: u32) -> Option<Described> {
+        self.describe(unit_mask, |event| event.code == u64::from(code))
+    }
+
+    fn describe(
+        &self,
+        unit_mask: u32,
+        is_wanted: impl Fn(&TableEvent) -> bool,
+    ) -> Option<Described> {
+        self.pmus[0].sources.iter().find_map(|source| {
+            let events = source.table(&self.library).events.iter().filter(|event| is_wanted(event));
+            let with_masks = events.map(|event| {
+                let exact = event.masks.iter().find(|mask| mask.extended_number() == unit_mask);
+                (
+                    event,
+                    exact
+                        .cloned()
+                        .or_else(|| event.choose_mask(&MaskChoice::Number(unit_mask)).ok()),
+                )
+            });
+            let (event, mask) = with_masks.min_by_key(|(_, mask)| {
+                mask.as_ref().is_none_or(|mask| mask.extended_number() != unit_mask)
+            })?;
+            let layout = source.model.layout;
+            Some(Described {
+                name: event.name.clone(),
+                code: event.code.try_into().ok(),
+                description: self.descriptions.of_event(layout, event),
+                mask_description: mask
+                    .map(|mask| self.descriptions.of_mask(layout, event, &mask))
+                    .unwrap_or_default(),
+            })
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! An event as the user chose it, ready to be opened.
+
+use operf_sys::Attributes;
+
+/// What sort of thing an event counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Nanoseconds on a CPU, by a timer. Its count includes both modes whatever is excluded.
+    Clock,
+    /// The core's cycles, for which the clock can stand in.
+    Cycles,
+    /// Any other event of the PMU.
+    Hardware,
+    /// Something that the kernel counts, such as page faults.
+    Software,
+    /// The hits of a tracepoint.
+    Tracepoint,
+}
+
+impl Kind {
+    /// Whether events of this kind need a PMU.
+    pub fn needs_pmu(self) -> bool {
+        matches!(self, Self::Cycles | Self::Hardware)
+    }
+}
+
+/// A resolved event specification.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Event {
+    /// Its name in reports. A vendor's event is `EVENT.MASK`, however it was typed.
+    pub name: String,
+    /// Its name as it was typed, with `:MASK` if one was given.
+    pub typed: String,
+    /// One line on what it counts.
+    pub description: String,
+    /// Its code in the CPU's table, if it is from one and the code is not one of POWER's widest.
+    pub code: Option<u32>,
+    /// The unit mask in force; for OProfile's named masks, the number that `ophelp -E` prints.
+    pub unit_mask: u32,
+    /// The mask's name, unless it has none or was chosen by number.
+    pub mask_name: Option<String>,
+    /// What the mask selects.
+    pub mask_description: String,
+    /// The sampling period, if one was given.
+    pub count: Option<u64>,
+    /// The period to use if none was.
+    pub default_count: u64,
+    /// The shortest period that it takes.
+    pub min_count: u64,
+    /// Whether kernel mode is included.
+    pub kernel: bool,
+    /// Whether user mode is included.
+    pub user: bool,
+    /// Whether the user chose the modes.
+    pub modes_given: bool,
+    /// Whether it only happens in kernel mode, so that leaving that out leaves nothing.
+    pub happens_in_kernel: bool,
+    /// What sort of thing it counts.
+    pub kind: Kind,
+    /// One for each PMU that has the event: several on a hybrid machine, each with its CPUs.
+    pub encodings: Vec<Encoding>,
+    /// Whether some kinds of core in this machine lack it.
+    pub is_partial: bool,
+    /// The counters that can count it, a bit each; `None` if any general-purpose one can.
+    pub(crate) counters: Option<u64>,
+}
+
+/// How to ask one PMU for an event.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Encoding {
+    /// The PMU's name in sysfs.
+    pub pmu: String,
+    /// `perf_event_attr`'s `type`.
+    pub pmu_type: u32,
+    /// Which event.
+    pub config: u64,
+    /// Extends `config`.
+    pub config1: u64,
+    /// Extends `config1`.
+    pub config2: u64,
+    /// `precise_ip`; always 0 for counting.
+    pub precise: u8,
+    /// The only CPUs on which it can be opened; `None` means all.
+    pub cpus: Option<Vec<u32>>,
+}
+
+impl Encoding {
+    /// An event that is the same on every CPU.
+    pub(crate) fn everywhere(pmu: &str, pmu_type: u32, config: u64) -> Self {
+        Self {
+            pmu: pmu.to_owned(),
+            pmu_type,
+            config,
+            config1: 0,
+            config2: 0,
+            precise: 0,
+            cpus: None,
+        }
+    }
+
+    /// Whether it can be opened on `cpu`.
+    pub fn covers(&self, cpu: u32) -> bool {
+        self.cpus.as_ref().is_none_or(|cpus| cpus.contains(&cpu))
+    }
+}
+
+pub(crate) const NO_MASK: &str = "No unit mask";
+
+impl Event {
+    pub(crate) fn new(name: &str, description: &str, kind: Kind, encodings: Vec<Encoding>) -> Self {
+        Self {
+            name: name.to_owned(),
+            typed: name.to_owned(),
+            description: description.to_owned(),
+            code: None,
+            unit_mask: 0,
+            mask_name: None,
+            mask_description: NO_MASK.to_owned(),
+            count: None,
+            default_count: if kind.needs_pmu() { 100_000 } else { 1 },
+            min_count: 1,
+            kernel: true,
+            user: true,
+            modes_given: false,
+            happens_in_kernel: false,
+            kind,
+            encodings,
+            is_partial: false,
+            counters: None,
+        }
+    }
+
+    /// The sampling period: the one given, or the default.
+    pub fn period(&self) -> u64 {
+        self.count.unwrap_or(self.default_count)
+    }
+
+    /// The attributes that choose this event and its modes. The caller adds how it is sampled.
+    pub fn attributes(&self, encoding: &Encoding) -> Attributes {
+        Attributes {
+            pmu_type: encoding.pmu_type,
+            config: encoding.config,
+            config1: encoding.config1,
+            config2: encoding.config2,
+            precise_ip: encoding.precise,
+            exclude_kernel: !self.kernel,
+            exclude_user: !self.user,
+            ..Attributes::default()
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Looks up a hardware event in each PMU's tables and sysfs folder, and encodes it.
+
+use crate::describe::spell_out;
+use crate::format::Config;
+use crate::pmu::{Pmu, Source};
+use crate::schema::{Layout, Mask, Note, TableEvent, parse_number};
+use crate::spec::MaskChoice;
+use crate::{Catalog, Error, Event, Kind, Unavailable};
+
+/// OProfile's names for its default event.
+pub(crate) const CYCLES_NAMES: [&str; 4] =
+    ["CPU_CLK_UNHALTED", "cpu_clk_unhalted", "CPU_CYCLES", "CYCLES"];
+
+const DEFAULT_COUNT: u64 = 100_000;
+
+/// A row of a table.
+#[derive(Debug)]
+pub(crate) struct Row<'a> {
+    pub source: &'a Source,
+    pub event: &'a TableEvent,
+    pub mask: Mask,
+}
+
+impl Row<'_> {
+    fn counts_cycles(&self) -> bool {
+        let [(_, code), others @ ..] = self.mask.terms();
+        let codes: &[u64] = match self.source.model.layout {
+            Layout::Intel => &[0x3c],
+            Layout::Amd => &[0x76],
+            Layout::Arm => &[0x11],
+            Layout::Power => &[0x1e, 0x100f0],
+        };
+        let is_named_so = self.source.is_legacy && CYCLES_NAMES.contains(&&*self.event.name);
+        (codes.contains(&code) || is_named_so) && others.iter().all(|term| term.1 == 0)
+    }
+
+    /// Some of OProfile's tables have a minimum above its own default count for cycles.
+    pub fn min_count(&self) -> u64 {
+        let stated = self.event.min_count.unwrap_or(1).max(1);
+        if self.counts_cycles() { stated.min(DEFAULT_COUNT) } else { stated }
+    }
+
+    /// Fixed counters are numbered after the general-purpose ones.
+    pub fn counters(&self) -> Option<u64> {
+        let general =
+            self.mask.counters.iter().map(|counter| 1 << counter).reduce(|all, bit| all | bit);
+        self.mask.fixed.map(|fixed| 1 << (self.source.model.counters + fixed)).or(general)
+    }
+}
+
+impl Catalog {
+    /// `None` if no PMU knows the name.
+    pub(crate) fn hardware_event(
+        &self,
+        name: &str,
+        mask: &MaskChoice,
+    ) -> Option<Result<Event, Error>> {
+        let on_pmu = |pmu| match self.find_row(pmu, name, mask) {
+            Some(row) => Some(row.and_then(|row| self.table_event(pmu, &row, mask))),
+            None => self.sysfs_event(pmu, name).map(|event| without_mask(event?, mask)),
+        };
+        self.across_pmus(self.pmus.iter().filter_map(on_pmu))
+    }
+
+    /// `rNNN`, where the digits are `config` in hex.
+    pub(crate) fn raw_event(&self, name: &str) -> Option<Result<Event, Error>> {
+        let digits = name.strip_prefix('r')?;
+        let config = u64::from_str_radix(digits.strip_prefix("0x").unwrap_or(digits), 16).ok()?;
+        let description = format!("The hardware event with the raw code {config:#x}");
+        self.across_pmus(
+            self.pmus
+                .iter()
+                .map(|pmu| new_event(name, &description, pmu, pmu.format().raw(config))),
+        )
+    }
+
+    /// Joins what the PMUs of a hybrid machine made of one name. It fails only if they all did.
+    fn across_pmus(
+        &self,
+        results: impl Iterator<Item = Result<Event, Error>>,
+    ) -> Option<Result<Event, Error>> {
+        let joined = results.reduce(|first, next| match (first, next) {
+            (Ok(mut first), Ok(next)) => {
+                first.encodings.extend(next.encodings);
+                Ok(first)
+            }
+            (Err(_), Ok(event)) => Ok(event),
+            (first, Err(_)) => first,
+        })?;
+        Some(
+            joined.map(|event| Event {
+                is_partial: event.encodings.len() < self.pmus.len(),
+                ..event
+            }),
+        )
+    }
+
+    pub(crate) fn has_table_event(&self, name: &str) -> bool {
+        self.pmus.iter().any(|pmu| self.find_row(pmu, name, &MaskChoice::Default).is_some())
+    }
+
+    /// Takes the first event of that very name that has the mask, else the only one in another case.
+    fn find_row<'a>(
+        &'a self,
+        pmu: &'a Pmu,
+        name: &str,
+        mask: &MaskChoice,
+    ) -> Option<Result<Row<'a>, Error>> {
+        let mut sources: Vec<&Source> = pmu.sources.iter().collect();
+        let (event_name, choice) = match name.split_once('.') {
+            Some((event, mask)) => (event, &MaskChoice::Name(mask.to_owned())),
+            None => (name, mask),
+        };
+        let is_dotted = event_name != name;
+        if is_dotted {
+            sources.sort_by_key(|source| source.is_legacy);
+        }
+        let (mut other_case, mut errors) = (Vec::<Row<'_>>::new(), Vec::new());
+        for source in sources {
+            let events = source.table(&self.library).events.iter();
+            for event in events.filter(|event| event.name.eq_ignore_ascii_case(event_name)) {
+                let is_exact = event.name == event_name;
+                match event.choose_mask(choice).map(|mask| Row { source, event, mask }) {
+                    // `EVENT.MASK` is the vendor's spelling, which perf writes in lower case.
+                    Ok(row) if is_exact || is_dotted && !source.is_legacy => return Some(Ok(row)),
+                    Ok(row) => other_case.push(row),
+                    Err(error) => errors.push(((is_exact, event.masks.len()), error)),
+                }
+            }
+        }
+        if other_case.windows(2).any(|pair| pair[0].mask.terms() != pair[1].mask.terms()) {
+            let candidates = other_case.iter().map(|row| row.event.name.clone()).collect();
+            return Some(Err(Error::AmbiguousName { name: name.to_owned(), candidates }));
+        }
+        let most_helpful =
+            || errors.into_iter().max_by_key(|error| error.0).map(|error| Err(error.1));
+        other_case.into_iter().next().map(Ok).or_else(most_helpful)
+    }
+
+    pub(crate) fn table_event(
+        &self,
+        pmu: &Pmu,
+        row: &Row<'_>,
+        choice: &MaskChoice,
+    ) -> Result<Event, Error> {
+        let Row { source, event, mask } = row;
+        let name = match &mask.name {
+            Some(mask) if !source.is_legacy => format!("{}.{mask}", event.name),
+            _ => event.name.clone(),
+        };
+        if let Some(why) = self.absence(pmu, row) {
+            return Err(Error::Unavailable { event: name, why });
+        }
+        let layout = source.model.layout;
+        let description = self.descriptions.of_event(layout, event);
+        let mut found = new_event(&name, &description, pmu, pmu.format().pack(mask.terms()))?;
+        found.code = mask.code.and_then(|code| code.try_into().ok());
+        found.unit_mask = if source.is_legacy { mask.extended_number() } else { mask.number() };
+        let is_by_number = match choice {
+            MaskChoice::Default => event.default.as_deref().and_then(parse_number).is_some(),
+            MaskChoice::Number(number) => *number == mask.number(),
+            MaskChoice::Name(_) => false,
+        };
+        found.mask_name = mask.name.clone().filter(|_| !is_by_number);
+        found.mask_description = self.descriptions.of_mask(layout, event, mask);
+        found.min_count = row.min_count();
+        found.default_count = mask.period.unwrap_or(DEFAULT_COUNT).max(found.min_count);
+        found.counters = row.counters();
+        if row.counts_cycles() {
+            found.kind = Kind::Cycles;
+        }
+        if mask.precise {
+            found.encodings[0].precise = pmu.max_precise().min(2);
+        }
+        Ok(found)
+    }
+
+    /// Why a row would count nothing here, although the kernel would open it.
+    fn absence(&self, pmu: &Pmu, row: &Row<'_>) -> Option<Unavailable> {
+        let is_flagged = |bit: u8| {
+            self.arch_perfmon().absent.checked_shr(bit.into()).is_some_and(|bits| bits & 1 == 1)
+        };
+        if row.mask.notes.contains(&Note::NeedsConfig1) && self.is_host() {
+            Some(Unavailable::NeedsValue)
+        } else if row.event.cpuid_bit.is_some_and(is_flagged)
+            || pmu.lacks_common_arm_event(row.mask.code?)
+        {
+            Some(Unavailable::NotImplemented)
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn sysfs_event(&self, pmu: &Pmu, name: &str) -> Option<Result<Event, Error>> {
+        let (name, terms) =
+            pmu.named_events().iter().find(|(each, _)| each.eq_ignore_ascii_case(name))?;
+        let ours = pmu.layout().and_then(|layout| self.descriptions.find(layout, name));
+        Some(new_event(name, &ours.unwrap_or_else(|| spell_out(name)), pmu, pmu.pack_text(terms)))
+    }
+}
+
+fn new_event(
+    name: &str,
+    description: &str,
+    pmu: &Pmu,
+    packed: Result<Config, String>,
+) -> Result<Event, Error> {
+    match packed {
+        Ok(config) => Ok(Event::new(name, description, Kind::Hardware, vec![pmu.encoding(config)])),
+        Err(problem) => {
+            let why = Unavailable::DoesNotFit { pmu: pmu.name.clone(), problem };
+            Err(Error::Unavailable { event: name.to_owned(), why })
+        }
+    }
+}
+
+/// Passes an event that has no masks, unless one was asked for.
+pub(crate) fn without_mask(event: Event, choice: &MaskChoice) -> Result<Event, Error> {
+    let mask = match choice {
+        MaskChoice::Default | MaskChoice::Number(0) => return Ok(event),
+        MaskChoice::Number(number) => format!("{number:#x}"),
+        MaskChoice::Name(name) => name.clone(),
+    };
+    Err(Error::InvalidMask { event: event.name, mask, choices: "no mask but 0".to_owned() })
+}

@@ -1,0 +1,160 @@
+//! The PMU of one kind of core: what sysfs says of it, and the tables that describe it.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use operf_sys::{abi, cpus};
+
+use crate::Encoding;
+use crate::format::{Config, Format};
+use crate::library::Library;
+use crate::schema::{Layout, Model, parse_number};
+use crate::table::Table;
+
+/// A table that is loaded when it is first searched.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub model: Model,
+    /// Whether it is one of OProfile's, and not the vendor's.
+    pub is_legacy: bool,
+    /// Whether it is for this very model, and not for all of a vendor's.
+    pub is_specific: bool,
+    table: OnceCell<Table>,
+}
+
+impl Source {
+    pub fn new(model: &Model, is_specific: bool) -> Self {
+        let is_legacy = is_legacy(model);
+        Self { model: model.clone(), is_legacy, is_specific, table: OnceCell::new() }
+    }
+
+    pub fn table(&self, library: &Library) -> &Table {
+        self.table.get_or_init(|| library.load(&self.model.path))
+    }
+}
+
+pub(crate) fn is_legacy(model: &Model) -> bool {
+    crate::cpu_type::number_of(&model.path).is_some()
+}
+
+#[derive(Debug)]
+pub(crate) struct Pmu {
+    pub name: String,
+    pub number: u32,
+    /// Its CPUs, if it shares the machine with another core PMU.
+    pub cpus: Option<Vec<u32>>,
+    /// In the order in which they are searched.
+    pub sources: Vec<Source>,
+    /// Its folder, if it is in sysfs.
+    folder: Option<PathBuf>,
+    format: OnceCell<Format>,
+    named_events: OnceCell<BTreeMap<String, String>>,
+}
+
+impl Pmu {
+    /// The PMU that `PERF_TYPE_RAW` reaches. An open may work although sysfs shows none.
+    pub fn assumed() -> Self {
+        Self::new("cpu".to_owned(), abi::PERF_TYPE_RAW, None)
+    }
+
+    fn new(name: String, number: u32, folder: Option<PathBuf>) -> Self {
+        let (format, named_events) = Default::default();
+        Self { name, number, cpus: None, sources: Vec::new(), folder, format, named_events }
+    }
+
+    /// The core PMUs in sysfs, the big cores' first; at least one.
+    pub fn discover(root: &Path) -> Vec<Self> {
+        let entries = fs::read_dir(root.join("sys/bus/event_source/devices"));
+        let folders = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut pmus: Vec<Self> = folders.filter_map(Self::read).collect();
+        pmus.sort_by_key(|pmu| (pmu.name != "cpu_core", pmu.cpus.clone()));
+        if pmus.is_empty() {
+            pmus.push(Self::assumed());
+        }
+        pmus
+    }
+
+    /// A core PMU is called `cpu` or has a `cpus` file; the others have `cpumask` or neither.
+    fn read(folder: PathBuf) -> Option<Self> {
+        let name = folder.file_name()?.to_str()?.to_owned();
+        let cpus = match name.as_str() {
+            "cpu" => None,
+            _ => Some(cpus::parse_list(&fs::read_to_string(folder.join("cpus")).ok()?)?),
+        };
+        let number = fs::read_to_string(folder.join("type")).ok()?.trim().parse().ok()?;
+        let is_offline = cpus.as_ref().is_some_and(Vec::is_empty);
+        (!is_offline).then(|| Self { cpus, ..Self::new(name, number, Some(folder)) })
+    }
+
+    pub fn is_in_sysfs(&self) -> bool {
+        self.folder.is_some()
+    }
+
+    pub fn layout(&self) -> Option<Layout> {
+        self.sources.first().map(|source| source.model.layout)
+    }
+
+    /// The vendor's table if there is one for this model, else OProfile's.
+    pub fn main_source(&self) -> Option<&Source> {
+        self.sources.iter().max_by_key(|source| (source.is_specific, !source.is_legacy))
+    }
+
+    fn files_in(&self, name: &str) -> BTreeMap<String, String> {
+        let entries =
+            self.folder.iter().flat_map(|folder| fs::read_dir(folder.join(name))).flatten();
+        let read = |entry: fs::DirEntry| {
+            Some((entry.file_name().into_string().ok()?, fs::read_to_string(entry.path()).ok()?))
+        };
+        entries.flatten().filter_map(read).collect()
+    }
+
+    pub fn format(&self) -> &Format {
+        self.format.get_or_init(|| {
+            let files = self.files_in("format");
+            let stated = Format::new(files.iter().map(|(name, text)| (&**name, &**text)));
+            self.layout().filter(|_| stated.is_empty()).map_or(stated, Format::usual)
+        })
+    }
+
+    /// The events that the kernel names, with terms such as `event=0x3c,umask=0x01`.
+    pub fn named_events(&self) -> &BTreeMap<String, String> {
+        self.named_events.get_or_init(|| {
+            let mut files = self.files_in("events");
+            // `NAME.scale` and `NAME.unit` are not events.
+            files.retain(|name, _| !name.contains('.'));
+            files
+        })
+    }
+
+    /// Packs the terms of one of [`Self::named_events`].
+    pub fn pack_text(&self, terms: &str) -> Result<Config, String> {
+        let terms = terms.trim().split(',').map(|term| {
+            let (field, value) = term.split_once('=').unwrap_or((term, "1"));
+            Ok((field, parse_number(value).ok_or(format!("needs a value for `{field}`"))?))
+        });
+        self.format().pack(terms.collect::<Result<Vec<_>, String>>()?)
+    }
+
+    /// An Arm PMU opens any code and reads 0, but sysfs lists the common events that it has.
+    pub fn lacks_common_arm_event(&self, code: u64) -> bool {
+        let is_listed =
+            |terms: &String| self.pack_text(terms).is_ok_and(|config| config[0] == code);
+        self.layout() == Some(Layout::Arm)
+            && code < 0x40
+            && !self.named_events().is_empty()
+            && !self.named_events().values().any(is_listed)
+    }
+
+    /// The highest `precise_ip` that it takes, which in a VM is often 0.
+    pub fn max_precise(&self) -> u8 {
+        let stated = self.files_in("caps").remove("max_precise");
+        stated.and_then(|text| text.trim().parse().ok()).unwrap_or(3)
+    }
+
+    pub fn encoding(&self, [config, config1, config2]: Config) -> Encoding {
+        let (pmu, cpus) = (self.name.clone(), self.cpus.clone());
+        Encoding { pmu, pmu_type: self.number, config, config1, config2, precise: 0, cpus }
+    }
+}

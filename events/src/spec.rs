@@ -1,0 +1,158 @@
+//! The grammar of an event specification.
+
+use std::collections::BTreeSet;
+
+use crate::Error;
+use crate::schema::parse_number;
+
+const MOST_EVENTS: usize = 24;
+
+/// Far above any real name; it bounds the search for near ones.
+const LONGEST_SPEC: usize = 256;
+
+/// What events are wanted for, which decides their grammar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// `NAME[:COUNT[:MASK[:KERNEL[:USER]]]]`
+    Sampling,
+    /// `NAME[:MASK[:KERNEL[:USER]]]`
+    Counting,
+}
+
+impl Purpose {
+    pub(crate) fn grammar(self) -> &'static str {
+        match self {
+            Self::Sampling => {
+                "NAME[:COUNT[:MASK[:KERNEL[:USER]]]], where KERNEL and USER are 0 or 1; an empty field is the default"
+            }
+            Self::Counting => {
+                "NAME[:MASK[:KERNEL[:USER]]], where KERNEL and USER are 0 or 1; an empty field is the default"
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum MaskChoice {
+    Default,
+    Number(u32),
+    Name(String),
+}
+
+/// What follows the name.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Settings {
+    pub count: Option<u64>,
+    pub mask: MaskChoice,
+    /// Kernel and user.
+    pub modes: Option<(bool, bool)>,
+    pub precise: u8,
+}
+
+/// Splits the values of `--events`, sorts them as text and drops repeats.
+pub(crate) fn split_lists(lists: &[impl AsRef<str>]) -> Result<BTreeSet<&str>, Error> {
+    let specs = lists.iter().flat_map(|list| list.as_ref().split(',')).map(str::trim);
+    let specs: BTreeSet<&str> = specs.filter(|spec| !spec.is_empty()).collect();
+    match specs.len() {
+        0 => Err(Error::NoEvents),
+        1..=MOST_EVENTS => Ok(specs),
+        count => Err(Error::TooManyEvents(count)),
+    }
+}
+
+/// A specification cut at its colons. A tracepoint's name takes two fields, so what the rest mean
+/// is decided later.
+#[derive(Debug)]
+pub(crate) struct Spec<'a> {
+    text: &'a str,
+    purpose: Purpose,
+    fields: Vec<&'a str>,
+    /// perf's `u`, `k` and `p`, as in `cycles:u`.
+    modifiers: &'a str,
+}
+
+impl<'a> Spec<'a> {
+    pub fn new(text: &'a str, purpose: Purpose) -> Result<Self, Error> {
+        let mut fields: Vec<&str> = text.split(':').collect();
+        let has_several = fields.len() > 1;
+        let modifiers =
+            fields.pop_if(|last| has_several && last.chars().all(|each| "ukp".contains(each)));
+        let spec = Self { text, purpose, fields, modifiers: modifiers.unwrap_or_default() };
+        if text.len() > LONGEST_SPEC {
+            Err(spec.invalid(format!("it is longer than {LONGEST_SPEC} bytes")))
+        } else if spec.name().is_empty() {
+            Err(spec.invalid("it has no name".to_owned()))
+        } else {
+            Ok(spec)
+        }
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.fields[0]
+    }
+
+    /// The second field, if the first two could be a tracepoint's name.
+    pub fn tracepoint_name(&self) -> Option<&'a str> {
+        self.fields.get(1).copied().filter(|field| {
+            parse_number(field).is_none() && field.contains(|each: char| each.is_ascii_alphabetic())
+        })
+    }
+
+    /// Reads what follows a name of `name_fields` fields.
+    pub fn settings(&self, name_fields: usize) -> Result<Settings, Error> {
+        let mut fields = self.fields.iter().skip(name_fields).copied();
+        let mut next = || fields.next().filter(|field| !field.is_empty());
+        let count = if self.purpose == Purpose::Sampling { next() } else { None };
+        let count = count.map(|text| self.count(text)).transpose()?;
+        let mask = next().map_or(MaskChoice::Default, |text| {
+            let number = parse_number(text).and_then(|number| number.try_into().ok());
+            number.map_or_else(|| MaskChoice::Name(text.to_owned()), MaskChoice::Number)
+        });
+        let modes = self.modes(next(), next())?;
+        if fields.next().is_some() {
+            return Err(self.invalid("it has too many fields".to_owned()));
+        }
+        let precise = self.modifiers.matches('p').count().min(3) as u8;
+        Ok(Settings { count, mask, modes, precise })
+    }
+
+    fn count(&self, text: &str) -> Result<u64, Error> {
+        // The kernel refuses a period with its top bit set.
+        let count = parse_number(text).filter(|&count| i64::try_from(count).is_ok());
+        count.ok_or_else(|| {
+            self.invalid(format!("the count {text} is not a whole number below 2^63"))
+        })
+    }
+
+    fn modes(
+        &self,
+        kernel: Option<&str>,
+        user: Option<&str>,
+    ) -> Result<Option<(bool, bool)>, Error> {
+        let switch = |field: Option<&str>| match field {
+            None | Some("1") => Ok(true),
+            Some("0") => Ok(false),
+            Some(other) => {
+                Err(self.invalid(format!("KERNEL and USER must be 0 or 1, not {other}")))
+            }
+        };
+        let by_letter = (self.modifiers.contains('k'), self.modifiers.contains('u'));
+        match (kernel.or(user), by_letter, (switch(kernel)?, switch(user)?)) {
+            (None, (false, false), _) => Ok(None),
+            (None, modes, _) => Ok(Some(modes)),
+            (_, _, (false, false)) => {
+                Err(self.invalid("it leaves out both kernel and user mode".to_owned()))
+            }
+            (_, (false, false), modes) => Ok(Some(modes)),
+            _ => Err(self.invalid("it gives the modes twice".to_owned())),
+        }
+    }
+
+    fn invalid(&self, problem: String) -> Error {
+        Error::Syntax {
+            spec: self.text.chars().take(LONGEST_SPEC).collect(),
+            problem,
+            purpose: self.purpose,
+        }
+    }
+}
