@@ -1,3 +1,108 @@
-//! The `opreport` tool.
+//! `opreport`: shows where the samples of a session fell.
 
-fn main() {}
+mod flags;
+mod stack_views;
+
+use std::process::ExitCode;
+
+use operf_analysis::{Axis, Request, Selection, Settings, Specification, difference};
+use operf_cli::{Help, warning};
+use operf_input::{Loaded, Output};
+use operf_report::{write_difference, write_header, write_summary, write_symbols};
+
+use flags::{Flags, View};
+
+fn main() -> ExitCode {
+    operf_cli::run("opreport", || {
+        let Some(flags) = operf_cli::parse::<Flags>(Help::Reporter)? else { return Ok(()) };
+        let Request { old, new } = Request::parse(&flags.source.words)?;
+        let view = flags.view(old.is_some())?;
+        let old = old.map(|old| select(&flags, view, old)).transpose()?;
+        let new = select(&flags, view, new)?;
+        let written = match &old {
+            Some(old) => compare(&flags, old, &new),
+            None => report(&flags, view, &new),
+        };
+        // Freeing a large profile piece by piece would only keep the user waiting.
+        std::mem::forget(new);
+        written
+    })
+}
+
+fn select(
+    flags: &Flags,
+    view: View<'_>,
+    mut specification: Specification,
+) -> anyhow::Result<Selection> {
+    let mut settings = Settings {
+        long_filenames: flags.long_filenames,
+        source_lines: flags.needs_lines(),
+        ..flags.symbol.settings()?
+    };
+    if view.is_of_stacks() {
+        settings.merge = settings.merge.with_all_tasks();
+    }
+    specification.filter.exclude_dependent = flags.symbol.exclude_dependent;
+    let Loaded { profile, binaries } = flags.source.load(&specification)?;
+    let selection = Selection::new(profile, binaries, settings);
+    if selection.totals().is_empty() && !flags.symbol.include_symbols.is_empty() {
+        warning("no sample is in a symbol of --include-symbols, which takes whole names");
+    }
+    Ok(selection)
+}
+
+fn report(flags: &Flags, view: View<'_>, selection: &Selection) -> anyhow::Result<()> {
+    match view {
+        View::Summary => {
+            let rows = selection.summary(flags.symbol.threshold, flags.reverse_sort);
+            write_text(flags, selection, |out, axis| {
+                write_summary(out, selection, axis, &rows, flags.layout())
+            })
+        }
+        View::Symbols => {
+            let options = flags.listing_options();
+            if options.calls && selection.profile().arcs.is_empty() {
+                stack_views::warn_without_stacks(selection);
+            }
+            write_text(flags, selection, |out, _| {
+                write_symbols(out, &selection.listing(&options), flags.layout())
+            })
+        }
+        View::Xml => anyhow::bail!("--xml is not available"),
+        View::Functions => stack_views::functions(flags, selection),
+        View::Callers(function) => stack_views::callers(flags, selection, function),
+        View::Tree(function) => stack_views::tree(flags, selection, function),
+        View::Folded => stack_views::folded(flags, selection),
+    }
+}
+
+fn compare(flags: &Flags, old: &Selection, new: &Selection) -> anyhow::Result<()> {
+    Axis::of(old.columns()).and(Axis::of(new.columns()))?;
+    let options = flags.listing_options();
+    let rows = difference(old, new, options.threshold, &options.order)?;
+    write_text(flags, new, |out, _| write_difference(out, [old, new], &rows, flags.layout()))
+}
+
+/// Writes a report that has OProfile's header, and one axis.
+fn write_text(
+    flags: &Flags,
+    selection: &Selection,
+    write_body: impl FnOnce(&mut Output, Axis) -> std::io::Result<()>,
+) -> anyhow::Result<()> {
+    let axis = Axis::of(selection.columns())?;
+    flags.write_output(|out| {
+        if !flags.no_header {
+            write_header(out, selection, axis)?;
+        }
+        write_body(out, axis)
+    })
+}
+
+impl Flags {
+    fn write_output(
+        &self,
+        write: impl FnOnce(&mut Output) -> std::io::Result<()>,
+    ) -> anyhow::Result<()> {
+        operf_input::write_output(self.output_file.as_deref(), write)
+    }
+}

@@ -1,1 +1,44 @@
-//! Choosing, merging and ranking the samples of a profile.
+//! Chooses, merges and ranks samples: profile specifications, call graphs, differences.
+//!
+//! A [`Filter`] narrows a profile, [`Binaries`] adds what only the files know, and a [`Selection`]
+//! gives the result its columns and symbols. Every view is computed from a selection.
+
+mod binaries;
+mod call_graph;
+mod columns;
+mod counts;
+mod descendants;
+mod difference;
+mod filter;
+mod functions;
+mod images;
+mod listing;
+mod order;
+mod pattern;
+mod selection;
+mod source_files;
+mod specification;
+mod stack_tree;
+mod summary;
+mod symbols;
+mod usage;
+
+pub use binaries::{Binaries, Demangle, SourceLine};
+pub use call_graph::Call;
+pub use columns::{Axis, Column, Merge, TooManyAxes};
+pub use counts::{Counts, percent};
+pub use descendants::Branch;
+pub use difference::{Change, DifferenceRow, Incomparable, difference};
+pub use filter::Filter;
+pub use functions::{Caller, Cost, FunctionCost};
+pub use images::unify_images;
+pub use listing::{Detail, Listing, ListingOptions, Row};
+pub use order::{Label, Order, SortKey};
+pub use pattern::Pattern;
+pub use selection::{Measured, Selection, Settings};
+pub use source_files::{SourceFile, SourceLineSamples};
+pub use specification::{Request, Specification, SpecificationError, split_list};
+pub use stack_tree::StackTree;
+pub use summary::{ApplicationRow, ImageRow};
+pub use symbols::{Symbol, SymbolId, SymbolKind};
+pub use usage::{Reach, without_unused_rows};

@@ -86,7 +86,7 @@ impl Task {
 }
 
 /// A number of samples, and the events that they stand for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tally {
     /// How many samples were taken.
     pub count: u64,

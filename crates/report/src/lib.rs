@@ -1,1 +1,49 @@
-//! Renderings of an analysed profile.
+//! Renders selections as text, as XML and as folded stacks.
+
+mod cells;
+mod folded;
+mod header;
+mod percent;
+mod stack_views;
+mod summary;
+mod symbols;
+
+use std::io::{self, Write};
+
+use operf_analysis::{Axis, Binaries, ListingOptions, Merge, Selection, Settings};
+use operf_profile::Profile;
+
+pub use folded::write_folded;
+pub use header::write_header;
+pub use stack_views::{write_callers, write_functions, write_tree};
+pub use summary::write_summary;
+pub use symbols::{write_difference, write_symbols};
+
+/// The choices that shape a text report without changing its rows.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Layout {
+    /// Leaves out the column titles.
+    pub no_titles: bool,
+    /// Adds the `vma` column.
+    pub addresses: bool,
+    /// Adds the `linenr info` column.
+    pub source_lines: bool,
+    /// Adds running sums.
+    pub accumulated: bool,
+    /// Nested rows are shares of the grand total, instead of their parent.
+    pub global_percent: bool,
+}
+
+/// Writes the header and the first `rows` rows of `opreport --symbols`, with a column per event.
+///
+/// It uses the names in the profile and opens no file. Returns how many rows were left out.
+pub fn write_top_symbols(out: &mut impl Write, profile: Profile, rows: usize) -> io::Result<usize> {
+    let settings = Settings { merge: Merge::default().with_all_tasks(), ..Settings::default() };
+    let selection = Selection::new(profile, Binaries::default(), settings);
+    let mut listing = selection.listing(&ListingOptions::default());
+    let left_out = listing.rows.len().saturating_sub(rows);
+    listing.rows.truncate(rows);
+    write_header(out, &selection, Axis::Event)?;
+    write_symbols(out, &listing, Layout::default())?;
+    Ok(left_out)
+}

@@ -1,0 +1,184 @@
+//! The columns of a report: what stays apart after merging.
+
+use std::collections::BTreeMap;
+
+use operf_profile::{Event, EventId, Profile, Rate, Tally, Task, TaskId};
+use rustc_hash::FxHashMap;
+
+/// What to add up that the recording kept apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Merge {
+    /// CPUs.
+    pub cpu: bool,
+    /// The threads of each process.
+    pub tid: bool,
+    /// Processes, and so threads too.
+    pub tgid: bool,
+    /// The unit masks of each event.
+    pub unit_mask: bool,
+    /// The applications that share an image: each image becomes its own application.
+    pub lib: bool,
+}
+
+impl Merge {
+    /// Also adds up processes, threads and CPUs, which leaves a column for each event.
+    pub fn with_all_tasks(self) -> Self {
+        Self { cpu: true, tid: true, tgid: true, ..self }
+    }
+}
+
+/// One column of figures. Numbers are `None` where they were not separated, or were merged.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    /// What was counted. Its mask is the OR of those merged.
+    pub event: Event,
+    /// OProfile's count: the period, or the mean period of an event sampled at a frequency.
+    pub count: u64,
+    /// The process.
+    pub tgid: Option<u32>,
+    /// The thread.
+    pub tid: Option<u32>,
+    /// The CPU.
+    pub cpu: Option<u32>,
+}
+
+/// What the columns of a text report differ in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    /// The event's name, count or mask. A lone column has this axis too.
+    Event,
+    /// The process.
+    Tgid,
+    /// The thread.
+    Tid,
+    /// The CPU.
+    Cpu,
+}
+
+/// The columns differ in more than one way.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the samples differ by {} and by {}, but a text report has columns for only one of them\n\
+     hint: {}, or {}",
+    .0.name(), .1.name(), .1.remedy(), .0.remedy()
+)]
+pub struct TooManyAxes(Axis, Axis);
+
+impl Axis {
+    /// Its word in specifications and titles.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Event => "event",
+            Self::Tgid => "tgid",
+            Self::Tid => "tid",
+            Self::Cpu => "cpu",
+        }
+    }
+
+    fn remedy(self) -> String {
+        match self {
+            Self::Event => "choose one event with event:NAME, count:N or unit-mask:N".into(),
+            _ => format!("use --merge={0} or {0}:N", self.name()),
+        }
+    }
+
+    /// The one axis of these columns.
+    pub fn of(columns: &[Column]) -> Result<Self, TooManyAxes> {
+        let only_main_threads = columns.iter().all(|column| column.tid == column.tgid);
+        let varies = |&axis: &Self| {
+            (axis != Self::Tgid || !only_main_threads)
+                && columns.windows(2).any(|pair| axis.separates(&pair[0], &pair[1]))
+        };
+        let mut axes = [Self::Event, Self::Tgid, Self::Tid, Self::Cpu].into_iter().filter(varies);
+        match (axes.next(), axes.next()) {
+            (Some(first), Some(second)) => Err(TooManyAxes(first, second)),
+            (axis, _) => Ok(axis.unwrap_or(Self::Event)),
+        }
+    }
+
+    /// Whether two columns differ on this axis.
+    pub fn separates(self, a: &Column, b: &Column) -> bool {
+        match self {
+            Self::Event => EventKey::of(&a.event) != EventKey::of(&b.event),
+            _ => self.value(a) != self.value(b),
+        }
+    }
+
+    /// The column's process, thread or CPU.
+    pub fn value(self, column: &Column) -> Option<u32> {
+        match self {
+            Self::Event => None,
+            Self::Tgid => column.tgid,
+            Self::Tid => column.tid,
+            Self::Cpu => column.cpu,
+        }
+    }
+}
+
+/// What OProfile tells events apart by, in the order of its columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct EventKey<'a> {
+    unit_mask: u32,
+    name: &'a str,
+    rate: Rate,
+}
+
+impl<'a> EventKey<'a> {
+    pub fn of(event: &'a Event) -> Self {
+        Self { unit_mask: event.unit_mask, name: &event.name, rate: event.rate }
+    }
+}
+
+pub(crate) fn count_of(rate: Rate, total: Tally) -> u64 {
+    match rate {
+        Rate::Period(period) => period,
+        Rate::Frequency(_) => total.weight.checked_div(total.count).unwrap_or(0),
+    }
+}
+
+pub(crate) fn separated_tgid(task: &Task) -> Option<u32> {
+    task.tid.and(task.tgid)
+}
+
+/// The columns of a profile, and the column of each event and task that has samples or arcs.
+pub(crate) fn columns_of(
+    profile: &Profile,
+    merge: Merge,
+) -> (Vec<Column>, FxHashMap<(EventId, TaskId), usize>) {
+    let mut pairs = FxHashMap::<(EventId, TaskId), Tally>::default();
+    for sample in &profile.samples {
+        *pairs.entry((sample.event, sample.task)).or_default() += sample.tally;
+    }
+    for arc in &profile.arcs {
+        pairs.entry((arc.event, arc.task)).or_default();
+    }
+
+    let mut events = BTreeMap::<EventKey<'_>, (BTreeMap<EventKey<'_>, EventId>, Tally)>::new();
+    let mut groups = BTreeMap::<_, Vec<(EventId, TaskId)>>::new();
+    for (&(event_id, task_id), &tally) in &pairs {
+        let (event, task) = (EventKey::of(&profile.events[event_id]), &profile.tasks[task_id]);
+        let merged = if merge.unit_mask { EventKey { unit_mask: 0, ..event } } else { event };
+        let (members, total) = events.entry(merged).or_default();
+        members.entry(event).and_modify(|id| *id = event_id.min(*id)).or_insert(event_id);
+        *total += tally;
+        let cpu = task.cpu.filter(|_| !merge.cpu);
+        let tgid = separated_tgid(task).filter(|_| !merge.tgid);
+        let tid = task.tid.filter(|_| !merge.tid && !merge.tgid);
+        groups.entry((cpu, tgid, tid, merged)).or_default().push((event_id, task_id));
+    }
+
+    let (mut columns, mut column_of) = (Vec::new(), FxHashMap::default());
+    for ((cpu, tgid, tid, key), pairs) in groups {
+        let (members, total) = &events[&key];
+        let members = members.values().map(|&id| profile.events[id].clone());
+        let Some(event) = members.reduce(with_mask_of) else { continue };
+        column_of.extend(pairs.into_iter().map(|pair| (pair, columns.len())));
+        columns.push(Column { count: count_of(event.rate, *total), event, tgid, tid, cpu });
+    }
+    (columns, column_of)
+}
+
+fn with_mask_of(event: Event, other: Event) -> Event {
+    let unit_mask = event.unit_mask | other.unit_mask;
+    Event { unit_mask, mask_description: "several masks, merged".into(), ..event }
+}

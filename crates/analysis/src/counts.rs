@@ -1,0 +1,63 @@
+//! The figures of one row, by column.
+
+use std::ops::AddAssign;
+
+use operf_profile::Tally;
+
+/// `part`'s share of `whole`, by weight; 0 if there is no whole.
+pub fn percent(part: Tally, whole: Tally) -> f64 {
+    if whole.weight == 0 { 0.0 } else { part.weight as f64 / whole.weight as f64 * 100.0 }
+}
+
+/// A tally for each column. Only those with samples take room, as threads can be thousands.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Counts(Vec<(usize, Tally)>);
+
+impl Counts {
+    fn position(&self, column: usize) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&column, |&(column, _)| column)
+    }
+
+    /// Adds to one column.
+    pub fn add(&mut self, column: usize, tally: Tally) {
+        match self.position(column) {
+            Ok(position) => self.0[position].1 += tally,
+            Err(_) if tally == Tally::default() => {}
+            Err(_) if self.0.is_empty() => self.0 = vec![(column, tally)],
+            Err(position) => self.0.insert(position, (column, tally)),
+        }
+    }
+
+    /// The tally of one column.
+    pub fn get(&self, column: usize) -> Tally {
+        self.position(column).map_or(Tally::default(), |position| self.0[position].1)
+    }
+
+    /// The columns that have samples, in order.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, Tally)> + '_ {
+        self.0.iter().copied()
+    }
+
+    /// Whether no column has samples.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The largest share that any column has of its total.
+    pub fn best_percent(&self, totals: &Self) -> f64 {
+        self.iter().map(|(column, tally)| percent(tally, totals.get(column))).fold(0.0, f64::max)
+    }
+
+    /// The sum of several rows.
+    pub fn sum<'a>(rows: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut sum = Self::default();
+        rows.into_iter().for_each(|row| sum += row);
+        sum
+    }
+}
+
+impl AddAssign<&Counts> for Counts {
+    fn add_assign(&mut self, other: &Self) {
+        other.iter().for_each(|(column, tally)| self.add(column, tally));
+    }
+}

@@ -1,0 +1,128 @@
+//! OProfile's differential profile: how each symbol's share changed.
+
+use std::collections::VecDeque;
+
+use operf_profile::{Name, Tally};
+use rustc_hash::FxHashMap;
+
+use crate::columns::Axis;
+use crate::counts::{Counts, percent};
+use crate::listing::{ListingOptions, Row};
+use crate::order::{Label, Order};
+use crate::selection::Selection;
+
+/// The two profiles have different columns.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the two profiles cannot be compared, because their columns differ\n\
+     hint: choose the same events on both sides, and add --merge=cpu,tgid"
+)]
+pub struct Incomparable;
+
+/// What became of a symbol in one column.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Change {
+    /// It has samples only in the new profile.
+    Appeared,
+    /// It is only in the old profile.
+    Vanished,
+    /// Its share changed by this percentage of the old share.
+    By(f64),
+}
+
+/// A symbol of either profile.
+#[derive(Debug)]
+pub struct DifferenceRow<'a> {
+    /// Its names.
+    pub label: Label<'a>,
+    /// Its new samples, or its old ones if it has vanished.
+    pub counts: Counts,
+    /// One for each column.
+    pub changes: Vec<Change>,
+}
+
+/// The symbols whose first column changed by `threshold` percent or more, or came or went.
+pub fn difference<'a>(
+    old: &'a Selection,
+    new: &'a Selection,
+    threshold: f64,
+    order: &Order,
+) -> Result<Vec<DifferenceRow<'a>>, Incomparable> {
+    let columns = comparable_columns(old, new).ok_or(Incomparable)?;
+    let [old_rows, new_rows] = [old, new].map(|side| side.listing(&ListingOptions::default()).rows);
+    let partners = pair_up((old, &old_rows), (new, &new_rows));
+    let mut old_rows: Vec<_> = old_rows.into_iter().map(Some).collect();
+    let mut rows = Vec::new();
+    for (Row { label, counts, .. }, partner) in new_rows.into_iter().zip(partners) {
+        let before = partner.and_then(|index| old_rows[index].take());
+        let change = |column| {
+            let Some(before) = &before else { return Change::Appeared };
+            let share = |counts: &Counts, side: &Selection| {
+                percent(counts.get(column), side.totals().get(column))
+            };
+            match (share(&before.counts, old), share(&counts, new)) {
+                (0.0, _) if counts.get(column) == Tally::default() => Change::By(0.0),
+                (0.0, _) => Change::Appeared,
+                (before, after) => Change::By((after - before) / before * 100.0),
+            }
+        };
+        rows.push(DifferenceRow { label, changes: (0..columns).map(change).collect(), counts });
+    }
+    rows.extend(old_rows.into_iter().flatten().map(|Row { label, counts, .. }| DifferenceRow {
+        label,
+        counts,
+        changes: vec![Change::Vanished; columns],
+    }));
+    rows.retain(|row| !matches!(row.changes.first(), Some(Change::By(by)) if by.abs() < threshold));
+    rows.sort_by(|a, b| order.compare((&a.label, &a.counts), (&b.label, &b.counts)));
+    Ok(rows)
+}
+
+/// Threads and processes pair up in order, as their ids differ between runs.
+fn comparable_columns(old: &Selection, new: &Selection) -> Option<usize> {
+    let (old, new) = (old.columns(), new.columns());
+    let axis = Axis::of(new).ok()?;
+    let in_order = new.len() == 1 || matches!(axis, Axis::Tgid | Axis::Tid);
+    let matching = in_order || old.iter().zip(new).all(|(a, b)| !axis.separates(a, b));
+    (old.len() == new.len() && Axis::of(old).ok()? == axis && matching).then_some(new.len())
+}
+
+type Side<'a, 'b> = (&'a Selection, &'b [Row<'a>]);
+
+/// For each new row, the index of its old one.
+fn pair_up(old: Side<'_, '_>, new: Side<'_, '_>) -> Vec<Option<usize>> {
+    let mut partners = vec![None; new.1.len()];
+    let mut is_taken = vec![false; old.1.len()];
+    // Rust's mangled names change with each build, so what is left pairs up by the name shown.
+    for mangled in [true, false] {
+        let mut waiting = FxHashMap::<_, VecDeque<usize>>::default();
+        for (key, index) in keys(old, mangled).filter(|&(_, index)| !is_taken[index]) {
+            waiting.entry(key).or_default().push_back(index);
+        }
+        for (key, index) in keys(new, mangled) {
+            if partners[index].is_none() {
+                partners[index] = waiting.get_mut(&key).and_then(VecDeque::pop_front);
+            }
+        }
+        partners.iter().flatten().for_each(|&index| is_taken[index] = true);
+    }
+    partners
+}
+
+/// Each row's key and index, by address: that is how static functions of one name pair up.
+fn keys<'a>(
+    (selection, rows): Side<'a, '_>,
+    mangled: bool,
+) -> impl Iterator<Item = ((&'a Name, &'a Name, &'a [u8]), usize)> {
+    let profile = selection.profile();
+    let mut order: Vec<usize> = (0..rows.len()).collect();
+    order.sort_by_key(|&index| rows[index].label.address);
+    order.into_iter().map(move |index| {
+        let row = &rows[index];
+        let symbol = &selection.symbols()[row.symbol];
+        let function = symbol.function(profile).filter(|_| mangled);
+        let name = function.map_or(row.label.name.as_bytes(), |function| function.name.as_bytes());
+        let path = |image| &profile.images[image].path;
+        ((path(row.application), path(symbol.image), name), index)
+    })
+}

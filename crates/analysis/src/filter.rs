@@ -1,0 +1,124 @@
+//! Drops the samples and arcs that a specification does not ask for.
+
+use std::ffi::OsString;
+
+use operf_profile::{Event, Image, ImageId, ImageKind, Profile, Table, Tally, Task};
+
+use crate::columns::{EventKey, count_of, separated_tgid};
+use crate::images::same_image;
+use crate::pattern::Pattern;
+
+/// What OProfile has called the kernel when it was given no file for it.
+const KERNEL_NAMES: [&str; 4] = [Image::NO_VMLINUX, "no-vmlinux", "/proc/kallsyms", "kallsyms"];
+
+/// The values allowed for one number. Giving none allows all.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Numbers {
+    pub values: Vec<u64>,
+    pub any: bool,
+}
+
+impl Numbers {
+    fn allows_all(&self) -> bool {
+        self.any || self.values.is_empty()
+    }
+
+    fn allows(&self, value: Option<impl Into<u64>>) -> bool {
+        self.allows_all() || value.is_some_and(|value| self.values.contains(&value.into()))
+    }
+}
+
+/// Conditions that must all hold. An empty list is no condition.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub(crate) applications: Vec<Pattern>,
+    pub(crate) images: Vec<Pattern>,
+    pub(crate) either: Vec<Pattern>,
+    pub(crate) excluded: Vec<Pattern>,
+    pub(crate) events: Vec<OsString>,
+    pub(crate) counts: Numbers,
+    pub(crate) unit_masks: Numbers,
+    pub(crate) tgids: Numbers,
+    pub(crate) tids: Numbers,
+    pub(crate) cpus: Numbers,
+    /// Keep only samples whose image is their application.
+    pub exclude_dependent: bool,
+}
+
+/// The parts in which an image passes.
+struct Roles {
+    application: bool,
+    image: bool,
+    either: bool,
+}
+
+impl Filter {
+    /// Keeps the samples whose innermost frame passes, and the arcs whose caller does.
+    /// The tables stay as they are.
+    pub fn apply(&self, profile: &mut Profile) {
+        let mut totals = rustc_hash::FxHashMap::<EventKey<'_>, Tally>::default();
+        if !self.counts.allows_all() {
+            for sample in &profile.samples {
+                *totals.entry(EventKey::of(&profile.events[sample.event])).or_default() +=
+                    sample.tally;
+            }
+        }
+        let events = profile.events.map(|event| {
+            self.allows_event(event, totals.get(&EventKey::of(event)).copied().unwrap_or_default())
+        });
+        let tasks = profile.tasks.map(|task| self.allows_task(task));
+        let roles: Table<ImageId, Roles> = profile.images.map(|image| self.roles(image));
+        let allows = |event, task, location| {
+            let (application, image) =
+                (profile.tasks[task].application, profile.locations[location].image);
+            events[event]
+                && tasks[task]
+                && roles[application].application
+                && roles[image].image
+                && (roles[application].either || roles[image].either)
+                && (!self.exclude_dependent
+                    || same_image(&profile.images[application], &profile.images[image]))
+        };
+        profile.samples.retain(|s| allows(s.event, s.task, profile.stacks[s.stack].location));
+        profile.arcs.retain(|arc| allows(arc.event, arc.task, arc.caller));
+    }
+
+    /// The same filter, but for samples in any image of the applications that it names.
+    pub fn for_any_image(&self) -> Self {
+        let (images, either, excluded) = Default::default();
+        Self { images, either, excluded, exclude_dependent: false, ..self.clone() }
+    }
+
+    fn allows_event(&self, event: &Event, total: Tally) -> bool {
+        let named = |name: &OsString| name == event.name.as_str() || name == "all";
+        (self.events.is_empty() || self.events.iter().any(named))
+            && self.unit_masks.allows(Some(event.unit_mask))
+            && self.counts.allows(Some(count_of(event.rate, total)))
+    }
+
+    fn allows_task(&self, task: &Task) -> bool {
+        self.tgids.allows(separated_tgid(task))
+            && self.tids.allows(task.tid)
+            && self.cpus.allows(task.cpu)
+    }
+
+    fn roles(&self, image: &Image) -> Roles {
+        let recorded = image.recorded_name();
+        let mut names = vec![recorded.as_bytes(), image.path.as_bytes()];
+        if KERNEL_NAMES.iter().any(|name| name.as_bytes() == image.path.as_bytes()) {
+            names.extend(KERNEL_NAMES.map(str::as_bytes));
+        } else if image.kind == ImageKind::Module {
+            names.push(image.path.base_name());
+        }
+        let found = |patterns: &[Pattern]| {
+            patterns.iter().any(|pattern| names.iter().any(|name| pattern.matches(name)))
+        };
+        let kept = !found(&self.excluded);
+        let passes = |patterns: &[Pattern]| kept && (patterns.is_empty() || found(patterns));
+        Roles {
+            application: passes(&self.applications),
+            image: passes(&self.images),
+            either: passes(&self.either),
+        }
+    }
+}

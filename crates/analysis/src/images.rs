@@ -1,0 +1,45 @@
+//! Recognises one image in the descriptions that several recordings give of it.
+
+use operf_profile::{FileIdentity, Image, ImageId, ImageKind, Profile, Table};
+use rustc_hash::FxHashMap;
+
+/// Whether both are the same build at the same path, as far as anything is known.
+pub(crate) fn same_image(a: &Image, b: &Image) -> bool {
+    let has_range = |image: &Image| matches!(image.kind, ImageKind::Anonymous { .. });
+    a.path == b.path
+        && (a.kind == b.kind || !(has_range(a) || has_range(b)))
+        && same_build(&a.identity, &b.identity)
+}
+
+fn same_build(a: &FileIdentity, b: &FileIdentity) -> bool {
+    if !a.build_id.is_empty() && !b.build_id.is_empty() {
+        return a.build_id == b.build_id;
+    }
+    let same_time = a.mtime.zip(b.mtime).is_none_or(|(a, b)| a == b);
+    a.size.zip(b.size).is_none_or(|(a, b)| a == b)
+        && a.fingerprint.zip(b.fingerprint).map_or(same_time, |(a, b)| a == b)
+}
+
+/// Makes every reference to one image use one id. The other rows stay, unused.
+pub fn unify_images(profile: &mut Profile) {
+    // An image of which little is known must not bridge two builds, so it comes last.
+    let mut order: Vec<(ImageId, &Image)> = profile.images.iter().collect();
+    order.sort_by_key(|(_, image)| {
+        (image.identity.build_id.is_empty(), image.identity == FileIdentity::default())
+    });
+    let mut unified: Table<ImageId, ImageId> = profile.images.iter().map(|(id, _)| id).collect();
+    let mut distinct = FxHashMap::<_, Vec<ImageId>>::default();
+    for (id, image) in order {
+        let builds = distinct.entry(image.recorded_name()).or_default();
+        match builds.iter().find(|&&other| same_image(&profile.images[other], image)) {
+            Some(&other) => unified[id] = other,
+            None => builds.push(id),
+        }
+    }
+    let locations = profile.locations.rows_mut().iter_mut().map(|row| &mut row.image);
+    let functions = profile.functions.rows_mut().iter_mut().map(|row| &mut row.image);
+    let tasks = profile.tasks.rows_mut().iter_mut().map(|row| &mut row.application);
+    for image in locations.chain(functions).chain(tasks) {
+        *image = unified[*image];
+    }
+}

@@ -1,0 +1,234 @@
+//! The words of a command line that say which samples to read: `archive:a image:*/ls cpu:0`.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
+
+use operf_profile::Name;
+
+use crate::filter::{Filter, Numbers};
+use crate::pattern::Pattern;
+
+/// Why the words are no specification.
+#[derive(Debug, thiserror::Error)]
+pub enum SpecificationError {
+    /// The braces do not enclose two profiles.
+    #[error(
+        "invalid profile specification: {0}\n\
+         hint: compare two profiles as COMMON {{ OLD }} {{ NEW }}, with spaces around each brace"
+    )]
+    Braces(&'static str),
+    /// A value is missing or of the wrong kind.
+    #[error("invalid profile specification '{word}'\nhint: {hint}")]
+    Value {
+        /// The whole word.
+        word: Name,
+        /// What it should have been.
+        hint: &'static str,
+    },
+}
+
+/// Where samples are read from, and which of them are kept.
+#[derive(Clone, Debug, Default)]
+pub struct Specification {
+    /// A folder made by `oparchive`.
+    pub archive: Option<PathBuf>,
+    sessions: Vec<OsString>,
+    excluded_sessions: Vec<OsString>,
+    /// The conditions on each sample.
+    pub filter: Filter,
+}
+
+/// One profile, or two to compare.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// The first of two profiles in braces.
+    pub old: Option<Specification>,
+    /// The only profile, or the second of two.
+    pub new: Specification,
+}
+
+impl Request {
+    /// Reads `WORD...` or `COMMON... { OLD... } { NEW... }`.
+    pub fn parse(words: &[OsString]) -> Result<Self, SpecificationError> {
+        let mut common = Vec::new();
+        let mut sides: Vec<Vec<&OsStr>> = Vec::new();
+        let mut open = false;
+        for word in words {
+            match (word.as_bytes(), open, sides.last_mut()) {
+                (b"{" | b"{}", false, _) => {
+                    sides.push(Vec::new());
+                    open = word == "{";
+                }
+                (b"}", true, _) => open = false,
+                (b"{" | b"{}" | b"}", ..) => {
+                    return Err(SpecificationError::Braces("a brace is out of place"));
+                }
+                (_, true, Some(side)) => side.push(word),
+                _ => common.push(word.as_os_str()),
+            }
+        }
+        let side = |own: &[&OsStr]| Specification::parse(&common, own);
+        match sides.as_slice() {
+            _ if open => Err(SpecificationError::Braces("a brace is not closed")),
+            [] => Ok(Self { old: None, new: side(&[])? }),
+            [old, _] if old.is_empty() => {
+                Err(SpecificationError::Braces("the first pair of braces is empty"))
+            }
+            [old, new] => Ok(Self { old: Some(side(old)?), new: side(new)? }),
+            _ => Err(SpecificationError::Braces("there must be two pairs of braces")),
+        }
+    }
+}
+
+impl Specification {
+    fn parse(common: &[&OsStr], own: &[&OsStr]) -> Result<Self, SpecificationError> {
+        let mut specification = Self::default();
+        for words in [common, own] {
+            let shared_archive = specification.archive.take();
+            for word in words {
+                let invalid =
+                    |hint| SpecificationError::Value { word: word.as_bytes().into(), hint };
+                specification.add(word.as_bytes()).map_err(invalid)?;
+            }
+            specification.archive = specification.archive.or(shared_archive);
+        }
+        Ok(specification)
+    }
+
+    fn add(&mut self, word: &[u8]) -> Result<(), &'static str> {
+        let mut halves = word.splitn(2, |&byte| byte == b':');
+        let (tag, value) = match (halves.next(), halves.next()) {
+            (Some(tag), Some(value)) => (tag, value),
+            _ => (&b""[..], word),
+        };
+        let value = OsStr::from_bytes(value);
+        let list = || {
+            let items = split_list(value);
+            if items.is_empty() { Err("give a value after the colon") } else { Ok(items) }
+        };
+        let patterns = || list().map(|items| items.into_iter().flat_map(image_patterns));
+        let filter = &mut self.filter;
+        match tag {
+            b"archive" if value.is_empty() => return Err("give a folder after the colon"),
+            b"archive" if self.archive.is_some() => return Err("give one archive to a profile"),
+            b"archive" => self.archive = Some(value.into()),
+            b"session" => self.sessions.extend(list()?),
+            b"session-exclude" => self.excluded_sessions.extend(list()?),
+            b"image" => filter.applications.extend(patterns()?),
+            b"lib-image" => filter.images.extend(patterns()?),
+            b"image-exclude" => filter.excluded.extend(patterns()?),
+            b"event" => filter.events.extend(list()?),
+            b"count" => add_numbers(&mut filter.counts, list()?)?,
+            b"unit-mask" => add_numbers(&mut filter.unit_masks, list()?)?,
+            b"tgid" => add_numbers(&mut filter.tgids, list()?)?,
+            b"tid" => add_numbers(&mut filter.tids, list()?)?,
+            b"cpu" => add_numbers(&mut filter.cpus, list()?)?,
+            _ => filter.either.extend(image_patterns(OsStr::from_bytes(word).into())),
+        }
+        Ok(())
+    }
+
+    /// The folders of the chosen sessions, each once, given the folder that holds `current`.
+    pub fn session_folders(&self, samples: &Path) -> Vec<PathBuf> {
+        let folder = |name: &OsString| match name.as_bytes().first() {
+            Some(b'.' | b'/') => PathBuf::from(name),
+            _ => samples.join(name),
+        };
+        let real = |folder: &PathBuf| folder.canonicalize().unwrap_or_else(|_| folder.clone());
+        let default = ["current".into()];
+        let names = if self.sessions.is_empty() { &default[..] } else { &self.sessions };
+        let mut seen: Vec<_> = self.excluded_sessions.iter().map(|n| real(&folder(n))).collect();
+        let mut folders: Vec<_> = names.iter().map(folder).collect();
+        folders.retain(|folder| {
+            let is_new = !seen.contains(&real(folder));
+            seen.push(real(folder));
+            is_new
+        });
+        folders
+    }
+}
+
+/// The glob, and the real path if the text names a file: `./a.out`, or a link in `/bin`.
+fn image_patterns(text: OsString) -> impl Iterator<Item = Pattern> {
+    let paths = [Path::new(&text).canonicalize(), std::path::absolute(&text)];
+    let paths = paths.into_iter().flatten();
+    let literals = paths.map(|path| Pattern::literal(path.as_os_str().as_bytes()));
+    literals.chain([Pattern::new(text.as_bytes())])
+}
+
+fn add_numbers(numbers: &mut Numbers, items: Vec<OsString>) -> Result<(), &'static str> {
+    for item in items {
+        let item = item.to_string_lossy();
+        let number = match item.strip_prefix("0x") {
+            _ if item == "all" => {
+                numbers.any = true;
+                continue;
+            }
+            Some(digits) => u64::from_str_radix(digits, 16),
+            None => item.parse(),
+        };
+        numbers.values.push(number.map_err(|_| "give numbers separated by commas, or 'all'")?);
+    }
+    Ok(())
+}
+
+/// Splits at commas, where `\,` is a literal one. Empty items are dropped.
+pub fn split_list(list: &OsStr) -> Vec<OsString> {
+    let mut items = Vec::new();
+    let mut item = Vec::new();
+    for piece in list.as_bytes().split(|&byte| byte == b',') {
+        item.extend_from_slice(piece);
+        match item.last_mut() {
+            Some(last @ b'\\') => *last = b',',
+            Some(_) => items.push(OsString::from_vec(std::mem::take(&mut item))),
+            None => {}
+        }
+    }
+    // Only a list that ends in a backslash leaves something behind.
+    if let Some(last) = item.last_mut() {
+        *last = b'\\';
+        items.push(OsString::from_vec(item));
+    }
+    items
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Result<Request, SpecificationError> {
+        Request::parse(&line.split(' ').map(OsString::from).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn lists_split_at_unescaped_commas() {
+        assert_eq!(split_list(r"a,f(x\, y),,b\".as_ref()), ["a", "f(x, y)", r"b\"]);
+    }
+
+    #[test]
+    fn each_side_is_the_common_words_and_its_own() {
+        let request = parse("archive:a { archive:b session:previous } {}").unwrap();
+        let (old, new) = (request.old.unwrap(), request.new);
+        assert_eq!(old.archive.as_deref(), Some(Path::new("b")));
+        assert_eq!(new.archive.as_deref(), Some(Path::new("a")));
+        assert_eq!(old.session_folders("s".as_ref()), [Path::new("s/previous")]);
+        assert_eq!(new.session_folders("s".as_ref()), [Path::new("s/current")]);
+    }
+
+    #[test]
+    fn a_session_named_twice_is_read_once() {
+        let new = parse("session:a,/b,a,c session-exclude:c").unwrap().new;
+        assert_eq!(new.session_folders("s".as_ref()), [Path::new("s/a"), Path::new("/b")]);
+    }
+
+    #[test]
+    fn malformed_words_are_refused() {
+        for line in
+            ["{ a }", "{ a } { b", "} {", "{ { a } }", "{} {}", "{ a } {} {}", "cpu:x", "tid:"]
+        {
+            let message = parse(line).unwrap_err().to_string();
+            assert!(message.starts_with("invalid profile specification"), "{line}: {message}");
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The rows of a report: which functions count as one, and what they are called.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use crate::binaries::{Demangle, demangle};
+use operf_profile::{
+    Function, FunctionId, ImageId, ImageKind, LocationId, Name, Profile, Table, define_id,
+};
+use rustc_hash::FxHashMap;
+
+use crate::binaries::SourceLine;
+
+define_id!(
+    /// A row of [`Selection::symbols`](crate::Selection::symbols).
+    pub SymbolId
+);
+
+/// What a symbol stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SymbolKind {
+    /// A function; the first of them, where JIT code has several of one name.
+    Function(FunctionId),
+    /// All the code of its image that has no name.
+    Unnamed,
+    /// The root of an application's stacks.
+    Application,
+    /// The step into the kernel.
+    KernelEntry,
+}
+
+/// Something that a report gives a row or a frame.
+#[derive(Debug)]
+pub struct Symbol {
+    /// The image that holds it.
+    pub image: ImageId,
+    /// What it stands for.
+    pub kind: SymbolKind,
+    pub(crate) name: OnceCell<Box<str>>,
+    pub(crate) source: OnceCell<Option<SourceLine>>,
+}
+
+impl Symbol {
+    /// Its function, if it is one.
+    pub fn function<'a>(&self, profile: &'a Profile) -> Option<&'a Function> {
+        match self.kind {
+            SymbolKind::Function(id) => Some(&profile.functions[id]),
+            _ => None,
+        }
+    }
+
+    /// Its name in one line of safe text.
+    pub(crate) fn spell(&self, profile: &Profile, style: Demangle) -> Box<str> {
+        let image = &profile.images[self.image];
+        let name: Cow<'_, str> = match self.kind {
+            SymbolKind::Function(id) => demangle(profile.functions[id].name.as_bytes(), style),
+            SymbolKind::Unnamed => image.recorded_name().to_string().into(),
+            SymbolKind::Application => {
+                format!("[{}]", Name::printable(image.path.base_name())).into()
+            }
+            SymbolKind::KernelEntry => "[kernel]".into(),
+        };
+        Name::printable(name.as_bytes()).into()
+    }
+}
+
+/// The symbols of a profile, and the way to them.
+pub(crate) struct Symbols {
+    pub rows: Table<SymbolId, Symbol>,
+    pub of_location: Table<LocationId, SymbolId>,
+    pub of_application: Table<ImageId, SymbolId>,
+    pub kernel_entry: Option<SymbolId>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Identity<'a> {
+    /// Two static functions may share a name.
+    Compiled(ImageId, u64, &'a Name),
+    /// A runtime compiles one method many times, anywhere in its process.
+    Generated(u32, &'a Name, &'a Name),
+}
+
+impl Symbols {
+    pub fn of(profile: &Profile) -> Self {
+        let mut rows = Table::<SymbolId, Symbol>::default();
+        let mut add = |image, kind| {
+            rows.push(Symbol { image, kind, name: OnceCell::new(), source: OnceCell::new() })
+        };
+        let mut known = FxHashMap::default();
+        let mut of_function = profile.functions.map(|_| None);
+        let mut of_image = profile.images.map(|_| None);
+        let of_location = profile.locations.map(|location| {
+            let Some(id) = location.function else {
+                return *of_image[location.image]
+                    .get_or_insert_with(|| add(location.image, SymbolKind::Unnamed));
+            };
+            *of_function[id].get_or_insert_with(|| {
+                let Function { image, name, start, .. } = &profile.functions[id];
+                let identity = match profile.images[*image].kind {
+                    ImageKind::Anonymous { tgid, .. } => {
+                        Identity::Generated(tgid, &profile.images[*image].path, name)
+                    }
+                    _ => Identity::Compiled(*image, start.0, name),
+                };
+                *known.entry(identity).or_insert_with(|| add(*image, SymbolKind::Function(id)))
+            })
+        });
+        let of_application =
+            profile.images.iter().map(|(id, _)| add(id, SymbolKind::Application)).collect();
+        let in_kernel = profile.locations.rows().iter().map(|location| location.image);
+        let kernel = in_kernel
+            .filter(|&image| profile.images[image].kind.is_kernel())
+            .min_by_key(|&image| profile.images[image].kind != ImageKind::Kernel);
+        let kernel_entry = kernel.map(|image| add(image, SymbolKind::KernelEntry));
+        Self { rows, of_location, of_application, kernel_entry }
+    }
+}

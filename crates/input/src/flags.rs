@@ -1,0 +1,136 @@
+//! The flags that several reporting tools take.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use clap::{Args, ValueEnum};
+use operf_analysis::Demangle;
+use operf_analysis::{Merge, Request, Settings, Specification, split_list};
+
+/// The items of a list flag, however often it was given.
+pub fn list_items(values: &[OsString]) -> impl Iterator<Item = OsString> {
+    values.iter().flat_map(|value| split_list(value))
+}
+
+/// Reads the value of `--threshold`.
+pub fn parse_threshold(text: &str) -> Result<f64, &'static str> {
+    let percent = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    percent
+        .filter(|percent| (0.0..=100.0).contains(percent))
+        .ok_or("give a percentage from 0 to 100")
+}
+
+// Doc comments on these structs would replace each tool's own description in its help.
+#[allow(missing_docs)]
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Choosing samples")]
+pub struct SourceFlags {
+    /// Read sessions from DIR [default: ./oprofile_data, else /var/lib/oprofile]
+    #[arg(long, value_name = "DIR")]
+    pub session_dir: Option<PathBuf>,
+    /// Look for binaries under DIR instead of /
+    #[arg(short = 'R', long, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    /// Search these folders for missing binaries, by file name
+    #[arg(short = 'p', long, value_name = "DIRS")]
+    pub image_path: Vec<OsString>,
+    /// Say which sessions are read; every level says the same
+    #[arg(short = 'V', long, value_name = "LEVELS", value_delimiter = ',')]
+    #[arg(value_parser = ["all", "debug", "bfd", "level1", "sfile", "stats", "xml"])]
+    pub verbose: Vec<String>,
+    /// archive:DIR, session:, session-exclude:, image:, lib-image:, image-exclude:, event:, count:,
+    /// unit-mask:, tgid:, tid:, cpu: (each with a list), or a binary's path or glob
+    #[arg(value_name = "SPECIFICATION")]
+    pub words: Vec<OsString>,
+}
+
+impl SourceFlags {
+    /// The one profile that the words ask for.
+    pub fn specification(&self) -> anyhow::Result<Specification> {
+        let request = Request::parse(&self.words)?;
+        ensure!(
+            request.old.is_none(),
+            "invalid profile specification: only opreport compares two profiles\n\
+             hint: leave out the braces"
+        );
+        Ok(request.new)
+    }
+}
+
+/// A value of `--merge`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[allow(missing_docs)]
+pub enum MergeKey {
+    Cpu,
+    Tid,
+    Tgid,
+    Unitmask,
+    Lib,
+    All,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Spelling {
+    None,
+    Normal,
+    Smart,
+}
+
+#[allow(missing_docs)]
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Choosing samples")]
+pub struct SymbolFlags {
+    /// Keep only samples in the application's own binary
+    #[arg(short = 'x', long)]
+    pub exclude_dependent: bool,
+    /// Add up what the recording kept apart
+    #[arg(short, long, value_name = "LIST", value_delimiter = ',')]
+    pub merge: Vec<MergeKey>,
+    /// Count only these symbols
+    #[arg(short, long, value_name = "NAMES", alias = "in")]
+    pub include_symbols: Vec<OsString>,
+    /// Leave out these symbols
+    #[arg(short, long, value_name = "NAMES")]
+    pub exclude_symbols: Vec<OsString>,
+    /// Hide what has less than this share of the samples
+    #[arg(short, long, value_name = "PERCENT", value_parser = parse_threshold, alias = "t")]
+    #[arg(default_value = "0", hide_default_value = true)]
+    pub threshold: f64,
+    /// How to spell C++ and Rust names
+    #[arg(short = 'D', long, value_name = "STYLE", default_value = "normal")]
+    demangle: Spelling,
+}
+
+impl SymbolFlags {
+    /// What these flags decide; the rest has its defaults.
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let has = |key| self.merge.contains(&key) || self.merge.contains(&MergeKey::All);
+        ensure!(
+            !(self.exclude_dependent && self.merge.contains(&MergeKey::Lib)),
+            "--merge=lib and --exclude-dependent conflict\nhint: give one of them"
+        );
+        // A C++ signature has commas of its own, so the whole value is a name too.
+        let names = |values: &[OsString]| {
+            let names = list_items(values).chain(values.iter().filter(|v| !v.is_empty()).cloned());
+            names.map(|name| name.to_string_lossy().into_owned()).collect()
+        };
+        Ok(Settings {
+            merge: Merge {
+                cpu: has(MergeKey::Cpu),
+                tid: has(MergeKey::Tid),
+                tgid: has(MergeKey::Tgid),
+                unit_mask: has(MergeKey::Unitmask),
+                lib: has(MergeKey::Lib),
+            },
+            include_symbols: names(&self.include_symbols),
+            exclude_symbols: names(&self.exclude_symbols),
+            demangle: match self.demangle {
+                Spelling::None => Demangle::None,
+                Spelling::Normal => Demangle::Normal,
+                Spelling::Smart => Demangle::Smart,
+            },
+            ..Settings::default()
+        })
+    }
+}

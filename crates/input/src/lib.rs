@@ -1,0 +1,12 @@
+//! How the reporting tools choose their samples: the flags that they share, and the loading.
+//!
+//! Like `operf-cli`, this is part of the tools, and prints their warnings.
+
+mod flags;
+mod health;
+mod load;
+mod output;
+
+pub use flags::{SourceFlags, SymbolFlags, list_items, parse_threshold};
+pub use load::{Loaded, narrow};
+pub use output::{Output, command_line, write_output};

@@ -1,0 +1,117 @@
+//! From a specification to a profile.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure};
+use operf_analysis::{Binaries, Filter, Specification};
+use operf_cli::{notice, warning};
+use operf_profile::{Profile, store};
+
+use crate::flags::SourceFlags;
+use crate::health;
+
+const SYSTEM_SESSION_DIR: &str = "/var/lib/oprofile";
+
+/// The chosen samples, and the means to find their binaries.
+pub struct Loaded {
+    /// The samples and arcs that match.
+    pub profile: Profile,
+    /// Opens files when they are first needed.
+    pub binaries: Binaries,
+}
+
+impl SourceFlags {
+    /// Reads the sessions, says what they lost, and keeps the samples that match.
+    pub fn load(&self, specification: &Specification) -> anyhow::Result<Loaded> {
+        let mut profile = self.read(specification)?;
+        narrow(&mut profile, &specification.filter)?;
+        Ok(Loaded { profile, binaries: Binaries })
+    }
+
+    /// Like [`Self::load`], but with every sample of the sessions.
+    pub fn read(&self, specification: &Specification) -> anyhow::Result<Profile> {
+        let folders = self.session_folders(specification)?;
+        let (mut profiles, mut warnings) = (Vec::new(), Vec::new());
+        for folder in &folders {
+            let ours = store::read_session(folder)?;
+            warnings.extend(ours.warnings);
+            let mut found = vec![ours.profile];
+            found.retain(|profile| !profile.runs.is_empty() || has_samples(profile));
+            if !self.verbose.is_empty() {
+                let samples = found.iter().flat_map(|profile| &profile.samples);
+                let count =
+                    samples.fold(0_u64, |sum, sample| sum.saturating_add(sample.tally.count));
+                notice(format_args!("read {count} samples from {}", folder.display()));
+            }
+            if folders.len() > 1 && !found.iter().any(has_samples) {
+                warnings.push(format!("{} holds no samples", folder.display()));
+            }
+            profiles.extend(found);
+        }
+        warnings.iter().for_each(warning);
+        let profile = Profile::merge(profiles);
+        health::report(&profile.runs, !warnings.is_empty());
+        if !has_samples(&profile) {
+            let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
+            let hint = match profile.runs.is_empty() {
+                true => {
+                    "record with 'operf COMMAND', or say where the session is with --session-dir"
+                }
+                false => "the run took no sample; record for longer, or with a smaller count",
+            };
+            bail!("No sample found in {}\nhint: {hint}", folders.join(", "));
+        }
+        Ok(profile)
+    }
+
+    /// The folder that holds `samples`.
+    pub fn session_dir(&self, specification: &Specification) -> PathBuf {
+        let local = Path::new(store::DEFAULT_SESSION_DIR);
+        match (&specification.archive, &self.session_dir) {
+            (Some(archive), _) => archive.join("var/lib/oprofile"),
+            (None, Some(named)) => named.clone(),
+            _ if !local.exists() && Path::new(SYSTEM_SESSION_DIR).exists() => {
+                SYSTEM_SESSION_DIR.into()
+            }
+            _ => local.into(),
+        }
+    }
+
+    /// The folders of the chosen sessions; at least one.
+    pub fn session_folders(&self, specification: &Specification) -> anyhow::Result<Vec<PathBuf>> {
+        if let Some(archive) = &specification.archive {
+            ensure!(
+                !archive.is_file(),
+                "No sample found: the archive {} is a file\nhint: unpack it, and name the folder",
+                archive.display()
+            );
+        }
+        let folders =
+            specification.session_folders(&self.session_dir(specification).join("samples"));
+        ensure!(
+            !folders.is_empty(),
+            "no sample files found: every session is excluded\nhint: name another with session:NAME"
+        );
+        Ok(folders)
+    }
+}
+
+fn has_samples(profile: &Profile) -> bool {
+    !profile.samples.is_empty() || !profile.arcs.is_empty()
+}
+
+/// Applies a filter that must leave something.
+pub fn narrow(profile: &mut Profile, filter: &Filter) -> anyhow::Result<()> {
+    filter.apply(profile);
+    if has_samples(profile) {
+        return Ok(());
+    }
+    let events: BTreeSet<_> = profile.events.rows().iter().map(|event| &*event.name).collect();
+    bail!(
+        "no sample files found: no sample matches the profile specification\n\
+         hint: the events are {}; globs match whole paths, as in '*/libc.so*'; \
+         tgid:, tid: and cpu: need a recording with --separate-thread or --separate-cpu",
+        Vec::from_iter(events).join(", ")
+    )
+}

@@ -1,0 +1,122 @@
+//! Lines of left-aligned cells, as in OProfile's listings of symbols.
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
+
+use operf_analysis::Label;
+
+pub(crate) const NUMBER_WIDTH: usize = 9;
+const SOURCE_WIDTH: usize = 28;
+const IMAGE_WIDTH: usize = 25;
+
+/// Appends `count` spaces.
+pub(crate) fn pad(text: &mut String, count: usize) {
+    const SPACES: &str = "                                ";
+    (0..count / SPACES.len()).for_each(|_| text.push_str(SPACES));
+    text.push_str(&SPACES[..count % SPACES.len()]);
+}
+
+/// A line under construction. A cell is padded only when another follows it.
+#[derive(Default)]
+pub(crate) struct Line {
+    text: String,
+    padding: usize,
+}
+
+impl Line {
+    pub fn indent(&mut self, spaces: usize) {
+        self.padding += spaces;
+    }
+
+    /// Adds a cell of `width` characters. One that fills them is followed by a space.
+    pub fn cell(&mut self, width: usize, content: impl Display) {
+        self.add(width, |text| write!(text, "{content}").unwrap_or_default());
+    }
+
+    /// Like [`Self::cell`], without the cost of formatting.
+    pub fn text(&mut self, width: usize, content: &str) {
+        self.add(width, |text| text.push_str(content));
+    }
+
+    fn add(&mut self, width: usize, write: impl FnOnce(&mut String)) {
+        pad(&mut self.text, self.padding);
+        let start = self.text.len();
+        write(&mut self.text);
+        let used = if width == 0 { 0 } else { self.text[start..].chars().count() };
+        self.padding = width.saturating_sub(used).max(1);
+    }
+
+    /// Takes the cells so far, to be added to other lines by [`Self::text`].
+    pub fn take(&mut self) -> String {
+        pad(&mut self.text, std::mem::take(&mut self.padding).saturating_sub(1));
+        std::mem::take(&mut self.text)
+    }
+
+    pub fn end(&mut self, out: &mut impl Write) -> io::Result<()> {
+        self.text.push('\n');
+        let written = out.write_all(self.text.as_bytes());
+        self.text.clear();
+        self.padding = 0;
+        written
+    }
+}
+
+/// Which of the cells that describe a row are shown, before and after its figures.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LabelCells {
+    /// The digits of an address, if addresses are shown.
+    pub address_digits: Option<usize>,
+    pub source: bool,
+    pub image: bool,
+    pub application: bool,
+}
+
+/// 8, or 16 if any of the addresses needs more.
+pub(crate) fn address_digits(mut addresses: impl Iterator<Item = u64>) -> usize {
+    if addresses.any(|address| address > u32::MAX.into()) { 16 } else { 8 }
+}
+
+impl LabelCells {
+    pub fn opening_title(self, line: &mut Line) {
+        if self.address_digits.is_some() {
+            line.text(NUMBER_WIDTH, "vma");
+        }
+    }
+
+    pub fn closing_titles(self, line: &mut Line) {
+        if self.source {
+            line.text(SOURCE_WIDTH, "linenr info");
+        }
+        self.names(line, "image name", "app name");
+        line.text(0, "symbol name");
+    }
+
+    pub fn address(self, line: &mut Line, address: u64) {
+        if let Some(digits) = self.address_digits {
+            line.cell(NUMBER_WIDTH, format_args!("{address:0digits$x}"));
+        }
+    }
+
+    pub fn source(self, line: &mut Line, source: Option<(&str, u32)>) {
+        match source {
+            _ if !self.source => {}
+            Some((file, number)) => line.cell(SOURCE_WIDTH, format_args!("{file}:{number}")),
+            None => line.text(SOURCE_WIDTH, "(no location information)"),
+        }
+    }
+
+    /// The cells between the figures and the symbol's name.
+    pub fn place(self, line: &mut Line, label: &Label<'_>) {
+        self.source(line, label.source);
+        self.names(line, label.image, label.application);
+    }
+
+    fn names(self, line: &mut Line, image: &str, application: &str) {
+        if self.image {
+            line.text(IMAGE_WIDTH, image);
+        }
+        if self.application {
+            line.text(IMAGE_WIDTH, application);
+        }
+    }
+}

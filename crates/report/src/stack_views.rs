@@ -1,0 +1,155 @@
+//! Sysprof's three views as text: functions, callers and descendants. Each event has a section.
+
+use std::io::{self, Write};
+
+use operf_analysis::{Cost, Selection, SymbolId, percent};
+use operf_profile::Table;
+use rustc_hash::FxHashMap;
+
+use crate::Layout;
+use crate::cells::{LabelCells, Line, NUMBER_WIDTH};
+use crate::header::{counted_line, cpu_line};
+use crate::percent::Percent;
+
+const INDENT_PER_LEVEL: usize = 2;
+
+/// The table of one column. A tree can have millions of rows, so each cell is formatted once.
+struct Section<'a> {
+    selection: &'a Selection,
+    column: usize,
+    threshold: f64,
+    cells: LabelCells,
+    line: Line,
+    figures: FxHashMap<Cost, String>,
+    places: Table<SymbolId, Option<String>>,
+}
+
+impl Section<'_> {
+    fn shows(&self, cost: Cost) -> bool {
+        percent(cost.total, self.selection.totals().get(self.column)) >= self.threshold
+    }
+
+    /// Builds a line, for the caller to add to and end.
+    fn row(&mut self, symbol: SymbolId, cost: Cost, depth: usize) -> &mut Line {
+        let Self { selection, cells, .. } = *self;
+        let label = || selection.label(selection.symbols()[symbol].image, symbol);
+        if cells.address_digits.is_some() {
+            cells.address(&mut self.line, label().address);
+        }
+        let figures = self.figures.entry(cost).or_insert_with(|| {
+            let mut line = Line::default();
+            for tally in [cost.own, cost.total] {
+                line.cell(NUMBER_WIDTH, tally.count);
+                line.cell(
+                    NUMBER_WIDTH,
+                    Percent(percent(tally, selection.totals().get(self.column))),
+                );
+            }
+            line.take()
+        });
+        self.line.text(0, figures);
+        let place = self.places[symbol].get_or_insert_with(|| {
+            let mut line = Line::default();
+            cells.place(&mut line, &label());
+            line.take()
+        });
+        self.line.text(0, place);
+        self.line.indent(depth * INDENT_PER_LEVEL);
+        self.line.text(0, selection.name(symbol));
+        &mut self.line
+    }
+}
+
+fn write_sections<W: Write>(
+    out: &mut W,
+    selection: &Selection,
+    threshold: f64,
+    layout: Layout,
+    mut write_rows: impl FnMut(&mut W, &mut Section<'_>) -> io::Result<()>,
+) -> io::Result<()> {
+    let addresses = selection.profile().functions.rows().iter().map(|function| function.address);
+    let cells = LabelCells {
+        address_digits: layout.addresses.then(|| crate::cells::address_digits(addresses)),
+        source: layout.source_lines,
+        image: true,
+        application: false,
+    };
+    for (column, description) in selection.columns().iter().enumerate() {
+        if column > 0 {
+            writeln!(out)?;
+        } else if !layout.no_titles {
+            writeln!(out, "{}", cpu_line(selection))?;
+        }
+        let mut line = Line::default();
+        if !layout.no_titles {
+            writeln!(out, "{}", counted_line(selection, description))?;
+            cells.opening_title(&mut line);
+            ["self", "%", "total", "%"].iter().for_each(|title| line.text(NUMBER_WIDTH, title));
+            cells.closing_titles(&mut line);
+            line.end(out)?;
+        }
+        let (figures, places) = (FxHashMap::default(), selection.symbols().map(|_| None));
+        write_rows(
+            out,
+            &mut Section { selection, column, threshold, cells, line, figures, places },
+        )?;
+    }
+    Ok(())
+}
+
+/// Writes the header, and each function whose total reaches `threshold` percent.
+pub fn write_functions(
+    out: &mut impl Write,
+    selection: &Selection,
+    threshold: f64,
+    layout: Layout,
+) -> io::Result<()> {
+    write_sections(out, selection, threshold, layout, |out, section| {
+        for function in selection.functions(section.column) {
+            if section.shows(function.cost) {
+                section.row(function.symbol, function.cost, 0).end(out)?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Writes the header, then each of `callees` with its direct callers indented under it.
+pub fn write_callers(
+    out: &mut impl Write,
+    selection: &Selection,
+    callees: &[SymbolId],
+    threshold: f64,
+    layout: Layout,
+) -> io::Result<()> {
+    write_sections(out, selection, threshold, layout, |out, section| {
+        for (callee, callers) in selection.callers(section.column, callees) {
+            section.row(callee.symbol, callee.cost, 0).end(out)?;
+            for caller in callers {
+                if section.shows(caller.cost) {
+                    let line = section.row(caller.symbol, caller.cost, 1);
+                    if caller.enters_kernel {
+                        line.text(0, "-> [kernel]");
+                    }
+                    line.end(out)?;
+                }
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Writes the header, and the tree under each of `roots` or under each application.
+pub fn write_tree(
+    out: &mut impl Write,
+    selection: &Selection,
+    roots: Option<&[SymbolId]>,
+    threshold: f64,
+    layout: Layout,
+) -> io::Result<()> {
+    write_sections(out, selection, threshold, layout, |out, section| {
+        selection.descendants(section.column, roots, threshold, |branch| {
+            section.row(branch.symbol, branch.cost, branch.depth).end(out)
+        })
+    })
+}

@@ -1,0 +1,69 @@
+//! The image summary: `opreport` without flags.
+
+use std::io::{self, Write};
+
+use operf_analysis::{ApplicationRow, Axis, Column, Counts, ImageRow, Selection, percent};
+use operf_profile::Name;
+
+use crate::Layout;
+use crate::header::axis_value;
+use crate::percent::Percent;
+
+const TITLE_WIDTH: usize = 17;
+
+/// Writes each application, and under it its images if it has others than itself.
+pub fn write_summary(
+    out: &mut impl Write,
+    selection: &Selection,
+    axis: Axis,
+    rows: &[ApplicationRow],
+    layout: Layout,
+) -> io::Result<()> {
+    let columns = selection.columns();
+    let titles = [
+        columns.iter().map(|column| title(axis, column)).collect(),
+        "  samples|      %|".repeat(columns.len()),
+        "-".repeat((TITLE_WIDTH + 1) * columns.len()),
+    ];
+    let titles = if layout.no_titles { &[][..] } else { &titles };
+    titles.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    for ApplicationRow { total, images } in rows {
+        write_row(out, selection, total, selection.totals())?;
+        if images.iter().any(|row| row.image != total.image) {
+            titles.iter().try_for_each(|line| writeln!(out, "\t{line}"))?;
+            let whole = if layout.global_percent { selection.totals() } else { &total.counts };
+            for row in images {
+                out.write_all(b"\t")?;
+                write_row(out, selection, row, whole)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn title(axis: Axis, column: &Column) -> String {
+    let name = match axis {
+        Axis::Event => {
+            format!("{}:{}", Name::printable(column.event.name.as_bytes()), column.count)
+        }
+        _ => format!("{}:{}", axis.name(), axis_value(axis, column)),
+    };
+    if name.chars().count() > TITLE_WIDTH {
+        format!("{name:.*}...|", TITLE_WIDTH - 3)
+    } else {
+        format!("{name:>TITLE_WIDTH$}|")
+    }
+}
+
+fn write_row(
+    out: &mut impl Write,
+    selection: &Selection,
+    row: &ImageRow,
+    whole: &Counts,
+) -> io::Result<()> {
+    for column in 0..selection.columns().len() {
+        let tally = row.counts.get(column);
+        write!(out, "{:9} {} ", tally.count, Percent(percent(tally, whole.get(column))))?;
+    }
+    writeln!(out, "{}", selection.shorten(&row.name.to_string()))
+}

@@ -1,0 +1,94 @@
+//! The reports that are made from whole stacks, and what each needs of the session.
+
+use anyhow::{bail, ensure};
+use operf_analysis::{Selection, SymbolId, SymbolKind};
+use operf_cli::warning;
+use operf_report::{write_callers, write_folded, write_functions, write_tree};
+
+use crate::flags::Flags;
+
+const SUGGESTIONS: usize = 5;
+
+pub fn functions(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
+    warn_without_stacks(selection);
+    flags
+        .write_output(|out| write_functions(out, selection, flags.symbol.threshold, flags.layout()))
+}
+
+pub fn callers(flags: &Flags, selection: &Selection, function: &str) -> anyhow::Result<()> {
+    warn_without_stacks(selection);
+    let callees = find(selection, function)?;
+    let threshold = flags.symbol.threshold;
+    flags.write_output(|out| write_callers(out, selection, &callees, threshold, flags.layout()))
+}
+
+pub fn tree(flags: &Flags, selection: &Selection, function: Option<&str>) -> anyhow::Result<()> {
+    warn_without_stacks(selection);
+    let roots = function.map(|function| find(selection, function)).transpose()?;
+    let threshold = flags.symbol.threshold;
+    flags
+        .write_output(|out| write_tree(out, selection, roots.as_deref(), threshold, flags.layout()))
+}
+
+pub fn folded(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
+    let describe = |column: &operf_analysis::Column| {
+        format!(
+            "'event:{} count:{} unit-mask:{}'",
+            column.event.name, column.count, column.event.unit_mask
+        )
+    };
+    let events: Vec<_> = selection.columns().iter().map(describe).collect();
+    ensure!(
+        events.len() == 1,
+        "folded stacks have one figure each, and the samples are of {} events\n\
+         hint: choose one with words from {}",
+        events.len(),
+        events.join(" or ")
+    );
+    if !selection.profile().arcs.is_empty() {
+        warn_without_stacks(selection);
+    }
+    flags.write_output(|out| write_folded(out, selection, 0, flags.symbol.threshold))
+}
+
+pub fn warn_without_stacks(selection: &Selection) {
+    let profile = selection.profile();
+    let has_no_stacks = |sample: &operf_profile::Sample| {
+        !profile.events[sample.event].has_stacks && profile.stacks[sample.stack].caller.is_none()
+    };
+    if !profile.arcs.is_empty() {
+        warning(
+            "OProfile's files hold pairs of calls, not whole stacks; only --callgraph shows them",
+        );
+    } else if profile.samples.iter().all(has_no_stacks) {
+        warning("these samples have no call stacks\nhint: record with 'operf --callgraph'");
+    } else if profile.samples.iter().any(|sample| !profile.events[sample.event].has_stacks) {
+        warning("some of these samples were recorded without call stacks, and have no callers");
+    }
+}
+
+/// The symbols of that name that are in a chosen stack.
+fn find(selection: &Selection, function: &str) -> anyhow::Result<Vec<SymbolId>> {
+    let is_used = selection.symbols_in_stacks();
+    let mut found = selection.symbols_named(function);
+    found.retain(|&id| is_used[id]);
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let wanted = function.to_lowercase();
+    let mut similar: Vec<&str> = (selection.symbols().iter())
+        .filter(|&(id, symbol)| is_used[id] && symbol.kind != SymbolKind::Application)
+        .map(|(id, _)| selection.name(id))
+        .filter(|name| {
+            name.to_lowercase().contains(&wanted) || strsim::osa_distance(name, function) <= 2
+        })
+        .collect();
+    similar.sort_unstable_by_key(|&name| (name.len(), name));
+    similar.dedup();
+    similar.truncate(SUGGESTIONS);
+    let hint = match similar.is_empty() {
+        true => "--functions lists them all; one that was inlined needs --inline".into(),
+        false => format!("did you mean '{}'?", similar.join("', '")),
+    };
+    bail!("no function called '{function}' is in these samples' stacks\nhint: {hint}")
+}

@@ -1,0 +1,121 @@
+//! Sessions with exactly known contents.
+
+use operf_profile::{
+    Event, FileOffset, Function, Image, ImageKind, Location, LocationId, Machine, Marker, Profile,
+    ProfileBuilder, Rate, Run, Sample, Tally, Task, Unit, store,
+};
+use operf_test_support::Scratch;
+
+pub fn event(name: &str, rate: Rate) -> Event {
+    Event {
+        name: name.into(),
+        description: "Time".into(),
+        code: None,
+        unit_mask: 0,
+        mask_description: String::new(),
+        rate,
+        unit: Unit::Events,
+        kernel: true,
+        user: true,
+        has_stacks: true,
+    }
+}
+
+fn image(name: &str) -> Image {
+    let (path, kind) = match name {
+        "k" => (Image::NO_VMLINUX.into(), ImageKind::Kernel),
+        "vdso" => ("[vdso]".into(), ImageKind::Vdso),
+        "jit1" => ("anon".into(), ImageKind::Anonymous { tgid: 7, start: 0x1000, last: 0x1fff }),
+        "jit2" => ("anon".into(), ImageKind::Anonymous { tgid: 7, start: 0x8000, last: 0x8fff }),
+        _ => (format!("/absent/{name}"), ImageKind::File),
+    };
+    Image::without_file(path, kind)
+}
+
+/// `[IMAGE!]NAME[#N]`: `?` has no name, and `#N` tells apart functions of one name.
+fn location(builder: &mut ProfileBuilder, application: &str, frame: &str) -> LocationId {
+    if frame == "[truncated]" {
+        return builder.marker(Marker::Truncated);
+    }
+    let (home, name) = frame.split_once('!').unwrap_or((application, frame));
+    let image = builder.image(image(home));
+    let start = name.bytes().fold(0, |hash, byte| (hash * 31 + u64::from(byte)) % 0xfff1) * 16;
+    let function = (name != "?").then(|| {
+        let name = name
+            .split('#')
+            .next()
+            .unwrap()
+            .replace("<semicolon>", ";")
+            .replace("<newline>", "\n")
+            .into();
+        builder.function(Function {
+            image,
+            name,
+            start: FileOffset(start),
+            size: 16,
+            address: start,
+        })
+    });
+    builder.location(Location { image, offset: FileOffset(start + 4), function })
+}
+
+/// Each line is `APP;OUTER;...;INNER COUNT`, then any of `event=`, `mask=`, `weight=` (which
+/// samples at a frequency), `tgid=`, `tid=` and `cpu=`.
+pub fn profile(lines: &str) -> Profile {
+    let mut builder = ProfileBuilder::default();
+    let machine = Machine { cpu_name: "Test".into(), cpu_mhz: 2400.5, ..Machine::default() };
+    builder.add_run(Run { machine, ..Run::default() });
+    for line in lines.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let words: Vec<&str> = line.split(' ').collect();
+        let text = |key| words.iter().find_map(|word| word.strip_prefix(key)?.strip_prefix('='));
+        let number = |key| text(key).map(|value| value.parse::<u32>().unwrap());
+        let mut frames = words[0].split(';');
+        let application = frames.next().unwrap();
+        let frames: Vec<_> =
+            frames.map(|frame| location(&mut builder, application, frame)).collect();
+        let stack = builder.stack(frames).unwrap();
+        let rate = number("weight").map_or(Rate::Period(1000), |_| Rate::Frequency(99));
+        let unit_mask = number("mask").unwrap_or(0);
+        let event =
+            builder.event(Event { unit_mask, ..event(text("event").unwrap_or("CLOCK"), rate) });
+        let task = Task::of(builder.image(image(application)));
+        let tgid = number("tgid").or(Some(7));
+        let task = builder.task(Task { tgid, tid: number("tid"), cpu: number("cpu"), ..task });
+        let count: u64 = words[1].parse().unwrap();
+        let weight = number("weight").map_or(count * 1000, u64::from);
+        builder.add_sample(Sample { event, task, stack, tally: Tally { count, weight } });
+    }
+    builder.finish()
+}
+
+pub fn save(scratch: &Scratch, session: &str, run: u32, profile: &Profile) {
+    let folder = scratch.path("oprofile_data/samples").join(session);
+    std::fs::create_dir_all(&folder).unwrap();
+    store::write_profile(&folder.join(store::run_file_name(run)), profile).unwrap();
+}
+
+/// A folder whose current session is [`profile`] of these lines.
+pub fn session(lines: &str) -> Scratch {
+    let scratch = Scratch::default();
+    save(&scratch, "current", 1, &profile(lines));
+    scratch
+}
+
+/// Compares a command's output with text whose lines each start with indentation and `|`.
+#[track_caller]
+pub fn expect(scratch: &Scratch, command: &str, expected: &str) {
+    let lines = expected.lines().filter_map(|line| line.trim_start().strip_prefix('|'));
+    let expected: String = lines.map(|line| format!("{line}\n")).collect();
+    let actual = scratch.sh(command).stdout;
+    assert!(actual == expected, "{command} printed\n{actual}\ninstead of\n{expected}");
+}
+
+/// The first and the last word of each line of a command's output.
+#[track_caller]
+pub fn rows(scratch: &Scratch, command: &str) -> Vec<String> {
+    let ends = |line: &str| {
+        let words: Vec<_> = line.split_whitespace().collect();
+        format!("{} {}", words[0], words[words.len() - 1])
+    };
+    scratch.sh(command).stdout.lines().map(ends).collect()
+}
