@@ -1,1 +1,19 @@
 //! Names, source lines and unwind rules from binaries, the kernel and JIT runtimes.
+
+mod debug_search;
+mod demangle;
+mod elf;
+mod file;
+mod jit;
+mod kernel;
+mod source;
+mod table;
+
+pub use debug_search::DebugSearch;
+pub use demangle::{Demangling, demangle};
+pub use elf::{Architecture, Binary, BinaryError, Extent};
+pub use file::open_regular;
+pub use jit::{JitDumpReader, JitLoad, JitSymbol, PerfMapReader, PerfMapUpdate};
+pub use kernel::{KernelImage, KernelPaths, KernelSymbol, KernelSymbols, Vmlinux, VmlinuxError};
+pub use source::{InlinedFunction, SourceLine, SourceMap};
+pub use table::{Symbol, SymbolTable};

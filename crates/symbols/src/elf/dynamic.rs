@@ -1,0 +1,77 @@
+//! What the dynamic loader reads, which is there even when the section headers are gone.
+
+use gimli::{EndianSlice, Reader};
+use object::elf;
+
+use super::{Binary, Extent, SymbolSection};
+
+const MAX_DYNAMIC: u64 = 1 << 20;
+
+/// The tags and values of the `PT_DYNAMIC` segment.
+pub(crate) struct Dynamic<'a> {
+    binary: &'a Binary,
+    tags: Vec<(u64, u64)>,
+}
+
+impl Binary {
+    pub(crate) fn dynamic(&self) -> Option<Dynamic<'_>> {
+        let extent = self.segments(elf::PT_DYNAMIC).next()?.extent;
+        let bytes = self.read_at(extent.offset, extent.size.min(MAX_DYNAMIC))?;
+        let mut reader = EndianSlice::new(&bytes, self.endian());
+        let mut word = || reader.read_address(self.word_size()).ok();
+        let tags = std::iter::from_fn(|| Some((word()?, word()?))).take_while(|&(tag, _)| tag != 0);
+        Some(Dynamic { binary: self, tags: tags.collect() })
+    }
+
+    /// The number of `size` bytes at a linked address.
+    pub(crate) fn number_at(&self, address: u64, size: u8) -> Option<u64> {
+        let bytes = self.read_at(self.offset_of(address)?, size.into())?;
+        EndianSlice::new(&bytes, self.endian()).read_address(size).ok()
+    }
+}
+
+impl Dynamic<'_> {
+    pub fn value(&self, tag: elf::DynamicTag) -> Option<u64> {
+        self.tags.iter().find(|&&(found, _)| found == tag.0 as u64).map(|&(_, value)| value)
+    }
+
+    /// The `size` bytes at the address that `tag` gives.
+    fn extent(&self, tag: elf::DynamicTag, size: u64) -> Option<Extent> {
+        let rest = self.binary.rest_of_segment(self.value(tag)?)?;
+        Some(Extent { size: size.min(rest.size), ..rest })
+    }
+
+    pub fn symbols(&self) -> Option<SymbolSection> {
+        let size = self.symbol_count()? * self.binary.symbol_size() as u64;
+        Some(SymbolSection {
+            rows: self.extent(elf::DT_SYMTAB, size)?,
+            strings: self.extent(elf::DT_STRTAB, self.value(elf::DT_STRSZ)?)?,
+        })
+    }
+
+    /// No tag gives the number of symbols, but either hash table implies it.
+    fn symbol_count(&self) -> Option<u64> {
+        let binary = self.binary;
+        let field = |table: u64, index: u64| binary.number_at(table.checked_add(4 * index)?, 4);
+        let Some(table) = self.value(elf::DT_GNU_HASH) else {
+            return field(self.value(elf::DT_HASH)?, 1);
+        };
+        let (bucket_count, first_hashed) = (field(table, 0)?, field(table, 1)?);
+        let buckets = table.checked_add(16 + field(table, 2)? * u64::from(binary.word_size()))?;
+        let last_chain = self.words_from(buckets)?.take(bucket_count as usize).max()?;
+        let Some(skipped) = u64::from(last_chain).checked_sub(first_hashed) else {
+            return Some(first_hashed);
+        };
+        let mut chain = self.words_from(buckets.checked_add(4 * (bucket_count + skipped))?)?;
+        // The lowest bit marks the end of a chain.
+        Some(u64::from(last_chain) + chain.position(|hash| hash & 1 == 1)? as u64 + 1)
+    }
+
+    fn words_from(&self, address: u64) -> Option<impl Iterator<Item = u32>> {
+        use gimli::Endianity;
+        let (rest, endian) = (self.binary.rest_of_segment(address)?, self.binary.endian());
+        Some(self.binary.content.rows(rest.offset.0, rest.size, 4).flat_map(move |bytes| {
+            (0..bytes.len()).step_by(4).map(move |at| endian.read_u32(&bytes[at..]))
+        }))
+    }
+}

@@ -1,0 +1,185 @@
+//! ELF files: their identity, their layout and the bytes of their sections.
+
+mod dynamic;
+mod headers;
+mod identity;
+mod sections;
+mod symbols;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use object::Architecture;
+use object::{Endianness, elf};
+use operf_profile::{FileIdentity, FileOffset};
+
+use crate::file::{Content, open_regular, require_regular};
+pub(crate) use headers::{Headers, Segment, build_id_in_notes};
+use identity::Watch;
+pub(crate) use symbols::{RawSymbol, Strings, SymbolSection};
+
+/// Why a file cannot be used as a binary.
+#[derive(Debug, thiserror::Error)]
+pub enum BinaryError {
+    /// It could not be opened.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is some other kind of file.
+    #[error("not an ELF file")]
+    NotElf,
+    /// Its headers cannot be read.
+    #[error("its ELF headers are damaged or cut short")]
+    Damaged,
+}
+
+/// The place of a section or segment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    /// The address of its first byte, as linked.
+    pub address: u64,
+    /// Its position in the file.
+    pub offset: FileOffset,
+    /// Its length in the file.
+    pub size: u64,
+}
+
+impl Extent {
+    pub(crate) fn holds_address(&self, address: u64) -> bool {
+        address.checked_sub(self.address).is_some_and(|distance| distance < self.size)
+    }
+
+    pub(crate) fn end_address(&self) -> u64 {
+        self.address.saturating_add(self.size)
+    }
+}
+
+/// An open ELF file of either class and byte order. Only its headers are held in memory.
+pub struct Binary {
+    pub(crate) content: Content,
+    pub(crate) headers: Headers,
+    path: PathBuf,
+    identity: FileIdentity,
+    watch: Watch,
+}
+
+impl Binary {
+    /// Opens a regular file.
+    pub fn open(path: &Path) -> Result<Self, BinaryError> {
+        Self::from_file(open_regular(path)?, &std::path::absolute(path)?)
+    }
+
+    /// Takes an open file. `path` is where the process saw it, and leads to its debug files.
+    pub fn from_file(file: File, path: &Path) -> Result<Self, BinaryError> {
+        require_regular(&file)?;
+        let metadata = file.metadata()?;
+        Self::new(Content::File { file, size: metadata.len() }, path, Some(&metadata))
+    }
+
+    /// Takes an image that has no file, such as the vDSO.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, BinaryError> {
+        Self::new(Content::Memory(bytes), Path::new(""), None)
+    }
+
+    fn new(
+        content: Content,
+        path: &Path,
+        metadata: Option<&std::fs::Metadata>,
+    ) -> Result<Self, BinaryError> {
+        let headers = Headers::read(&content)?;
+        let identity = identity::identify(&content, &headers, metadata);
+        Ok(Self { content, headers, path: path.to_owned(), identity, watch: Watch::new(metadata) })
+    }
+
+    /// The path that it was opened with; empty if it has no file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The instruction set.
+    pub fn architecture(&self) -> Architecture {
+        match (self.headers.machine, self.is_64()) {
+            (elf::EM_X86_64, true) => Architecture::X86_64,
+            (elf::EM_X86_64, false) => Architecture::X86_64_X32,
+            (elf::EM_386, _) => Architecture::I386,
+            (elf::EM_AARCH64, true) => Architecture::Aarch64,
+            (elf::EM_ARM, _) => Architecture::Arm,
+            (elf::EM_PPC, _) => Architecture::PowerPc,
+            (elf::EM_PPC64, _) => Architecture::PowerPc64,
+            (elf::EM_RISCV, true) => Architecture::Riscv64,
+            (elf::EM_RISCV, false) => Architecture::Riscv32,
+            (elf::EM_S390, true) => Architecture::S390x,
+            _ => Architecture::Unknown,
+        }
+    }
+
+    /// Whether addresses have 64 bits.
+    pub fn is_64(&self) -> bool {
+        self.headers.is_64
+    }
+
+    /// The byte order.
+    pub fn endian(&self) -> gimli::RunTimeEndian {
+        match self.headers.endian {
+            Endianness::Little => gimli::RunTimeEndian::Little,
+            Endianness::Big => gimli::RunTimeEndian::Big,
+        }
+    }
+
+    /// The address at which execution starts; 0 in most libraries.
+    pub fn entry(&self) -> u64 {
+        self.headers.entry
+    }
+
+    /// Whether it names a dynamic loader.
+    pub fn has_interpreter(&self) -> bool {
+        self.segments(elf::PT_INTERP).next().is_some()
+    }
+
+    /// The `PT_GNU_EH_FRAME` segment, which holds `.eh_frame_hdr`.
+    pub fn eh_frame_header(&self) -> Option<Extent> {
+        self.segments(elf::PT_GNU_EH_FRAME).next().map(|segment| segment.extent)
+    }
+
+    /// The linked address of a byte of the file.
+    pub fn address_of(&self, offset: FileOffset) -> Option<u64> {
+        // Segments may overlap in the file; a sampled byte is in the executable one.
+        let loads = || self.segments(elf::PT_LOAD);
+        loads().filter(|load| load.is_code).chain(loads()).find_map(|Segment { extent, .. }| {
+            let distance = offset.0.checked_sub(extent.offset.0).filter(|&d| d < extent.size)?;
+            extent.address.checked_add(distance)
+        })
+    }
+
+    /// The position in the file of a linked address.
+    pub fn offset_of(&self, address: u64) -> Option<FileOffset> {
+        self.rest_of_segment(address).map(|extent| extent.offset)
+    }
+
+    /// What the file holds from `address` to the end of its loaded segment.
+    pub fn rest_of_segment(&self, address: u64) -> Option<Extent> {
+        let mut loads = self.segments(elf::PT_LOAD).map(|load| load.extent);
+        let load = loads.find(|load| load.holds_address(address))?;
+        let distance = address - load.address;
+        let offset = FileOffset(load.offset.0.checked_add(distance)?);
+        Some(Extent { address, offset, size: load.size - distance })
+    }
+
+    /// Exactly `len` bytes of the file, or nothing.
+    pub fn read_at(&self, offset: FileOffset, len: u64) -> Option<Vec<u8>> {
+        self.content.read(offset.0, len)
+    }
+
+    pub(crate) fn read_extent(&self, extent: Extent) -> Option<Vec<u8>> {
+        self.read_at(extent.offset, extent.size)
+    }
+
+    pub(crate) fn segments(&self, kind: elf::ProgramType) -> impl Iterator<Item = &Segment> {
+        self.headers.segments.iter().filter(move |segment| segment.kind == kind)
+    }
+
+    /// The bytes in an address.
+    pub(crate) fn word_size(&self) -> u8 {
+        if self.is_64() { 8 } else { 4 }
+    }
+}

@@ -1,0 +1,87 @@
+//! Reading files that others control, and may change or replace at any moment.
+
+use std::fs::{File, OpenOptions};
+use std::io;
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::path::Path;
+
+use nix::libc;
+
+/// Opens a regular file for reading. A FIFO or device is refused without being opened.
+pub fn open_regular(path: &Path) -> io::Result<File> {
+    // Opening a device can have effects. An O_PATH descriptor pins the file without opening it.
+    let pinned = OpenOptions::new().read(true).custom_flags(libc::O_PATH).open(path)?;
+    require_regular(&pinned)?;
+    let open = |path: &Path| {
+        OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY).open(path)
+    };
+    let file = match open(format!("/proc/self/fd/{}", pinned.as_raw_fd()).as_ref()) {
+        // A chroot may have no /proc.
+        Err(error) if error.kind() == io::ErrorKind::NotFound => open(path)?,
+        other => other?,
+    };
+    require_regular(&file)?;
+    Ok(file)
+}
+
+pub(crate) fn require_regular(file: &File) -> io::Result<()> {
+    if file.metadata()?.is_file() {
+        Ok(())
+    } else {
+        Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file"))
+    }
+}
+
+/// Bytes that are read by position. A file is never mapped: truncating it would raise SIGBUS.
+pub(crate) enum Content {
+    File { file: File, size: u64 },
+    Memory(Vec<u8>),
+}
+
+impl Content {
+    /// The most that is read, or decompressed, in one piece.
+    pub const MAX_PIECE: u64 = 4 << 30;
+
+    /// The length when it was opened.
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::File { size, .. } => *size,
+            Self::Memory(bytes) => bytes.len() as u64,
+        }
+    }
+
+    /// Exactly `len` bytes, or nothing.
+    pub fn read(&self, offset: u64, len: u64) -> Option<Vec<u8>> {
+        let end = offset.checked_add(len)?;
+        if end > self.size() || len > Self::MAX_PIECE {
+            return None;
+        }
+        match self {
+            Self::Memory(bytes) => Some(bytes[offset as usize..end as usize].to_vec()),
+            Self::File { file, .. } => {
+                let len = usize::try_from(len).ok()?;
+                let mut bytes = Vec::new();
+                bytes.try_reserve_exact(len).ok()?;
+                bytes.resize(len, 0);
+                file.read_exact_at(&mut bytes, offset).ok()?;
+                Some(bytes)
+            }
+        }
+    }
+
+    /// A table of `len` bytes, in small pieces of whole rows. It ends where reading fails.
+    pub fn rows(&self, offset: u64, len: u64, row_size: usize) -> impl Iterator<Item = Vec<u8>> {
+        let row_size = row_size as u64;
+        let len = if len > Self::MAX_PIECE { 0 } else { len - len % row_size };
+        let step = (64 << 10) / row_size * row_size;
+        (0..len)
+            .step_by(step as usize)
+            .map_while(move |done| self.read(offset.checked_add(done)?, step.min(len - done)))
+    }
+}
+
+/// The bytes before the first NUL, if there is one.
+pub(crate) fn until_nul(bytes: &[u8]) -> Option<&[u8]> {
+    std::ffi::CStr::from_bytes_until_nul(bytes).ok().map(std::ffi::CStr::to_bytes)
+}

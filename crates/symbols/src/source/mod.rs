@@ -1,0 +1,116 @@
+//! Source lines and inlined functions, from DWARF.
+
+mod files;
+mod scopes;
+
+use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
+
+use addr2line::{Context, Location, LookupContinuation, LookupResult};
+use operf_profile::Name;
+
+use crate::{Binary, DebugSearch};
+use files::DwarfFiles;
+use scopes::Scopes;
+
+type Reader = gimli::EndianArcSlice<gimli::RunTimeEndian>;
+
+/// A line of a source file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SourceLine {
+    /// The path at the time of compiling.
+    pub file: Name,
+    /// Counts from 1; 0 if the compiler gave the code no line.
+    pub line: u32,
+}
+
+/// A function whose code was copied into its caller.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InlinedFunction {
+    /// Its symbol, still mangled; if it has none, its name within its namespaces and classes.
+    pub name: Name,
+    /// The line within it: the address's own, or the call of the next function inwards.
+    pub line: Option<SourceLine>,
+    /// The line that calls it.
+    pub call: Option<SourceLine>,
+}
+
+/// Maps the linked addresses of a binary to its source. Nothing is read before the first question.
+pub struct SourceMap {
+    files: Option<DwarfFiles>,
+    context: OnceCell<Option<Context<Reader>>>,
+    scopes: RefCell<Scopes>,
+}
+
+impl SourceMap {
+    /// Finds the DWARF of `binary`, in itself or in its debug file.
+    pub fn load(binary: Arc<Binary>, search: &DebugSearch) -> Self {
+        let files = DwarfFiles::find(binary, search);
+        Self { files, context: OnceCell::new(), scopes: RefCell::default() }
+    }
+
+    /// Whether there is DWARF that can be read.
+    pub fn has_debug_info(&self) -> bool {
+        self.context().is_some()
+    }
+
+    /// The last row of the line table for `address`, so inlined code gives its own file.
+    pub fn line(&self, address: u64) -> Option<SourceLine> {
+        source_line(self.context_for(address)?.find_location(address).ok()??)
+    }
+
+    /// The functions inlined at `address`, innermost first, without the one that holds them all.
+    pub fn inlined(&self, address: u64) -> Vec<InlinedFunction> {
+        self.try_inlined(address).unwrap_or_default()
+    }
+
+    fn try_inlined(&self, address: u64) -> Option<Vec<InlinedFunction>> {
+        let context = self.context_for(address)?;
+        let mut frames = self.with_split_units(context.find_frames(address)).ok()?;
+        let mut chain = Vec::new();
+        let mut inner = frames.next().ok()??;
+        let mut line = inner.location.take().and_then(source_line);
+        while let Some(mut outer) = frames.next().ok()? {
+            let call = outer.location.take().and_then(source_line);
+            let function = inner.function.as_ref()?;
+            let plain = function.name.bytes();
+            let qualified = scopes::needs_scope(function).then(|| {
+                let unit = self.with_split_units(context.find_dwarf_and_unit(address))?;
+                self.scopes.borrow_mut().qualified_name(unit, inner.dw_die_offset?)
+            });
+            let name = qualified.flatten().map_or_else(|| plain.into(), Name::from);
+            chain.push(InlinedFunction { name, line, call: call.clone() });
+            (inner, line) = (outer, call);
+        }
+        Some(chain)
+    }
+
+    fn context(&self) -> Option<&Context<Reader>> {
+        self.context.get_or_init(|| Context::from_dwarf(self.files.as_ref()?.read()?).ok()).as_ref()
+    }
+
+    fn context_for(&self, address: u64) -> Option<&Context<Reader>> {
+        // addr2line adds one to the address.
+        self.context().filter(|_| address != u64::MAX)
+    }
+
+    fn with_split_units<L: LookupContinuation<Buf = Reader>>(
+        &self,
+        mut lookup: LookupResult<L>,
+    ) -> L::Output {
+        loop {
+            match lookup {
+                LookupResult::Output(output) => return output,
+                LookupResult::Load { load, continuation } => {
+                    let split = self.files.as_ref().and_then(|files| files.split_unit(&load));
+                    lookup = continuation.resume(split.map(Arc::new));
+                }
+            }
+        }
+    }
+}
+
+fn source_line(location: Location) -> Option<SourceLine> {
+    let file = location.file.filter(|file| !file.is_empty())?;
+    Some(SourceLine { file: file.into(), line: location.line.unwrap_or(0) })
+}
