@@ -33,7 +33,7 @@ pub enum Error {
     #[error(
         "event {event} has no default unit mask\nhint: write {event}.MASK, where MASK is {choices}"
     )]
-    MissingMask { event: String, choices: String },
+    MissingMask { event: String, code: u64, choices: String },
     #[error(
         "the unit mask {number:#x} of event {event} is shared by several names\nhint: give one of them: {names}"
     )]

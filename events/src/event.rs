@@ -35,8 +35,10 @@ pub struct Event {
     pub description: String,
     /// Its code in the CPU's table, if it is from one and the code is not one of POWER's widest.
     pub code: Option<u32>,
-    /// The unit mask in force; for OProfile's named masks, the number that `ophelp -E` prints.
+    /// The unit mask in force; for one of OProfile's that was chosen by name, `extra_mask`.
     pub unit_mask: u32,
+    /// The mask with its counter mask and flags where `config` has them, if it has any of those.
+    pub extra_mask: u32,
     /// The mask's name, unless it has none or was chosen by number.
     pub mask_name: Option<String>,
     /// What the mask selects.
@@ -114,6 +116,7 @@ impl Event {
             description: description.to_owned(),
             code: None,
             unit_mask: 0,
+            extra_mask: 0,
             mask_name: None,
             mask_description: NO_MASK.to_owned(),
             count: None,

@@ -5,7 +5,7 @@ use crate::format::Config;
 use crate::pmu::{Pmu, Source};
 use crate::schema::{Layout, Mask, Note, TableEvent, parse_number};
 use crate::spec::MaskChoice;
-use crate::{Catalog, Error, Event, Kind, Unavailable};
+use crate::{Catalog, Error, Event, Kind, Purpose, Unavailable};
 
 /// OProfile's names for its default event.
 pub(crate) const CYCLES_NAMES: [&str; 4] =
@@ -95,6 +95,15 @@ impl Catalog {
         )
     }
 
+    /// An event's code, or its `config` if it is not from a table. It needs no mask.
+    pub fn code_of(&self, spec: &str) -> Result<u64, Error> {
+        let event = match self.resolve_any_count(spec, Purpose::Sampling) {
+            Err(Error::MissingMask { code, .. }) => return Ok(code),
+            resolved => resolved?,
+        };
+        Ok(event.code.map_or(event.encodings[0].config, u64::from))
+    }
+
     pub(crate) fn has_table_event(&self, name: &str) -> bool {
         self.pmus.iter().any(|pmu| self.find_row(pmu, name, &MaskChoice::Default).is_some())
     }
@@ -155,13 +164,15 @@ impl Catalog {
         let description = self.descriptions.of_event(layout, event);
         let mut found = new_event(&name, &description, pmu, pmu.format().pack(mask.terms()))?;
         found.code = mask.code.and_then(|code| code.try_into().ok());
-        found.unit_mask = if source.is_legacy { mask.extended_number() } else { mask.number() };
         let is_by_number = match choice {
             MaskChoice::Default => event.default.as_deref().and_then(parse_number).is_some(),
             MaskChoice::Number(number) => *number == mask.number(),
             MaskChoice::Name(_) => false,
         };
         found.mask_name = mask.name.clone().filter(|_| !is_by_number);
+        found.extra_mask = mask.extended_number();
+        let is_extended = source.is_legacy && !is_by_number;
+        found.unit_mask = if is_extended { found.extra_mask } else { mask.number() };
         found.mask_description = self.descriptions.of_mask(layout, event, mask);
         found.min_count = row.min_count();
         found.default_count = mask.period.unwrap_or(DEFAULT_COUNT).max(found.min_count);

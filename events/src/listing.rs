@@ -46,6 +46,17 @@ pub enum DefaultMask {
     Number(u32),
 }
 
+impl MaskType {
+    /// OProfile's word for it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mandatory => "mandatory",
+            Self::Exclusive => "exclusive",
+            Self::Bitmask => "bitmask",
+        }
+    }
+}
+
 /// A unit mask in a list.
 #[derive(Clone, Debug)]
 pub struct ListedMask {

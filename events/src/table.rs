@@ -120,6 +120,7 @@ impl TableEvent {
         let default = || {
             self.default_mask().ok_or_else(|| Error::MissingMask {
                 event: self.name.clone(),
+                code: self.code,
                 choices: self.choices(""),
             })
         };

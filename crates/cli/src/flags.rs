@@ -47,7 +47,7 @@ pub fn parse_from<T: Parser>(
 }
 
 /// Scripts read the first dotted number, and take one below 1.0 for an OProfile with other flags.
-fn version_line(tool: &str) -> String {
+pub fn version_line(tool: &str) -> String {
     format!("{tool}: oprofile {} compiled on {}\n", env!("CARGO_PKG_VERSION"), env!("BUILD_DATE"))
 }
 

@@ -78,6 +78,8 @@ pub struct Ended {
     pub user: Duration,
     /// Time in kernel mode.
     pub system: Duration,
+    /// Context switches, whether it waited or was preempted.
+    pub switches: u64,
 }
 
 /// Strings in the form that exec takes, made before the fork since the child may not allocate.
@@ -198,6 +200,7 @@ impl Child {
         let duration =
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         let status = ExitStatus::from_raw(status);
-        Ok(Ended { status, user: duration(usage.ru_utime), system: duration(usage.ru_stime) })
+        let (user, system) = (duration(usage.ru_utime), duration(usage.ru_stime));
+        Ok(Ended { status, user, system, switches: (usage.ru_nvcsw + usage.ru_nivcsw) as u64 })
     }
 }

@@ -1,0 +1,142 @@
+//! The arithmetic of counts: PMUs joined, intervals taken, multiplexing scaled, runs averaged.
+
+use operf_sys::Count;
+
+/// OProfile calls counts actual as long as they ran this share of their time.
+const ACTUAL_FROM_PERCENT: f64 = 99.0;
+
+/// One event on one thread or CPU.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reading {
+    pub value: u64,
+    pub enabled_ns: u64,
+    pub running_ns: u64,
+}
+
+impl Reading {
+    /// A count that is known to be whole.
+    pub fn exact(value: u64) -> Self {
+        Self { value, enabled_ns: 1, running_ns: 1 }
+    }
+
+    /// On a hybrid machine each PMU's counter is enabled all the time and runs on its own cores, so
+    /// only their sum may be scaled. Time on cores that lack the event is not made up for.
+    pub fn across_pmus(counts: &[Count], is_partial: bool) -> Self {
+        let running_ns = counts.iter().map(|count| count.running_ns).sum();
+        let enabled_ns = counts.iter().map(|count| count.enabled_ns).max().filter(|_| !is_partial);
+        let value = counts.iter().map(|count| count.value).fold(0, u64::saturating_add);
+        Self { value, enabled_ns: enabled_ns.unwrap_or(0).max(running_ns), running_ns }
+    }
+
+    /// The increase. A task that slept all the while really had no events.
+    pub fn since(self, earlier: Self) -> Self {
+        if self == earlier && self.running_ns > 0 {
+            return Self::exact(0);
+        }
+        Self {
+            value: self.value.saturating_sub(earlier.value),
+            enabled_ns: self.enabled_ns.saturating_sub(earlier.enabled_ns),
+            running_ns: self.running_ns.saturating_sub(earlier.running_ns),
+        }
+    }
+}
+
+/// One row's figure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figure {
+    /// Scaled up if `is_scaled`.
+    pub count: u64,
+    /// The share of its time for which it had a counter; `None` if it never did.
+    pub percent: Option<f64>,
+    pub is_scaled: bool,
+    /// The standard error of a mean, as a percentage of it.
+    pub spread: Option<f64>,
+}
+
+impl Figure {
+    /// Adds up threads or CPUs. Each is scaled by its own share, since their rates differ; those
+    /// that never got a counter are taken to be like the others.
+    pub fn total(readings: &[Reading]) -> Self {
+        let counted = || readings.iter().filter(|reading| reading.running_ns > 0);
+        let enabled: f64 = readings.iter().map(|reading| reading.enabled_ns as f64).sum();
+        let running: f64 = counted().map(|reading| reading.running_ns as f64).sum();
+        let percent = (running > 0.0).then(|| (100.0 * running / enabled).min(100.0));
+        let is_scaled = percent.is_some_and(|percent| percent < ACTUAL_FROM_PERCENT);
+        let count = if is_scaled {
+            let scaled = |each: &Reading| {
+                each.value as f64 * each.enabled_ns as f64 / each.running_ns as f64
+            };
+            let covered: f64 = counted().map(|reading| reading.enabled_ns as f64).sum();
+            (counted().map(scaled).sum::<f64>() * enabled / covered).round() as u64
+        } else {
+            readings.iter().map(|reading| reading.value).fold(0, u64::saturating_add)
+        };
+        Self { count, percent, is_scaled, spread: None }
+    }
+
+    /// The mean of the runs in which it was counted.
+    pub fn mean(runs: &[Self]) -> Self {
+        let counted = runs.iter().filter_map(|run| Some((run.count as f64, run.percent?)));
+        let (counts, percents): (Vec<f64>, Vec<f64>) = counted.unzip();
+        let (count, spread) = mean_and_spread(&counts);
+        let percent = (!percents.is_empty()).then(|| mean_and_spread(&percents).0);
+        Self {
+            count: count.round() as u64,
+            percent,
+            is_scaled: runs.iter().any(|run| run.is_scaled),
+            spread,
+        }
+    }
+}
+
+/// The mean and, for several values, its standard error as a percentage of it.
+pub fn mean_and_spread(values: &[f64]) -> (f64, Option<f64>) {
+    let number = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / number.max(1.0);
+    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    let spread =
+        || if mean > 0.0 { 100.0 * (squares / (number - 1.0) / number).sqrt() / mean } else { 0.0 };
+    (mean, (values.len() > 1).then(spread))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn reading(value: u64, enabled_ns: u64, running_ns: u64) -> Reading {
+        Reading { value, enabled_ns, running_ns }
+    }
+
+    #[test]
+    fn each_thread_is_scaled_by_its_own_share() {
+        let figure = Figure::total(&[reading(100, 1000, 250), reading(10, 1000, 1000)]);
+        assert_eq!((figure.count, figure.percent, figure.is_scaled), (410, Some(62.5), true));
+    }
+
+    #[test]
+    fn a_count_that_ran_nearly_all_the_time_is_left_alone() {
+        let figure = Figure::total(&[reading(1000, 1000, 995)]);
+        assert_eq!((figure.count, figure.is_scaled), (1000, false));
+    }
+
+    #[test]
+    fn time_on_the_other_kind_of_core_is_not_taken_for_multiplexing() {
+        let count = |value, running_ns| Count { value, enabled_ns: 1000, running_ns, lost: 0 };
+        let both = Reading::across_pmus(&[count(70, 700), count(9, 300)], false);
+        assert_eq!(both, reading(79, 1000, 1000));
+        assert_eq!(Figure::total(&[Reading::across_pmus(&[count(70, 700)], true)]).count, 70);
+    }
+
+    #[test]
+    fn an_event_without_a_counter_is_not_a_count_of_zero() {
+        assert_eq!(Figure::total(&[reading(0, 1000, 0)]).percent, None);
+        let asleep = reading(5, 10, 10);
+        assert_eq!(Figure::total(&[asleep.since(asleep)]).percent, Some(100.0));
+    }
+
+    #[test]
+    fn the_spread_is_the_standard_error_of_the_mean() {
+        assert_eq!(mean_and_spread(&[90.0, 110.0]), (100.0, Some(10.0)));
+        assert_eq!(mean_and_spread(&[7.0]), (7.0, None));
+    }
+}

@@ -1,0 +1,127 @@
+//! What one report says, whatever its layout.
+
+use std::time::Duration;
+
+use operf_events::Kind;
+use operf_sys::Ended;
+
+use crate::plan::{Planned, Source};
+use crate::reading::{Figure, Reading, mean_and_spread};
+
+pub struct Row<'a> {
+    pub planned: &'a Planned,
+    /// The CPU or the thread, if those are kept apart.
+    pub site: Option<u32>,
+    pub figure: Figure,
+}
+
+pub struct Report<'a> {
+    pub rows: Vec<Row<'a>>,
+    pub elapsed: Duration,
+    pub elapsed_spread: Option<f64>,
+    /// A command's time in user mode and in kernel mode.
+    pub usage: Option<(Duration, Duration)>,
+    pub runs: usize,
+}
+
+/// A count in relation to another, or to time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ratio {
+    Cpus(f64),
+    Gigahertz(f64),
+    InstructionsPerCycle(f64),
+    PercentOfBranches(f64),
+    PerSecond(f64),
+}
+
+impl<'a> Report<'a> {
+    pub fn new(
+        plan: &'a [Planned],
+        sites: &[(u32, Vec<Reading>)],
+        separate: bool,
+        elapsed: Duration,
+        ended: Option<Ended>,
+    ) -> Self {
+        let mut rows = Vec::new();
+        for (index, planned) in plan.iter().enumerate() {
+            for group in sites.chunks(if separate { 1 } else { sites.len() }) {
+                let readings: Vec<Reading> = match planned.source {
+                    Source::ResourceUsage => {
+                        ended.iter().map(|ended| Reading::exact(ended.switches)).collect()
+                    }
+                    _ => group.iter().map(|(_, readings)| readings[index]).collect(),
+                };
+                rows.push(Row {
+                    planned,
+                    site: separate.then_some(group[0].0),
+                    figure: Figure::total(&readings),
+                });
+            }
+        }
+        let usage = ended.map(|ended| (ended.user, ended.system));
+        Self { rows, elapsed, elapsed_spread: None, usage, runs: 1 }
+    }
+
+    /// The mean of at least one run of the same plan.
+    pub fn mean(runs: &[Self]) -> Self {
+        let row = |(index, first): (usize, &Row<'a>)| {
+            let figures: Vec<Figure> = runs.iter().map(|run| run.rows[index].figure).collect();
+            Row { figure: Figure::mean(&figures), ..*first }
+        };
+        let seconds: Vec<f64> = runs.iter().map(|run| run.elapsed.as_secs_f64()).collect();
+        let (elapsed, elapsed_spread) = mean_and_spread(&seconds);
+        let usages: Option<(Vec<Duration>, Vec<Duration>)> =
+            runs.iter().map(|run| run.usage).collect();
+        let mean = |times: Vec<Duration>| times.iter().sum::<Duration>() / times.len() as u32;
+        Self {
+            rows: runs[0].rows.iter().enumerate().map(row).collect(),
+            elapsed: Duration::from_secs_f64(elapsed),
+            elapsed_spread,
+            usage: usages.map(|(user, system)| (mean(user), mean(system))),
+            runs: runs.len(),
+        }
+    }
+
+    pub fn ratio(&self, row: &Row<'_>) -> Option<Ratio> {
+        row.figure.percent?;
+        let count = row.figure.count as f64;
+        let per = |is_wanted: &dyn Fn(&Planned) -> bool| {
+            let other = self
+                .rows
+                .iter()
+                .find(|other| other.site == row.site && is_wanted(other.planned))?;
+            (other.figure.count > 0).then(|| count / other.figure.count as f64)
+        };
+        let modes = |planned: &Planned| (planned.event.kernel, planned.event.user);
+        let is_alike = |other: &Planned| modes(other) == modes(row.planned);
+        let per_nanosecond = || per(&|other| other.event.kind == Kind::Clock);
+        match row.planned.event.kind {
+            Kind::Clock => (!self.elapsed.is_zero())
+                .then(|| Ratio::Cpus(count / self.elapsed.as_nanos() as f64)),
+            Kind::Cycles => per_nanosecond().map(Ratio::Gigahertz),
+            _ if row.planned.event.name == "instructions" => {
+                per(&|other| other.event.kind == Kind::Cycles && is_alike(other))
+                    .map(Ratio::InstructionsPerCycle)
+            }
+            _ if row.planned.event.name == "branch-misses" => {
+                let share = per(&|other| {
+                    matches!(&*other.event.name, "branches" | "branch-instructions")
+                        && is_alike(other)
+                });
+                share.map(|share| Ratio::PercentOfBranches(100.0 * share))
+            }
+            _ => per_nanosecond().map(|rate| Ratio::PerSecond(rate * 1e9)),
+        }
+    }
+}
+
+impl Row<'_> {
+    /// Why there is no count.
+    pub fn absence(&self) -> Option<&'static str> {
+        match self.planned.source {
+            Source::NotSupported => Some("not supported"),
+            Source::NotPermitted => Some("not permitted"),
+            _ => self.figure.percent.is_none().then_some("not counted"),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The table that is shown when no event is named: counts with their ratios, then the times.
+
+use std::io::{self, Write};
+
+use operf_events::Kind;
+use operf_profile::Name;
+
+use crate::output::{Setting, grouped, spread_remark};
+use crate::report::{Ratio, Report, Row};
+use crate::target::Target;
+
+pub fn write(setting: &Setting<'_>, report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
+    let runs =
+        if report.runs > 1 { format!(" (mean of {} runs)", report.runs) } else { String::new() };
+    writeln!(out, "\nEvent counts for {}{runs}:\n", Name::printable(setting.subject.as_bytes()))?;
+    for row in &report.rows {
+        writeln!(out, "{}", line(setting.target, report, row).trim_end())?;
+    }
+    let spread = spread_remark(report.elapsed_spread);
+    writeln!(out, "\n{:18.6} seconds time elapsed{spread}", report.elapsed.as_secs_f64())?;
+    if let Some((user, system)) = report.usage {
+        writeln!(
+            out,
+            "{:18.6} seconds user\n{:18.6} seconds sys",
+            user.as_secs_f64(),
+            system.as_secs_f64()
+        )?;
+    }
+    Ok(())
+}
+
+fn line(target: &Target, report: &Report<'_>, row: &Row<'_>) -> String {
+    let (event, figure) = (&row.planned.event, row.figure);
+    let name = if event.kernel { event.name.clone() } else { format!("{}:u", event.name) };
+    let (count, unit) = match row.absence() {
+        Some(absence) => (format!("<{absence}>"), ""),
+        None if event.kind == Kind::Clock => {
+            let hundredths = figure.count.saturating_add(5_000) / 10_000;
+            (format!("{}.{:02}", grouped(hundredths / 100), hundredths % 100), "msec")
+        }
+        None => (grouped(figure.count), ""),
+    };
+    let ratio = report.ratio(row).map(|ratio| {
+        let (value, unit) = for_people(ratio, target);
+        format!("# {value:8.3} {unit}")
+    });
+    let share = figure.percent.filter(|_| figure.is_scaled);
+    let scaling = share.map(|percent| format!("  (scaled from {percent:.2}% of the time)"));
+    let (ratio, scaling) = (ratio.unwrap_or_default(), scaling.unwrap_or_default());
+    format!("{count:>18} {unit:<4} {name:<20} {ratio:<28}{}{scaling}", spread_remark(figure.spread))
+}
+
+fn for_people(ratio: Ratio, target: &Target) -> (f64, &'static str) {
+    match ratio {
+        Ratio::PerSecond(rate) if rate >= 1e9 => (rate / 1e9, "G/sec"),
+        Ratio::PerSecond(rate) if rate >= 1e6 => (rate / 1e6, "M/sec"),
+        Ratio::PerSecond(rate) if rate >= 1e3 => (rate / 1e3, "K/sec"),
+        _ => ratio.with_unit(target),
+    }
+}
+
+impl Ratio {
+    pub fn with_unit(self, target: &Target) -> (f64, &'static str) {
+        match self {
+            // The clock of a whole CPU runs while it is idle too.
+            Self::Cpus(cpus) if matches!(target, Target::Cpus(_) | Target::System(_)) => {
+                (cpus, "CPUs, busy or idle")
+            }
+            Self::Cpus(cpus) => (cpus, "CPUs utilized"),
+            Self::Gigahertz(speed) => (speed, "GHz"),
+            Self::InstructionsPerCycle(rate) => (rate, "insn per cycle"),
+            Self::PercentOfBranches(share) => (share, "% of all branches"),
+            Self::PerSecond(rate) => (rate, "/sec"),
+        }
+    }
+}

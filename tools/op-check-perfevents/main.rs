@@ -1,0 +1,60 @@
+//! `op-check-perfevents`: tells by its exit status whether sampling can work.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use operf_events::{Catalog, Purpose, try_open};
+use operf_sys::{Need, Privileges};
+
+/// Exits with the errno of a trial perf_event_open, so 0 means that profiling works here.
+#[derive(Debug, Parser)]
+#[command(name = "op-check-perfevents", infer_long_args = true, args_override_self = true)]
+struct Flags {
+    /// Say what the kernel answered, and what would change a refusal
+    #[arg(short, long)]
+    verbose: bool,
+    /// Show the version
+    #[arg(long)]
+    version: bool,
+}
+
+fn main() -> ExitCode {
+    let mut status = 0;
+    let ended = operf_cli::run("op-check-perfevents", || {
+        // Here `-v` is not the version, so the flags that the other tools share do not fit.
+        let flags = match Flags::try_parse() {
+            Ok(flags) if flags.version => {
+                return Ok(write!(
+                    io::stdout(),
+                    "{}",
+                    operf_cli::version_line("op-check-perfevents")
+                )?);
+            }
+            Ok(flags) => flags,
+            Err(help) if !help.use_stderr() => return Ok(help.print()?),
+            Err(error) => {
+                anyhow::bail!("{}", error.to_string().trim_start_matches("error: ").trim_end())
+            }
+        };
+        status = check(&Catalog::host()?, flags.verbose);
+        Ok(())
+    });
+    if status == 0 { ended } else { ExitCode::from(status) }
+}
+
+/// Opens the event that operf would use by default.
+fn check(catalog: &Catalog, verbose: bool) -> u8 {
+    let event = catalog.default_event(Purpose::Sampling);
+    let error = try_open(&event, &event.encodings[0], Purpose::Sampling).err();
+    if verbose {
+        let answer = error.map_or("Success", |error| error.desc());
+        operf_cli::notice(format_args!("perf_event_open syscall returned {answer}"));
+        if let Some(refusal) =
+            error.and_then(|error| Privileges::current().explain(error, Need::UserMode))
+        {
+            operf_cli::notice(refusal);
+        }
+    }
+    error.map_or(0, |error| error as u8)
+}
