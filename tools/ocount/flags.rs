@@ -39,7 +39,7 @@ pub struct Flags {
     #[arg(short = 'i', long, value_name = "MS[:N]", value_parser = interval)]
     pub time_interval: Option<Interval>,
     /// Stop after this many seconds
-    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    #[arg(long, value_name = "SECS", value_parser = operf_cli::seconds)]
     pub duration: Option<Duration>,
     /// Run COMMAND N times, and give the mean and its spread
     #[arg(long, value_name = "N", requires = "command", conflicts_with = "time_interval")]
@@ -83,11 +83,6 @@ fn interval(text: &str) -> Result<Interval, &'static str> {
     };
     let tenths = ((u64::from(length.get()) + 50) / 100).max(1);
     Ok(Interval { length: Duration::from_millis(tenths * 100), reports: NonZeroU32::new(reports) })
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let length = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    length.filter(|length| !length.is_zero()).ok_or("give a number of seconds above 0")
 }
 
 impl Flags {

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::time::Duration;
 
 use clap::{Arg, ArgAction, Command, Parser};
 
@@ -58,7 +59,7 @@ fn with_common_flags(command: Command, help: Help) -> Command {
     let full = flag("help", ArgAction::HelpLong, "Show this help");
     let brief = flag("usage", ArgAction::HelpShort, "Show a summary of the flags");
     let (full, brief) = match help {
-        Help::Recorder => (full.short('h'), brief.short('u')),
+        Help::Recorder => (full.short('h'), brief.short('u').alias("u")),
         Help::Reporter => (full.short('?').short_alias('h'), brief),
     };
     command
@@ -68,4 +69,10 @@ fn with_common_flags(command: Command, help: Help) -> Command {
         .infer_long_args(true)
         .args_override_self(true)
         .args([full, brief, flag("version", ArgAction::Version, "Show the version").short('v')])
+}
+
+/// Reads the value of a flag that takes seconds.
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("give a number of seconds above 0")
 }

@@ -4,4 +4,4 @@ mod exit;
 mod flags;
 
 pub use exit::{ExitWith, notice, run, warning};
-pub use flags::{Help, parse, parse_from, version_line};
+pub use flags::{Help, parse, parse_from, seconds, version_line};

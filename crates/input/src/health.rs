@@ -6,7 +6,7 @@ use operf_cli::{notice, warning};
 use operf_profile::{Run, RunState};
 
 /// `damage_named` says that a warning has already named a file that was cut.
-pub(crate) fn report(runs: &[Run], damage_named: bool) {
+pub fn warn_about_runs(runs: &[Run], damage_named: bool) {
     let outcomes = || runs.iter().map(|run| &run.outcome);
     if outcomes().any(|outcome| outcome.state == RunState::Live) {
         warning("the recording is still in progress; the report holds what has been saved so far");

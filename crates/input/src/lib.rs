@@ -8,5 +8,6 @@ mod load;
 mod output;
 
 pub use flags::{SourceFlags, SymbolFlags, list_items, parse_threshold};
+pub use health::warn_about_runs;
 pub use load::{Loaded, narrow};
 pub use output::{Output, command_line, write_output};

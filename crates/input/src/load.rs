@@ -51,7 +51,7 @@ impl SourceFlags {
         }
         warnings.iter().for_each(warning);
         let profile = Profile::merge(profiles);
-        health::report(&profile.runs, !warnings.is_empty());
+        health::warn_about_runs(&profile.runs, !warnings.is_empty());
         if !has_samples(&profile) {
             let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
             let hint = match profile.runs.is_empty() {

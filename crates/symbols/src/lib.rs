@@ -8,6 +8,7 @@ mod jit;
 mod kernel;
 mod source;
 mod table;
+pub mod unwind;
 
 pub use debug_search::DebugSearch;
 pub use demangle::{Demangling, demangle};

@@ -21,7 +21,16 @@ pub fn parse_list(text: &str) -> Option<Vec<u32>> {
 
 /// The CPUs that are online now.
 pub fn online() -> io::Result<Vec<u32>> {
-    let list = std::fs::read_to_string("/sys/devices/system/cpu/online")?;
+    listed_as("online")
+}
+
+/// The CPUs that are there, online or not.
+pub fn present() -> io::Result<Vec<u32>> {
+    listed_as("present")
+}
+
+fn listed_as(state: &str) -> io::Result<Vec<u32>> {
+    let list = std::fs::read_to_string(format!("/sys/devices/system/cpu/{state}"))?;
     parse_list(&list).ok_or(io::ErrorKind::InvalidData.into())
 }
 

@@ -25,6 +25,8 @@ pub struct Attributes {
     pub exclude_kernel: bool,
     /// Leave out user mode.
     pub exclude_user: bool,
+    /// Leave user frames out of the kernel's chain.
+    pub exclude_user_chain: bool,
     /// Start switched off.
     pub disabled: bool,
     /// Switch on when the task calls exec.
@@ -131,6 +133,7 @@ impl Attributes {
         attr.set_exclude_hv(self.exclude_kernel.into());
         attr.set_exclude_callchain_kernel(self.exclude_kernel.into());
         attr.set_exclude_user(self.exclude_user.into());
+        attr.set_exclude_callchain_user(self.exclude_user_chain.into());
         attr.set_disabled(self.disabled.into());
         attr.set_enable_on_exec(self.enable_on_exec.into());
         attr.set_inherit(self.inherit.into());

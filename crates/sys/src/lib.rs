@@ -8,6 +8,7 @@ mod entry_state;
 mod event;
 mod launch;
 pub mod limits;
+mod mapping;
 pub mod mounts;
 mod permission;
 mod process;
@@ -16,8 +17,9 @@ mod signals;
 
 pub use event::{Attributes, Count, PerfEvent, Sampling, Scope};
 pub use launch::{Child, CommandLine, Ended, LaunchError, WaitingChild};
+pub use mapping::while_mapped;
 pub use perf_event_open_sys::bindings as abi;
 pub use permission::{Need, Privileges, Refusal};
-pub use process::Process;
+pub use process::{Process, status_field};
 pub use ring::Ring;
 pub use signals::{StopRequest, StopSignals};

@@ -17,7 +17,7 @@ pub struct Process {
 }
 
 /// The value of a line in `/proc/WHO/status`.
-pub(crate) fn status_field(who: impl std::fmt::Display, field: &str) -> io::Result<String> {
+pub fn status_field(who: impl std::fmt::Display, field: &str) -> io::Result<String> {
     let status = fs::read(format!("/proc/{who}/status"))?;
     let status = String::from_utf8_lossy(&status);
     let value = status.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':'));

@@ -1,0 +1,116 @@
+//! Finds the very file that a process mapped, wherever its path leads by now.
+
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+use nix::libc::{O_DIRECTORY, O_PATH};
+use nix::time::ClockId;
+use operf_record::{FileKey, MappedFile, OpenedFile};
+use operf_symbols::{DebugSearch, open_regular};
+
+use super::{file_time_on, monotonic_now};
+
+fn under_root_of(pid: u32, path: &Path) -> PathBuf {
+    Path::new(&format!("/proc/{pid}/root")).join(path.strip_prefix("/").unwrap_or(path))
+}
+
+/// The paths that may lead to the file, the cheapest and likeliest first.
+fn candidates<'a>(mapped: &'a MappedFile<'_>) -> impl Iterator<Item = PathBuf> + 'a {
+    let &MappedFile { tid, pid, parent, ref addresses, .. } = mapped;
+    let path = mapped.path.as_path();
+    let by_path =
+        [tid, pid].into_iter().chain(parent).map(move |process| under_root_of(process, path));
+    let by_process = [
+        format!("/proc/{tid}/exe"),
+        format!("/proc/{pid}/map_files/{:x}-{:x}", addresses.start, addresses.end),
+    ];
+    // A deleted file or a memfd may still be open in the process, or in the one that made it.
+    let by_descriptor = [tid].into_iter().chain(parent).flat_map(move |process| {
+        let descriptors =
+            fs::read_dir(format!("/proc/{process}/fd")).into_iter().flatten().flatten();
+        let leads_there = move |link: &PathBuf| {
+            fs::read_link(link).is_ok_and(|target| {
+                target.as_os_str().as_encoded_bytes().starts_with(mapped.path.as_bytes())
+            })
+        };
+        descriptors.map(|entry| entry.path()).filter(leads_there)
+    });
+    by_path.chain(by_process.map(PathBuf::from)).chain([path.to_owned()]).chain(by_descriptor)
+}
+
+/// Whether `found` is the file that the kernel named.
+fn is_same_inode(file: &File, found: &Metadata, key: FileKey) -> bool {
+    let FileKey::Inode { device: (major, minor), inode } = key else { return false };
+    if found.ino() == inode && found.dev() == nix::sys::stat::makedev(major.into(), minor.into()) {
+        return true;
+    }
+    // On overlayfs and btrfs, `stat` and mappings disagree; a mapping of our own does not.
+    operf_sys::while_mapped(file, |address| {
+        let maps = fs::read("/proc/self/maps").unwrap_or_default();
+        let start = format!("{address:08x}-");
+        let line =
+            maps.split(|&byte| byte == b'\n').find(|line| line.starts_with(start.as_bytes()));
+        line.and_then(super::snapshot::parse_line).is_some_and(|(own, _)| own.file == key)
+    })
+    .unwrap_or(false)
+}
+
+/// Whether the content has been written since `time`, or the inode given to a new file.
+fn was_written_after(found: &Metadata, time: u64) -> bool {
+    // A time in the future comes from another machine's clock, and tells nothing.
+    let since = i128::from(time) + 1..=i128::from(monotonic_now());
+    let is_since =
+        |seconds, nanos| since.contains(&file_time_on(ClockId::CLOCK_MONOTONIC, seconds, nanos));
+    is_since(found.mtime(), found.mtime_nsec()) && is_since(found.ctime(), found.ctime_nsec())
+}
+
+/// The process's root, if that is not ours: its debug files are in there.
+fn foreign_root(tid: u32) -> Option<File> {
+    let root = File::options()
+        .read(true)
+        .custom_flags(O_PATH | O_DIRECTORY)
+        .open(format!("/proc/{tid}/root"))
+        .ok()?;
+    let (theirs, ours) = (root.metadata().ok()?, fs::metadata("/").ok()?);
+    let namespace = |who: &str| fs::read_link(format!("/proc/{who}/ns/mnt")).ok();
+    ((theirs.dev(), theirs.ino()) != (ours.dev(), ours.ino())
+        || namespace(&tid.to_string()) != namespace("self"))
+    .then_some(root)
+}
+
+pub fn open(mapped: &MappedFile<'_>) -> Result<OpenedFile, String> {
+    // A jitdump is written all the time, and is none the worse for it.
+    let is_log = mapped.path.as_bytes().ends_with(b".dump");
+    let mut reason = "it had been deleted, or was in a mount namespace that had gone".to_owned();
+    for candidate in candidates(mapped) {
+        let is_by_path = candidate.ends_with(mapped.path.as_path().file_name().unwrap_or_default());
+        match open_regular(&candidate).and_then(|file| Ok((file.metadata()?, file))) {
+            Ok((found, file)) if is_same_inode(&file, &found, mapped.key) => {
+                if !is_log && mapped.time.is_some_and(|time| was_written_after(&found, time)) {
+                    return Err("it was rewritten before it could be read".into());
+                }
+                let root = foreign_root(mapped.tid);
+                let inside = root
+                    .iter()
+                    .map(|root| PathBuf::from(format!("/proc/self/fd/{}", root.as_raw_fd())));
+                return Ok(OpenedFile {
+                    file,
+                    search: DebugSearch::new(inside.chain(["/".into()])),
+                    root,
+                });
+            }
+            Ok(_) if is_by_path => {
+                reason =
+                    "its path leads to another file, and the one that ran is out of reach".into()
+            }
+            Err(cause) if is_by_path && cause.kind() != io::ErrorKind::NotFound => {
+                reason = cause.to_string()
+            }
+            _ => {}
+        }
+    }
+    Err(reason)
+}

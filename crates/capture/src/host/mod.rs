@@ -1,0 +1,79 @@
+//! Answers the recorder's questions from `/proc`.
+
+mod files;
+mod perf_map;
+mod snapshot;
+
+use std::fs::File;
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+use std::sync::mpsc::Sender;
+
+use nix::time::{ClockId, clock_gettime};
+use operf_record::{Host, MappedFile, OpenedFile, PerfMapHome, ProcessSnapshot};
+
+pub use snapshot::status_line;
+
+fn nanoseconds(clock: ClockId) -> i128 {
+    clock_gettime(clock).map_or(0, |time| std::time::Duration::from(time).as_nanos() as i128)
+}
+
+/// The time now on the records' clock.
+pub fn monotonic_now() -> u64 {
+    nanoseconds(ClockId::CLOCK_MONOTONIC) as u64
+}
+
+/// A file's timestamp on another clock.
+fn file_time_on(clock: ClockId, seconds: i64, nanos: i64) -> i128 {
+    i128::from(seconds) * 1_000_000_000 + i128::from(nanos) - nanoseconds(ClockId::CLOCK_REALTIME)
+        + nanoseconds(clock)
+}
+
+pub struct LiveHost {
+    /// Hears of each process that makes code.
+    jit_sightings: Sender<u32>,
+}
+
+impl LiveHost {
+    pub fn new(jit_sightings: Sender<u32>) -> Self {
+        Self { jit_sightings }
+    }
+}
+
+fn read_memory(who: &str, address: u64, buffer: &mut [u8]) -> bool {
+    File::open(format!("/proc/{who}/mem"))
+        .and_then(|memory| memory.read_exact_at(buffer, address))
+        .is_ok()
+}
+
+impl Host for LiveHost {
+    fn open(&mut self, mapped: &MappedFile<'_>) -> Result<OpenedFile, String> {
+        files::open(mapped)
+    }
+
+    fn vdso(&mut self, tid: u32, addresses: Range<u64>) -> Option<Vec<u8>> {
+        // All 64-bit processes have the same one, and ours needs no permission and cannot have gone.
+        let (who, addresses) = if addresses.end > 1 << 32 {
+            let mut own = snapshot::mappings("self").into_iter();
+            ("self".to_owned(), own.find(|mapping| mapping.path.as_bytes() == b"[vdso]")?.addresses)
+        } else {
+            (tid.to_string(), addresses)
+        };
+        let mut bytes = vec![0; (addresses.end - addresses.start).min(1 << 20) as usize];
+        read_memory(&who, addresses.start, &mut bytes).then_some(bytes)
+    }
+
+    fn snapshot(&mut self, pid: u32) -> Option<ProcessSnapshot> {
+        snapshot::take(pid)
+    }
+
+    fn read_memory(&mut self, tid: u32, address: u64, buffer: &mut [u8]) -> bool {
+        read_memory(&tid.to_string(), address, buffer)
+    }
+
+    fn perf_map_home(&mut self, pid: u32, parent: Option<u32>) -> Option<Box<dyn PerfMapHome>> {
+        // Nobody listens once the recording is ending.
+        let _ = self.jit_sightings.send(pid);
+        Some(Box::new(perf_map::Home::of(pid, parent)?))
+    }
+}

@@ -1,0 +1,91 @@
+//! Finds `/tmp/perf-PID.map` as the process sees it, and decides whether to believe it.
+
+use std::fs::{self, File};
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+
+use nix::libc::{O_DIRECTORY, O_NOFOLLOW, O_PATH};
+use nix::time::ClockId;
+use nix::unistd::{SysconfVar, sysconf};
+use operf_record::PerfMapHome;
+use operf_sys::Process;
+
+use super::{file_time_on, monotonic_now, nanoseconds, status_line};
+
+/// Both a file's time and a process's start are rounded down to a tick.
+const CLOCK_SLACK_NS: i128 = 20_000_000;
+
+/// All that it takes to open a process's map after the process and its namespaces have gone.
+pub struct Home {
+    folder: File,
+    name: String,
+    owners: Vec<u32>,
+    /// When the process started, on the boot clock.
+    started: i128,
+}
+
+fn start_time(pid: u32) -> Option<i128> {
+    const FIELDS_FROM_STATE_TO_START: usize = 19;
+    let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    let after_name = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
+    let ticks: i128 =
+        after_name.split_whitespace().nth(FIELDS_FROM_STATE_TO_START)?.parse().ok()?;
+    Some(ticks * 1_000_000_000 / i128::from(sysconf(SysconfVar::CLK_TCK).ok()??))
+}
+
+impl Home {
+    pub fn of(pid: u32, parent: Option<u32>) -> Option<Self> {
+        // A process that has gone already most likely lived where its parent does, or where we do.
+        let mut relatives =
+            Process::threads_of(pid).into_iter().chain(parent).chain([std::process::id()]);
+        let (folder, owners) = relatives.find_map(|relative| {
+            let folder = File::options()
+                .read(true)
+                .custom_flags(O_PATH | O_DIRECTORY)
+                .open(format!("/proc/{relative}/root/tmp"));
+            Some((
+                folder.ok()?,
+                status_line(relative, "Uid")?.iter().filter_map(|id| id.parse().ok()).collect(),
+            ))
+        })?;
+        let own_pid = status_line(pid, "NSpid")
+            .and_then(|mut ids| ids.pop())
+            .unwrap_or_else(|| pid.to_string());
+        let started =
+            start_time(pid).unwrap_or_else(|| nanoseconds(ClockId::CLOCK_BOOTTIME) - 1_000_000_000);
+        Some(Self { folder, name: format!("perf-{own_pid}.map"), owners, started })
+    }
+}
+
+impl PerfMapHome for Home {
+    fn open(&self) -> Result<Option<(File, u64)>, String> {
+        let distrust =
+            |why: &dyn std::fmt::Display| format!("/tmp/{} was ignored: {why}", self.name);
+        let path = format!("/proc/self/fd/{}/{}", self.folder.as_raw_fd(), self.name);
+        // This opens neither a link's target nor a device, yet pins the file that we then examine.
+        let Ok(pinned) = File::options().read(true).custom_flags(O_PATH | O_NOFOLLOW).open(path)
+        else {
+            return Ok(None);
+        };
+        let found = pinned.metadata().map_err(|cause| distrust(&cause))?;
+        let written_on = |clock| file_time_on(clock, found.mtime(), found.mtime_nsec());
+        if !found.is_file() || found.nlink() > 1 {
+            Err(distrust(&"it is a link or not a regular file"))
+        } else if !self.owners.contains(&found.uid()) {
+            Err(distrust(&format_args!(
+                "it belongs to user {}, and the process does not",
+                found.uid()
+            )))
+        } else if written_on(ClockId::CLOCK_BOOTTIME) + CLOCK_SLACK_NS < self.started {
+            // An earlier process with this id left it.
+            Ok(None)
+        } else {
+            let file = File::open(format!("/proc/self/fd/{}", pinned.as_raw_fd()))
+                .map_err(|cause| distrust(&cause))?;
+            Ok(Some((
+                file,
+                written_on(ClockId::CLOCK_MONOTONIC).clamp(0, monotonic_now().into()) as u64,
+            )))
+        }
+    }
+}

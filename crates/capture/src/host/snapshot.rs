@@ -1,0 +1,93 @@
+//! Reads a running process's threads and mappings.
+
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+
+use operf_profile::Name;
+use operf_record::{FileKey, ProcessSnapshot, SnapshotMapping};
+use operf_sys::Process;
+
+/// The inode of the first pid namespace, which the kernel fixes.
+const INITIAL_PID_NAMESPACE: u64 = 0xEFFF_FFFC;
+
+/// The words of a line in `/proc/PID/status`.
+pub fn status_line(pid: u32, field: &str) -> Option<Vec<String>> {
+    Some(operf_sys::status_field(pid, field).ok()?.split_whitespace().map(str::to_owned).collect())
+}
+
+/// A line of `maps`, `START-END PERMS OFFSET MAJOR:MINOR INODE PATH`, and whether it is executable.
+pub fn parse_line(line: &[u8]) -> Option<(SnapshotMapping, bool)> {
+    let mut fields = line.splitn(6, |&byte| byte == b' ');
+    let mut text = || str::from_utf8(fields.next()?).ok();
+    let (range, permissions, offset, device, inode) = (text()?, text()?, text()?, text()?, text()?);
+    let hex = |digits| u64::from_str_radix(digits, 16).ok();
+    let ((start, end), (major, minor)) = (range.split_once('-')?, device.split_once(':')?);
+    let file = FileKey::Inode {
+        device: (hex(major)? as u32, hex(minor)? as u32),
+        inode: inode.parse().ok()?,
+    };
+    let path = fields.next().unwrap_or_default().trim_ascii_start().into();
+    let mapping =
+        SnapshotMapping { addresses: hex(start)?..hex(end)?, offset: hex(offset)?, file, path };
+    Some((mapping, permissions.contains('x')))
+}
+
+fn parse_mapping(line: &[u8]) -> Option<SnapshotMapping> {
+    parse_line(line).and_then(|(mapping, is_executable)| is_executable.then_some(mapping))
+}
+
+pub fn mappings(who: &str) -> Vec<SnapshotMapping> {
+    let maps = fs::read(format!("/proc/{who}/maps")).unwrap_or_default();
+    maps.split(|&byte| byte == b'\n').filter_map(parse_mapping).collect()
+}
+
+/// A thread's name, unless it has exited. `stat` reads `TID (NAME) STATE ...`.
+fn live_thread(pid: u32, tid: u32) -> Option<(u32, Name)> {
+    let stat = fs::read(format!("/proc/{pid}/task/{tid}/stat")).ok()?;
+    let (open, close) =
+        (stat.iter().position(|&byte| byte == b'(')?, stat.iter().rposition(|&byte| byte == b')')?);
+    let name = stat.get(open + 1..close)?;
+    (!matches!(stat.get(close + 2)?, b'Z' | b'X')).then(|| (tid, name.into()))
+}
+
+pub fn take(pid: u32) -> Option<ProcessSnapshot> {
+    if pid == 0 {
+        // The kernel also gives this id to every process that our pid namespace cannot see.
+        let sees_all = fs::metadata("/proc/self/ns/pid")
+            .is_ok_and(|found| found.ino() == INITIAL_PID_NAMESPACE);
+        let name = if sees_all { "swapper" } else { "[idle or other]" };
+        return Some(ProcessSnapshot { threads: vec![(0, name.into())], mappings: Vec::new() });
+    }
+    let threads: Vec<_> =
+        Process::threads_of(pid).into_iter().filter_map(|tid| live_thread(pid, tid)).collect();
+    // A main thread that has exited shows no mappings, so ask one that lives.
+    let &(tid, _) = threads.first()?;
+    let mut mappings = mappings(&tid.to_string());
+    if let Ok(program) = fs::read_link(format!("/proc/{tid}/exe")) {
+        mappings.sort_by_key(|mapping| mapping.path.as_bytes() != program.as_os_str().as_bytes());
+    }
+    Some(ProcessSnapshot { threads, mappings })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_keeps_its_spaces_and_odd_bytes() {
+        let line = b"7f00-8f00 r-xp 00002000 fe:01 42       /my libs/caf\xe9.so (deleted)";
+        let expected = SnapshotMapping {
+            addresses: 0x7f00..0x8f00,
+            offset: 0x2000,
+            file: FileKey::Inode { device: (0xfe, 1), inode: 42 },
+            path: b"/my libs/caf\xe9.so (deleted)"[..].into(),
+        };
+        assert_eq!(parse_mapping(line), Some(expected));
+        assert_eq!(
+            parse_mapping(b"1000-2000 rwxp 00000000 00:00 0 ").unwrap().path,
+            Name::default()
+        );
+        assert_eq!(parse_mapping(b"1000-2000 rw-p 00000000 00:00 0 [heap]"), None);
+    }
+}

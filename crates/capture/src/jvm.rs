@@ -1,0 +1,144 @@
+//! Asks running JVMs to write their perf maps, which they do not do unasked.
+
+use std::collections::BTreeMap;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+use std::{fs, io};
+
+use nix::sys::signal::Signal;
+use operf_sys::Process;
+
+use crate::Target;
+use crate::host::status_line;
+
+/// A JVM can end at any time, so it is asked early, and then at doubling intervals up to the longest.
+const FIRST_INTERVAL: Duration = Duration::from_millis(500);
+const LONGEST_INTERVAL: Duration = Duration::from_secs(30);
+/// How long the end of a recording waits for answers.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Which JVMs to ask. Asking pauses one briefly, and leaves its map in its `/tmp`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AskJvms {
+    /// Only one that is the command or the process that the user named.
+    Target,
+    /// Every one that is profiled.
+    All,
+}
+
+struct Jvm {
+    process: Process,
+    interval: Duration,
+    due: Instant,
+    jcmd: Option<Child>,
+}
+
+pub struct Jvms {
+    /// The only process that may be asked, unless all may.
+    only: Option<Option<u32>>,
+    sightings: (Sender<u32>, Receiver<u32>),
+    jvms: BTreeMap<u32, Jvm>,
+    lacks_jcmd: bool,
+}
+
+fn contains(bytes: &[u8], text: &str) -> bool {
+    bytes.windows(text.len()).any(|window| window == text.as_bytes())
+}
+
+/// Whether a process is a JVM that can be asked.
+fn can_be_asked(pid: u32) -> bool {
+    let read = |name| fs::read(format!("/proc/{pid}/{name}")).unwrap_or_default();
+    contains(&read("maps"), "/libjvm.so") && !contains(&read("cmdline"), "+DisableAttachMechanism")
+}
+
+impl Jvm {
+    fn is_busy(&mut self) -> bool {
+        self.jcmd.take_if(|jcmd| !matches!(jcmd.try_wait(), Ok(None)));
+        self.jcmd.is_some()
+    }
+
+    fn ask(&mut self) -> io::Result<()> {
+        let pid = self.process.pid();
+        // jcmd knocks with SIGQUIT, which would kill a JVM that is not yet listening for it.
+        let caught = status_line(pid, "SigCgt")
+            .and_then(|mask| u128::from_str_radix(mask.first()?, 16).ok());
+        if caught.is_some_and(|mask| mask >> (Signal::SIGQUIT as u32 - 1) & 1 == 1)
+            && can_be_asked(pid)
+        {
+            let mut jcmd = Command::new("jcmd");
+            jcmd.args([&pid.to_string(), "Compiler.perfmap"]).process_group(0);
+            self.jcmd = Some(
+                jcmd.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?,
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Jvm {
+    fn drop(&mut self) {
+        if let Some(mut jcmd) = self.jcmd.take() {
+            // It may have ended by itself, which is as good.
+            let _ = jcmd.kill().and_then(|()| jcmd.wait());
+        }
+    }
+}
+
+impl Jvms {
+    pub fn new(ask: AskJvms, target: Target<'_>) -> Self {
+        let named =
+            if let Target::Command(pid) | Target::Process(pid) = target { Some(pid) } else { None };
+        Self {
+            only: (ask == AskJvms::Target).then_some(named),
+            sightings: channel(),
+            jvms: BTreeMap::new(),
+            lacks_jcmd: false,
+        }
+    }
+
+    /// Where to send the id of each process that makes code.
+    pub fn sightings(&self) -> Sender<u32> {
+        self.sightings.0.clone()
+    }
+
+    fn update(&mut self) {
+        for pid in self.sightings.1.try_iter() {
+            if self.only.is_none_or(|only| only == Some(pid))
+                && !self.jvms.contains_key(&pid)
+                && let Some(process) = Process::find(pid).filter(|_| can_be_asked(pid))
+            {
+                let due = Instant::now() + FIRST_INTERVAL;
+                self.jvms.insert(pid, Jvm { process, interval: FIRST_INTERVAL, due, jcmd: None });
+            }
+        }
+        self.jvms.retain(|_, jvm| !jvm.process.has_ended());
+    }
+
+    pub fn ask_when_due(&mut self) {
+        self.update();
+        for jvm in self.jvms.values_mut() {
+            if !jvm.is_busy() && jvm.due <= Instant::now() {
+                self.lacks_jcmd |= jvm.ask().is_err();
+                jvm.interval = (2 * jvm.interval).min(LONGEST_INTERVAL);
+                jvm.due = Instant::now() + jvm.interval;
+            }
+        }
+    }
+
+    /// Asks those that still run, and waits for them. Returns a warning if none could be asked.
+    pub fn ask_for_the_last_time(&mut self) -> Option<String> {
+        self.update();
+        for jvm in self.jvms.values_mut() {
+            self.lacks_jcmd |= !jvm.is_busy() && jvm.ask().is_err();
+        }
+        let deadline = Instant::now() + PATIENCE;
+        while self.jvms.values_mut().any(Jvm::is_busy) && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        self.lacks_jcmd.then(|| {
+            "a JVM could not be asked for the names of its code: jcmd is not in PATH".into()
+        })
+    }
+}

@@ -1,0 +1,186 @@
+//! Decides how each event is sampled: how often, in which modes, and with what in each sample.
+
+use nix::errno::Errno;
+use operf_events::{Encoding, Event, Kind};
+use operf_profile::{Rate, Unit};
+use operf_record::Architecture;
+use operf_record::wire::{COMMON_FIELDS, Layout, field};
+use operf_sys::limits::kernel_setting;
+use operf_sys::{Attributes, Need, PerfEvent, Privileges, Refusal, Sampling, Scope};
+
+use crate::CaptureError;
+
+/// A record's size is 16 bits, and the copy is a multiple of eight.
+pub const LARGEST_STACK_COPY: u32 = 65_528;
+/// Enough to step out of a function that has no frame, or has not yet set it up.
+const FRAME_POINTER_STACK_COPY: u32 = 1024;
+const STACKS_PER_SECOND: u64 = 1000;
+/// What we size rings by when we cannot know: the default cycles event on a 3 GHz core.
+const ASSUMED_SAMPLES_PER_SECOND: u64 = 30_000;
+const NANOSECONDS: u64 = 1_000_000_000;
+
+/// How to find callers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Unwind {
+    /// Unwind tables on a large copy of the stack, then frame pointers beyond it.
+    #[default]
+    Auto,
+    /// Frame pointers, with a small copy for the innermost frames.
+    FramePointers,
+    /// Unwind tables on a large copy, and nothing beyond it.
+    Tables,
+}
+
+/// The wish for call stacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stacks {
+    /// How to find callers.
+    pub unwind: Unwind,
+    /// How many bytes of stack to copy, if the user chose.
+    pub copy_size: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Planned {
+    pub event: Event,
+    pub rate: Rate,
+}
+
+/// The events to sample, and how.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub(crate) events: Vec<Planned>,
+    pub(crate) stacks: Option<Stacks>,
+    pub(crate) stack_copy: u32,
+    /// Why kernel mode was left out of events that did not insist on it.
+    pub kernel_left_out: Option<Refusal>,
+}
+
+fn rate_of(event: &Event, frequency: Option<u64>, has_stacks: bool, cpu_mhz: f64) -> Rate {
+    let per_second =
+        frequency.or((has_stacks && event.kind != Kind::Tracepoint).then_some(STACKS_PER_SECOND));
+    match (event.count, per_second, event.kind) {
+        (Some(_), ..) | (_, None, _) => Rate::Period(event.period()),
+        (_, Some(hertz), Kind::Clock) => Rate::Period((NANOSECONDS / hertz).max(event.min_count)),
+        // Samples of equal weight are easier to read, and the speed is near enough for a default.
+        (_, Some(hertz), Kind::Cycles) if frequency.is_none() && cpu_mhz > 0.0 => {
+            Rate::Period(((cpu_mhz as u64) * 1_000_000 / hertz).max(event.min_count))
+        }
+        (_, Some(hertz), _) => Rate::Frequency(hertz),
+    }
+}
+
+/// Why we may not sample the kernel, if we may not.
+fn kernel_refusal() -> Option<Refusal> {
+    let attributes = Attributes { exclude_kernel: false, disabled: true, ..Attributes::dummy() };
+    // An event on a whole CPU would ask for more permission, and one on ourselves asks for no more.
+    let cause = PerfEvent::open(&attributes, Scope::Thread(0), None)
+        .err()
+        .filter(|&cause| cause == Errno::EACCES)?;
+    Privileges::current().explain(cause, Need::KernelMode)
+}
+
+impl Plan {
+    /// Plans `events`. `frequency` is for those that have no count of their own.
+    pub fn new(
+        events: Vec<Event>,
+        frequency: Option<u64>,
+        stacks: Option<Stacks>,
+        cpu_mhz: f64,
+    ) -> Result<Self, CaptureError> {
+        if let Some((hertz, limit)) = frequency.zip(kernel_setting("perf_event_max_sample_rate"))
+            && hertz > limit
+        {
+            return Err(CaptureError::TooFrequent(hertz, limit));
+        }
+        let refusal = events.iter().any(|event| event.kernel).then(kernel_refusal).flatten();
+        let plan_event = |mut event: Event| {
+            // An event that insists on kernel mode is refused when it is opened.
+            event.kernel &= refusal.is_none() || event.modes_given || event.happens_in_kernel;
+            Planned { rate: rate_of(&event, frequency, stacks.is_some(), cpu_mhz), event }
+        };
+        let stack_copy = match stacks {
+            Some(Stacks { copy_size: Some(size), .. }) => {
+                size.next_multiple_of(8).min(LARGEST_STACK_COPY)
+            }
+            Some(Stacks { unwind: Unwind::FramePointers, .. }) => FRAME_POINTER_STACK_COPY,
+            Some(_) => LARGEST_STACK_COPY,
+            None => 0,
+        };
+        let events = events.into_iter().map(plan_event).collect();
+        Ok(Self { events, stacks, stack_copy, kernel_left_out: refusal })
+    }
+
+    /// Copies less stack if the rings are so small that they would hold only a few samples.
+    pub(crate) fn fit_to_ring(&mut self, ring_size: usize) {
+        const FEWEST_SAMPLES: usize = 16;
+        if self.stacks.is_some_and(|stacks| stacks.copy_size.is_none()) {
+            self.stack_copy = self.stack_copy.min((ring_size / FEWEST_SAMPLES) as u32);
+        }
+    }
+
+    /// How many bytes of samples a busy CPU writes in a second.
+    pub(crate) fn bytes_per_second(&self) -> u64 {
+        const FLAT: u64 = 48;
+        const CHAIN_AND_REGISTERS: u64 = 512;
+        let size =
+            FLAT + self.stacks.map_or(0, |_| CHAIN_AND_REGISTERS + u64::from(self.stack_copy));
+        let per_second = |planned: &Planned| match (planned.rate, planned.event.kind) {
+            (Rate::Frequency(hertz), _) => hertz,
+            (Rate::Period(period), Kind::Clock) => NANOSECONDS / period.max(1),
+            (Rate::Period(period), Kind::Cycles) => 3 * NANOSECONDS / period.max(1),
+            _ => ASSUMED_SAMPLES_PER_SECOND,
+        };
+        self.events.iter().map(per_second).sum::<u64>().saturating_mul(size)
+    }
+
+    pub(crate) fn layout(&self, planned: &Planned) -> Layout {
+        let mut layout = Layout { fields: COMMON_FIELDS, ..Layout::default() };
+        match planned.rate {
+            // Asking for the period as well would make a software event take a sample every time.
+            Rate::Period(period) => layout.period = period,
+            Rate::Frequency(_) => layout.fields |= field::PERIOD,
+        }
+        if self.stacks.is_some() {
+            layout.fields |= field::CALLCHAIN;
+            if let Some(architecture) = Architecture::NATIVE {
+                layout.fields |= field::REGS_USER | field::STACK_USER;
+                layout.user_registers = architecture.sampled_registers();
+            }
+        }
+        layout
+    }
+
+    pub(crate) fn attributes(&self, planned: &Planned, encoding: &Encoding) -> Attributes {
+        let layout = self.layout(planned);
+        let has_copy = layout.fields & field::STACK_USER != 0;
+        Attributes {
+            sampling: Some(match planned.rate {
+                Rate::Period(period) => Sampling::Period(period),
+                Rate::Frequency(hertz) => Sampling::Frequency(hertz),
+            }),
+            sample_type: layout.fields,
+            sample_regs_user: layout.user_registers,
+            sample_stack_user: if has_copy { self.stack_copy } else { 0 },
+            exclude_user_chain: has_copy
+                && self.stacks.is_some_and(|stacks| stacks.unwind == Unwind::Tables),
+            ..planned.event.attributes(encoding)
+        }
+    }
+
+    /// The event as the profile describes it.
+    pub(crate) fn describe(&self, Planned { event, rate }: &Planned) -> operf_profile::Event {
+        operf_profile::Event {
+            name: event.name.clone(),
+            description: event.description.clone(),
+            code: event.code,
+            unit_mask: event.unit_mask,
+            mask_description: event.mask_description.clone(),
+            rate: *rate,
+            unit: if event.kind == Kind::Clock { Unit::CpuNanoseconds } else { Unit::Events },
+            kernel: event.kernel,
+            user: event.user,
+            has_stacks: self.stacks.is_some(),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The executable mappings of one process.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use operf_profile::Name;
+
+use crate::sources::SourceId;
+
+/// What lies behind a mapping.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Backing {
+    /// A file, whose byte 0 would be at this address. It wraps if the file starts below address 0.
+    File { source: SourceId, base: u64 },
+    /// Memory that the process fills itself.
+    Anonymous(Rc<Region>),
+}
+
+/// Anonymous memory as it was mapped, before later mappings cut into it.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Region {
+    pub label: Name,
+    pub addresses: Range<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mapping {
+    pub addresses: Range<u64>,
+    pub backing: Backing,
+}
+
+/// Mappings in order of address, none overlapping. A child shares its parent's until either changes.
+#[derive(Clone, Debug, Default)]
+pub struct AddressSpace(Rc<Vec<Mapping>>);
+
+impl AddressSpace {
+    #[inline]
+    pub fn find(&self, address: u64) -> Option<&Mapping> {
+        let mapping =
+            self.0.get(self.0.partition_point(|mapping| mapping.addresses.end <= address))?;
+        (mapping.addresses.start <= address).then_some(mapping)
+    }
+
+    /// Adds a mapping. The kernel reports no unmapping, so whatever was there has gone.
+    pub fn insert(&mut self, new: Mapping) {
+        let Range { start, end } = new.addresses;
+        if start >= end {
+            return;
+        }
+        let mappings = Rc::make_mut(&mut self.0);
+        let first = mappings.partition_point(|old| old.addresses.end <= start);
+        let after_last = mappings.partition_point(|old| old.addresses.start < end);
+        let covered = &mappings[first..after_last];
+        let part = |old: &Mapping, addresses: Range<u64>| {
+            (!addresses.is_empty()).then(|| Mapping { addresses, backing: old.backing.clone() })
+        };
+        let below = covered.first().and_then(|old| part(old, old.addresses.start..start));
+        let above = covered.last().and_then(|old| part(old, end..old.addresses.end));
+        mappings.splice(first..after_last, [below, Some(new), above].into_iter().flatten());
+    }
+
+    /// The files that are mapped.
+    pub fn sources(&self) -> impl Iterator<Item = SourceId> + '_ {
+        self.0.iter().filter_map(|mapping| match mapping.backing {
+            Backing::File { source, .. } => Some(source),
+            Backing::Anonymous(_) => None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use operf_profile::Id;
+
+    use super::*;
+
+    #[test]
+    fn a_new_mapping_replaces_just_what_it_covers() {
+        let mut space = AddressSpace::default();
+        for (index, addresses) in [10..50, 20..30, 60..70, 45..65].into_iter().enumerate() {
+            let backing = Backing::File { source: SourceId::from_index(index), base: 0 };
+            space.insert(Mapping { addresses, backing });
+        }
+        let owner = |address| match space.find(address)?.backing {
+            Backing::File { source, .. } => Some(source.index()),
+            Backing::Anonymous(_) => None,
+        };
+        let owners = [9, 10, 20, 29, 30, 44, 45, 64, 65, 70].map(owner);
+        assert_eq!(
+            owners,
+            [None, Some(0), Some(1), Some(1), Some(0), Some(0), Some(3), Some(3), Some(2), None]
+        );
+    }
+}

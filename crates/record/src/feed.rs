@@ -1,0 +1,131 @@
+//! Decides which of the records in the rings count, and hands those to the recorder.
+
+use operf_profile::EventId;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Recorder;
+use crate::order::{self, Window};
+use crate::wire::{self, Layout, Notice};
+
+/// What one ring holds.
+#[derive(Clone, Copy, Debug)]
+pub struct RingRole {
+    /// The CPU that writes to it.
+    pub cpu: u32,
+    /// Notices have rings of their own, so that a flood of samples cannot cost us a mapping.
+    pub holds_notices: bool,
+    /// Whether it was too full for another record when we looked.
+    pub is_full: bool,
+}
+
+/// The meaning of the event ids in the rings.
+#[derive(Debug, Default)]
+pub struct Feed {
+    events: FxHashMap<u64, (EventId, Layout)>,
+    /// When events see a whole CPU for the sake of one process: it and its descendants.
+    family: Option<FxHashSet<u32>>,
+    /// When a thread may have an event twice: the id that we listen to, by thread, event and CPU.
+    first_ids: Option<FxHashMap<u32, FxHashMap<(EventId, u32), u64>>>,
+}
+
+impl Feed {
+    /// Says which event the records with `id` belong to.
+    pub fn add_event(&mut self, id: u64, event: EventId, layout: Layout) {
+        self.events.insert(id, (event, layout));
+    }
+
+    /// Drops all records but those of this process and of the children that it makes from now on.
+    pub fn keep_only_family_of(&mut self, pid: u32) {
+        self.family = Some([pid].into_iter().collect());
+    }
+
+    /// Guards against counting twice a thread that was attached to after it had inherited events.
+    pub fn expect_overlap(&mut self) {
+        self.first_ids.get_or_insert_default();
+    }
+
+    /// Hands over the records that are due. `roles` describes each window.
+    pub fn drain(
+        &mut self,
+        windows: &mut [Window<'_>],
+        roles: &[RingRole],
+        recorder: &mut Recorder,
+    ) {
+        recorder.read_jit_names();
+        order::merge(windows, |index, record, is_last| {
+            let role = roles[index];
+            if wire::kind_of(record) == Some(wire::kind::SAMPLE) {
+                self.sample(record, role.cpu, recorder);
+            } else {
+                self.notice(record, role, recorder);
+            }
+            // The kernel reports a loss only once there is room again, but it began here.
+            if is_last && role.holds_notices && role.is_full {
+                recorder.distrust_processes();
+            }
+        });
+    }
+
+    #[inline]
+    fn sample(&mut self, record: &[u8], cpu: u32, recorder: &mut Recorder) {
+        let decoded = wire::id_and_time(record).and_then(|(id, _)| {
+            let (event, layout) = self.events.get(&id)?;
+            Some((id, *event, layout.sample(record)?))
+        });
+        let Some((id, event, mut sample)) = decoded else { return recorder.losses().samples += 1 };
+        if self.family.as_ref().is_some_and(|family| !family.contains(&sample.pid)) {
+            return;
+        }
+        if let Some(first_ids) = &mut self.first_ids
+            && *first_ids.entry(sample.tid).or_default().entry((event, cpu)).or_insert(id) != id
+        {
+            return;
+        }
+        sample.cpu = cpu;
+        recorder.add_sample(event, &sample);
+    }
+
+    fn notice(&mut self, record: &[u8], role: RingRole, recorder: &mut Recorder) {
+        let Some((notice, (id, time))) = Notice::parse(record).zip(wire::id_and_time(record))
+        else {
+            return;
+        };
+        match notice {
+            Notice::Lost(count) if role.holds_notices => {
+                recorder.losses().notices += count;
+                recorder.distrust_processes();
+            }
+            Notice::Throttled => {
+                if let Some(&(event, _)) = self.events.get(&id) {
+                    recorder.note_throttling(event);
+                }
+            }
+            _ if self.follows(&notice) => recorder.add_notice(time, &notice),
+            _ => {}
+        }
+    }
+
+    /// Keeps track of who is ours, and says whether the notice is about one of them.
+    fn follows(&mut self, notice: &Notice<'_>) -> bool {
+        if let (Some(first_ids), Notice::Exited { tid, .. }) = (&mut self.first_ids, notice) {
+            first_ids.remove(tid);
+        }
+        let Some(family) = &mut self.family else { return true };
+        match *notice {
+            Notice::Forked { pid, parent_pid, .. } => {
+                let is_ours = family.contains(&parent_pid);
+                // A stranger may have been given the id of one of ours that has ended.
+                if is_ours {
+                    family.insert(pid)
+                } else {
+                    family.remove(&pid)
+                };
+                is_ours
+            }
+            Notice::Mapped(wire::Mapped { pid, .. })
+            | Notice::Named { pid, .. }
+            | Notice::Exited { pid, .. } => family.contains(&pid),
+            Notice::Lost(_) | Notice::Dropped(_) | Notice::Throttled => true,
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What the recorder asks of the system that the records come from.
+
+use std::fs::File;
+
+use operf_profile::Name;
+use operf_symbols::DebugSearch;
+
+/// How the kernel identified a mapped file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum FileKey {
+    /// The major and minor number of its device, and its inode.
+    Inode { device: (u32, u32), inode: u64 },
+    /// The first `length` bytes are its build id.
+    BuildId { bytes: [u8; 20], length: u8 },
+    /// Old records give only a path.
+    Unknown,
+}
+
+/// A file to find, and where it was seen.
+#[derive(Clone, Debug)]
+pub struct MappedFile<'a> {
+    /// Its path as the process saw it, which may since lead elsewhere or nowhere.
+    pub path: &'a Name,
+    /// Which file it is.
+    pub key: FileKey,
+    /// The process that mapped it.
+    pub pid: u32,
+    /// The thread that did, which may outlive the main one.
+    pub tid: u32,
+    /// The process's parent, which most likely sees the same files.
+    pub parent: Option<u32>,
+    /// Where it was mapped.
+    pub addresses: std::ops::Range<u64>,
+    /// When, on the records' clock; unknown for what was there before we came.
+    pub time: Option<u64>,
+}
+
+/// The very file that was mapped.
+#[derive(Debug)]
+pub struct OpenedFile {
+    /// Open for reading.
+    pub file: File,
+    /// Where its debug file may be.
+    pub search: DebugSearch,
+    /// A folder that `search` reaches through its descriptor, and that must stay open meanwhile.
+    pub root: Option<File>,
+}
+
+/// A process that was running before we knew of it.
+#[derive(Clone, Debug, Default)]
+pub struct ProcessSnapshot {
+    /// The id and name of each live thread.
+    pub threads: Vec<(u32, Name)>,
+    /// Its executable mappings, those of its program first.
+    pub mappings: Vec<SnapshotMapping>,
+}
+
+/// An executable mapping in a [`ProcessSnapshot`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SnapshotMapping {
+    /// Where it is.
+    pub addresses: std::ops::Range<u64>,
+    /// Where in the file it starts.
+    pub offset: u64,
+    /// Which file.
+    pub file: FileKey,
+    /// As in a record of a mapping.
+    pub path: Name,
+}
+
+/// The place where one process would write its perf map. It outlives the process.
+pub trait PerfMapHome {
+    /// The map, and when it was last written on the records' clock; `None` while there is none.
+    ///
+    /// An error says why a file that is there cannot be trusted.
+    fn open(&self) -> Result<Option<(File, u64)>, String>;
+}
+
+/// The system that the records come from. One that is long gone can only open files.
+pub trait Host {
+    /// Opens a mapped file, or says why none is known to be the same.
+    fn open(&mut self, mapped: &MappedFile<'_>) -> Result<OpenedFile, String>;
+
+    /// The bytes of the vDSO that a process has at these addresses.
+    fn vdso(&mut self, _pid: u32, _addresses: std::ops::Range<u64>) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// A process as it is now.
+    fn snapshot(&mut self, _pid: u32) -> Option<ProcessSnapshot> {
+        None
+    }
+
+    /// Fills `buffer` from a thread's memory, and says whether that worked.
+    fn read_memory(&mut self, _tid: u32, _address: u64, _buffer: &mut [u8]) -> bool {
+        false
+    }
+
+    /// Called when a process first makes code in memory.
+    fn perf_map_home(&mut self, _pid: u32, _parent: Option<u32>) -> Option<Box<dyn PerfMapHome>> {
+        None
+    }
+}

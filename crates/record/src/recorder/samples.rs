@@ -1,0 +1,178 @@
+//! The path that every sample takes. It allocates nothing for a stack that it has seen before.
+
+use operf_profile::{EventId, LocationId, Marker, StackId, Tally};
+
+use super::Recorder;
+use crate::Architecture;
+use crate::address_space::Backing;
+use crate::locator::{Locations, Locator};
+use crate::process::{Application, EarlySample, Process, Separation};
+use crate::tables::{SampleKey, Tables};
+use crate::unwind::{Reach, walk};
+use crate::wire::{Mode, Sample, Word};
+
+/// The addresses of a chain. A return address becomes one within its call.
+fn call_sites(chain: &[Word]) -> impl Iterator<Item = u64> + '_ {
+    chain
+        .iter()
+        .enumerate()
+        .map(|(depth, word)| u64::from_ne_bytes(*word).wrapping_sub((depth > 0).into()))
+}
+
+/// Counts the samples that waited to learn their application, under the best name that we have.
+pub fn count_early_samples(process: &mut Process, locations: &mut Locations, tables: &mut Tables) {
+    for EarlySample { event, tid, separation, stack, tally } in
+        std::mem::take(&mut process.early_samples)
+    {
+        let application = process.application_so_far(&mut locations.sources, tables);
+        let task = process.task(application, tid, separation, tables);
+        tables.count(SampleKey { event, task, stack }, tally);
+    }
+}
+
+/// Appends the user-mode frames of a sample that has a stack.
+fn user_frames(
+    locator: &mut Locator<'_>,
+    kernel: Option<Architecture>,
+    sample: &Sample<'_>,
+    frames: &mut Vec<LocationId>,
+) -> Reach {
+    if let Some(registers) = &sample.registers
+        && let Some(architecture) = kernel.and_then(|kernel| kernel.of_sample(registers))
+    {
+        return walk(architecture, registers, sample, &mut locator.unwinding(architecture), frames);
+    }
+    for address in call_sites(sample.user_chain) {
+        let Some(location) = locator.location(address, frames.is_empty()) else {
+            return Reach::NoRule;
+        };
+        frames.push(location);
+    }
+    Reach::Whole
+}
+
+impl Recorder {
+    /// Takes a sample. Records must come in order of time.
+    #[inline]
+    pub fn add_sample(&mut self, event: EventId, sample: &Sample<'_>) {
+        self.latest_time = sample.time;
+        self.outcome.samples += 1;
+        self.samples_by_event[event] += 1;
+        let (stack, has_jit_frames) = self.stack_of(sample, self.events[event].has_stacks);
+        self.count(event, sample, stack, has_jit_frames);
+    }
+
+    #[inline]
+    fn stack_of(&mut self, sample: &Sample<'_>, has_stacks: bool) -> (StackId, bool) {
+        // Most samples are flat ones in a file.
+        if !has_stacks
+            && sample.mode == Mode::User
+            && let Some(process) = self.processes.get(&sample.pid)
+            && let Some(&Backing::File { source, base }) =
+                process.space.find(sample.ip).map(|mapping| &mapping.backing)
+        {
+            let (location, _) =
+                *self.locations.in_image(source, sample.ip.wrapping_sub(base), &mut self.tables);
+            return (self.tables.frame(None, location), false);
+        }
+        if sample.mode == Mode::User && self.meet(sample.pid).space.find(sample.ip).is_none() {
+            self.look_for_mapping(sample.pid, sample.tid, sample.ip);
+        }
+        self.meet(sample.pid);
+        let has_jit_frames = self.find_frames(sample, has_stacks);
+        let stack = self.tables.stack(&self.frames).unwrap_or_else(|known| {
+            if self.frames.len() == 1 {
+                return self.tables.frame(None, self.frames[0]);
+            }
+            self.cut_stacks.pruned += 1;
+            let pruned = self.locations.marker(Some(Marker::Pruned), &mut self.tables);
+            self.tables.pruned_stack(known, pruned, self.frames[0])
+        });
+        (stack, has_jit_frames)
+    }
+
+    /// Fills `self.frames` with at least one frame, and says whether any lies in JIT code.
+    fn find_frames(&mut self, sample: &Sample<'_>, has_stacks: bool) -> bool {
+        let Self { processes, locations, tables, frames, host, settings, .. } = self;
+        let process = processes.get_mut(&sample.pid).expect("the caller has met the process");
+        frames.clear();
+        if sample.mode == Mode::Kernel {
+            frames.push(locations.kernel(sample.ip, tables));
+            // The chain starts with the sampled instruction, unless a precise event has corrected that.
+            frames.extend(
+                call_sites(sample.kernel_chain)
+                    .skip(1)
+                    .map(|address| locations.kernel(address, tables)),
+            );
+        }
+        process.is_inside_exec &= sample.mode == Mode::Kernel && sample.stack.is_empty();
+        if let Some(jit) = &mut process.jit {
+            jit.advance_to(sample.time, tables);
+        }
+        let mut locator = Locator {
+            locations,
+            tables,
+            host: &mut **host,
+            space: &process.space,
+            jit: process.jit.as_deref_mut(),
+            pid: sample.pid,
+            tid: sample.tid,
+            trusts_frame_pointers: settings.trust_frame_pointers,
+            met_jit_code: false,
+        };
+        let mut reach = Reach::Whole;
+        if has_stacks && sample.mode != Mode::Foreign && !process.is_inside_exec {
+            reach = user_frames(&mut locator, settings.architecture, sample, frames);
+        }
+        if frames.is_empty() && sample.mode == Mode::User {
+            frames.extend(locator.location(sample.ip, true));
+        }
+        let has_jit_frames = locator.met_jit_code;
+        if frames.is_empty() {
+            self.outcome.losses.unmapped += 1;
+            frames.push(locations.marker(None, tables));
+        }
+        if reach != Reach::Whole {
+            frames.push(locations.marker(Some(Marker::Truncated), tables));
+            self.outcome.losses.truncated_stacks += 1;
+            let cut = &mut self.cut_stacks;
+            *if reach == Reach::EndOfCopy { &mut cut.too_deep } else { &mut cut.no_rule } += 1;
+            cut.in_jit_code += u64::from(has_jit_frames && reach == Reach::NoRule);
+        }
+        has_jit_frames
+    }
+
+    #[inline]
+    fn count(&mut self, event: EventId, sample: &Sample<'_>, stack: StackId, has_jit_frames: bool) {
+        let Self { settings, processes, tables, .. } = self;
+        let Some(process) = processes.get_mut(&sample.pid) else { return };
+        let elapsed_ms = || sample.time.saturating_sub(settings.start_time) / 1_000_000;
+        let separation = Separation {
+            tid: settings.separate_threads.then_some(sample.tid),
+            cpu: settings.separate_cpus.then_some(sample.cpu),
+            time_ms: settings.time_slice_ms.map(|slice| elapsed_ms() / slice.max(1) * slice),
+        };
+        let (tid, tally) = (sample.tid, Tally { count: 1, weight: sample.period });
+        let application = match process.application {
+            Application::Known(application) => application,
+            Application::Pending if !process.is_inside_exec => {
+                process.application_so_far(&mut self.locations.sources, tables)
+            }
+            _ => {
+                return process.early_samples.push(EarlySample {
+                    event,
+                    tid,
+                    separation,
+                    stack,
+                    tally,
+                });
+            }
+        };
+        let key =
+            SampleKey { event, task: process.task(application, tid, separation, tables), stack };
+        tables.count(key, tally);
+        if has_jit_frames && let Some(jit) = &mut process.jit {
+            jit.log(sample.time, key, tally);
+        }
+    }
+}

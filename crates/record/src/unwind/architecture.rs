@@ -1,0 +1,100 @@
+//! The registers of the processors that we unwind, by their DWARF numbers.
+
+use crate::wire::Registers;
+
+/// A kind of code whose stacks we can unwind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Architecture {
+    X86_64,
+    X86,
+    Arm64,
+}
+
+/// More than any architecture's highest register that can lead to a caller.
+pub const REGISTER_COUNT: usize = 33;
+/// Stands for a register that unwinding never needs.
+const NONE: u8 = u8::MAX;
+
+impl Architecture {
+    /// The architecture of this program, if we can unwind it.
+    pub const NATIVE: Option<Self> = if cfg!(target_arch = "x86_64") {
+        Some(Self::X86_64)
+    } else if cfg!(target_arch = "aarch64") {
+        Some(Self::Arm64)
+    } else {
+        None
+    };
+
+    /// The `sample_regs_user` that unwinding needs.
+    pub fn sampled_registers(self) -> u64 {
+        match self {
+            Self::X86_64 => 0xff_01ff,
+            Self::X86 => 0x1ff,
+            Self::Arm64 => 0x1_ffff_ffff,
+        }
+    }
+
+    /// The architecture of a sample on a kernel of this one.
+    pub(crate) fn of_sample(self, registers: &Registers<'_>) -> Option<Self> {
+        match (self, registers.is_32_bit) {
+            (Self::X86_64 | Self::X86, true) => Some(Self::X86),
+            (Self::Arm64, true) | (Self::X86, false) => None,
+            _ => Some(self),
+        }
+    }
+
+    /// The DWARF number of the register that the kernel numbers `sampled`.
+    pub(crate) fn dwarf_number(self, sampled: u32) -> Option<usize> {
+        // The kernel's order is ax bx cx dx si di bp sp ip, flags and segments, then r8 to r15.
+        const X86_64: [u8; 24] = [
+            0, 3, 2, 1, 4, 5, 6, 7, 16, NONE, NONE, NONE, NONE, NONE, NONE, NONE, 8, 9, 10, 11, 12,
+            13, 14, 15,
+        ];
+        const X86: [u8; 9] = [0, 3, 1, 2, 6, 7, 5, 4, 8];
+        let number = match self {
+            Self::X86_64 => usize::from(*X86_64.get(sampled as usize)?),
+            Self::X86 => usize::from(*X86.get(sampled as usize)?),
+            Self::Arm64 => sampled as usize,
+        };
+        (number < REGISTER_COUNT).then_some(number)
+    }
+
+    pub(crate) fn stack_pointer(self) -> u16 {
+        match self {
+            Self::X86_64 => 7,
+            Self::X86 => 4,
+            Self::Arm64 => 31,
+        }
+    }
+
+    pub(crate) fn frame_pointer(self) -> u16 {
+        match self {
+            Self::X86_64 => 6,
+            Self::X86 => 5,
+            Self::Arm64 => 29,
+        }
+    }
+
+    pub(crate) fn program_counter(self) -> u16 {
+        match self {
+            Self::X86_64 => 16,
+            Self::X86 => 8,
+            Self::Arm64 => 32,
+        }
+    }
+
+    /// The register in which a call leaves its return address, if it is not pushed.
+    pub(crate) fn link_register(self) -> Option<u16> {
+        (self == Self::Arm64).then_some(30)
+    }
+
+    pub(crate) fn word_size(self) -> u64 {
+        if self == Self::X86 { 4 } else { 8 }
+    }
+
+    /// A saved return address without arm64's authentication code.
+    pub(crate) fn plain_address(self, address: u64) -> u64 {
+        if self == Self::Arm64 { address & ((1 << 48) - 1) } else { address }
+    }
+}

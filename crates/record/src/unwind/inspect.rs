@@ -1,0 +1,202 @@
+//! Steps for code that has no unwind rules, from its own instructions.
+//!
+//! Following the frame pointer from a function that has not set it up skips the caller, and so gives
+//! a stack that never existed. These few patterns tell whether it has.
+
+use super::step::OnTop;
+use super::{Architecture, Step};
+
+/// The bytes on both sides of an instruction, or of a return address.
+#[derive(Clone, Copy, Debug)]
+pub struct CodeAround<'a> {
+    pub before: &'a [u8],
+    pub after: &'a [u8],
+    /// Whether `before` begins where the function does. Otherwise it may hold other functions.
+    pub starts_function: bool,
+    /// Whether the code is taken to keep frame pointers, as JIT code is.
+    pub is_trusted: bool,
+    /// Whether it is the sampled instruction, which unlike a call can be in a prologue or epilogue.
+    pub is_innermost: bool,
+    /// Whether it is in a section of call stubs.
+    pub is_stub: bool,
+}
+
+pub fn step_from_code(architecture: Architecture, code: &CodeAround<'_>) -> Step {
+    match architecture {
+        Architecture::Arm64 => arm64(code),
+        _ => x86(architecture, code),
+    }
+}
+
+impl CodeAround<'_> {
+    /// The step when all we know is whether a frame is set up somewhere in `before`.
+    fn in_body(&self, has_setup: bool) -> Step {
+        if self.is_trusted || (has_setup && self.starts_function) {
+            Step::FramePointer
+        } else {
+            Step::Unknown
+        }
+    }
+}
+
+fn find_last(bytes: &[u8], patterns: &[&[u8]]) -> Option<usize> {
+    (0..bytes.len())
+        .rev()
+        .find(|&at| patterns.iter().any(|pattern| bytes[at..].starts_with(pattern)))
+}
+
+fn x86(architecture: Architecture, code: &CodeAround<'_>) -> Step {
+    const PUSH_BP: u8 = 0x55;
+    const POP_BP: u8 = 0x5d;
+    const LEAVE: u8 = 0xc9;
+    const RET: u8 = 0xc3;
+    /// `mov $15, %rax; syscall`
+    const SIGNAL_RETURN: &[u8] = &[0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05];
+    /// How far from its `push` or `ret` a prologue or epilogue can reach.
+    const NEAR: usize = 24;
+    // `mov %sp, %bp` in both encodings, and `sub $N, %sp`.
+    let (setups, reservations): (&[&[u8]], &[&[u8]]) = match architecture {
+        Architecture::X86 => {
+            (&[&[PUSH_BP, 0x89, 0xe5], &[PUSH_BP, 0x8b, 0xec]], &[&[0x83, 0xec], &[0x81, 0xec]])
+        }
+        _ => (
+            &[&[0x48, 0x89, 0xe5], &[0x48, 0x8b, 0xec]],
+            &[&[0x48, 0x83, 0xec], &[0x48, 0x81, 0xec]],
+        ),
+    };
+    let &CodeAround { before, after, .. } = code;
+    if after.starts_with(SIGNAL_RETURN) {
+        return Step::signal_return(architecture);
+    }
+    let setup = find_last(before, setups);
+    if !code.is_innermost {
+        return code.in_body(setup.is_some());
+    }
+    let pushed =
+        |words: u32| Step::plain_frame(architecture, words * architecture.word_size() as u32);
+    let on_top = |else_frame_pointer| Step::Undecided {
+        if_code_on_top: OnTop::ReturnAddress,
+        else_frame_pointer,
+    };
+    match (before, after) {
+        (_, [RET | 0xc2, ..] | [0xf3, RET, ..]) => return pushed(0),
+        ([], _) if code.starts_function => return pushed(0),
+        // A stub that has pushed for the resolver has no address of code on top.
+        _ if code.is_stub => return on_top(false),
+        ([.., PUSH_BP], [0x48, 0x89, 0xe5, ..] | [0x48, 0x8b, 0xec, ..] | [0x89, 0xe5, ..]) => {
+            return pushed(1);
+        }
+        _ if !code.starts_function && !code.is_trusted => return Step::Unknown,
+        _ => {}
+    }
+    let (just_before, just_after) =
+        (&before[before.len().saturating_sub(NEAR)..], &after[..after.len().min(NEAR)]);
+    let in_epilogue = matches!((before, after), ([.., POP_BP | LEAVE], [0xe9 | 0xeb | 0xff, ..]))
+        || (just_before.contains(&POP_BP) && just_after.contains(&RET));
+    let in_prologue = find_last(just_after, setups).is_some();
+    // Space that is reserved and not yet written can hold the return address of some earlier call.
+    let may_hold_leftovers = find_last(&before[setup.unwrap_or(0)..], reservations).is_some();
+    let body = code.in_body(setup.is_some());
+    if in_epilogue || in_prologue || !may_hold_leftovers {
+        on_top(body == Step::FramePointer)
+    } else {
+        body
+    }
+}
+
+fn arm64(code: &CodeAround<'_>) -> Step {
+    /// `mov x8, #139; svc #0`
+    const SIGNAL_RETURN: [u32; 2] = [0xd280_1168, 0xd400_0001];
+    let is_setup = |word: u32| word & 0xffc0_03ff == 0x9100_03fd; // add x29, sp, #N
+    let saves_pair = |word: u32| word & 0xfe40_7fff == 0xa800_7bfd; // stp x29, x30, [sp...]
+    let restores_pair = |word: u32| word & 0xfe40_7fff == 0xa840_7bfd; // ldp x29, x30, [sp...]
+    let is_return = |word: u32| word == 0xd65f_03c0;
+    let is_call =
+        |word: u32| word & 0xfc00_0000 == 0x9400_0000 || word & 0xffff_fc1f == 0xd63f_0000;
+    let before = || code.before.as_rchunks().1.iter().map(|&bytes| u32::from_le_bytes(bytes));
+    let after = || code.after.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes));
+    if after().take(2).eq(SIGNAL_RETURN) {
+        return Step::signal_return(Architecture::Arm64);
+    }
+    let has_setup = before().any(is_setup);
+    if !code.is_innermost {
+        return code.in_body(has_setup);
+    }
+    let next = after().next().unwrap_or(0);
+    let has_restored =
+        before().rev().take(3).take_while(|&word| !is_return(word)).any(restores_pair);
+    if is_return(next)
+        || (code.is_stub && next & 0xffc0_0000 != 0xa980_0000)
+        || (code.starts_function && code.before.is_empty())
+    {
+        Step::plain_frame(Architecture::Arm64, 0)
+    } else if saves_pair(next)
+        || is_setup(next)
+        || has_restored
+        || (code.starts_function && !has_setup && !before().any(is_call))
+    {
+        Step::LinkRegister
+    } else {
+        code.in_body(has_setup)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const X86_64: Architecture = Architecture::X86_64;
+
+    fn step_at(architecture: Architecture, function: &[u8], at: usize, is_innermost: bool) -> Step {
+        let (before, after) = function.split_at(at);
+        let code = CodeAround {
+            before,
+            after,
+            starts_function: true,
+            is_trusted: false,
+            is_innermost,
+            is_stub: false,
+        };
+        step_from_code(architecture, &code)
+    }
+
+    #[test]
+    fn each_part_of_a_function_has_its_own_step() {
+        // push %rbp; mov %rsp,%rbp; sub $32,%rsp; 40 nops; leave; ret
+        let function =
+            [&[0x55, 0x48, 0x89, 0xe5, 0x48, 0x83, 0xec, 0x20][..], &[0x90; 40], &[0xc9, 0xc3]]
+                .concat();
+        assert_eq!(step_at(X86_64, &function, 0, true), Step::plain_frame(X86_64, 0));
+        assert_eq!(step_at(X86_64, &function, 1, true), Step::plain_frame(X86_64, 8));
+        assert_eq!(step_at(X86_64, &function, 20, true), Step::FramePointer);
+        assert_eq!(step_at(X86_64, &function, 48, true), Step::FramePointer);
+        assert_eq!(step_at(X86_64, &function, 49, true), Step::plain_frame(X86_64, 0));
+    }
+
+    #[test]
+    fn a_function_without_a_frame_pointer_gets_no_guess() {
+        let function = [&[0x48, 0x83, 0xec, 0x20][..], &[0x90; 40]].concat();
+        assert_eq!(step_at(X86_64, &function, 20, true), Step::Unknown);
+        assert_eq!(step_at(X86_64, &function, 20, false), Step::Unknown);
+    }
+
+    #[test]
+    fn arm64_uses_the_link_register_outside_the_frame() {
+        // stp x29,x30,[sp,#-16]!; mov x29,sp; nop; ldp x29,x30,[sp],#16; nop; ret
+        let words =
+            [0xa9bf_7bfd_u32, 0x9100_03fd, 0xd503_201f, 0xa8c1_7bfd, 0xd503_201f, 0xd65f_03c0];
+        let function = words.map(u32::to_le_bytes).concat();
+        let steps =
+            [0, 4, 8, 12, 16, 20].map(|at| step_at(Architecture::Arm64, &function, at, true));
+        let untouched = || Step::plain_frame(Architecture::Arm64, 0);
+        let expected = [
+            untouched(),
+            Step::LinkRegister,
+            Step::FramePointer,
+            Step::FramePointer,
+            Step::LinkRegister,
+            untouched(),
+        ];
+        assert_eq!(steps, expected);
+    }
+}

@@ -1,0 +1,125 @@
+//! How to get from an instruction to its function's caller.
+
+use indexmap::IndexSet;
+use operf_profile::{Id, define_id};
+use operf_symbols::unwind::{FrameAddress, Rule, Saved};
+use rustc_hash::FxBuildHasher;
+
+use super::Architecture;
+
+define_id!(pub StepId);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// Follow a rule. `starts_threads` marks the C library's functions that call `main` or a thread's.
+    Rule { rule: Rule, starts_threads: bool },
+    /// The frame pointer leads to the caller's frame pointer and the return address.
+    FramePointer,
+    /// The code alone does not tell if a frame is set up. What to do depends on the top of the stack.
+    Undecided { if_code_on_top: OnTop, else_frame_pointer: bool },
+    /// The return address is in the link register, and the stack pointer may have moved.
+    LinkRegister,
+    /// There is no caller.
+    Outermost,
+    /// The caller cannot be told.
+    Unknown,
+}
+
+/// What an address of code on top of the stack means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OnTop {
+    ReturnAddress,
+    /// It may as well be a leftover in a frame.
+    Doubtful,
+}
+
+impl Step {
+    pub fn from_rule(rule: Rule) -> Self {
+        if rule.return_address == Saved::Undefined {
+            Self::Outermost
+        } else {
+            Self::Rule { rule, starts_threads: false }
+        }
+    }
+
+    /// The step of a function that has put `size` bytes on the stack and left the frame pointer alone.
+    ///
+    /// On arm64 it has put the return address at the bottom of those, as Go does.
+    pub fn plain_frame(architecture: Architecture, size: u32) -> Self {
+        let (size, word) = (i64::from(size), architecture.word_size() as i64);
+        let (frame_size, return_address) = match architecture.link_register() {
+            None => (size + word, Saved::At(-word)),
+            Some(link) if size == 0 => (0, Saved::InRegister(link)),
+            Some(_) => (size, Saved::At(-size)),
+        };
+        let frame_address = FrameAddress::Register(architecture.stack_pointer(), frame_size);
+        Self::from_rule(Rule {
+            frame_address,
+            return_address,
+            registers: Box::default(),
+            is_signal_frame: false,
+        })
+    }
+
+    /// The step out of a signal handler's return stub, through the context that the kernel saved.
+    pub fn signal_return(architecture: Architecture) -> Self {
+        // From `struct rt_sigframe`: where the registers start, and their order.
+        const X86_64: [u16; 17] = [8, 9, 10, 11, 12, 13, 14, 15, 5, 4, 6, 3, 1, 0, 2, 7, 16];
+        let (start, order): (i64, Vec<u16>) = match architecture {
+            Architecture::X86_64 => (40, X86_64.into()),
+            Architecture::Arm64 => (312, (0..=32).collect()),
+            Architecture::X86 => return Self::Unknown,
+        };
+        let slot = |index: usize| Saved::At(start + 8 * index as i64);
+        Self::from_rule(Rule {
+            frame_address: FrameAddress::Register(architecture.stack_pointer(), 0),
+            return_address: slot(order.len() - 1),
+            registers: order
+                .iter()
+                .enumerate()
+                .map(|(index, &register)| (register, slot(index)))
+                .collect(),
+            is_signal_frame: true,
+        })
+    }
+
+    pub fn is_signal_frame(&self) -> bool {
+        matches!(self, Self::Rule { rule, .. } if rule.is_signal_frame)
+    }
+
+    /// Whether the frame pointer is sure to lead to this function's caller.
+    pub fn keeps_frame_pointer(&self, architecture: Architecture) -> bool {
+        let Self::Rule { rule, .. } = self else { return *self == Self::FramePointer };
+        let (frame_pointer, word) = (architecture.frame_pointer(), architecture.word_size() as i64);
+        match (rule.saved(frame_pointer), &rule.return_address) {
+            _ if rule.is_signal_frame => false,
+            // arm64's rules go by the stack pointer even so, but nothing else stores this pair.
+            (Some(&Saved::At(slot)), &Saved::At(above))
+                if above.checked_sub(slot) == Some(word) =>
+            {
+                architecture == Architecture::Arm64
+                    || rule.frame_address == FrameAddress::Register(frame_pointer, 2 * word)
+            }
+            // A function that realigns its stack copies the return address beside the frame pointer.
+            (Some(Saved::AtExpression(expression)), _) => {
+                **expression == [0x70 + frame_pointer as u8, 0]
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The distinct steps. A large program has a few hundred, so they stay in the processor's cache.
+#[derive(Debug, Default)]
+pub struct Steps(IndexSet<Step, FxBuildHasher>);
+
+impl Steps {
+    pub fn intern(&mut self, step: Step) -> StepId {
+        StepId::from_index(self.0.insert_full(step).0)
+    }
+
+    #[inline]
+    pub fn get(&self, id: StepId) -> &Step {
+        &self.0[id.index()]
+    }
+}

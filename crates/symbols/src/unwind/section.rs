@@ -1,0 +1,264 @@
+//! Finds a function's entry in a section of call frame information, and reads its rows.
+
+use std::ops::Range;
+
+use gimli::{
+    BaseAddresses, CfaRule, CieOrFde, DebugFrame, EhFrame, EhFrameHdr, EndianSlice, Endianity,
+    FrameDescriptionEntry, RegisterRule, RunTimeEndian, UnwindContext, UnwindExpression,
+    UnwindSection, Vendor,
+};
+use rustc_hash::FxHashMap;
+
+use super::{FrameAddress, Rule, Saved};
+use crate::{Architecture, Binary, Extent};
+
+/// An entry is some dozens of bytes; that of a huge function may be many kilobytes.
+const LARGEST_ENTRY: u32 = 16 << 20;
+/// Above these come vector registers, which never lead to a caller.
+const GENERAL_REGISTERS: u16 = 32;
+
+type Bytes<'a> = EndianSlice<'a, RunTimeEndian>;
+
+/// What a section's bytes need in order to be read.
+#[derive(Clone)]
+struct Dialect {
+    endian: RunTimeEndian,
+    address_size: u8,
+    vendor: Vendor,
+    bases: BaseAddresses,
+    is_debug_frame: bool,
+}
+
+/// Runs `$body` with `$section` bound to the bytes as whichever kind of section they are.
+macro_rules! with_section {
+    ($dialect:expr, $bytes:expr, |$section:ident| $body:expr) => {
+        if $dialect.is_debug_frame {
+            with_section!(DebugFrame, $dialect, $bytes, $section, $body)
+        } else {
+            with_section!(EhFrame, $dialect, $bytes, $section, $body)
+        }
+    };
+    ($kind:ident, $dialect:expr, $bytes:expr, $section:ident, $body:expr) => {{
+        let mut $section = $kind::new($bytes, $dialect.endian);
+        $section.set_address_size($dialect.address_size);
+        $section.set_vendor($dialect.vendor);
+        $body
+    }};
+}
+
+impl Dialect {
+    fn new(binary: &Binary, address: u64, is_debug_frame: bool) -> Self {
+        let vendor = if binary.architecture() == Architecture::Aarch64 {
+            Vendor::AArch64
+        } else {
+            Vendor::Default
+        };
+        let bases = BaseAddresses::default().set_eh_frame(address);
+        Self {
+            endian: binary.endian(),
+            address_size: binary.word_size(),
+            vendor,
+            bases,
+            is_debug_frame,
+        }
+    }
+
+    fn entry(self, bytes: &[u8], offset: usize, address: u64) -> Option<Entry<'_>> {
+        let parsed = with_section!(self, bytes, |section| section.fde_from_offset(
+            &self.bases,
+            offset.into(),
+            UnwindSection::cie_from_offset
+        ));
+        Some(Entry {
+            function: parsed.ok().filter(|function| function.contains(address))?,
+            bytes,
+            dialect: self,
+        })
+    }
+}
+
+/// The rules of one function.
+pub struct Entry<'a> {
+    function: FrameDescriptionEntry<Bytes<'a>>,
+    bytes: &'a [u8],
+    dialect: Dialect,
+}
+
+impl Entry<'_> {
+    pub fn rule_at(&self, address: u64, context: &mut UnwindContext<usize>) -> Option<Rule> {
+        let Self { function, bytes, dialect } = self;
+        let row = with_section!(dialect, bytes, |section| function.unwind_info_for_address(
+            &section,
+            &dialect.bases,
+            context,
+            address
+        ))
+        .ok()?;
+        let copy = |expression: &UnwindExpression<usize>| {
+            bytes.get(expression.offset..)?.get(..expression.length).map(Box::from)
+        };
+        // `None` is a register that keeps its value.
+        let saved = |rule: &RegisterRule<usize>| match rule {
+            RegisterRule::SameValue => None,
+            RegisterRule::Offset(offset) => Some(Saved::At(*offset)),
+            RegisterRule::ValOffset(offset) => Some(Saved::Is(*offset)),
+            RegisterRule::Register(register) => Some(Saved::InRegister(register.0)),
+            RegisterRule::Expression(expression) => {
+                Some(copy(expression).map_or(Saved::Undefined, Saved::AtExpression))
+            }
+            RegisterRule::ValExpression(expression) => {
+                Some(copy(expression).map_or(Saved::Undefined, Saved::IsExpression))
+            }
+            _ => Some(Saved::Undefined),
+        };
+        let return_register = function.cie().return_address_register();
+        let others = row
+            .registers()
+            .filter(|(register, _)| *register != return_register && register.0 < GENERAL_REGISTERS);
+        Some(Rule {
+            frame_address: match row.cfa() {
+                CfaRule::RegisterAndOffset { register, offset } => {
+                    FrameAddress::Register(register.0, *offset)
+                }
+                CfaRule::Expression(expression) => FrameAddress::Expression(copy(expression)?),
+            },
+            return_address: row
+                .register(return_register)
+                .and_then(|rule| saved(&rule))
+                .unwrap_or(Saved::InRegister(return_register.0)),
+            registers: others
+                .filter_map(|(register, rule)| Some((register.0, saved(rule)?)))
+                .collect(),
+            is_signal_frame: function.is_signal_trampoline(),
+        })
+    }
+
+    /// Whether the frame never gets back to the size that it had on entry.
+    pub fn only_grows(&self, context: &mut UnwindContext<usize>) -> Option<bool> {
+        let Self { function, bytes, dialect } = self;
+        with_section!(dialect, bytes, |section| {
+            let mut rows = function.rows(&section, &dialect.bases, context).ok()?;
+            let on_entry = rows.next_row().ok()??.cfa().clone();
+            while let Some(row) = rows.next_row().ok()? {
+                if *row.cfa() == on_entry {
+                    return Some(false);
+                }
+            }
+            Some(true)
+        })
+    }
+}
+
+/// `.eh_frame`, left in the file and reached through the index in `.eh_frame_hdr`.
+pub struct Indexed {
+    header: Vec<u8>,
+    bases: BaseAddresses,
+    /// The common entries that have been read, by address.
+    common: FxHashMap<u64, Vec<u8>>,
+}
+
+/// The entry at `address`, with its length. Most fit the first read.
+fn read_entry(binary: &Binary, address: u64) -> Option<Vec<u8>> {
+    const USUAL_SIZE: u64 = 256;
+    let Extent { offset, size: available, .. } = binary.rest_of_segment(address)?;
+    let mut bytes = binary.read_at(offset, USUAL_SIZE.min(available))?;
+    let length = Some(binary.endian().read_u32(bytes.get(..4)?))
+        .filter(|length| (4..=LARGEST_ENTRY).contains(length))?;
+    let size = length as usize + 4;
+    if size > bytes.len() {
+        return binary.read_at(offset, size as u64);
+    }
+    bytes.truncate(size);
+    Some(bytes)
+}
+
+impl Indexed {
+    pub fn load(binary: &Binary) -> Option<Self> {
+        let extent = binary.eh_frame_header()?;
+        let (header, bases) = (
+            binary.read_extent(extent)?,
+            BaseAddresses::default().set_eh_frame_hdr(extent.address),
+        );
+        EhFrameHdr::new(&header, binary.endian())
+            .parse(&bases, binary.word_size())
+            .ok()?
+            .table()?;
+        Some(Self { header, bases, common: FxHashMap::default() })
+    }
+
+    /// Makes `buffer` a section of just the function's entry and the common one that it refers to.
+    pub fn entry<'b>(
+        &mut self,
+        binary: &Binary,
+        address: u64,
+        buffer: &'b mut Vec<u8>,
+    ) -> Option<Entry<'b>> {
+        let endian = binary.endian();
+        let header =
+            EhFrameHdr::new(&self.header, endian).parse(&self.bases, binary.word_size()).ok()?;
+        let place = header.table()?.lookup(address, &self.bases).ok()?.direct().ok()?;
+        let mut own = read_entry(binary, place)?;
+        // After the length comes the distance from there back to the common entry.
+        let common_place = place.checked_add(4)?.checked_sub(endian.read_u32(&own[4..8]).into())?;
+        let common = self
+            .common
+            .entry(common_place)
+            .or_insert_with(|| read_entry(binary, common_place).unwrap_or_default());
+        endian.write_u32(&mut own[4..8], common.len() as u32 + 4);
+        *buffer = [&common[..], &own].concat();
+        // The entry's own addresses are relative to its place, so it must seem to be where it was.
+        Dialect::new(binary, place.wrapping_sub(common.len() as u64), false).entry(
+            buffer,
+            common.len(),
+            address,
+        )
+    }
+}
+
+/// A section that has no index, read whole and indexed by us.
+pub struct Whole {
+    bytes: Vec<u8>,
+    dialect: Dialect,
+    /// The addresses of each function, in order, and the place of its entry.
+    functions: Vec<(Range<u64>, usize)>,
+}
+
+impl Whole {
+    pub fn eh_frame(binary: &Binary) -> Option<Self> {
+        let extent = binary.section_header(".eh_frame")?;
+        Some(Self::index(binary.read_extent(extent)?, Dialect::new(binary, extent.address, false)))
+    }
+
+    pub fn debug_frame(binary: &Binary) -> Option<Self> {
+        Some(Self::index(binary.section(".debug_frame")?, Dialect::new(binary, 0, true)))
+    }
+
+    fn index(bytes: Vec<u8>, dialect: Dialect) -> Self {
+        let mut functions = Vec::new();
+        with_section!(dialect, &bytes, |section| {
+            let mut entries = section.entries(&dialect.bases);
+            while let Ok(Some(entry)) = entries.next() {
+                // The linker leaves the entries of functions that it dropped, at address 0.
+                if let CieOrFde::Fde(partial) = entry
+                    && let Ok(function) = partial.parse(UnwindSection::cie_from_offset)
+                    && function.initial_address() != 0
+                {
+                    functions.push((
+                        function.initial_address()..function.end_address(),
+                        function.offset(),
+                    ));
+                }
+            }
+        });
+        functions.sort_unstable_by_key(|(addresses, _)| (addresses.start, addresses.end));
+        Self { bytes, dialect, functions }
+    }
+
+    pub fn entry(&self, address: u64) -> Option<Entry<'_>> {
+        let index = self
+            .functions
+            .partition_point(|(addresses, _)| addresses.start <= address)
+            .checked_sub(1)?;
+        self.dialect.clone().entry(&self.bytes, self.functions[index].1, address)
+    }
+}

@@ -1,0 +1,258 @@
+//! The command line of `operf`.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap::{CommandFactory, Parser, ValueEnum, value_parser};
+use operf_capture::{AskJvms, LARGEST_STACK_COPY, Stacks, Unwind};
+use operf_cli::Help;
+use operf_profile::store::Placement;
+use operf_record::{KernelNames, Settings};
+use operf_sys::CommandLine;
+
+const VERBOSE_TOPICS: [&str; 7] = ["debug", "record", "convert", "misc", "sfile", "arcs", "all"];
+
+/// Finds where a program, a service or the whole system spends its time.
+#[derive(Debug, Parser)]
+#[command(
+    name = "operf",
+    override_usage = "operf [FLAGS] (COMMAND [ARG...] | --pid PID | --cgroup PATH | --system-wide)"
+)]
+pub struct Flags {
+    /// The program to run and profile, with its threads and children
+    #[arg(trailing_var_arg = true, value_name = "COMMAND")]
+    pub command: Vec<OsString>,
+    /// Profile a running process, and the threads and children that it starts
+    #[arg(short, long, value_parser = value_parser!(u32).range(1..), allow_negative_numbers = true)]
+    pub pid: Option<u32>,
+    /// Profile every process of a cgroup, such as a service or a container
+    #[arg(long, value_name = "PATH")]
+    pub cgroup: Option<PathBuf>,
+    /// Profile every process
+    #[arg(short, long)]
+    pub system_wide: bool,
+
+    /// What to sample, as NAME[:COUNT[:MASK[:KERNEL[:USER]]]],...; `ophelp` lists the names
+    #[arg(short, long, alias = "e", value_name = "LIST")]
+    pub events: Vec<String>,
+    /// Samples a second, for events without a count
+    #[arg(long, value_name = "HZ", value_parser = value_parser!(u64).range(1..))]
+    pub frequency: Option<u64>,
+    /// Stop after this many seconds
+    #[arg(long, value_name = "SECS", value_parser = operf_cli::seconds)]
+    pub duration: Option<Duration>,
+    /// Print the hottest functions at the end
+    #[arg(long)]
+    pub report: bool,
+
+    /// Record call stacks, about 1,000 a second unless a rate is given
+    #[arg(short = 'g', long, alias = "c")]
+    callgraph: bool,
+    /// How to find callers; implies --callgraph [default: auto]
+    #[arg(long, value_name = "HOW")]
+    unwind: Option<UnwindFlag>,
+    /// How much stack each sample copies, at most 64K; implies --callgraph
+    #[arg(long, value_name = "BYTES", value_parser = stack_size)]
+    stack_size: Option<u32>,
+    /// Ask every profiled JVM for the names of its code, not just one that is the target
+    #[arg(long)]
+    ask_jvms: bool,
+    /// The memory that distinct stacks may take before new ones are pruned
+    #[arg(long, value_name = "MB", default_value = "256", value_parser = memory_limit)]
+    memory_limit: usize,
+
+    /// Keep the samples of each thread apart
+    #[arg(short = 't', long, alias = "separate-t")]
+    separate_thread: bool,
+    /// Keep the samples of each CPU apart
+    #[arg(short = 'c', long)]
+    separate_cpu: bool,
+    /// Keep slices of time apart [default: 100 milliseconds each]
+    #[arg(long, value_name = "MS", num_args = 0..=1, require_equals = true, default_missing_value = "100")]
+    #[arg(value_parser = value_parser!(u64).range(1..))]
+    pub separate_time: Option<u64>,
+
+    /// An existing folder for the session [default: ./oprofile_data]
+    #[arg(short = 'd', long, value_name = "DIR")]
+    pub session_dir: Option<PathBuf>,
+    /// Add to the current session instead of moving it to `previous`
+    #[arg(short, long, alias = "a")]
+    append: bool,
+    /// Name the kernel's functions from this file, which must be the running kernel
+    #[arg(short = 'k', long, value_name = "FILE")]
+    vmlinux: Option<PathBuf>,
+
+    /// The command's working folder
+    #[arg(long, value_name = "DIR")]
+    cwd: Option<PathBuf>,
+    /// Set a variable for the command; may be repeated
+    #[arg(long, value_name = "K=V", value_parser = OsStringValueParser::new().try_map(assignment))]
+    env: Vec<(OsString, OsString)>,
+    /// Start the command with an empty environment
+    #[arg(long)]
+    clear_env: bool,
+
+    /// Accepted for OProfile's sake; there is nothing to convert
+    #[arg(short, long)]
+    lazy_conversion: bool,
+    /// Describe the set-up; OProfile's list of topics may follow
+    #[arg(short = 'V', long, value_name = "LIST", value_parser = verbose_topics)]
+    pub verbose: Option<()>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum UnwindFlag {
+    /// Unwind tables, then frame pointers beyond the copied stack
+    Auto,
+    /// Frame pointers: the cheapest, if all the code keeps them
+    Fp,
+    /// Unwind tables alone
+    Dwarf,
+}
+
+fn verbose_topics(list: &str) -> Result<(), String> {
+    let is_valid =
+        list.split_terminator(',').all(|topic| VERBOSE_TOPICS.contains(&topic)) && !list.is_empty();
+    if is_valid { Ok(()) } else { Err(format!("the topics are {}", VERBOSE_TOPICS.join(", "))) }
+}
+
+fn assignment(word: OsString) -> Result<(OsString, OsString), &'static str> {
+    let bytes = word.as_bytes();
+    let at = bytes
+        .iter()
+        .position(|&byte| byte == b'=')
+        .filter(|&at| at > 0)
+        .ok_or("write it as NAME=VALUE")?;
+    Ok((OsStr::from_bytes(&bytes[..at]).into(), OsStr::from_bytes(&bytes[at + 1..]).into()))
+}
+
+/// A number of bytes with a unit of K, M or G, or else in units of `plain`.
+fn size(text: &str, plain: u64) -> Option<u64> {
+    let (number, unit) = text
+        .split_at(text.find(|character: char| !character.is_ascii_digit()).unwrap_or(text.len()));
+    let factor = match unit.trim().to_ascii_uppercase().trim_end_matches("IB").trim_end_matches('B')
+    {
+        "" if unit.is_empty() => plain,
+        "" => 1,
+        "K" => 1 << 10,
+        "M" => 1 << 20,
+        "G" => 1 << 30,
+        _ => return None,
+    };
+    number.parse::<u64>().ok()?.checked_mul(factor)
+}
+
+fn stack_size(text: &str) -> Result<u32, &'static str> {
+    let bytes = size(text, 1).filter(|bytes| (64..=64 << 10).contains(bytes));
+    Ok((bytes.ok_or("give 64 to 65536 bytes; the kernel copies no more")? as u32)
+        .min(LARGEST_STACK_COPY))
+}
+
+fn memory_limit(text: &str) -> Result<usize, &'static str> {
+    let bytes = size(text, 1 << 20).filter(|bytes| (1 << 20..=1 << 40).contains(bytes));
+    bytes
+        .and_then(|bytes| bytes.try_into().ok())
+        .ok_or("give megabytes, or a size such as 512M or 2G, from 1M to 1024G")
+}
+
+/// Gives a `--verbose` that is followed by no list of topics one, so that it leaves the command alone.
+fn complete_verbose(mut words: Vec<OsString>) -> Vec<OsString> {
+    let is_verbose = |word: &str| {
+        let bundle = word.strip_prefix('-').and_then(|rest| rest.strip_suffix('V'));
+        bundle.is_some_and(|others| others.chars().all(|flag| "sgtcal".contains(flag)))
+            || (word.len() >= "--verb".len() && "--verbose".starts_with(word))
+    };
+    let is_before_command = |words: &[OsString]| {
+        Flags::command()
+            .infer_long_args(true)
+            .try_get_matches_from(words)
+            .is_ok_and(|found| !found.contains_id("command"))
+    };
+    let found = (1..words.len())
+        .find(|&at| words[at].to_str().is_some_and(is_verbose) && is_before_command(&words[..at]));
+    if let Some(at) = found
+        && words
+            .get(at + 1)
+            .and_then(|next| next.to_str())
+            .is_none_or(|next| verbose_topics(next).is_err())
+    {
+        words.insert(at + 1, "all".into());
+    }
+    words
+}
+
+/// The flags, or `None` if they only asked for help.
+pub fn parse() -> anyhow::Result<Option<Flags>> {
+    let words = complete_verbose(std::env::args_os().collect());
+    let Some(flags) = operf_cli::parse_from::<Flags>(Help::Recorder, words)? else {
+        return Ok(None);
+    };
+    let modes = [
+        ("a command", !flags.command.is_empty()),
+        ("--pid", flags.pid.is_some()),
+        ("--cgroup", flags.cgroup.is_some()),
+        ("--system-wide", flags.system_wide),
+    ];
+    let chosen: Vec<_> =
+        modes.into_iter().filter_map(|(mode, is_chosen)| is_chosen.then_some(mode)).collect();
+    let hint = "hint: give exactly one of a command, --pid, --cgroup and --system-wide, as in `operf --report ls -R /usr`";
+    anyhow::ensure!(!chosen.is_empty(), "there is nothing to profile\n{hint}");
+    anyhow::ensure!(
+        chosen.len() == 1,
+        "{} cannot be profiled together\n{hint}",
+        chosen.join(" and ")
+    );
+    anyhow::ensure!(
+        !flags.command.is_empty()
+            || (flags.cwd.is_none() && flags.env.is_empty() && !flags.clear_env),
+        "--cwd, --env and --clear-env are for a command, not for {}\nhint: leave them out",
+        chosen[0]
+    );
+    Ok(Some(flags))
+}
+
+impl Flags {
+    pub fn command_line(&self) -> CommandLine {
+        CommandLine {
+            words: self.command.clone(),
+            folder: self.cwd.clone(),
+            clear_environment: self.clear_env,
+            environment: self.env.clone(),
+        }
+    }
+
+    pub fn stacks(&self) -> Option<Stacks> {
+        let unwind = match self.unwind {
+            Some(UnwindFlag::Auto) | None => Unwind::Auto,
+            Some(UnwindFlag::Fp) => Unwind::FramePointers,
+            Some(UnwindFlag::Dwarf) => Unwind::Tables,
+        };
+        (self.callgraph || self.unwind.is_some() || self.stack_size.is_some())
+            .then_some(Stacks { unwind, copy_size: self.stack_size })
+    }
+
+    pub fn settings(&self) -> Settings {
+        Settings {
+            separate_threads: self.separate_thread,
+            separate_cpus: self.separate_cpu,
+            time_slice_ms: self.separate_time,
+            memory_limit: self.memory_limit,
+            ..Settings::default()
+        }
+    }
+
+    pub fn placement(&self) -> Placement {
+        if self.append { Placement::Append } else { Placement::Replace }
+    }
+
+    pub fn ask_jvms(&self) -> AskJvms {
+        if self.ask_jvms { AskJvms::All } else { AskJvms::Target }
+    }
+
+    pub fn kernel_names(&self) -> anyhow::Result<KernelNames> {
+        Ok(KernelNames::running(self.vmlinux.as_deref())?)
+    }
+}

@@ -1,0 +1,155 @@
+//! What `operf` tells the user. The lines that OProfile prints are kept word for word, for scripts.
+
+use std::io::{self, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::time::Duration;
+
+use operf_capture::{Capture, LARGEST_STACK_COPY, Stacks, Summary, Target, Unwind};
+use operf_cli::{notice, warning};
+use operf_events::Fallback;
+use operf_profile::store::SessionDir;
+use operf_profile::{Outcome, Run};
+use operf_sys::{Child, Refusal};
+
+/// Below this share of complete stacks, in percent, we say what to change.
+const GOOD_SHARE: f64 = 90.0;
+
+pub fn before_start(fallbacks: &[Fallback], kernel_left_out: Option<Refusal>) {
+    for fallback in fallbacks {
+        match fallback {
+            Fallback::Default => notice(format_args!("operf: {fallback}")),
+            Fallback::Named(_) => warning(fallback),
+        }
+    }
+    match kernel_left_out {
+        Some(Refusal::Paranoid(level, _)) => notice(format_args!(
+            "operf: sampling user space only, as kernel.perf_event_paranoid is {level}; root or CAP_PERFMON sees the kernel too"
+        )),
+        Some(_) => notice("operf: sampling user space only, as a security policy hides the kernel"),
+        None => {}
+    }
+}
+
+pub fn set_up(capture: &Capture<'_>, target: Target<'_>, session: &SessionDir) {
+    notice(format_args!("operf: recording {target} into {}", session.current().display()));
+    capture.describe().iter().for_each(|line| notice(format_args!("operf: {line}")));
+}
+
+pub fn started(needs_stopping: bool) {
+    if needs_stopping {
+        let line = format!(
+            "operf: Press Ctl-c or 'kill -SIGINT {}' to stop profiling\n",
+            std::process::id()
+        );
+        // A reader that has gone must not end the recording.
+        let _ = io::stdout().write_all(line.as_bytes());
+    }
+    notice("operf: Profiler started");
+}
+
+/// A line on the terminal that is redrawn in place, and wiped when this is dropped.
+pub struct LiveLine;
+
+impl LiveLine {
+    pub fn show(&self, elapsed: Duration, outcome: &Outcome) {
+        Self::draw(&format!(
+            "{} s, {} samples, {} lost",
+            elapsed.as_secs(),
+            outcome.samples,
+            outcome.losses.samples
+        ));
+    }
+
+    fn draw(text: &str) {
+        // A terminal that has hung up must not end the recording.
+        let _ = io::stderr().write_all(format!("\r{text}\x1b[K").as_bytes());
+    }
+}
+
+impl Drop for LiveLine {
+    fn drop(&mut self) {
+        Self::draw("");
+    }
+}
+
+pub fn fate_of(command: &mut Child) -> io::Result<()> {
+    if !command.process().has_ended() {
+        warning(format_args!(
+            "the command did not end when asked to, and still runs as process {}",
+            command.process().pid()
+        ));
+        return Ok(());
+    }
+    let status = command.wait()?.status;
+    if let Some(signal) = status.signal() {
+        notice(format_args!("profiled app killed by signal {signal}"));
+    } else if let Some(code @ 1..) = status.code() {
+        notice(format_args!("profiled app exited with the following status: {code}"));
+    }
+    Ok(())
+}
+
+/// The block that a run adds to `operf.log`.
+pub fn log_entry(run: &Run) -> String {
+    let outcome = &run.outcome;
+    let time = |seconds: u64| {
+        let time = jiff::Timestamp::from_second(seconds as i64).unwrap_or_default();
+        time.strftime("%a %b %e %H:%M:%S %Y UTC").to_string()
+    };
+    let losses = &outcome.losses;
+    let stopped = run.started + outcome.duration_ns / 1_000_000_000;
+    let mut entry = format!(
+        "\nProfiling started at {}\nProfiling stopped at {}\n\n\
+         Nr. samples kept: {}\nNr. samples lost: {}\nNr. samples in no known mapping: {}\n\
+         Nr. samples with a truncated stack: {}\nNr. notices of mappings and processes missed: {}\n",
+        time(run.started),
+        time(stopped),
+        outcome.samples,
+        losses.samples,
+        losses.unmapped,
+        losses.truncated_stacks,
+        losses.notices
+    );
+    entry.extend(losses.throttled.iter().map(|event| format!("Throttled event: {event}\n")));
+    entry
+}
+
+pub fn summary(run: &Run, summary: &Summary, stacks: Option<Stacks>) {
+    operf_input::warn_about_runs(std::slice::from_ref(run), false);
+    let outcome = &run.outcome;
+    if outcome.lost_many() && summary.had_small_rings {
+        notice("hint: the limit on locked memory kept the buffers small; raise `ulimit -l`");
+    }
+    if let Some(stacks) = stacks.filter(|_| outcome.samples > 0) {
+        let share = 100.0 * (outcome.samples - outcome.losses.truncated_stacks) as f64
+            / outcome.samples as f64;
+        // Rounding down keeps 100% for when it is true.
+        notice(format_args!(
+            "operf: {:.1}% of {} stacks are complete",
+            (share * 10.0).floor() / 10.0,
+            outcome.samples
+        ));
+        if share < GOOD_SHARE {
+            notice(format_args!("hint: {}", advice_on_cut_stacks(summary, stacks)));
+        }
+    }
+}
+
+fn advice_on_cut_stacks(summary: &Summary, stacks: Stacks) -> &'static str {
+    let cut = summary.cut_stacks;
+    if cut.too_deep < cut.no_rule {
+        if cut.in_jit_code * 2 > cut.no_rule {
+            "the others stop in JIT code that keeps no frame pointers; run java with -XX:+PreserveFramePointer"
+        } else {
+            "the others stop in code without unwind tables; build it with -fasynchronous-unwind-tables, or install its debug file"
+        }
+    } else if stacks.unwind == Unwind::FramePointers {
+        "the others pass through code without frame pointers, or are deeper than kernel.perf_event_max_stack; use --unwind=auto"
+    } else if summary.stack_copy == LARGEST_STACK_COPY {
+        "the others are deeper than the 64 KiB that the kernel can copy; build with -fno-omit-frame-pointer and use --unwind=auto"
+    } else if stacks.copy_size.is_some() {
+        "the others are deeper than the copied stack; raise --stack-size, up to 64K"
+    } else {
+        "the others are deeper than the copied stack, which small buffers have limited; raise `ulimit -l` or give --stack-size=64K"
+    }
+}
