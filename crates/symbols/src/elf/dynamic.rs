@@ -3,7 +3,7 @@
 use gimli::{EndianSlice, Reader};
 use object::elf;
 
-use super::{Binary, Extent, SymbolSection};
+use super::{Binary, Extent, RelocationTable, SymbolSection};
 
 const MAX_DYNAMIC: u64 = 1 << 20;
 
@@ -47,6 +47,25 @@ impl Dynamic<'_> {
             rows: self.extent(elf::DT_SYMTAB, size)?,
             strings: self.extent(elf::DT_STRTAB, self.value(elf::DT_STRSZ)?)?,
         })
+    }
+
+    /// The relocations that lazy call stubs refer to by number.
+    pub fn plt_relocations(&self) -> Option<RelocationTable> {
+        let has_addends = self.value(elf::DT_PLTREL)? == elf::DT_RELA.0 as u64;
+        let rows = self.extent(elf::DT_JMPREL, self.value(elf::DT_PLTRELSZ)?)?;
+        Some(RelocationTable { rows, has_addends })
+    }
+
+    pub fn relocations(&self) -> Vec<RelocationTable> {
+        let table = |start, size, has_addends| {
+            Some(RelocationTable { rows: self.extent(start, self.value(size)?)?, has_addends })
+        };
+        let tables = [
+            table(elf::DT_RELA, elf::DT_RELASZ, true),
+            table(elf::DT_REL, elf::DT_RELSZ, false),
+            self.plt_relocations(),
+        ];
+        tables.into_iter().flatten().collect()
     }
 
     /// No tag gives the number of symbols, but either hash table implies it.

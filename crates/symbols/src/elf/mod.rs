@@ -3,6 +3,7 @@
 mod dynamic;
 mod headers;
 mod identity;
+mod relocations;
 mod sections;
 mod symbols;
 
@@ -17,6 +18,7 @@ use operf_profile::{FileIdentity, FileOffset};
 use crate::file::{Content, open_regular, require_regular};
 pub(crate) use headers::{Headers, Segment, build_id_in_notes};
 use identity::Watch;
+pub(crate) use relocations::{Relocation, RelocationTable};
 pub(crate) use symbols::{RawSymbol, Strings, SymbolSection};
 
 /// Why a file cannot be used as a binary.

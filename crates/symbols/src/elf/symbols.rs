@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use object::read::elf::Sym;
 use object::{Endianness, elf, pod};
+use operf_profile::FileOffset;
 
 use super::{Binary, Extent};
 use crate::file::until_nul;
@@ -50,6 +51,17 @@ impl Binary {
 
     pub(crate) fn symbol_size(&self) -> usize {
         if self.is_64() { 24 } else { 16 }
+    }
+
+    /// One row of a table.
+    pub(crate) fn symbol(&self, table: SymbolSection, index: u32) -> Option<RawSymbol> {
+        let size = self.symbol_size() as u64;
+        let distance = Some(u64::from(index) * size).filter(|&d| d < table.rows.size)?;
+        let offset = FileOffset(table.rows.offset.0.checked_add(distance)?);
+        let row = SymbolSection { rows: Extent { offset, size, ..table.rows }, ..table };
+        let mut found = None;
+        self.for_each_symbol(row, |symbol| found = Some(symbol));
+        found
     }
 
     /// Visits the rows of a table in order.

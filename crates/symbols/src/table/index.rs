@@ -28,13 +28,17 @@ struct Entry {
     link: u32,
     table: u8,
     is_sizeless: bool,
-    is_local: bool,
-    is_weak: bool,
+    is_indirect: bool,
+    binding: elf::SymbolBind,
 }
 
 impl Entry {
     fn end(&self) -> u64 {
         self.address.saturating_add(self.size.into())
+    }
+
+    fn is_local(&self) -> bool {
+        self.binding == elf::STB_LOCAL
     }
 
     fn is_alias_of(&self, other: &Self) -> bool {
@@ -86,7 +90,7 @@ impl Index {
         self.add(file, table);
         let added = &self.entries[before..];
         // Programs written in assembler may have neither local symbols nor sizes.
-        self.is_complete |= added.iter().any(|entry| entry.is_local)
+        self.is_complete |= added.iter().any(Entry::is_local)
             || (!added.is_empty() && added.iter().all(|entry| entry.is_sizeless));
     }
 
@@ -107,8 +111,8 @@ impl Index {
                     link: self.entries.len() as u32,
                     table: self.tables.len() as u8,
                     is_sizeless: symbol.size == 0,
-                    is_local: symbol.binding == elf::STB_LOCAL,
-                    is_weak: symbol.binding == elf::STB_WEAK,
+                    is_indirect: symbol.kind == elf::STT_GNU_IFUNC,
+                    binding: symbol.binding,
                 });
             }
         });
@@ -122,7 +126,7 @@ impl Index {
         let mut entries = std::mem::take(&mut self.entries);
         entries.sort_unstable_by_key(|entry| entry.address);
         for run in entries.chunk_by_mut(|a, b| a.address == b.address) {
-            run.sort_unstable_by_key(|e| (e.is_sizeless, Reverse(e.size), e.is_local, e.link));
+            run.sort_unstable_by_key(|e| (e.is_sizeless, Reverse(e.size), e.is_local(), e.link));
         }
         // A sizeless symbol within a function is only a label.
         let mut covered_to = 0;
@@ -168,11 +172,21 @@ impl Index {
         self.entries.chunk_by(Entry::is_alias_of).filter_map(|aliases| self.resolve(aliases))
     }
 
+    /// The name of the IFUNC symbol whose resolver is at `address`.
+    pub fn indirect_function(&self, address: u64) -> Option<Vec<u8>> {
+        let rest = &self.entries[self.entries.partition_point(|entry| entry.address < address)..];
+        let here = rest.iter().take(MAX_ALIASES).take_while(|entry| entry.address == address);
+        let aliases: Vec<Entry> = here.filter(|entry| entry.is_indirect).copied().collect();
+        Some(self.resolve(&aliases)?.name)
+    }
+
     /// Picks among aliases as OProfile does: not local, no leading underscore, not weak, first.
     fn resolve(&self, aliases: &[Entry]) -> Option<Named> {
         let mut best: Option<(_, Vec<u8>)> = None;
         for entry in aliases.iter().take(MAX_ALIASES) {
-            let rank = |is_underscored: bool| (entry.is_local, is_underscored, entry.is_weak);
+            let rank = |is_underscored: bool| {
+                (entry.is_local(), is_underscored, entry.binding == elf::STB_WEAK)
+            };
             let beats_best = |rank| best.as_ref().is_none_or(|(best, _)| rank < *best);
             if beats_best(rank(false))
                 && let Some(name) = self.name(entry)

@@ -1,14 +1,18 @@
 //! The functions of a binary, merged from every source that names them.
 
 mod index;
+mod plt;
+mod stub_code;
 mod unwind_ranges;
+mod vdso;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use operf_profile::{FileOffset, Name};
 
-use crate::{Binary, DebugSearch};
+use crate::{Binary, DebugSearch, GoTable};
 use index::Index;
+use plt::Plt;
 
 /// A named range of code.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,13 +39,18 @@ pub(crate) struct Named {
 pub struct SymbolTable {
     binary: Arc<Binary>,
     index: Index,
+    plt: Plt,
+    go: OnceLock<Option<GoTable>>,
+    vdso_bodies: Vec<Named>,
 }
 
 impl SymbolTable {
     /// Reads the symbols of `binary` and of its debug file. What is damaged is left out.
     pub fn load(binary: Arc<Binary>, search: &DebugSearch) -> Self {
         let index = Index::load(&binary, search);
-        Self { binary, index }
+        let is_vdso = binary.path().as_os_str().is_empty();
+        let vdso_bodies = if is_vdso { vdso::bodies(&binary, &index) } else { Vec::new() };
+        Self { plt: Plt::new(&binary), go: OnceLock::new(), binary, index, vdso_bodies }
     }
 
     /// The file that it describes.
@@ -56,11 +65,32 @@ impl SymbolTable {
 
     /// Every function by address, each under its preferred name.
     pub fn functions(&self) -> impl Iterator<Item = Symbol> {
-        self.index.functions().filter_map(|named| self.place(named))
+        let go = self.go().into_iter().flat_map(GoTable::functions);
+        let mut functions: Vec<Named> = (self.index.functions())
+            .filter(|named| !self.plt.holds(named.address))
+            .chain(go.filter(|named| self.index.lookup(named.address).is_none()))
+            .chain(self.plt.functions(&self.index))
+            .chain(self.vdso_bodies.iter().cloned())
+            .collect();
+        functions.sort_by_key(|named| named.address);
+        functions.into_iter().filter_map(|named| self.place(named))
     }
 
     pub(crate) fn at_address(&self, address: u64) -> Option<Named> {
-        self.index.lookup(address)
+        let stub = || self.plt.lookup(address, &self.index);
+        // Some linkers give stubs symbols, each in its own style.
+        if self.plt.holds(address) {
+            return stub().or_else(|| self.index.lookup(address));
+        }
+        let holds = |body: &&Named| address.wrapping_sub(body.address) < body.size;
+        (self.index.lookup(address))
+            .or_else(|| self.go()?.lookup(address))
+            .or_else(|| self.vdso_bodies.iter().find(holds).cloned())
+            .or_else(|| self.binary.headers.sections.is_empty().then(stub)?)
+    }
+
+    fn go(&self) -> Option<&GoTable> {
+        self.go.get_or_init(|| GoTable::load(&self.binary)).as_ref()
     }
 
     fn place(&self, Named { name, address, size }: Named) -> Option<Symbol> {
