@@ -7,10 +7,12 @@ events:
 - name: CPU_CLK_UNHALTED
   code: 0x3c
   min_count: 6000
+  mask_type: bitmask
   default: 0x00
   cpuid_bit: 0
   masks:
   - {umask: 0x00, like: CPU_CLK_UNHALTED.THREAD}
+  - {name: thread_p, umask: 0x00}
   - {name: ref_p, umask: 0x01}
 - name: UNHALTED_REFERENCE_CYCLES
   code: 0x3c
@@ -22,6 +24,7 @@ events:
 - name: INST_RETIRED
   code: 0xc0
   min_count: 6000
+  mask_type: bitmask
   default: 0x00
   cpuid_bit: 1
   masks:
@@ -46,6 +49,7 @@ events:
 - name: BR_INST_RETIRED
   code: 0xc4
   min_count: 500
+  mask_type: bitmask
   default: 0x00
   cpuid_bit: 5
   masks:

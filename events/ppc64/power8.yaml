@@ -495,10 +495,10 @@ events:
 - {name: PM_ISU_REJ_VS1, code: 0x30aa, counters: [0, 1, 2, 3], min_count: 10000}
 - {name: PM_ISU_REJ_VSU, code: 0x38a8, counters: [0, 1, 2, 3], min_count: 10000}
 - {name: PM_ISYNC, code: 0x30b8, counters: [0, 1, 2, 3], min_count: 10000}
-- {name: PM_L1MISS_LAT_EXC_1024, code: 0x67200301ea, counters: [2], min_count: 10000, mask_type: mandatory, default: 0x67}
-- {name: PM_L1MISS_LAT_EXC_2048, code: 0x67200401ec, counters: [3], min_count: 10000, mask_type: mandatory, default: 0x67}
-- {name: PM_L1MISS_LAT_EXC_256, code: 0x67200101e8, counters: [0], min_count: 10000, mask_type: mandatory, default: 0x67}
-- {name: PM_L1MISS_LAT_EXC_32, code: 0x67200201e6, counters: [1], min_count: 10000, mask_type: mandatory, default: 0x67}
+- {name: PM_L1MISS_LAT_EXC_1024, code: 0x67200301ea, counters: [2], min_count: 10000, mask_type: mandatory, masks: [{number: 0x67}]}
+- {name: PM_L1MISS_LAT_EXC_2048, code: 0x67200401ec, counters: [3], min_count: 10000, mask_type: mandatory, masks: [{number: 0x67}]}
+- {name: PM_L1MISS_LAT_EXC_256, code: 0x67200101e8, counters: [0], min_count: 10000, mask_type: mandatory, masks: [{number: 0x67}]}
+- {name: PM_L1MISS_LAT_EXC_32, code: 0x67200201e6, counters: [1], min_count: 10000, mask_type: mandatory, masks: [{number: 0x67}]}
 - {name: PM_L1PF_L2MEMACC, code: 0x26086, counters: [1], min_count: 10000}
 - {name: PM_L1_DCACHE_RELOADED_ALL, code: 0x1002c, counters: [0], min_count: 10000}
 - {name: PM_L1_DEMAND_WRITE, code: 0x408c, counters: [0, 1, 2, 3], min_count: 10000}
@@ -841,10 +841,10 @@ events:
 - {name: PM_PUMP_MPRED, code: 0x40052, counters: [3], min_count: 10000}
 - {name: PM_RC0_ALLOC, code: 0x16081, counters: [0], min_count: 10000}
 - {name: PM_RC0_BUSY, code: 0x16080, counters: [0], min_count: 10000}
-- {name: PM_RC_LIFETIME_EXC_1024, code: 0xde200301ea, counters: [2], min_count: 10000, mask_type: mandatory, default: 0xde}
-- {name: PM_RC_LIFETIME_EXC_2048, code: 0xde200401ec, counters: [3], min_count: 10000, mask_type: mandatory, default: 0xde}
-- {name: PM_RC_LIFETIME_EXC_256, code: 0xde200101e8, counters: [0], min_count: 10000, mask_type: mandatory, default: 0xde}
-- {name: PM_RC_LIFETIME_EXC_32, code: 0xde200201e6, counters: [1], min_count: 10000, mask_type: mandatory, default: 0xde}
+- {name: PM_RC_LIFETIME_EXC_1024, code: 0xde200301ea, counters: [2], min_count: 10000, mask_type: mandatory, masks: [{number: 0xde}]}
+- {name: PM_RC_LIFETIME_EXC_2048, code: 0xde200401ec, counters: [3], min_count: 10000, mask_type: mandatory, masks: [{number: 0xde}]}
+- {name: PM_RC_LIFETIME_EXC_256, code: 0xde200101e8, counters: [0], min_count: 10000, mask_type: mandatory, masks: [{number: 0xde}]}
+- {name: PM_RC_LIFETIME_EXC_32, code: 0xde200201e6, counters: [1], min_count: 10000, mask_type: mandatory, masks: [{number: 0xde}]}
 - {name: PM_RC_USAGE, code: 0x36088, counters: [2], min_count: 10000}
 - {name: PM_REAL_SRQ_FULL, code: 0x20004, counters: [1], min_count: 10000}
 - {name: PM_RUN_CYC_SMT2_MODE, code: 0x3006c, counters: [2], min_count: 10000}

@@ -180,7 +180,8 @@ impl Catalog {
         if row.counts_cycles() {
             found.kind = Kind::Cycles;
         }
-        if mask.precise {
+        // Load latency is only measured for precise samples.
+        if mask.precise || mask.ldlat != 0 {
             found.encodings[0].precise = pmu.max_precise().min(2);
         }
         Ok(found)

@@ -1,0 +1,4 @@
+//! Tests in an emulated arm64 machine, whose kernel drives a PMU. `.ci/build-arm64` comes first.
+
+mod guest;
+mod pmu;

@@ -1,0 +1,139 @@
+//! Hardware events on Linux's own Arm PMU driver. Under `--icount` an instruction takes one cycle.
+
+use std::sync::LazyLock;
+
+use crate::guest::{Guest, Results};
+
+/// `work N` runs 3N million instructions in `three_parts` and N million in `one_part`.
+/// `work N zeros` then has the kernel clear memory.
+const WORK: &str = r#"
+    #include <fcntl.h>
+    #include <stdlib.h>
+    #include <unistd.h>
+    #define LOOP(name) __attribute__((noipa)) void name(long instructions) { \
+        __asm__ volatile("0: subs %0, %0, #2; b.ne 0b" : "+r"(instructions) : : "cc"); }
+    LOOP(three_parts)
+    LOOP(one_part)
+    int main(int argc, char **argv) {
+        static char buffer[1 << 16];
+        three_parts(atol(argv[1]) * 3000000);
+        one_part(atol(argv[1]) * 1000000);
+        for (int zeros = open("/dev/zero", O_RDONLY), i = 0; argc > 2 && i < 1000; i++)
+            if (read(zeros, buffer, sizeof buffer) < 0) return 1;
+    }
+"#;
+
+static RESULTS: LazyLock<Results> = LazyLock::new(|| {
+    let mut guest = Guest::new(&["ocount", "ophelp", "op-check-perfevents"], "--icount --smp 1");
+    // Twelve spellings of one event, for six counters.
+    let twelve: String = (0..12).map(|zeros| format!("r{}8:u,", "0".repeat(zeros))).collect();
+    guest
+        .cc("work", WORK, "")
+        .step("detect", "op-check-perfevents; ophelp -r; ophelp -d; ophelp")
+        .step("default", "ocount -b work 10")
+        .step("exact", "ocount -be CPU_CYCLES:0:0:1,INST_RETIRED:0:0:1,instructions:u work 10")
+        .step("modes", "ocount -be CPU_CYCLES:0:0:1,CPU_CYCLES:0:1:0,CPU_CYCLES:0:1:1 work 5 zeros")
+        .step("children", "ocount -be INST_RETIRED:u sh -c 'work 5; work 5; work 5'")
+        .step("multiplexed", &format!("ocount -e {twelve} work 100"))
+        .step("summary", "ocount work 10")
+        .step("absent", "ocount -e L1D_CACHE_REFILL work 1")
+        .step(
+            "user",
+            "echo 2 > /proc/sys/kernel/perf_event_paranoid; su user -c 'ocount -b work 10'",
+        )
+        .step(
+            "forbidden",
+            "echo 3 > /proc/sys/kernel/perf_event_paranoid; su user -c 'ocount work 1'",
+        );
+    guest.run()
+});
+
+/// The counts in `--brief-format` rows.
+fn counts(step: &str) -> Vec<f64> {
+    let rows = RESULTS.passed(step).stdout;
+    rows.lines().map(|row| row.split(',').nth(1).unwrap().parse().unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_near(value: f64, expected: f64, tolerance: f64) {
+    assert!(
+        (value / expected - 1.0).abs() <= tolerance,
+        "{value} is not within {tolerance} of {expected}"
+    );
+}
+
+#[test]
+#[ignore = "needs the arm64 guest"]
+fn the_cpu_is_detected_and_cycles_are_the_default() {
+    let output = RESULTS.passed("detect").stdout;
+    let head = "ARM Cortex-A57\nCPU_CYCLES:100000:0:1:1\noprofile: available events for CPU type \"Arm Cortex-A57\"";
+    assert!(output.starts_with(head) && !output.contains("no PMU"), "{output}");
+    let default = RESULTS.passed("default");
+    assert!(default.stdout.starts_with("CPU_CYCLES,") && default.stderr.is_empty(), "{default:?}");
+    assert_near(counts("default")[0], 40e6, 0.05);
+}
+
+#[test]
+#[ignore = "needs the arm64 guest"]
+fn counts_are_exact() {
+    let exact = counts("exact");
+    assert_eq!(exact.len(), 3);
+    exact.into_iter().for_each(|count| assert_near(count, 40e6, 0.001));
+    assert_near(counts("children")[0], 60e6, 0.005);
+}
+
+#[test]
+#[ignore = "needs the arm64 guest"]
+fn user_and_kernel_counts_add_up() {
+    let [user, kernel, both] = counts("modes")[..] else { panic!("not three rows") };
+    assert_near(user, 20e6, 0.005);
+    assert!(kernel > 5e6, "{kernel}");
+    assert_near(user + kernel, both, 0.005);
+}
+
+#[test]
+#[ignore = "needs the arm64 guest"]
+fn multiplexed_counts_are_scaled_and_marked() {
+    let table = RESULTS.passed("multiplexed").stdout;
+    let rows: Vec<&str> = table.lines().filter(|line| line.starts_with("\tr")).collect();
+    assert!(table.contains("Event counts (scaled)") && rows.len() == 12, "{table}");
+    for row in rows {
+        let field = |index| {
+            row.split_whitespace().nth(index).unwrap().replace(',', "").parse::<f64>().unwrap()
+        };
+        assert_near(field(1), 400e6, 0.02);
+        assert_near(field(2), 50.0, 0.2);
+    }
+}
+
+#[test]
+#[ignore = "needs the arm64 guest"]
+fn the_summary_has_the_hardwares_ratios() {
+    let table = RESULTS.passed("summary").stdout;
+    for unit in ["GHz", "insn per cycle"] {
+        let row = table
+            .lines()
+            .find_map(|row| row.strip_suffix(unit))
+            .unwrap_or_else(|| panic!("{table}"));
+        assert_near(row.split_whitespace().last().unwrap().parse().unwrap(), 1.0, 0.02);
+    }
+}
+
+#[test]
+#[ignore = "needs the arm64 guest"]
+fn an_event_that_would_read_zero_is_refused() {
+    let absent = RESULTS.of("absent");
+    assert!(absent.status == Some(1) && absent.stderr.contains("does not implement"), "{absent:?}");
+}
+
+#[test]
+#[ignore = "needs the arm64 guest"]
+fn an_ordinary_user_counts_user_mode_or_learns_why_not() {
+    assert_near(counts("user")[0], 40e6, 0.001);
+    assert!(RESULTS.of("user").stderr.contains("user mode only"));
+    let forbidden = RESULTS.of("forbidden");
+    assert!(
+        forbidden.status == Some(1) && forbidden.stderr.contains("perf_event_paranoid is 3"),
+        "{forbidden:?}"
+    );
+}
