@@ -17,7 +17,7 @@ use operf_report::Layout;
 pub struct Flags {
     /// List symbols
     #[arg(short = 'l', long)]
-    symbols: bool,
+    pub symbols: bool,
     /// List symbols and each of their addresses
     #[arg(short, long)]
     pub details: bool,
@@ -26,7 +26,7 @@ pub struct Flags {
     callgraph: bool,
     /// List functions with their own samples and their total
     #[arg(long)]
-    functions: bool,
+    pub functions: bool,
     /// List the direct callers of a function
     #[arg(long, value_name = "FUNCTION")]
     callers: Option<String>,
@@ -36,6 +36,12 @@ pub struct Flags {
     /// Show inlined functions as frames of their own
     #[arg(long)]
     pub inline: bool,
+    /// List the functions whose cost really changed from { OLD } to { NEW }
+    #[arg(long)]
+    compare: bool,
+    /// Compare, and exit with 3 if something is significantly slower, by more than PERCENT
+    #[arg(long, value_name = "PERCENT", value_parser = crate::compare::parse_limit)]
+    pub fail_above: Option<f64>,
 
     /// What to write
     #[arg(long, help_heading = "Output")]
@@ -105,6 +111,7 @@ pub enum View<'a> {
     Callers(&'a str),
     Tree(Option<&'a str>),
     Folded,
+    Comparison,
 }
 
 impl View<'_> {
@@ -146,6 +153,12 @@ impl Flags {
         let order = [("--sort", !self.sort.is_empty()), ("--reverse-sort", self.reverse_sort)];
         let braces = [("a differential profile", compares)];
 
+        let compare = [("--compare", self.compare || self.fail_above.is_some())];
+        if compare[0].1 {
+            let others = [xml, details, callgraph, accumulated, global_percent];
+            refuse_together(&compare, &[&others, &of_stacks[1..], &order, &columns].concat())?;
+            return Ok(View::Comparison);
+        }
         refuse_together(&[callgraph], &[details])?;
         refuse_together(&[xml], &[("--format=text", self.format == Some(Format::Text))])?;
         refuse_together(&[xml], &[accumulated, global_percent])?;

@@ -1,5 +1,6 @@
 //! `opreport`: shows where the samples of a session fell.
 
+mod compare;
 mod flags;
 mod stack_views;
 
@@ -20,6 +21,7 @@ fn main() -> ExitCode {
         let old = old.map(|old| select(&flags, view, old)).transpose()?;
         let new = select(&flags, view, new)?;
         let written = match &old {
+            Some(old) if view == View::Comparison => compare::report(&flags, old, &new),
             Some(old) => compare(&flags, old, &new),
             None => report(&flags, view, &new),
         };
@@ -69,6 +71,10 @@ fn report(flags: &Flags, view: View<'_>, selection: &Selection) -> anyhow::Resul
             })
         }
         View::Xml => anyhow::bail!("--xml is not available"),
+        View::Comparison => anyhow::bail!(
+            "a comparison needs two profiles\n\
+             hint: name them in braces, as in {{ session:previous }} {{ session:current }}"
+        ),
         View::Functions => stack_views::functions(flags, selection),
         View::Callers(function) => stack_views::callers(flags, selection, function),
         View::Tree(function) => stack_views::tree(flags, selection, function),

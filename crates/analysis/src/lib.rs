@@ -6,6 +6,7 @@
 mod binaries;
 mod call_graph;
 mod columns;
+mod comparison;
 mod counts;
 mod descendants;
 mod difference;
@@ -26,6 +27,10 @@ mod usage;
 pub use binaries::{Binaries, Demangle, SourceLine};
 pub use call_graph::Call;
 pub use columns::{Axis, Column, Merge, TooManyAxes};
+pub use comparison::{
+    CONFIDENCE, Comparison, Estimate, EventComparison, Measure, NoCommonEvent, PairId, PairName,
+    Pairing, Shift, Verdict,
+};
 pub use counts::{Counts, percent};
 pub use descendants::Branch;
 pub use difference::{Change, DifferenceRow, Incomparable, difference};

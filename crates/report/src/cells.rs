@@ -7,7 +7,7 @@ use operf_analysis::Label;
 
 pub(crate) const NUMBER_WIDTH: usize = 9;
 const SOURCE_WIDTH: usize = 28;
-const IMAGE_WIDTH: usize = 25;
+pub(crate) const IMAGE_WIDTH: usize = 25;
 
 /// Appends `count` spaces.
 pub(crate) fn pad(text: &mut String, count: usize) {

@@ -1,6 +1,7 @@
 //! Renders selections as text, as XML and as folded stacks.
 
 mod cells;
+mod comparison;
 mod folded;
 mod header;
 mod percent;
@@ -13,6 +14,7 @@ use std::io::{self, Write};
 use operf_analysis::{Axis, Binaries, ListingOptions, Merge, Selection, Settings};
 use operf_profile::Profile;
 
+pub use comparison::write_comparison;
 pub use folded::write_folded;
 pub use header::write_header;
 pub use stack_views::{write_callers, write_functions, write_tree};

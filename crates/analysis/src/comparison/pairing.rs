@@ -1,0 +1,108 @@
+//! Recognises a function in two profiles, though its binary was rebuilt, moved or renamed.
+
+use operf_profile::{Name, Table, define_id};
+use operf_symbols::Demangling;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::binaries::demangle;
+use crate::selection::Selection;
+use crate::symbols::{Symbol, SymbolId, SymbolKind};
+
+define_id!(
+    /// A function as both profiles know it: a row of [`Pairing::names`].
+    pub PairId
+);
+
+/// What compilers append, with a number that changes between builds, to their copies of a function.
+const COPY_TAGS: [&str; 6] = [".isra", ".constprop", ".part", ".lto_priv", ".llvm", ".__uniq"];
+
+/// Which symbols of two profiles are the same function. Several of one side may be.
+pub struct Pairing {
+    /// For each symbol of the first profile.
+    pub before: Table<SymbolId, PairId>,
+    /// For each symbol of the second.
+    pub after: Table<SymbolId, PairId>,
+    /// What each pair is called, in the second profile if it is there.
+    pub names: Table<PairId, PairName>,
+}
+
+/// The cells that describe a pair, in safe text.
+pub struct PairName {
+    /// The function.
+    pub function: String,
+    /// Its image.
+    pub image: String,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Role {
+    Function(Vec<u8>),
+    Unnamed,
+    Application,
+    KernelEntry,
+}
+
+impl Pairing {
+    /// Pairs by name, within images of one base name. The images that only one side has count as
+    /// one, so `app-old` meets `app-new`, and `libz.so.1.2` meets `libz.so.1.3`.
+    pub fn of(before: &Selection, after: &Selection) -> Self {
+        let [earlier, later] = [before, after].map(|side| {
+            let is_used = side.symbols_in_stacks();
+            let used = side.symbols().iter().filter(|&(id, _)| is_used[id]);
+            used.map(|(_, symbol)| image_name(side, symbol)).collect::<FxHashSet<_>>()
+        });
+        let mut names = Table::default();
+        let mut known = FxHashMap::default();
+        let [after, before] = [after, before].map(|side| {
+            let pair = |(id, symbol)| {
+                let image = Some(image_name(side, symbol))
+                    .filter(|name| earlier.contains(name) && later.contains(name));
+                let key = (image, role(side, symbol));
+                *known.entry(key).or_insert_with(|| names.push(pair_name(side, id)))
+            };
+            side.symbols().iter().map(pair).collect()
+        });
+        Self { before, after, names }
+    }
+}
+
+fn image_name<'a>(side: &'a Selection, symbol: &Symbol) -> &'a [u8] {
+    let image = &side.profile().images[symbol.image];
+    // The kernel is `/no-vmlinux` or a file, as `--vmlinux` was given.
+    if image.kind.is_kernel() { b"/kernel" } else { image.path.base_name() }
+}
+
+fn role(side: &Selection, symbol: &Symbol) -> Role {
+    match symbol.kind {
+        // Demangling drops Rust's hashes, which change with each build.
+        SymbolKind::Function(id) => {
+            let name = side.profile().functions[id].name.as_bytes();
+            Role::Function(operf_symbols::demangle(original(name), Demangling::Normal).into())
+        }
+        SymbolKind::Application => Role::Application,
+        SymbolKind::KernelEntry => Role::KernelEntry,
+        SymbolKind::Unnamed => Role::Unnamed,
+    }
+}
+
+fn pair_name(side: &Selection, id: SymbolId) -> PairName {
+    let symbol = &side.symbols()[id];
+    let label = side.label(symbol.image, id);
+    let function = symbol.function(side.profile()).map_or(label.name.into(), |function| {
+        demangle(original(function.name.as_bytes()), side.settings().demangle)
+    });
+    let function = Name::printable(function.as_bytes()).into_owned();
+    PairName { function, image: label.image.into() }
+}
+
+/// The symbol of which `name` is a compiler's copy, or else itself.
+fn original(mut name: &[u8]) -> &[u8] {
+    loop {
+        let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        let tagged = name[..name.len() - digits].strip_suffix(b".").unwrap_or_default();
+        match COPY_TAGS.iter().find_map(|tag| tagged.strip_suffix(tag.as_bytes())) {
+            Some(shorter) => name = shorter,
+            None => return name,
+        }
+    }
+}

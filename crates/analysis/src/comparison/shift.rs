@@ -1,0 +1,167 @@
+//! How a sampled cost changed, and how much of that chance can explain.
+//!
+//! Each side's number of samples is taken as a Poisson count. Given their sum, the later one is then
+//! binomial, with odds that are the ratio of the costs divided by the ratio of the periods.
+
+use std::f64::consts::SQRT_2;
+
+/// The chance that all the intervals of one comparison hold their true values.
+pub const CONFIDENCE: f64 = 0.95;
+
+/// A cost as one side measured it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// How many samples were taken.
+    pub samples: u64,
+    /// The events that they stand for, per run.
+    pub cost: f64,
+    /// The cost that one more sample would add.
+    pub(super) period: f64,
+}
+
+impl Estimate {
+    /// The number of equal samples that would be as precise.
+    fn equal_samples(&self) -> f64 {
+        self.cost / self.period
+    }
+}
+
+/// What the samples show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// It costs more, beyond what chance explains.
+    Slower,
+    /// It costs less, beyond what chance explains.
+    Faster,
+    /// Chance can explain the difference.
+    Noise,
+}
+
+/// One cost on both sides.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shift {
+    /// In the first profile.
+    pub before: Estimate,
+    /// In the second.
+    pub after: Estimate,
+    /// The least and the most that the true change can be, in percent; the latter may be infinite.
+    /// `None` if there were too few samples for a test.
+    pub interval: Option<[f64; 2]>,
+}
+
+impl Shift {
+    /// The change in percent of the earlier cost; infinite if there was none.
+    pub fn percent(&self) -> f64 {
+        if self.difference() == 0.0 { 0.0 } else { self.difference() / self.before.cost * 100.0 }
+    }
+
+    /// The change in events.
+    pub fn difference(&self) -> f64 {
+        self.after.cost - self.before.cost
+    }
+
+    /// Whether the interval leaves out "no change".
+    pub fn verdict(&self) -> Verdict {
+        match self.interval {
+            Some([least, _]) if least > 0.0 => Verdict::Slower,
+            Some([_, most]) if most < 0.0 => Verdict::Faster,
+            _ => Verdict::Noise,
+        }
+    }
+
+    /// Sets the interval, to reach `deviations` to either side.
+    pub(super) fn test(&mut self, deviations: f64) {
+        let least = least_ratio(&self.after, &self.before, deviations);
+        let most = least_ratio(&self.before, &self.after, deviations).recip();
+        self.interval = Some([least, most].map(|ratio| (ratio - 1.0) * 100.0));
+    }
+}
+
+/// How many standard deviations wide each of `tests` intervals must be, by Bonferroni's rule.
+/// The rule needs no independence, which a caller's total and its callee's do not have.
+pub(super) fn deviations_for(tests: usize) -> f64 {
+    let allowed = (1.0 - CONFIDENCE) / tests as f64;
+    boundary(0.0, 40.0, |deviations| libm::erfc(deviations / SQRT_2) > allowed)
+}
+
+/// The smallest ratio of `top`'s true cost to `bottom`'s that the samples leave plausible.
+///
+/// This inverts the likelihood-ratio test after moving one sample from `top` to `bottom`. That makes
+/// its normal tail a bound on the binomial's at any count (Zubkov and Serov's inequality).
+fn least_ratio(top: &Estimate, bottom: &Estimate, deviations: f64) -> f64 {
+    let (hits, misses) = (top.equal_samples() - 1.0, bottom.equal_samples() + 1.0);
+    if hits <= 0.0 {
+        return 0.0;
+    }
+    let is_too_small = |log_odds: f64| {
+        let term = |count: f64, odds_against: f64| {
+            count * (count / (hits + misses) * (1.0 + odds_against)).ln()
+        };
+        2.0 * (term(hits, (-log_odds).exp()) + term(misses, log_odds.exp())) > deviations.powi(2)
+    };
+    let likeliest = (hits / misses).ln();
+    boundary(likeliest - 50.0, likeliest, is_too_small).exp() * top.period / bottom.period
+}
+
+/// Where `holds`, which is true at `low` and false at `high`, stops being true.
+fn boundary(mut low: f64, mut high: f64, holds: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..48 {
+        let middle = low.midpoint(high);
+        *(if holds(middle) { &mut low } else { &mut high }) = middle;
+    }
+    low
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn estimate(samples: u64, period: f64) -> Estimate {
+        Estimate { samples, cost: samples as f64 * period, period }
+    }
+
+    /// The chance of at least `hits` in `trials`.
+    fn binomial_tail(hits: u64, trials: u64, chance: f64) -> f64 {
+        let log_factorial = |n: u64| libm::lgamma(n as f64 + 1.0);
+        let exactly = |k: u64| {
+            let ways = log_factorial(trials) - log_factorial(k) - log_factorial(trials - k);
+            (ways + k as f64 * chance.ln() + (trials - k) as f64 * (-chance).ln_1p()).exp()
+        };
+        (hits..=trials).map(exactly).sum()
+    }
+
+    #[test]
+    fn more_tests_widen_each_interval() {
+        assert!((deviations_for(1) - 1.959964).abs() < 1e-5);
+        assert!((deviations_for(50) - 3.290527).abs() < 1e-5);
+    }
+
+    #[test]
+    fn a_bound_is_never_bolder_than_the_exact_one_and_is_close_to_it_for_many_samples() {
+        let counts = [0, 2, 3, 10, 57, 400, 5000];
+        for tests in [1, 1000] {
+            let allowed = (1.0 - CONFIDENCE) / tests as f64 / 2.0;
+            for (hits, misses) in counts[1..].iter().flat_map(|&a| counts.map(|b| (a, b))) {
+                let (top, bottom) = (estimate(hits, 30.0), estimate(misses, 10.0));
+                let odds = least_ratio(&top, &bottom, deviations_for(tests)) / 3.0;
+                let tail = binomial_tail(hits, hits + misses, odds / (1.0 + odds));
+                assert!(tail <= allowed, "{hits} against {misses}: {tail}");
+                assert!(hits.min(misses) < 400 || tail > allowed * 0.8, "{hits}, {misses}: {tail}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_side_without_samples_leaves_the_interval_open() {
+        let mut shift =
+            Shift { before: estimate(0, 1.0), after: estimate(50, 1.0), interval: None };
+        shift.test(2.0);
+        assert_eq!((shift.verdict(), shift.percent()), (Verdict::Slower, f64::INFINITY));
+        assert_eq!(shift.interval.unwrap()[1], f64::INFINITY);
+
+        let mut shift = Shift { before: shift.after, after: shift.before, interval: None };
+        shift.test(2.0);
+        assert_eq!((shift.verdict(), shift.percent()), (Verdict::Faster, -100.0));
+        assert_eq!(shift.interval.unwrap()[0], -100.0);
+    }
+}

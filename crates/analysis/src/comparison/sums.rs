@@ -1,0 +1,84 @@
+//! Adds up one side's samples of one event, by function, with what is needed to judge their noise.
+
+use operf_profile::{Rate, Table};
+
+use super::Measure;
+use super::pairing::PairId;
+use super::shift::Estimate;
+use crate::selection::Selection;
+use crate::symbols::SymbolId;
+
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    samples: u64,
+    events: f64,
+    /// The sum of the samples' squared periods, which estimates the variance of `events`.
+    squares: f64,
+}
+
+impl Sum {
+    fn add(&mut self, other: Self) {
+        self.samples = self.samples.saturating_add(other.samples);
+        self.events += other.events;
+        self.squares += other.squares;
+    }
+}
+
+pub(super) struct Sums {
+    all: Sum,
+    of_pair: Table<PairId, Sum>,
+    /// The period of the first column, for when no sample tells it.
+    nominal_period: f64,
+    pub runs: usize,
+}
+
+impl Sums {
+    pub fn of<T>(
+        side: &Selection,
+        columns: &[usize],
+        pair_of: &Table<SymbolId, PairId>,
+        pairs: &Table<PairId, T>,
+        measure: Measure,
+    ) -> Self {
+        let (mut all, mut of_pair) = (Sum::default(), pairs.map(|_| Sum::default()));
+        // Keeps a recursive function from getting a sample twice.
+        let mut last_sample = pairs.map(|_| usize::MAX);
+        let depth = if measure == Measure::Own { 1 } else { usize::MAX };
+        let chosen = side.samples().filter(|sample| columns.binary_search(&sample.column).is_ok());
+        for (index, sample) in chosen.filter(|sample| sample.tally.count > 0).enumerate() {
+            let samples = sample.tally.count;
+            let events = match side.columns()[sample.column].event.rate {
+                Rate::Period(period) => samples as f64 * period.max(1) as f64,
+                Rate::Frequency(_) => sample.tally.weight as f64,
+            };
+            let sum = Sum { samples, events, squares: events * events / samples as f64 };
+            all.add(sum);
+            for location in side.profile().frames(sample.stack).take(depth) {
+                let pair = pair_of[side.symbol_at(location)];
+                if std::mem::replace(&mut last_sample[pair], index) != index {
+                    of_pair[pair].add(sum);
+                }
+            }
+        }
+        let nominal_period =
+            columns.first().map_or(1, |&at| side.columns()[at].count.max(1)) as f64;
+        Self { all, of_pair, nominal_period, runs: side.profile().runs.len().max(1) }
+    }
+
+    pub fn total(&self) -> Estimate {
+        self.estimate(self.all)
+    }
+
+    pub fn function(&self, pair: PairId) -> Estimate {
+        self.estimate(self.of_pair[pair])
+    }
+
+    fn estimate(&self, sum: Sum) -> Estimate {
+        let Sum { samples, events, .. } = self.all;
+        let usual = if events > 0.0 { events / samples as f64 } else { self.nominal_period };
+        // At a frequency the kernel starts with tiny periods, and where those fall is chance too.
+        let period = if sum.events > 0.0 { usual.max(sum.squares / sum.events) } else { usual };
+        let runs = self.runs as f64;
+        Estimate { samples: sum.samples, cost: sum.events / runs, period: period / runs }
+    }
+}

@@ -1,0 +1,111 @@
+//! A comparison as text: for each event, the total and the functions whose cost changed.
+
+use std::io::{self, Write};
+
+use operf_analysis::{CONFIDENCE, Comparison, EventComparison, Measure, Shift, Verdict};
+use operf_profile::{Name, Unit};
+
+use crate::Layout;
+use crate::cells::{IMAGE_WIDTH, Line, NUMBER_WIDTH};
+
+const COST_WIDTH: usize = 14;
+const INTERVAL_WIDTH: usize = 22;
+
+/// Writes the significant changes, and with `with_noise` every other function too.
+pub fn write_comparison(
+    out: &mut impl Write,
+    comparison: &Comparison,
+    with_noise: bool,
+    layout: Layout,
+) -> io::Result<()> {
+    for (index, section) in comparison.events.iter().enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        if !layout.no_titles {
+            write_titles(out, comparison, section)?;
+        }
+        let unit = section.event.unit;
+        write_row(out, &section.total, unit, ["-", "[total]"])?;
+        let mut left_out = 0;
+        for (pair, shift) in &section.functions {
+            if with_noise || shift.verdict() != Verdict::Noise {
+                let name = &comparison.pairing.names[*pair];
+                write_row(out, shift, unit, [&name.image, &name.function])?;
+            } else {
+                left_out += 1;
+            }
+        }
+        if left_out > 0 && !layout.no_titles {
+            let functions = counted(left_out, "function");
+            writeln!(out, "Within sampling noise: {functions}, which --symbols lists")?;
+        }
+    }
+    Ok(())
+}
+
+fn counted(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn write_titles(
+    out: &mut impl Write,
+    comparison: &Comparison,
+    section: &EventComparison,
+) -> io::Result<()> {
+    let [before, after] =
+        [(section.total.before, 0), (section.total.after, 1)].map(|(all, side)| {
+            let runs = counted(section.runs[side] as u64, "run");
+            format!("{} in {runs}", counted(all.samples, "sample"))
+        });
+    let event = Name::printable(section.event.name.as_bytes());
+    writeln!(out, "Compared {event}: {before} before, {after} after")?;
+    writeln!(
+        out,
+        "Costs are {} per run, {} callees; {}% confidence over {}",
+        if section.event.unit == Unit::Events { "events" } else { "milliseconds" },
+        if comparison.measure == Measure::Own { "without" } else { "with" },
+        CONFIDENCE * 100.0,
+        counted(comparison.tests as u64, "test"),
+    )?;
+    let mut line = Line::default();
+    line.text(NUMBER_WIDTH, "verdict");
+    ["before", "after", "change"].iter().for_each(|title| line.text(COST_WIDTH, title));
+    line.text(NUMBER_WIDTH, "%");
+    line.text(INTERVAL_WIDTH, "interval");
+    line.text(IMAGE_WIDTH, "image name");
+    line.text(0, "symbol name");
+    line.end(out)
+}
+
+fn write_row(
+    out: &mut impl Write,
+    shift: &Shift,
+    unit: Unit,
+    [image, function]: [&str; 2],
+) -> io::Result<()> {
+    let (scale, decimals) = if unit == Unit::Events { (1.0, 0) } else { (1e-6, 1) };
+    let mut line = Line::default();
+    let verdict = match shift.verdict() {
+        Verdict::Slower => "slower",
+        Verdict::Faster => "faster",
+        Verdict::Noise => "noise",
+    };
+    line.text(NUMBER_WIDTH, verdict);
+    for side in [shift.before, shift.after] {
+        line.cell(COST_WIDTH, format_args!("{:.decimals$}", side.cost * scale));
+    }
+    line.cell(COST_WIDTH, format_args!("{:+.decimals$}", shift.difference() * scale));
+    match (shift.before.samples, shift.after.samples) {
+        (0, _) => line.text(NUMBER_WIDTH, "new"),
+        (_, 0) => line.text(NUMBER_WIDTH, "gone"),
+        _ => line.cell(NUMBER_WIDTH, format_args!("{:+.1}%", shift.percent())),
+    }
+    match shift.interval {
+        Some([least, most]) => line.cell(INTERVAL_WIDTH, format_args!("{least:+.1}%..{most:+.1}%")),
+        None => line.text(INTERVAL_WIDTH, "-"),
+    }
+    line.text(IMAGE_WIDTH, image);
+    line.text(0, function);
+    line.end(out)
+}

@@ -1,0 +1,54 @@
+//! `--compare` and `--fail-above`: did it get slower?
+
+use anyhow::anyhow;
+use operf_analysis::{Comparison, Measure, Selection};
+use operf_cli::{ExitWith, warning};
+use operf_profile::Name;
+use operf_report::write_comparison;
+
+use crate::flags::Flags;
+use crate::stack_views::warn_without_stacks;
+
+/// Tells a regression from a failure to compare, which gives 1.
+const REGRESSION_STATUS: u8 = 3;
+
+/// Reads the value of `--fail-above`.
+pub fn parse_limit(text: &str) -> Result<f64, &'static str> {
+    let percent = text.strip_suffix('%').unwrap_or(text).parse::<f64>().ok();
+    percent.filter(|it| it.is_finite() && *it >= 0.0).ok_or("give a percentage of 0 or more")
+}
+
+pub fn report(flags: &Flags, before: &Selection, after: &Selection) -> anyhow::Result<()> {
+    let measure = if flags.functions { Measure::Total } else { Measure::Own };
+    if measure == Measure::Total {
+        [before, after].into_iter().for_each(warn_without_stacks);
+    }
+    let comparison = Comparison::new(before, after, measure, flags.symbol.threshold)?;
+    comparison.warnings.iter().for_each(warning);
+    if comparison.tests == 0 {
+        warning("there are too few samples to test anything\nhint: profile more work");
+    }
+    let written =
+        flags.write_output(|out| write_comparison(out, &comparison, flags.symbols, flags.layout()));
+    // The verdict comes first: a closed pipe, as under `| head`, would end in success.
+    flags.fail_above.map_or(Ok(()), |limit| check(&comparison, limit)).and(written)
+}
+
+fn check(comparison: &Comparison, limit: f64) -> anyhow::Result<()> {
+    let mut lines = String::new();
+    for section in &comparison.events {
+        for (pair, shift) in section.regressions(limit) {
+            let name = pair.map_or("[total]", |pair| &comparison.pairing.names[pair].function);
+            let change = match shift.before.samples {
+                0 => "new".into(),
+                _ => format!("{:+.1}%", shift.percent()),
+            };
+            lines += &format!("\n  {name}: {change} in {}", Name::from(&*section.event.name));
+        }
+    }
+    if lines.is_empty() {
+        return Ok(());
+    }
+    let error = anyhow!("significantly slower, by more than {limit}%:{lines}");
+    Err(ExitWith(REGRESSION_STATUS, error).into())
+}
