@@ -9,7 +9,7 @@ use std::sync::Arc;
 use addr2line::SplitDwarfLoad;
 use gimli::{Dwarf, DwarfPackage, Reader as _, SectionId};
 
-use super::Reader;
+use super::{Reader, discarded};
 use crate::file::until_nul;
 use crate::{Binary, DebugSearch};
 
@@ -114,8 +114,12 @@ fn read_section(file: &Binary, id: SectionId, name: Option<&str>) -> Reader {
         id,
         DebugLoc | DebugLocLists | DebugMacinfo | DebugMacro | DebugTypes | DebugNames
     ) && name == Some(id.name());
-    let bytes = name.filter(|_| !is_unused).and_then(|name| file.section(name));
-    Reader::new(bytes.unwrap_or_default().into(), file.endian())
+    let mut bytes =
+        name.filter(|_| !is_unused).and_then(|name| file.section(name)).unwrap_or_default();
+    if id == DebugLine {
+        discarded::mark_sequences(file, &mut bytes);
+    }
+    Reader::new(bytes.into(), file.endian())
 }
 
 fn as_path(bytes: &[u8]) -> &Path {

@@ -1,5 +1,6 @@
 //! Source lines and inlined functions, from DWARF.
 
+mod discarded;
 mod files;
 mod scopes;
 
@@ -67,6 +68,7 @@ impl SourceMap {
     fn try_inlined(&self, address: u64) -> Option<Vec<InlinedFunction>> {
         let context = self.context_for(address)?;
         let mut frames = self.with_split_units(context.find_frames(address)).ok()?;
+        let unit = self.with_split_units(context.find_dwarf_and_unit(address))?;
         let mut chain = Vec::new();
         let mut inner = frames.next().ok()??;
         let mut line = inner.location.take().and_then(source_line);
@@ -74,15 +76,13 @@ impl SourceMap {
             let call = outer.location.take().and_then(source_line);
             let function = inner.function.as_ref()?;
             let plain = function.name.bytes();
-            let qualified = scopes::needs_scope(function).then(|| {
-                let unit = self.with_split_units(context.find_dwarf_and_unit(address))?;
-                self.scopes.borrow_mut().qualified_name(unit, inner.dw_die_offset?)
-            });
+            let qualified = scopes::needs_scope(function)
+                .then(|| self.scopes.borrow_mut().qualified_name(unit, inner.dw_die_offset?));
             let name = qualified.flatten().map_or_else(|| plain.into(), Name::from);
             chain.push(InlinedFunction { name, line, call: call.clone() });
             (inner, line) = (outer, call);
         }
-        Some(chain)
+        (!discarded::is_discarded(unit, inner.dw_die_offset?)).then_some(chain)
     }
 
     fn context(&self) -> Option<&Context<Reader>> {
