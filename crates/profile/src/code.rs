@@ -169,7 +169,7 @@ pub struct Location {
     pub image: ImageId,
     /// Where in the image. JIT code can give one offset several locations, each with its function.
     pub offset: FileOffset,
-    /// The function that covers it, if one is known.
+    /// The function that covers it, if one is known. It lies in the same image.
     pub function: Option<FunctionId>,
 }
 

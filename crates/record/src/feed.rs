@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Recorder;
 use crate::order::{self, Window};
-use crate::wire::{self, Layout, Notice};
+use crate::wire::{self, Layout, Notice, Sample};
 
 /// What one ring holds.
 #[derive(Clone, Copy, Debug)]
@@ -68,11 +68,12 @@ impl Feed {
 
     #[inline]
     fn sample(&mut self, record: &[u8], cpu: u32, recorder: &mut Recorder) {
+        let mut sample = Sample { cpu, ..Sample::default() };
         let decoded = wire::id_and_time(record).and_then(|(id, _)| {
             let (event, layout) = self.events.get(&id)?;
-            Some((id, *event, layout.sample(record)?))
+            layout.fill(&mut sample, record).map(|()| (id, *event))
         });
-        let Some((id, event, mut sample)) = decoded else { return recorder.losses().samples += 1 };
+        let Some((id, event)) = decoded else { return recorder.losses().samples += 1 };
         if self.family.as_ref().is_some_and(|family| !family.contains(&sample.pid)) {
             return;
         }
@@ -81,7 +82,6 @@ impl Feed {
         {
             return;
         }
-        sample.cpu = cpu;
         recorder.add_sample(event, &sample);
     }
 

@@ -229,16 +229,22 @@ pub fn id_and_time(record: &[u8]) -> Option<(u64, u64)> {
 
 impl Layout {
     /// Decodes a whole sample record; `None` if it is shorter than its fields.
-    #[inline]
     pub fn sample<'a>(&self, record: &'a [u8]) -> Option<Sample<'a>> {
+        let mut sample = Sample::default();
+        self.fill(&mut sample, record).map(|()| sample)
+    }
+
+    /// Decodes into a blank sample. Moving one costs as much as decoding it.
+    #[inline]
+    pub(crate) fn fill<'a>(&self, sample: &mut Sample<'a>, record: &'a [u8]) -> Option<()> {
         let has = |field: u64| self.fields & field != 0;
         let mut reader = Reader(record);
-        let mode = match reader.header()?.1 & MISC_MODE {
+        sample.mode = match reader.header()?.1 & MISC_MODE {
             MODE_USER => Mode::User,
             MODE_KERNEL => Mode::Kernel,
             _ => Mode::Foreign,
         };
-        let mut sample = Sample { mode, period: self.period, ..Sample::default() };
+        sample.period = self.period;
         if has(field::IDENTIFIER) {
             reader.word()?;
         }
@@ -252,9 +258,9 @@ impl Layout {
             sample.time = reader.word()?;
         }
         if self.fields & !COMMON_FIELDS != 0 {
-            self.read_further_fields(reader, &mut sample)?;
+            self.read_further_fields(reader, sample)?;
         }
-        Some(sample)
+        Some(())
     }
 
     fn read_further_fields<'a>(

@@ -26,6 +26,11 @@ impl<I: Id> Ids<I> {
         *self.0.get(number as usize)?
     }
 
+    /// The row that lies `rows` before the next one.
+    fn back(&self, rows: u32) -> Option<I> {
+        *self.0.get(self.0.len().checked_sub(rows as usize)?)?
+    }
+
     fn push(&mut self, id: Option<I>) -> Option<()> {
         self.0.push(id);
         id.map(drop)
@@ -47,7 +52,9 @@ pub struct Decoder {
     stacks: Ids<StackId>,
     tasks: Ids<TaskId>,
     owner: Option<(EventId, TaskId)>,
+    period: u64,
     last_stack: u32,
+    last_location: u32,
     /// An estimate of the memory taken by all but the samples.
     memory: usize,
     /// Whether the file said that it was complete.
@@ -59,7 +66,7 @@ pub struct Decoder {
 impl Decoder {
     pub fn add_chunk(&mut self, mut content: &[u8]) -> Result<(), TooLarge> {
         const MEMORY_PER_SAMPLE: usize = 64;
-        self.owner = None;
+        (self.owner, self.last_location) = (None, 0);
         while !content.is_empty() {
             let Ok((entry, rest)) = postcard::take_from_bytes::<Entry<'_>>(content) else {
                 self.damaged = true;
@@ -105,7 +112,7 @@ impl Decoder {
                     .sum::<usize>()
             }
             Entry::Frame { .. } => 12,
-            Entry::Location { .. } | Entry::Arc { .. } => 24,
+            Entry::Location { .. } | Entry::LocationIn { .. } | Entry::Arc { .. } => 24,
             Entry::Function { .. } | Entry::Task { .. } => 80 + encoded_size,
             Entry::Event(_) | Entry::Image(_) => 256 + encoded_size,
             Entry::Run(_) => 256 + 24 * encoded_size,
@@ -141,26 +148,27 @@ impl Decoder {
                 self.functions
                     .push(self.images.get(image).map(|image| tables.functions.push(row(image))))?;
             }
-            Entry::Location { image, offset, function } => {
-                let function =
-                    function.checked_sub(1).and_then(|number| self.functions.get(number));
-                let row = |image| Location { image, offset: FileOffset(offset), function };
+            Entry::Location { image, offset } => {
+                let row = |image| Location { image, offset: FileOffset(offset), function: None };
                 self.locations
                     .push(self.images.get(image).map(|image| tables.locations.push(row(image))))?;
+            }
+            Entry::LocationIn { function, distance } => {
+                self.locations.push(self.functions.back(function).map(|id| {
+                    let Function { image, start, .. } = tables.functions[id];
+                    let offset = FileOffset(start.0.wrapping_add(distance));
+                    tables.locations.push(Location { image, offset, function: Some(id) })
+                }))?;
             }
             Entry::LateName { location, function } => {
                 tables.locations[self.locations.get(location)?].function =
                     Some(self.functions.get(function)?);
             }
-            Entry::Frame { caller, location } => {
-                let caller = match caller {
-                    0 => Some(None),
-                    back => (self.stacks.0.len() as u32)
-                        .checked_sub(back)
-                        .and_then(|row| self.stacks.get(row))
-                        .map(Some),
-                };
-                let frame = caller.zip(self.locations.get(location));
+            Entry::Frame { caller, step } => {
+                self.last_location = self.last_location.wrapping_add_signed(step);
+                let caller =
+                    if caller == 0 { Some(None) } else { self.stacks.back(caller).map(Some) };
+                let frame = caller.zip(self.locations.get(self.last_location));
                 self.stacks.push(
                     frame.map(|(caller, location)| tables.stacks.push(Frame { caller, location })),
                 )?;
@@ -172,9 +180,9 @@ impl Decoder {
                     self.images.get(application).map(|image| tables.tasks.push(row(image))),
                 )?;
             }
-            Entry::Owner { event, task } => {
-                (self.owner, self.last_stack) =
-                    (self.events.get(event).zip(self.tasks.get(task)), 0);
+            Entry::Owner { event, task, period } => {
+                self.owner = self.events.get(event).zip(self.tasks.get(task));
+                (self.period, self.last_stack) = (period, 0);
             }
             Entry::Sample(counted) => {
                 let sample = self.sample(counted)?;
@@ -193,10 +201,11 @@ impl Decoder {
         Some(())
     }
 
-    fn sample(&mut self, Counted { step, count, period, remainder }: Counted) -> Option<Sample> {
+    fn sample(&mut self, Counted { step, count, excess }: Counted) -> Option<Sample> {
         self.last_stack = self.last_stack.wrapping_add(step);
         let (event, task) = self.owner?;
-        let tally = Tally { count, weight: count.checked_mul(period)?.checked_add(remainder)? };
+        let tally =
+            Tally { count, weight: count.wrapping_mul(self.period).wrapping_add_signed(excess) };
         Some(Sample { event, task, stack: self.stacks.get(self.last_stack)?, tally })
     }
 }

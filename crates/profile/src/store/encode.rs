@@ -22,7 +22,10 @@ pub struct Encoder {
     sizes: Sizes,
     content: Vec<u8>,
     owner: Option<(u32, u32)>,
+    period: u64,
     last_stack: u32,
+    last_location: u32,
+    function_starts: Vec<u64>,
     finished: Vec<u8>,
 }
 
@@ -60,7 +63,7 @@ impl Encoder {
         self.add_stacks_and_tasks(stacks.rows(), tasks.rows());
         self.add_samples(samples, Entry::Sample);
         for arc in arcs {
-            self.set_owner(number(arc.event), number(arc.task));
+            self.set_owner(number(arc.event), number(arc.task), 0);
             let (caller, callee) = (number(arc.caller), number(arc.callee));
             self.add(&Entry::Arc { caller, callee, count: arc.count });
         }
@@ -87,10 +90,16 @@ impl Encoder {
             let (image, bias) = (number(*image), address.wrapping_sub(start.0));
             self.add(&Entry::Function { image, name, start: start.0, size: *size, bias });
             self.sizes.functions += 1;
+            self.function_starts.push(start.0);
         }
         for &Location { image, offset, function } in locations {
-            let function = function.map_or(0, |id| number(id) + 1);
-            self.add(&Entry::Location { image: number(image), offset: offset.0, function });
+            self.add(&match function {
+                Some(id) => Entry::LocationIn {
+                    function: self.sizes.functions - number(id),
+                    distance: offset.0.wrapping_sub(self.function_starts[id.index()]),
+                },
+                None => Entry::Location { image: number(image), offset: offset.0 },
+            });
             self.sizes.locations += 1;
         }
     }
@@ -98,7 +107,9 @@ impl Encoder {
     fn add_stacks_and_tasks(&mut self, stacks: &[Frame], tasks: &[Task]) {
         for frame in stacks {
             let caller = frame.caller.map_or(0, |id| self.sizes.stacks - number(id));
-            self.add(&Entry::Frame { caller, location: number(frame.location) });
+            let location = number(frame.location);
+            let step = location.wrapping_sub(std::mem::replace(&mut self.last_location, location));
+            self.add(&Entry::Frame { caller, step: step.cast_signed() });
             self.sizes.stacks += 1;
         }
         for &Task { application, ref thread_name, tgid, tid, cpu, time_ms } in tasks {
@@ -112,20 +123,19 @@ impl Encoder {
         let mut sorted: Vec<&Sample> = samples.iter().collect();
         sorted.sort_unstable_by_key(|sample| (sample.event, sample.task, sample.stack));
         for &Sample { event, task, stack, tally } in sorted {
-            self.set_owner(number(event), number(task));
+            self.set_owner(number(event), number(task), tally.weight / tally.count.max(1));
             let step = number(stack).wrapping_sub(self.last_stack);
             self.last_stack = number(stack);
-            let period = tally.weight.checked_div(tally.count).unwrap_or(0);
-            let remainder = tally.weight - period * tally.count;
-            self.add(&entry(Counted { step, count: tally.count, period, remainder }));
+            let excess = tally.weight.wrapping_sub(tally.count.wrapping_mul(self.period));
+            self.add(&entry(Counted { step, count: tally.count, excess: excess.cast_signed() }));
         }
     }
 
-    fn set_owner(&mut self, event: u32, task: u32) {
+    fn set_owner(&mut self, event: u32, task: u32, period: u64) {
         // Adding the entry can fill the chunk, and the next one must name its owner again.
         while self.owner != Some((event, task)) {
-            (self.owner, self.last_stack) = (Some((event, task)), 0);
-            self.add(&Entry::Owner { event, task });
+            (self.owner, self.period, self.last_stack) = (Some((event, task)), period, 0);
+            self.add(&Entry::Owner { event, task, period });
         }
     }
 
@@ -147,7 +157,7 @@ impl Encoder {
         if !self.content.is_empty() {
             self.packer.pack(&self.content, &mut self.finished);
             self.content.clear();
-            self.owner = None;
+            (self.owner, self.last_location) = (None, 0);
         }
     }
 }

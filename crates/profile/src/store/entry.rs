@@ -29,19 +29,25 @@ pub enum Entry<'a> {
         size: u64,
         bias: u64,
     },
+    /// A location without a function.
     Location {
         image: u32,
         offset: u64,
+    },
+    /// A location `distance` bytes into the function that lies `function` rows back, from 1.
+    LocationIn {
         function: u32,
+        distance: u64,
     },
     LateName {
         location: u32,
         function: u32,
     },
-    /// `caller` is how many rows back the caller lies, or 0.
+    /// `caller` is how many rows back the caller lies, or 0. `step` is the location's id less that
+    /// of the chunk's previous frame.
     Frame {
         caller: u32,
-        location: u32,
+        step: i32,
     },
     Task {
         application: u32,
@@ -55,6 +61,7 @@ pub enum Entry<'a> {
     Owner {
         event: u32,
         task: u32,
+        period: u64,
     },
     Sample(Counted),
     Retraction(Counted),
@@ -81,7 +88,6 @@ pub struct Counted {
     /// The stack's id less that of the entry before, modulo 2^32.
     pub step: u32,
     pub count: u64,
-    /// The weight is `count * period + remainder`; the last two hardly vary, so they compress away.
-    pub period: u64,
-    pub remainder: u64,
+    /// The weight less `count` times the owner's period, modulo 2^64; mostly 0.
+    pub excess: i64,
 }

@@ -4,11 +4,15 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::chunk::{self, Piece};
 use super::decode::{Decoder, MEMORY_LIMIT};
 use super::{StoreError, run_number};
 use crate::{Profile, RunState};
+
+/// Scripts signal the recorder and report at once, so a live run gets a moment to finish.
+const PATIENCE: Duration = Duration::from_millis(250);
 
 /// What could be read of a session.
 #[derive(Debug, Default)]
@@ -53,7 +57,14 @@ pub fn read_bytes(bytes: &[u8], path: &Path) -> Result<Session, StoreError> {
 /// The file's bytes, and whether a recorder was still writing it.
 fn load(path: &Path) -> io::Result<(Vec<u8>, bool)> {
     let file = File::options().read(true).custom_flags(nix::libc::O_NONBLOCK).open(path)?;
-    let is_locked = matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
+    let deadline = Instant::now() + PATIENCE;
+    let is_locked = loop {
+        let is_locked = matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
+        if !is_locked || Instant::now() >= deadline {
+            break is_locked;
+        }
+        std::thread::sleep(PATIENCE / 50);
+    };
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));

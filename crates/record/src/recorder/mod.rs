@@ -5,7 +5,7 @@ mod samples;
 
 use std::collections::VecDeque;
 
-use operf_profile::{Event, EventId, LocationId, Losses, Outcome, Table};
+use operf_profile::{Event, EventId, LocationId, Losses, Outcome, Table, Tally};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::jit::JitDoubts;
@@ -78,6 +78,7 @@ pub struct Recorder {
     jit_doubts: JitDoubts,
     locations: Locations,
     tables: Tables,
+    flat_counts: FxHashMap<samples::FlatKey, Tally>,
     /// The frames of the sample in hand, innermost first.
     frames: Vec<LocationId>,
     latest_time: u64,
@@ -100,6 +101,7 @@ impl Recorder {
             jit_pids: FxHashSet::default(),
             jit_doubts: JitDoubts::default(),
             locations: Locations::default(),
+            flat_counts: FxHashMap::default(),
             frames: Vec::new(),
             latest_time: 0,
             outcome: Outcome::default(),
@@ -169,6 +171,7 @@ impl Recorder {
 
     /// What is new since the last batch.
     pub fn take_batch(&mut self) -> Batch {
+        self.settle_flat_counts();
         Batch { outcome: self.outcome.clone(), ..self.tables.take_batch() }
     }
 
@@ -194,6 +197,7 @@ impl Recorder {
             process.was_rescanned = false;
             mapped.extend(process.space.sources());
         }
+        mapped.extend(self.flat_counts.keys().map(|key| key.source));
         self.locations.sources.sweep(&mapped);
     }
 

@@ -1,12 +1,13 @@
 //! The path that every sample takes. It allocates nothing for a stack that it has seen before.
 
-use operf_profile::{EventId, LocationId, Marker, StackId, Tally};
+use operf_profile::{EventId, LocationId, Marker, StackId, Tally, TaskId};
 
-use super::Recorder;
+use super::{Recorder, Settings};
 use crate::Architecture;
 use crate::address_space::Backing;
 use crate::locator::{Locations, Locator};
 use crate::process::{Application, EarlySample, Process, Separation};
+use crate::sources::SourceId;
 use crate::tables::{SampleKey, Tables};
 use crate::unwind::{Reach, walk};
 use crate::wire::{Mode, Sample, Word};
@@ -51,6 +52,27 @@ fn user_frames(
     Reach::Whole
 }
 
+/// What the flat samples of one row have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FlatKey {
+    offset: u64,
+    pub source: SourceId,
+    task: TaskId,
+    event: EventId,
+}
+
+impl Settings {
+    #[inline]
+    fn separation(&self, sample: &Sample<'_>) -> Separation {
+        let elapsed_ms = || sample.time.saturating_sub(self.start_time) / 1_000_000;
+        Separation {
+            tid: self.separate_threads.then_some(sample.tid),
+            cpu: self.separate_cpus.then_some(sample.cpu),
+            time_ms: self.time_slice_ms.map(|slice| elapsed_ms() / slice.max(1) * slice),
+        }
+    }
+}
+
 impl Recorder {
     /// Takes a sample. Records must come in order of time.
     #[inline]
@@ -58,23 +80,46 @@ impl Recorder {
         self.latest_time = sample.time;
         self.outcome.samples += 1;
         self.samples_by_event[event] += 1;
-        let (stack, has_jit_frames) = self.stack_of(sample, self.events[event].has_stacks);
-        self.count(event, sample, stack, has_jit_frames);
+        let has_stacks = self.events[event].has_stacks;
+        if has_stacks || self.count_flat(event, sample).is_none() {
+            let (stack, has_jit_frames) = self.stack_of(sample, has_stacks);
+            self.count(event, sample, stack, has_jit_frames);
+        }
     }
 
+    /// Counts the commonest sample, a flat one in a file, with a single look into a large table.
     #[inline]
-    fn stack_of(&mut self, sample: &Sample<'_>, has_stacks: bool) -> (StackId, bool) {
-        // Most samples are flat ones in a file.
-        if !has_stacks
-            && sample.mode == Mode::User
-            && let Some(process) = self.processes.get(&sample.pid)
-            && let Some(&Backing::File { source, base }) =
-                process.space.find(sample.ip).map(|mapping| &mapping.backing)
-        {
-            let (location, _) =
-                *self.locations.in_image(source, sample.ip.wrapping_sub(base), &mut self.tables);
-            return (self.tables.frame(None, location), false);
+    fn count_flat(&mut self, event: EventId, sample: &Sample<'_>) -> Option<()> {
+        let process = self.processes.get_mut(&sample.pid).filter(|_| sample.mode == Mode::User)?;
+        let (Application::Known(application), &Backing::File { source, base }) =
+            (process.application, &process.space.find(sample.ip)?.backing)
+        else {
+            return None;
+        };
+        let task = process.task(
+            application,
+            sample.tid,
+            self.settings.separation(sample),
+            &mut self.tables,
+        );
+        let key = FlatKey { offset: sample.ip.wrapping_sub(base), source, task, event };
+        *self.flat_counts.entry(key).or_default() += Tally { count: 1, weight: sample.period };
+        Some(())
+    }
+
+    /// Gives the flat samples their locations and stacks. Their files must still be open.
+    pub(super) fn settle_flat_counts(&mut self) {
+        let mut counts: Vec<_> = self.flat_counts.drain().collect();
+        // In order of address, naming reads a file's tables from end to end, and the rows compress.
+        counts.sort_unstable_by_key(|(key, _)| (key.source, key.offset));
+        for (FlatKey { offset, source, task, event }, tally) in counts {
+            let (location, _) = *self.locations.in_image(source, offset, &mut self.tables);
+            let stack = self.tables.frame(None, location);
+            self.tables.batch.samples.push(operf_profile::Sample { event, task, stack, tally });
         }
+    }
+
+    fn stack_of(&mut self, sample: &Sample<'_>, has_stacks: bool) -> (StackId, bool) {
         if sample.mode == Mode::User && self.meet(sample.pid).space.find(sample.ip).is_none() {
             self.look_for_mapping(sample.pid, sample.tid, sample.ip);
         }
@@ -146,12 +191,7 @@ impl Recorder {
     fn count(&mut self, event: EventId, sample: &Sample<'_>, stack: StackId, has_jit_frames: bool) {
         let Self { settings, processes, tables, .. } = self;
         let Some(process) = processes.get_mut(&sample.pid) else { return };
-        let elapsed_ms = || sample.time.saturating_sub(settings.start_time) / 1_000_000;
-        let separation = Separation {
-            tid: settings.separate_threads.then_some(sample.tid),
-            cpu: settings.separate_cpus.then_some(sample.cpu),
-            time_ms: settings.time_slice_ms.map(|slice| elapsed_ms() / slice.max(1) * slice),
-        };
+        let separation = settings.separation(sample);
         let (tid, tally) = (sample.tid, Tally { count: 1, weight: sample.period });
         let application = match process.application {
             Application::Known(application) => application,

@@ -45,6 +45,23 @@ fn find_last(bytes: &[u8], patterns: &[&[u8]]) -> Option<usize> {
         .find(|&at| patterns.iter().any(|pattern| bytes[at..].starts_with(pattern)))
 }
 
+/// How much stack the code frees, if it does nothing else before it returns and keeps the frame pointer.
+///
+/// That is all that follows the call in the `main` which rustc makes, without rules, for `panic=abort`.
+fn bytes_freed_before_return(mut code: &[u8]) -> Option<u32> {
+    let mut size = 0;
+    loop {
+        let (freed, rest) = match code {
+            [0xc3, ..] => return Some(size),
+            // `pop` into a scratch register, and `add $N, %rsp`.
+            [0x58..=0x5a, rest @ ..] => (8, rest),
+            [0x48, 0x83, 0xc4, freed @ ..0x80, rest @ ..] => (u32::from(*freed), rest),
+            _ => return None,
+        };
+        (size, code) = (size + freed, rest);
+    }
+}
+
 fn x86(architecture: Architecture, code: &CodeAround<'_>) -> Step {
     const PUSH_BP: u8 = 0x55;
     const POP_BP: u8 = 0x5d;
@@ -67,6 +84,11 @@ fn x86(architecture: Architecture, code: &CodeAround<'_>) -> Step {
     let &CodeAround { before, after, .. } = code;
     if after.starts_with(SIGNAL_RETURN) {
         return Step::signal_return(architecture);
+    }
+    if architecture == Architecture::X86_64
+        && let Some(size) = bytes_freed_before_return(after)
+    {
+        return Step::plain_frame(architecture, size);
     }
     let setup = find_last(before, setups);
     if !code.is_innermost {
@@ -178,6 +200,13 @@ mod tests {
         let function = [&[0x48, 0x83, 0xec, 0x20][..], &[0x90; 40]].concat();
         assert_eq!(step_at(X86_64, &function, 20, true), Step::Unknown);
         assert_eq!(step_at(X86_64, &function, 20, false), Step::Unknown);
+    }
+
+    #[test]
+    fn a_call_just_before_the_epilogue_shows_the_size_of_the_frame() {
+        // push %rax; call; pop %rcx; ret
+        let function = [0x50, 0xe8, 0, 0, 0, 0, 0x59, 0xc3];
+        assert_eq!(step_at(X86_64, &function, 6, false), Step::plain_frame(X86_64, 8));
     }
 
     #[test]
