@@ -9,6 +9,7 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{CommandFactory, Parser, ValueEnum, value_parser};
 use operf_capture::{AskJvms, LARGEST_STACK_COPY, Stacks, Unwind};
 use operf_cli::Help;
+use operf_live::Choice;
 use operf_profile::store::Placement;
 use operf_record::{KernelNames, Settings};
 use operf_sys::CommandLine;
@@ -190,37 +191,28 @@ pub fn parse() -> anyhow::Result<Option<Flags>> {
     let Some(flags) = operf_cli::parse_from::<Flags>(Help::Recorder, words)? else {
         return Ok(None);
     };
-    let modes = [
-        ("a command", !flags.command.is_empty()),
-        ("--pid", flags.pid.is_some()),
-        ("--cgroup", flags.cgroup.is_some()),
-        ("--system-wide", flags.system_wide),
-    ];
-    let chosen: Vec<_> =
-        modes.into_iter().filter_map(|(mode, is_chosen)| is_chosen.then_some(mode)).collect();
-    let hint = "hint: give exactly one of a command, --pid, --cgroup and --system-wide, as in `operf --report ls -R /usr`";
-    anyhow::ensure!(!chosen.is_empty(), "there is nothing to profile\n{hint}");
-    anyhow::ensure!(
-        chosen.len() == 1,
-        "{} cannot be profiled together\n{hint}",
-        chosen.join(" and ")
-    );
+    let chosen = flags.choice().only("operf --report ls -R /usr")?;
     anyhow::ensure!(
         !flags.command.is_empty()
             || (flags.cwd.is_none() && flags.env.is_empty() && !flags.clear_env),
-        "--cwd, --env and --clear-env are for a command, not for {}\nhint: leave them out",
-        chosen[0]
+        "--cwd, --env and --clear-env are for a command, not for {chosen}\nhint: leave them out"
     );
     Ok(Some(flags))
 }
 
 impl Flags {
-    pub fn command_line(&self) -> CommandLine {
-        CommandLine {
+    pub fn choice(&self) -> Choice {
+        let command = CommandLine {
             words: self.command.clone(),
             folder: self.cwd.clone(),
             clear_environment: self.clear_env,
             environment: self.env.clone(),
+        };
+        Choice {
+            command,
+            pid: self.pid,
+            cgroup: self.cgroup.clone(),
+            system_wide: self.system_wide,
         }
     }
 

@@ -4,23 +4,21 @@ mod flags;
 mod messages;
 mod record;
 mod saver;
-mod subject;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use operf_capture::{Capture, CaptureError, Plan};
 use operf_cli::{ExitWith, notice, warning};
 use operf_events::{Catalog, Purpose};
+use operf_live::Watch;
+use operf_profile::Run;
 use operf_profile::store::{self, SessionDir, StoreError};
-use operf_profile::{Machine, Name, Outcome, Run, RunState};
 use operf_record::Namer;
 use operf_sys::StopSignals;
 
 use flags::Flags;
 use saver::Saver;
-use subject::Subject;
 
 /// How many functions `--report` shows.
 const REPORT_ROWS: usize = 20;
@@ -52,35 +50,29 @@ fn profile(flags: &Flags) -> anyhow::Result<()> {
     let kernel_left_out = plan.kernel_left_out;
     let namer = Namer::new(flags.kernel_names()?);
     let mut signals = StopSignals::catch()?;
-    let (subject, waiting) = Subject::find(flags)?;
+    let (subject, waiting) = flags.choice().find()?;
     let target = subject.target();
     let mut capture = Capture::start(plan, target, flags.settings(), flags.ask_jvms())
         .map_err(recording_failed)?;
     let mut session = SessionDir::lock(flags.session_dir.as_deref(), flags.placement())
         .map_err(writing_failed)?;
-    messages::before_start(&selection.fallbacks, kernel_left_out);
+    operf_live::before_start("operf", &selection.fallbacks, kernel_left_out);
     if flags.verbose.is_some() {
         messages::set_up(&capture, target, &session);
     }
 
     // Earlier profiles stay as they are until the command has really started.
     let mut command = waiting.map(|waiting| waiting.start()).transpose()?;
-    let run = describe_run(flags, &catalog, subject.description(flags));
+    let run = Run { time_slice_ms: flags.separate_time, ..subject.begin_run(&catalog) };
     let saver = Saver::spawn(namer, session.begin(&run));
     messages::started(command.is_none());
-    record::until_the_end(
-        &mut capture,
-        &subject,
-        command.as_ref(),
-        &saver,
-        &mut signals,
-        flags.duration,
-    );
+    let watch = Watch::new(&subject, command.as_ref(), &mut signals, flags.duration);
+    record::until_the_end(&mut capture, watch, &saver, command.is_some());
     let (batch, summary) = capture.stop();
     let saved = saver.finish(batch);
 
     if let Some(command) = &mut command {
-        messages::fate_of(command)?;
+        operf_live::fate_of(command)?;
     }
     let run = Run { outcome: saved.map_err(writing_failed)?, ..run };
     if let Err(error) = session.log(&messages::log_entry(&run)) {
@@ -89,22 +81,6 @@ fn profile(flags: &Flags) -> anyhow::Result<()> {
     messages::summary(&run, &summary, flags.stacks());
     notice("\nProfiling done.");
     if flags.report { report(&session) } else { Ok(()) }
-}
-
-fn describe_run(flags: &Flags, catalog: &Catalog, target: Name) -> Run {
-    let system = nix::sys::utsname::uname().ok();
-    let text =
-        |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
-    let machine = Machine {
-        host: text(system.as_ref().map(|system| system.nodename())),
-        kernel: text(system.as_ref().map(|system| system.release())),
-        cpu_type: catalog.oprofile_type().name,
-        cpu_name: catalog.model_name(),
-        cpu_mhz: catalog.megahertz(),
-    };
-    let started = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
-    let outcome = Outcome { state: RunState::Live, ..Outcome::default() };
-    Run { machine, target, started, time_slice_ms: flags.separate_time, outcome }
 }
 
 fn report(session: &SessionDir) -> anyhow::Result<()> {

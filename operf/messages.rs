@@ -1,34 +1,15 @@
 //! What `operf` tells the user. The lines that OProfile prints are kept word for word, for scripts.
 
 use std::io::{self, Write};
-use std::os::unix::process::ExitStatusExt;
 use std::time::Duration;
 
 use operf_capture::{Capture, LARGEST_STACK_COPY, Stacks, Summary, Target, Unwind};
-use operf_cli::{notice, warning};
-use operf_events::Fallback;
+use operf_cli::notice;
 use operf_profile::store::SessionDir;
 use operf_profile::{Outcome, Run};
-use operf_sys::{Child, Refusal};
 
 /// Below this share of complete stacks, in percent, we say what to change.
 const GOOD_SHARE: f64 = 90.0;
-
-pub fn before_start(fallbacks: &[Fallback], kernel_left_out: Option<Refusal>) {
-    for fallback in fallbacks {
-        match fallback {
-            Fallback::Default => notice(format_args!("operf: {fallback}")),
-            Fallback::Named(_) => warning(fallback),
-        }
-    }
-    match kernel_left_out {
-        Some(Refusal::Paranoid(level, _)) => notice(format_args!(
-            "operf: sampling user space only, as kernel.perf_event_paranoid is {level}; root or CAP_PERFMON sees the kernel too"
-        )),
-        Some(_) => notice("operf: sampling user space only, as a security policy hides the kernel"),
-        None => {}
-    }
-}
 
 pub fn set_up(capture: &Capture<'_>, target: Target<'_>, session: &SessionDir) {
     notice(format_args!("operf: recording {target} into {}", session.current().display()));
@@ -70,23 +51,6 @@ impl Drop for LiveLine {
     fn drop(&mut self) {
         Self::draw("");
     }
-}
-
-pub fn fate_of(command: &mut Child) -> io::Result<()> {
-    if !command.process().has_ended() {
-        warning(format_args!(
-            "the command did not end when asked to, and still runs as process {}",
-            command.process().pid()
-        ));
-        return Ok(());
-    }
-    let status = command.wait()?.status;
-    if let Some(signal) = status.signal() {
-        notice(format_args!("profiled app killed by signal {signal}"));
-    } else if let Some(code @ 1..) = status.code() {
-        notice(format_args!("profiled app exited with the following status: {code}"));
-    }
-    Ok(())
 }
 
 /// The block that a run adds to `operf.log`.

@@ -1,0 +1,11 @@
+//! What the tools that sample a live system share: their subject, their notices, and when they end.
+//!
+//! Like `operf-cli`, this is part of the tools, and prints their messages.
+
+mod messages;
+mod subject;
+mod watch;
+
+pub use messages::{before_start, fate_of};
+pub use subject::{Choice, Subject};
+pub use watch::Watch;
