@@ -24,7 +24,10 @@ const WORK: &str = r#"
 "#;
 
 static RESULTS: LazyLock<Results> = LazyLock::new(|| {
-    let mut guest = Guest::new(&["ocount", "ophelp", "op-check-perfevents"], "--icount --smp 1");
+    let mut guest = Guest::new(
+        &["ocount", "ophelp", "op-check-perfevents", "operf", "opreport"],
+        "--icount --smp 1",
+    );
     // Twelve spellings of one event, for six counters.
     let twelve: String = (0..12).map(|zeros| format!("r{}8:u,", "0".repeat(zeros))).collect();
     guest
@@ -36,6 +39,14 @@ static RESULTS: LazyLock<Results> = LazyLock::new(|| {
         .step("children", "ocount -be INST_RETIRED:u sh -c 'work 5; work 5; work 5'")
         .step("multiplexed", &format!("ocount -e {twelve} work 100"))
         .step("summary", "ocount work 10")
+        .step("sampled", "operf work 25; opreport --symbols")
+        .step("user_samples", "operf -e CPU_CYCLES:100000:0:0:1 work 5 zeros; opreport")
+        .step("kernel_samples", "operf -e CPU_CYCLES:100000:0:1:0 work 5 zeros; opreport")
+        // The emulator only notices an overflow of instructions when cycles overflow too.
+        .step(
+            "two_events",
+            "operf -e cycles:20000:u,instructions:200000:u work 20; opreport --symbols",
+        )
         .step("absent", "ocount -e L1D_CACHE_REFILL work 1")
         .step(
             "user",
@@ -136,4 +147,45 @@ fn an_ordinary_user_counts_user_mode_or_learns_why_not() {
         forbidden.status == Some(1) && forbidden.stderr.contains("perf_event_paranoid is 3"),
         "{forbidden:?}"
     );
+}
+
+/// The samples in a column of the report's row for a symbol or an image; 0 if it has no row.
+fn samples(report: &str, name: &str, column: usize) -> f64 {
+    let row = report.lines().find(|row| row.split_whitespace().last() == Some(name));
+    row.map_or(0.0, |row| row.split_whitespace().nth(2 * column).unwrap().parse().unwrap())
+}
+
+#[test]
+#[ignore = "needs the arm64 guest"]
+fn the_default_event_samples_the_true_shares() {
+    let report = RESULTS.passed("sampled").stdout;
+    assert!(
+        report.starts_with("CPU: Arm Cortex-A57") && report.contains("Counted CPU_CYCLES events"),
+        "{report}"
+    );
+    assert!(report.contains(" count 100000\n"), "{report}");
+    let (three, one) = (samples(&report, "three_parts", 0), samples(&report, "one_part", 0));
+    assert_near(three / (three + one), 0.75, 0.02);
+    assert_near(three + one, 1000.0, 0.05);
+}
+
+#[test]
+#[ignore = "needs the arm64 guest"]
+fn samples_keep_to_their_mode() {
+    let [user, kernel] = ["user_samples", "kernel_samples"].map(|step| RESULTS.passed(step).stdout);
+    assert_near(samples(&user, "work", 0), 200.0, 0.03);
+    // A sample can skid into the other mode.
+    assert!(samples(&user, "no-vmlinux", 0) <= 2.0, "{user}");
+    let in_kernel = samples(&kernel, "no-vmlinux", 0);
+    assert!(in_kernel > 50.0 && samples(&kernel, "work", 0) - in_kernel <= 2.0, "{kernel}");
+}
+
+#[test]
+#[ignore = "needs the arm64 guest"]
+fn two_events_are_sampled_at_once() {
+    let report = RESULTS.passed("two_events").stdout;
+    for (symbol, instructions) in [("three_parts", 60e6), ("one_part", 20e6)] {
+        assert_near(samples(&report, symbol, 0), instructions / 20e3, 0.03);
+        assert_near(samples(&report, symbol, 1), instructions / 200e3, 0.03);
+    }
 }

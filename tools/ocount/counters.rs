@@ -3,16 +3,17 @@
 use std::io;
 use std::os::fd::AsFd;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use nix::errno::Errno;
+use operf_capture::{CaptureError, for_each_thread};
 use operf_events::{Event, Kind};
-use operf_sys::{Attributes, Need, PerfEvent, Privileges, Scope};
+use operf_sys::{Attributes, Need, PerfEvent, Scope};
 
 use crate::plan::{Planned, Source};
 use crate::reading::Reading;
 use crate::target::Target;
 
-const ATTACH_ATTEMPTS: usize = 10;
+const ATTACH_ATTEMPTS: usize = 6;
 
 /// The counters of one thread or CPU: for each planned event, one on each PMU.
 struct Site {
@@ -67,18 +68,58 @@ impl Place<'_> {
         .collect()
     }
 
-    fn explain(self, event: &Event, error: Errno) -> anyhow::Error {
-        let cause = match (Privileges::current().explain(error, self.need), error) {
-            (Some(refusal), _) => refusal.to_string(),
-            (None, Errno::EMFILE) => {
-                "there are too many open files\nhint: raise `ulimit -Hn`, or give fewer events"
-                    .to_owned()
+    fn open_site(self, plan: &[Planned]) -> Result<Site, Failure<'_>> {
+        let events = plan.iter().map(|Planned { event, source }| match source {
+            Source::Counter => {
+                self.open(event).map_err(|cause| Failure { event, cause, need: self.need })
             }
-            (None, _) => {
-                format!("{}\nhint: `ophelp` marks the events that work here", error.desc())
-            }
-        };
-        anyhow!("cannot count {}: {cause}", event.name)
+            _ => Ok(Vec::new()),
+        });
+        Ok(Site { id: self.id, events: events.collect::<Result<_, _>>()? })
+    }
+}
+
+/// An event that the kernel would not open.
+struct Failure<'a> {
+    event: &'a Event,
+    cause: Errno,
+    need: Need,
+}
+
+impl From<Failure<'_>> for CaptureError {
+    fn from(Failure { event, cause, need }: Failure<'_>) -> Self {
+        match (cause, need) {
+            (Errno::ESRCH, Need::Attach(id)) => Self::Gone(id),
+            _ => Self::from_open(&event.name, cause, &[need]),
+        }
+    }
+}
+
+/// Opens counters on each thread of a process.
+///
+/// A thread that starts meanwhile may have inherited counters besides getting its own, and would be
+/// counted twice, so then we start again.
+fn open_process(plan: &[Planned], pid: u32) -> Result<Vec<Site>, CaptureError> {
+    let mut attempts = 0;
+    loop {
+        let (mut sites, mut failure) = (Vec::new(), None);
+        let found_late = for_each_thread(pid, |tid| {
+            let place = Place { need: Need::Attach(pid), ..Place::thread(tid, true) };
+            sites.push(place.open_site(plan).map_err(|failed| failure.insert(failed).cause)?);
+            Ok(())
+        });
+        let found_late =
+            found_late.map_err(|_| failure.map_or(CaptureError::Gone(pid), Into::into))?;
+        attempts += 1;
+        if found_late && attempts < ATTACH_ATTEMPTS {
+            continue;
+        } else if found_late {
+            operf_cli::warning(format_args!(
+                "process {pid} kept starting threads while counters were attached; one of those may count twice"
+            ));
+        }
+        sites.sort_by_key(|site| site.id);
+        return Ok(sites);
     }
 }
 
@@ -108,49 +149,19 @@ impl<'a> Counters<'a> {
             Target::Threads(threads) => {
                 Self::open(plan, threads.iter().map(|&tid| Place::thread(tid, false)))
             }
-            Target::Processes(_) | Target::Command(_) => Self::on_all_threads(plan, target),
-        }
-    }
-
-    /// A thread that starts meanwhile may or may not have inherited our counters. Giving it its own
-    /// could count it twice, so we start again instead.
-    fn on_all_threads(plan: &'a [Planned], target: &Target) -> Result<Self> {
-        let mut attempts = 0;
-        loop {
-            let threads = target.threads();
-            let counters = Self::open(plan, threads.iter().map(|&tid| Place::thread(tid, true)))?;
-            attempts += 1;
-            if target.threads().is_subset(&threads) {
-                return Ok(counters);
-            } else if attempts == ATTACH_ATTEMPTS {
-                operf_cli::warning(
-                    "threads kept starting while counters were attached; one of those may be left out",
-                );
-                return Ok(counters);
+            Target::Processes(processes) => {
+                let sites = processes.iter().map(|process| open_process(plan, process.pid()));
+                let sites = sites.collect::<Result<Vec<_>, _>>()?;
+                Ok(Self { plan, sites: sites.into_iter().flatten().collect() })
             }
+            Target::Command(_) => unreachable!("a command is started, not attached to"),
         }
     }
 
     fn open<'p>(plan: &'a [Planned], places: impl IntoIterator<Item = Place<'p>>) -> Result<Self> {
-        let mut sites = Vec::new();
-        'places: for place in places {
-            let mut events = Vec::new();
-            for Planned { event, source } in plan {
-                events.push(match (*source == Source::Counter).then(|| place.open(event)) {
-                    None => Vec::new(),
-                    Some(Ok(opened)) => opened,
-                    // The thread has just ended.
-                    Some(Err(Errno::ESRCH)) => continue 'places,
-                    Some(Err(error)) => return Err(place.explain(event, error)),
-                });
-            }
-            sites.push(Site { id: place.id, events });
-        }
-        anyhow::ensure!(
-            !sites.is_empty(),
-            "the target ended before counting could start\nhint: give it to ocount as a command"
-        );
-        Ok(Self { plan, sites })
+        let sites =
+            places.into_iter().map(|place| place.open_site(plan).map_err(CaptureError::from));
+        Ok(Self { plan, sites: sites.collect::<Result<_, _>>()? })
     }
 
     pub fn enable(&self) -> Result<(), Errno> {

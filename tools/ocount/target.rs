@@ -47,7 +47,11 @@ impl Target {
             Self::Command(CommandLine { words: flags.command.clone(), ..CommandLine::default() })
         } else if !flags.process_list.is_empty() {
             let processes = ids(&flags.process_list)?.into_iter().map(|pid| find(pid, "process"));
-            Self::Processes(processes.collect::<Result<_>>()?)
+            let mut processes: Vec<Process> = processes.collect::<Result<_>>()?;
+            // The ids of two threads can lead to one process.
+            processes.sort_by_key(Process::pid);
+            processes.dedup_by_key(|process| process.pid());
+            Self::Processes(processes)
         } else if !flags.thread_list.is_empty() {
             let threads =
                 ids(&flags.thread_list)?.into_iter().map(|tid| find(tid, "thread").map(|_| tid));
@@ -78,17 +82,6 @@ impl Target {
     /// Whether counters go on CPUs and not on threads.
     pub fn is_on_cpus(&self) -> bool {
         matches!(self, Self::Cpus(_) | Self::System(_) | Self::Cgroup(..))
-    }
-
-    /// The threads to count in now; none for a command.
-    pub fn threads(&self) -> BTreeSet<u32> {
-        match self {
-            Self::Processes(processes) => {
-                processes.iter().flat_map(|each| Process::threads_of(each.pid())).collect()
-            }
-            Self::Threads(threads) => threads.iter().copied().collect(),
-            _ => BTreeSet::new(),
-        }
     }
 
     /// Whether all the processes or threads that were named have gone.
