@@ -205,6 +205,13 @@ impl<'a> Capture<'a> {
         batch
     }
 
+    /// Frees the recorder's tables and gives its last batch, while sampling goes on.
+    /// Later batches need a new namer.
+    pub fn start_over(&mut self) -> Batch {
+        let next = self.recorder.successor(Box::new(LiveHost::new(self.jvms.sightings())));
+        std::mem::replace(&mut self.recorder, next).finish()
+    }
+
     /// Stops sampling, and gives the last batch.
     pub fn stop(mut self) -> (Batch, Summary) {
         // It fails only for a descriptor that is no event, and closing them stops them in any case.

@@ -77,6 +77,14 @@ impl GrowingProfile {
         }
     }
 
+    /// Changes each tally, and forgets those that are left without samples.
+    pub fn update_tallies(&mut self, mut change: impl FnMut(&mut Tally)) {
+        self.samples.retain(|_, tally| {
+            change(tally);
+            tally.count > 0
+        });
+    }
+
     pub(crate) fn distinct_samples(&self) -> usize {
         self.samples.len()
     }

@@ -22,6 +22,13 @@ pub struct Batch {
     pub outcome: Outcome,
 }
 
+impl Batch {
+    /// How many rows it adds to the tables, which never shrink.
+    pub fn rows(&self) -> usize {
+        self.sources.len() + self.places.len() + self.stacks.len() + self.tasks.len()
+    }
+}
+
 /// A new location, with the means to name it.
 pub enum Place {
     Kernel { address: u64 },

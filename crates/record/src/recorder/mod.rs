@@ -109,6 +109,16 @@ impl Recorder {
         }
     }
 
+    /// A recorder with the same settings, events and outcome, but with empty tables.
+    pub fn successor(&self, host: Box<dyn Host>) -> Self {
+        let mut next =
+            Self { outcome: self.outcome.clone(), ..Self::new(self.settings.clone(), host) };
+        for event in self.events.rows() {
+            next.add_event(event.clone());
+        }
+        next
+    }
+
     /// Announces an event before its samples.
     pub fn add_event(&mut self, event: Event) -> EventId {
         self.tables.batch.events.push(event.clone());

@@ -1,0 +1,88 @@
+//! `optop`: shows where a command, a process, a cgroup or the whole system spends its time right now.
+//!
+//! The main thread reads the rings. Another names the samples and shows them, so that neither a
+//! large symbol table nor a slow terminal costs samples.
+
+mod command_output;
+mod feed;
+mod flags;
+mod plain;
+mod recent;
+mod save;
+mod screen;
+mod table;
+mod view;
+
+use std::process::ExitCode;
+use std::sync::mpsc::sync_channel;
+
+use operf_capture::{AskJvms, Capture, Plan};
+use operf_cli::notice;
+use operf_events::{Catalog, Purpose};
+use operf_live::Watch;
+use operf_record::Settings;
+use operf_sys::StopSignals;
+
+use command_output::CommandOutput;
+use feed::{Message, Then};
+use flags::Flags;
+use recent::Recent;
+
+/// If the display stalls for this many batches, the rings overflow instead, where losses are counted.
+const BACKLOG: usize = 16;
+
+fn main() -> ExitCode {
+    operf_cli::run("optop", || flags::parse()?.map_or(Ok(()), |flags| top(&flags)))
+}
+
+fn top(flags: &Flags) -> anyhow::Result<()> {
+    let catalog = Catalog::host()?;
+    let selection = catalog.select(&flags.events, Purpose::Sampling)?;
+    let frequency = flags.frequency(&selection.events);
+    let plan = Plan::new(selection.events, frequency, flags.stacks(), catalog.megahertz())?;
+    let kernel_left_out = plan.kernel_left_out;
+    let mut signals = StopSignals::catch()?;
+    let (found, output) = match flags.batch || flags.command.is_empty() {
+        true => (flags.choice().find(), None),
+        false => CommandOutput::divert(|| flags.choice().find())?,
+    };
+    let (subject, waiting) = found?;
+    let mut capture = Capture::start(plan, subject.target(), Settings::default(), AskJvms::Target)?;
+    if flags.save {
+        save::lock(flags)?;
+    }
+    operf_live::before_start("optop", &selection.fallbacks, kernel_left_out);
+
+    let mut command = waiting.map(|waiting| waiting.start()).transpose()?;
+    let mut recent = Recent::new(subject.begin_run(&catalog), flags)?;
+    let watch = Watch::new(&subject, command.as_ref(), &mut signals, None);
+    let (sender, messages) = sync_channel(BACKLOG);
+    let shown = std::thread::scope(|scope| {
+        let (keys, recent) = (sender.clone(), &mut recent);
+        let display = scope.spawn(move || {
+            let shown = match flags.batch {
+                true => plain::show(flags, recent, messages),
+                false => screen::show(flags, recent, messages, keys),
+            };
+            feed::stop();
+            shown
+        });
+        feed::until_the_end(&mut capture, watch, flags, &sender);
+        // A display that has ended takes no more.
+        let _ = sender.send(Message::Samples(Box::new(capture.stop().0), Then::End));
+        display.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    });
+
+    if let Some(output) = output {
+        output.show_tail();
+    }
+    if let Some(command) = &mut command {
+        operf_live::fate_of(command)?;
+    }
+    let profile = shown?;
+    operf_input::warn_about_runs(&profile.runs, false);
+    if flags.save {
+        notice(format_args!("optop: {}", save::save(flags, &view::View::new(flags), &profile)?));
+    }
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! Lays the state out on the screen.
+
+use operf_profile::Name;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout};
+use ratatui::style::{Style, Stylize};
+use ratatui::text::Line;
+use ratatui::widgets::{List, Paragraph};
+
+use super::state::State;
+use crate::table::{Row, heading};
+
+const KEYS: &str = "Enter step in  Esc back  / filter  s sort  p pause  w save  ? help  q quit";
+
+const HELP: &str = "\
+Up, Down, PgUp, PgDn, Home, End   move; so do k and j
+Enter, Right   step into a function's callers, or the functions of a process or image
+Esc, Left      step back; Esc first clears the filter
+/              show only the rows that contain a text
+s              list functions, processes or images
+t              rank functions by self or by total
+e, Tab         show the next event
+p, Space       pause the view, or go on
+z              forget the samples so far
+w              save the samples shown as the current session
+q, Ctrl-C      quit
+
+self is a function's own share of the recent samples; total includes what it calls.
+Among callers, both are the callee's shares when called from there.
+[k] marks the kernel. Any key closes this help.";
+
+fn line(row: &Row) -> Line<'_> {
+    let label = row.label.as_str();
+    Line::from_iter([
+        row.figures.as_str().bold(),
+        if row.is_kernel { label.cyan() } else { label.into() },
+    ])
+}
+
+pub fn draw(frame: &mut Frame<'_>, state: &mut State) {
+    let parts = [Constraint::Length(4), Constraint::Fill(1), Constraint::Length(1)];
+    let [head, body, foot] = Layout::vertical(parts).areas(frame.area());
+    let paused = if state.is_paused { "PAUSED".reversed() } else { "".into() };
+    let lines = vec![
+        heading(&state.snapshot).into(),
+        Line::from_iter([format!("{} ", state.table.summary).into(), paused]),
+        state.view.title().bold().into(),
+        state.table.titles.as_str().dim().into(),
+    ];
+    frame.render_widget(Paragraph::new(lines), head);
+
+    state.page = body.height.into();
+    if state.shows_help {
+        frame.render_widget(Paragraph::new(HELP), body);
+    } else {
+        let list = List::new(state.table.rows.iter().map(line));
+        frame.render_stateful_widget(
+            list.highlight_style(Style::new().reversed()),
+            body,
+            &mut state.cursor,
+        );
+    }
+
+    let footer = match &state.notice {
+        Some(notice) => Name::from(notice.replace('\n', "; ")).to_string().bold(),
+        None if state.is_typing => format!("Filter: {}_", Name::from(&*state.view.filter)).bold(),
+        None => KEYS.dim(),
+    };
+    frame.render_widget(footer, foot);
+}

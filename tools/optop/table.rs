@@ -1,0 +1,191 @@
+//! A frame as lines of text, the same on the screen and in a pipe.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use operf_analysis::{Binaries, Cost, Merge, Selection, Settings, SymbolId, SymbolKind, percent};
+use operf_profile::{Name, Tally};
+
+use crate::recent::Snapshot;
+use crate::view::{Grouping, Key, View};
+
+const IMAGE_WIDTH: usize = 22;
+
+pub struct Row {
+    pub key: Key,
+    pub figures: String,
+    /// The cells that say what the row is, which the filter looks at.
+    pub label: String,
+    pub is_kernel: bool,
+}
+
+#[derive(Default)]
+pub struct Table {
+    /// The event and its figures.
+    pub summary: String,
+    pub titles: String,
+    pub rows: Vec<Row>,
+    /// How many events have samples.
+    pub events: usize,
+    pub has_stacks: bool,
+}
+
+/// The line that says what is watched, and how that is going.
+pub fn heading(snapshot: &Snapshot) -> String {
+    let line = |run: &operf_profile::Run| {
+        let (outcome, rate) = (&run.outcome, snapshot.samples_per_second);
+        let throttled = if outcome.losses.throttled.is_empty() { "" } else { ", throttled" };
+        let (seconds, lost) = (outcome.duration_ns as f64 / 1e9, outcome.losses.samples);
+        format!(
+            "optop: {seconds:.1} s, {rate:.0} samples/s, {lost} lost{throttled}: {}",
+            run.target
+        )
+    };
+    snapshot.profile.runs.iter().map(line).collect()
+}
+
+impl Table {
+    pub fn new(snapshot: &Snapshot, view: &View) -> Self {
+        let settings = Settings { merge: Merge::default().with_all_tasks(), ..Settings::default() };
+        let selection =
+            Selection::new(view.samples(&snapshot.profile), Binaries::default(), settings);
+        let events = selection.columns().len();
+        let Some(column) = view.event.checked_rem(events) else {
+            return Self { summary: "No samples".into(), ..Self::default() };
+        };
+        let (event, all) = (&selection.columns()[column].event, selection.totals().get(column));
+        let source = Source { selection: &selection, column, all, has_stacks: event.has_stacks };
+        let (titles, mut rows) = match (view.steps.last(), view.grouping) {
+            (None, Grouping::Process) => source.processes(),
+            (None, Grouping::Image) => source.images(),
+            (Some(Key::Function { name, image }), _) => source.callers(name, image.as_ref()),
+            (Some(Key::Image(path)), _) => source.functions(Some(path), view.by_total),
+            _ => source.functions(None, view.by_total),
+        };
+        let filter = view.filter.to_lowercase();
+        rows.retain(|row| row.label.to_lowercase().contains(&filter));
+        let modes = match event.kernel {
+            true => format!("{:.1}% in the kernel", percent(source.in_kernel(), all)),
+            false => "user space only".into(),
+        };
+        let summary = format!("{}: {} recent samples, {modes}", event.name, all.count);
+        Self { summary, titles, rows, events, has_stacks: event.has_stacks }
+    }
+}
+
+/// The samples of one event.
+struct Source<'a> {
+    selection: &'a Selection,
+    column: usize,
+    all: Tally,
+    has_stacks: bool,
+}
+
+fn mark(is_kernel: bool) -> &'static str {
+    if is_kernel { "[k]" } else { "[.]" }
+}
+
+/// The largest first, and equals by their keys.
+fn ranked<K: Ord>(items: impl Iterator<Item = (K, Tally)>) -> Vec<(K, Tally)> {
+    let mut sums = BTreeMap::<K, Tally>::new();
+    items.for_each(|(key, tally)| *sums.entry(key).or_default() += tally);
+    let mut sums = Vec::from_iter(sums);
+    sums.sort_by_key(|(_, tally)| Reverse(tally.weight));
+    sums
+}
+
+impl Source<'_> {
+    fn share(&self, part: Tally) -> String {
+        format!("{:6.2}%  ", percent(part, self.all))
+    }
+
+    /// Each sample's own symbol.
+    fn hits(&self) -> impl Iterator<Item = (SymbolId, Tally)> {
+        let samples = self.selection.samples().filter(|sample| sample.column == self.column);
+        samples.map(|it| (self.selection.symbol_at(self.selection.location_of(it)), it.tally))
+    }
+
+    fn in_kernel(&self) -> Tally {
+        let mut sum = Tally::default();
+        self.hits().filter(|hit| self.selection.is_in_kernel(hit.0)).for_each(|hit| sum += hit.1);
+        sum
+    }
+
+    fn path_of(&self, symbol: SymbolId) -> &Name {
+        &self.selection.profile().images[self.selection.symbols()[symbol].image].path
+    }
+
+    fn symbol_titles(&self) -> String {
+        let total = if self.has_stacks { "  total  " } else { "" };
+        format!("   self  {total}{:IMAGE_WIDTH$}     symbol", "image")
+    }
+
+    fn symbol_row(&self, symbol: SymbolId, cost: Cost) -> Row {
+        let (name, path) = (self.selection.name(symbol), self.path_of(symbol));
+        let (image, is_kernel) =
+            (Name::printable(path.base_name()), self.selection.is_in_kernel(symbol));
+        let total = if self.has_stacks { self.share(cost.total) } else { String::new() };
+        Row {
+            key: Key::Function { name: name.into(), image: Some(path.clone()) },
+            figures: self.share(cost.own) + &total,
+            label: format!("{image:IMAGE_WIDTH$} {} {name}", mark(is_kernel)),
+            is_kernel,
+        }
+    }
+
+    fn functions(&self, image: Option<&Name>, by_total: bool) -> (String, Vec<Row>) {
+        let mut functions = self.selection.functions(self.column);
+        functions.retain(|it| {
+            self.selection.symbols()[it.symbol].kind != SymbolKind::KernelEntry
+                && image.is_none_or(|image| self.path_of(it.symbol) == image)
+        });
+        if !by_total {
+            functions.retain(|it| it.cost.own.count > 0);
+            functions.sort_by_key(|it| Reverse(it.cost.own.weight));
+        }
+        let rows = functions.iter().map(|it| self.symbol_row(it.symbol, it.cost));
+        (self.symbol_titles(), rows.collect())
+    }
+
+    /// Each row has the callee's figures under that caller.
+    fn callers(&self, name: &str, image: Option<&Name>) -> (String, Vec<Row>) {
+        let mut callees = self.selection.symbols_named(name);
+        callees.retain(|&symbol| image.is_none_or(|image| self.path_of(symbol) == image));
+        let sections = self.selection.callers(self.column, &callees);
+        let mut callers = Vec::from_iter(sections.into_iter().flat_map(|(_, callers)| callers));
+        callers.sort_by_key(|it| Reverse(it.cost.total.weight));
+        let rows = callers.iter().map(|it| self.symbol_row(it.symbol, it.cost));
+        (self.symbol_titles(), rows.collect())
+    }
+
+    fn images(&self) -> (String, Vec<Row>) {
+        let image = |(it, tally)| ((self.path_of(it), self.selection.is_in_kernel(it)), tally);
+        let row = |((path, is_kernel), tally): ((&Name, bool), Tally)| Row {
+            key: Key::Image(path.clone()),
+            figures: self.share(tally),
+            label: format!("{} {path}", mark(is_kernel)),
+            is_kernel,
+        };
+        ("  share      image".into(), ranked(self.hits().map(image)).into_iter().map(row).collect())
+    }
+
+    fn processes(&self) -> (String, Vec<Row>) {
+        let profile = self.selection.profile();
+        let samples = (profile.samples.iter())
+            .filter(|sample| self.selection.column_of(sample.event, sample.task) == self.column);
+        let processes = ranked(samples.map(|sample| {
+            let task = &profile.tasks[sample.task];
+            ((task.tgid, &profile.images[task.application].path), sample.tally)
+        }));
+        // The selection's weights are counts at a fixed period, and these are not.
+        let mut all = Tally::default();
+        processes.iter().for_each(|&(_, tally)| all += tally);
+        let row = |((pid, program), tally): ((Option<u32>, &Name), Tally)| Row {
+            key: Key::Process { pid, program: program.clone() },
+            figures: Source { all, ..*self }.share(tally),
+            label: format!("{:7}  {program}", pid.unwrap_or(0)),
+            is_kernel: false,
+        };
+        ("  share      pid  program".into(), processes.into_iter().map(row).collect())
+    }
+}

@@ -1,0 +1,93 @@
+//! What the user has chosen to look at.
+
+use clap::ValueEnum;
+use operf_profile::{Name, Profile, Task};
+
+use crate::flags::Flags;
+
+/// What a row stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Grouping {
+    #[value(alias = "function")]
+    Symbol,
+    #[value(alias = "pid")]
+    Process,
+    Image,
+}
+
+/// A row, by what stays the same from frame to frame.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Key {
+    /// The image is unknown for a function that the command line names.
+    Function {
+        name: String,
+        image: Option<Name>,
+    },
+    Process {
+        pid: Option<u32>,
+        program: Name,
+    },
+    Image(Name),
+}
+
+pub struct View {
+    pub grouping: Grouping,
+    /// Whether functions are ranked with their callees.
+    pub by_total: bool,
+    pub filter: String,
+    /// Counts on through the events, and wraps around.
+    pub event: usize,
+    /// The rows that were stepped into, in order.
+    pub steps: Vec<Key>,
+}
+
+impl View {
+    pub fn new(flags: &Flags) -> Self {
+        let callee = flags.callers.clone().map(|name| Key::Function { name, image: None });
+        Self {
+            grouping: flags.sort,
+            by_total: false,
+            filter: flags.filter.clone().unwrap_or_default(),
+            event: 0,
+            steps: callee.into_iter().collect(),
+        }
+    }
+
+    /// The samples of the process that was stepped into, or else all.
+    pub fn samples(&self, profile: &Profile) -> Profile {
+        let mut chosen = profile.clone();
+        if let Some(Key::Process { pid, program }) = self.steps.first() {
+            chosen.samples.retain(|sample| {
+                let Task { tgid, application, .. } = profile.tasks[sample.task];
+                tgid == *pid && profile.images[application].path == *program
+            });
+        }
+        chosen
+    }
+
+    /// Says what the rows are.
+    pub fn title(&self) -> String {
+        let step = |key: &Key| match key {
+            Key::Function { name, .. } => format!("callers of {name}"),
+            Key::Process { pid, program } => {
+                format!("{} ({})", Name::printable(program.base_name()), pid.unwrap_or(0))
+            }
+            Key::Image(path) => Name::printable(path.base_name()).into_owned(),
+        };
+        let first = match self.grouping {
+            Grouping::Symbol if self.by_total => "Functions by total",
+            Grouping::Symbol => "Functions",
+            Grouping::Process => "Processes",
+            Grouping::Image => "Images",
+        };
+        // The last steps matter most, and a line has room for few.
+        let hidden = self.steps.len().saturating_sub(2);
+        let mut parts = vec![if hidden > 0 { "..." } else { first }.to_owned()];
+        parts.extend(self.steps[hidden..].iter().map(step));
+        let mut title = parts.join(" > ");
+        if !self.filter.is_empty() {
+            title += &format!(", containing '{}'", self.filter);
+        }
+        Name::from(title).to_string()
+    }
+}
