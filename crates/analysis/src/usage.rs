@@ -104,5 +104,6 @@ pub fn without_unused_rows(profile: &Profile) -> Profile {
             builder.add_arc(CallArc { event, task, caller, callee, ..*arc });
         }
     }
+    builder.add_timings_of(profile);
     builder.finish()
 }

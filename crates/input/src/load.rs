@@ -37,7 +37,9 @@ impl SourceFlags {
             let ours = store::read_session(folder)?;
             warnings.extend(ours.warnings);
             let mut found = vec![ours.profile];
-            found.retain(|profile| !profile.runs.is_empty() || has_samples(profile));
+            found.retain(|profile| {
+                !profile.runs.is_empty() || !profile.timed_runs.is_empty() || has_samples(profile)
+            });
             if !self.verbose.is_empty() {
                 let samples = found.iter().flat_map(|profile| &profile.samples);
                 let count =
@@ -55,6 +57,9 @@ impl SourceFlags {
         if !has_samples(&profile) {
             let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
             let hint = match profile.runs.is_empty() {
+                true if !profile.timed_runs.is_empty() => {
+                    "it holds only timings, which `optrace --report` shows; `operf COMMAND` takes samples"
+                }
                 true => {
                     "record with 'operf COMMAND', or say where the session is with --session-dir"
                 }

@@ -3,12 +3,12 @@
 use std::hash::Hash;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{
     CallArc, Event, EventId, FileOffset, Frame, Function, FunctionId, Id, Image, ImageId,
-    ImageKind, Location, LocationId, Marker, Profile, Run, Sample, StackId, Table, Tally, Task,
-    TaskId,
+    ImageKind, Location, LocationId, Marker, Profile, Run, Sample, SlowCall, StackId, Table, Tally,
+    Task, TaskId, TimedRun, Times, Timing,
 };
 
 type Rows<T> = IndexSet<T, FxBuildHasher>;
@@ -29,6 +29,9 @@ pub struct ProfileBuilder {
     tasks: Rows<Task>,
     samples: IndexMap<(EventId, TaskId, StackId), Tally, FxBuildHasher>,
     arcs: IndexMap<(EventId, TaskId, LocationId, LocationId), u64, FxBuildHasher>,
+    timed_runs: Vec<TimedRun>,
+    timings: IndexMap<StackId, Times, FxBuildHasher>,
+    slow_calls: Vec<SlowCall>,
 }
 
 impl ProfileBuilder {
@@ -90,6 +93,40 @@ impl ProfileBuilder {
         *count = count.saturating_add(arc.count);
     }
 
+    /// Adds to the times of a call path.
+    pub fn add_timing(&mut self, path: StackId, times: &Times) {
+        *self.timings.entry(path).or_default() += times;
+    }
+
+    /// Adds the timings of another profile, with their runs and only the rows that they refer to.
+    pub fn add_timings_of(&mut self, other: &Profile) {
+        self.timed_runs.extend_from_slice(&other.timed_runs);
+        let mut copies = FxHashMap::<StackId, StackId>::default();
+        for Timing { path, times } in &other.timings {
+            let outwards = std::iter::successors(Some(*path), |&id| other.stacks[id].caller);
+            let new: Vec<_> = outwards.take_while(|id| !copies.contains_key(id)).collect();
+            for id in new.into_iter().rev() {
+                let Frame { caller, location } = other.stacks[id];
+                let location = self.copy_location(other, location);
+                copies.insert(id, self.frame(caller.map(|id| copies[&id]), location));
+            }
+            self.add_timing(copies[path], times);
+        }
+        for call in &other.slow_calls {
+            let location = self.copy_location(other, call.location);
+            self.slow_calls.push(SlowCall { location, ..call.clone() });
+        }
+    }
+
+    fn copy_location(&mut self, other: &Profile, id: LocationId) -> LocationId {
+        let location = other.locations[id];
+        let image = self.image(other.images[location.image].clone());
+        let function =
+            location.function.map(|id| Function { image, ..other.functions[id].clone() });
+        let function = function.map(|function| self.function(function));
+        self.location(Location { image, function, ..location })
+    }
+
     /// Adds all of another profile.
     pub fn add_profile(&mut self, other: &Profile) {
         self.runs.extend_from_slice(&other.runs);
@@ -123,6 +160,7 @@ impl ProfileBuilder {
                 count,
             });
         }
+        self.add_timings_of(other);
     }
 
     /// The finished profile.
@@ -140,6 +178,9 @@ impl ProfileBuilder {
             tasks: self.tasks.into_iter().collect(),
             samples: self.samples.into_iter().map(sample).collect(),
             arcs: self.arcs.into_iter().map(arc).collect(),
+            timed_runs: self.timed_runs,
+            timings: self.timings.into_iter().map(|(path, times)| Timing { path, times }).collect(),
+            slow_calls: self.slow_calls,
         }
     }
 }

@@ -2,11 +2,13 @@
 
 mod builder;
 mod code;
+mod histogram;
 mod measurement;
 mod name;
 mod run;
 pub mod store;
 mod table;
+mod timing;
 mod update;
 
 pub use builder::ProfileBuilder;
@@ -14,10 +16,12 @@ pub use code::{
     FileIdentity, FileOffset, Frame, Function, FunctionId, Image, ImageId, ImageKind, Location,
     LocationId, Marker, Naming, StackId,
 };
+pub use histogram::Histogram;
 pub use measurement::{CallArc, Event, EventId, Rate, Sample, Tally, Task, TaskId, Unit};
 pub use name::Name;
 pub use run::{Losses, Machine, Outcome, Run, RunState};
 pub use table::{Id, Table};
+pub use timing::{FunctionTiming, ProbeCost, SlowCall, TimedRun, Times, Timing};
 pub use update::{GrowingProfile, Update};
 
 /// Measurements, and the tables that they refer to.
@@ -43,6 +47,12 @@ pub struct Profile {
     pub samples: Vec<Sample>,
     /// Calls from sources that keep no whole stacks.
     pub arcs: Vec<CallArc>,
+    /// The recordings that the timings come from; `runs` are those of the samples and arcs.
+    pub timed_runs: Vec<TimedRun>,
+    /// At most one for each call path.
+    pub timings: Vec<Timing>,
+    /// The longest of the timed calls.
+    pub slow_calls: Vec<SlowCall>,
 }
 
 impl Profile {

@@ -3,7 +3,7 @@
 use super::entry::{Counted, Entry, Sizes};
 use crate::{
     CallArc, EventId, FileOffset, Frame, Function, FunctionId, GrowingProfile, Id, ImageId,
-    Location, LocationId, Profile, Sample, StackId, Tally, Task, TaskId,
+    Location, LocationId, Profile, Sample, SlowCall, StackId, Tally, Task, TaskId, Timing,
 };
 
 /// The most memory that one file's tables may take, by our estimate.
@@ -113,9 +113,12 @@ impl Decoder {
             }
             Entry::Frame { .. } => 12,
             Entry::Location { .. } | Entry::LocationIn { .. } | Entry::Arc { .. } => 24,
-            Entry::Function { .. } | Entry::Task { .. } => 80 + encoded_size,
+            Entry::Function { .. } | Entry::Task { .. } | Entry::SlowCall { .. } => {
+                80 + encoded_size
+            }
             Entry::Event(_) | Entry::Image(_) => 256 + encoded_size,
-            Entry::Run(_) => 256 + 24 * encoded_size,
+            Entry::Run(_) | Entry::TimedRun(_) => 256 + 24 * encoded_size,
+            Entry::Timing { times, .. } => 160 + 32 * times.histogram.counts().len() + encoded_size,
             // These add no row, but reading them must not take for ever either.
             _ => 1,
         }
@@ -196,6 +199,22 @@ impl Decoder {
                 let (event, task) = self.owner?;
                 let (caller, callee) = (self.locations.get(caller)?, self.locations.get(callee)?);
                 tables.arcs.push(CallArc { event, task, caller, callee, count });
+            }
+            Entry::TimedRun(run) => tables.timed_runs.push(run.into_owned()),
+            Entry::Timing { path, times } => {
+                let (path, times) = (self.stacks.get(path)?, times.into_owned());
+                tables.timings.push(Timing { path, times });
+            }
+            Entry::SlowCall { location, tid, thread_name, start_ns, duration_ns } => {
+                let (location, thread_name) =
+                    (self.locations.get(location)?, thread_name.into_owned());
+                tables.slow_calls.push(SlowCall {
+                    location,
+                    tid,
+                    thread_name,
+                    start_ns,
+                    duration_ns,
+                });
             }
         }
         Some(())

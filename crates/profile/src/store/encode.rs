@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use super::chunk::Packer;
 use super::entry::{Counted, Entry, Sizes};
-use crate::{Event, Frame, Function, Id, Image, Location, Profile, Run, Sample, Task, Update};
+use crate::{
+    Event, Frame, Function, Id, Image, Location, Profile, Run, Sample, SlowCall, Task, Update,
+};
 
 /// A chunk is closed at this size, which bounds what one damaged byte can cost.
 const CHUNK_TARGET: usize = 256 << 10;
@@ -56,9 +58,22 @@ impl Encoder {
     }
 
     pub fn add_profile(&mut self, profile: &Profile) {
-        let Profile { runs, events, images, functions, locations, stacks, tasks, samples, arcs } =
-            profile;
+        let Profile {
+            runs,
+            events,
+            images,
+            functions,
+            locations,
+            stacks,
+            tasks,
+            samples,
+            arcs,
+            timed_runs,
+            timings,
+            slow_calls,
+        } = profile;
         runs.iter().for_each(|run| self.add_run(run));
+        timed_runs.iter().for_each(|run| self.add(&Entry::TimedRun(Cow::Borrowed(run))));
         self.add_code(events.rows(), images.rows(), functions.rows(), locations.rows());
         self.add_stacks_and_tasks(stacks.rows(), tasks.rows());
         self.add_samples(samples, Entry::Sample);
@@ -66,6 +81,14 @@ impl Encoder {
             self.set_owner(number(arc.event), number(arc.task), 0);
             let (caller, callee) = (number(arc.caller), number(arc.callee));
             self.add(&Entry::Arc { caller, callee, count: arc.count });
+        }
+        for timing in timings {
+            let (path, times) = (number(timing.path), Cow::Borrowed(&timing.times));
+            self.add(&Entry::Timing { path, times });
+        }
+        for &SlowCall { location, tid, ref thread_name, start_ns, duration_ns } in slow_calls {
+            let (location, thread_name) = (number(location), Cow::Borrowed(thread_name));
+            self.add(&Entry::SlowCall { location, tid, thread_name, start_ns, duration_ns });
         }
     }
 

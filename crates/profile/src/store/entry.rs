@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Event, Image, Name, Outcome, Run};
+use crate::{Event, Image, Name, Outcome, Run, TimedRun, Times};
 
 /// Ids are row numbers from 0. Where one is optional, 0 means none and the others are one more.
 #[derive(Debug, Serialize, Deserialize)]
@@ -69,6 +69,19 @@ pub enum Entry<'a> {
         caller: u32,
         callee: u32,
         count: u64,
+    },
+    TimedRun(Cow<'a, TimedRun>),
+    /// A file has at most one for each path.
+    Timing {
+        path: u32,
+        times: Cow<'a, Times>,
+    },
+    SlowCall {
+        location: u32,
+        tid: u32,
+        thread_name: Cow<'a, Name>,
+        start_ns: u64,
+        duration_ns: u64,
     },
 }
 

@@ -14,7 +14,10 @@ use std::path::PathBuf;
 
 pub use read::{Session, read_bytes, read_session, run_files};
 pub use session::{DEFAULT_SESSION_DIR, Placement, SessionDir};
-pub use write::{RunWriter, write_profile};
+pub use write::{RunWriter, TimingsWriter, write_profile};
+
+/// The file in a session that holds its timings, beside those of its runs.
+pub const TIMINGS_FILE: &str = "timings.profile";
 
 /// The name of the file of a session's `number`th run, from 1.
 pub fn run_file_name(number: u32) -> String {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::chunk::{self, Piece};
 use super::decode::{Decoder, MEMORY_LIMIT};
-use super::{StoreError, run_number};
+use super::{StoreError, TIMINGS_FILE, run_number};
 use crate::{Profile, RunState};
 
 /// Scripts signal the recorder and report at once, so a live run gets a moment to finish.
@@ -23,7 +23,8 @@ pub struct Session {
     pub warnings: Vec<String>,
 }
 
-/// The files of the runs in a session's folder, oldest first. A missing folder has none.
+/// The files of the runs in a session's folder, oldest first, then that of its timings.
+/// A missing folder has none.
 pub fn run_files(folder: &Path) -> Result<Vec<PathBuf>, StoreError> {
     let entries = match fs::read_dir(folder) {
         Ok(entries) => entries,
@@ -33,7 +34,8 @@ pub fn run_files(folder: &Path) -> Result<Vec<PathBuf>, StoreError> {
     let numbered = |entry: fs::DirEntry| Some((run_number(&entry.file_name())?, entry.path()));
     let mut files: Vec<_> = entries.flatten().filter_map(numbered).collect();
     files.sort();
-    Ok(files.into_iter().map(|(_, path)| path).collect())
+    let timings = Some(folder.join(TIMINGS_FILE)).filter(|path| path.exists());
+    Ok(files.into_iter().map(|(_, path)| path).chain(timings).collect())
 }
 
 /// Adds up the runs in a folder such as `oprofile_data/samples/current`.
@@ -110,7 +112,8 @@ pub(super) fn decode(bytes: &[u8], path: &Path, is_live: bool) -> Result<Session
         ),
     };
     let mut profile = decoder.finish();
-    if let Some((run, state)) = profile.runs.last_mut().zip(state) {
+    let timed = profile.timed_runs.last_mut().map(|timed| &mut timed.run);
+    if let Some((run, state)) = profile.runs.last_mut().or(timed).zip(state) {
         run.outcome.state = state;
     }
     let warnings =

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
 use super::write::start_file;
-use super::{RunWriter, StoreError, run_file_name, run_number};
+use super::{RunWriter, StoreError, TIMINGS_FILE, TimingsWriter, run_file_name, run_number};
 use crate::Run;
 
 /// Where sessions go unless the user names a folder.
@@ -85,6 +85,21 @@ impl SessionDir {
         samples.rename(STAGED, &current, &name)?;
         let file = self.staged.take().expect("a session begins one run");
         RunWriter::begin(current, name, file, run)
+    }
+
+    /// Starts the timings of `current`. Its samples stay, and its old timings move to `previous`.
+    pub fn begin_timings(&mut self) -> Result<TimingsWriter, StoreError> {
+        let current = self.samples.subfolder(CURRENT, 0o700)?;
+        if current.contains(TIMINGS_FILE) {
+            current.rename(
+                TIMINGS_FILE,
+                &self.samples.subfolder(PREVIOUS, 0o700)?,
+                TIMINGS_FILE,
+            )?;
+        }
+        self.samples.rename(STAGED, &current, TIMINGS_FILE)?;
+        let file = self.staged.take().expect("a session begins one run");
+        Ok(TimingsWriter { folder: current, file })
     }
 
     /// Appends to `operf.log`.

@@ -268,3 +268,48 @@ fn planted_links_lead_nowhere() {
     assert_eq!(fs::read_dir(&victim).unwrap().count(), 1);
     assert_eq!(fs::read_to_string(victim.join("file")).unwrap(), "kept");
 }
+
+/// One function that calls itself: 100 ns outside, and `inner_ns` inside.
+fn timed(inner_ns: u64) -> Profile {
+    let mut builder = ProfileBuilder::default();
+    let image = builder.image(Image::without_file("a", ImageKind::File));
+    let start = FileOffset(0);
+    let function =
+        builder.function(Function { image, name: "f".into(), start, size: 1, address: 0 });
+    let location = builder.location(Location { image, offset: start, function: Some(function) });
+    let mut caller = None;
+    for (duration_ns, self_ns) in [(100, 100 - inner_ns), (inner_ns, inner_ns)] {
+        let (path, mut times) = (builder.frame(caller, location), Times::default());
+        times.add_call(duration_ns, self_ns);
+        builder.add_timing(path, &times);
+        caller = Some(path);
+    }
+    let slow =
+        SlowCall { location, tid: 7, thread_name: "t".into(), start_ns: 5, duration_ns: 100 };
+    Profile { timed_runs: vec![TimedRun::default()], slow_calls: vec![slow], ..builder.finish() }
+}
+
+#[test]
+fn merged_timings_add_up_and_count_recursion_once() {
+    let merged = Profile::merge(vec![timed(30), sum(&updates(&[vec![5]])), timed(10)]);
+    assert_eq!((merged.timings.len(), merged.slow_calls.len()), (2, 2));
+    let [FunctionTiming { total_ns, times, .. }] = &merged.function_timings()[..] else { panic!() };
+    assert_eq!((times.calls, *total_ns, times.sum_ns, times.self_ns), (4, 200, 240, 200));
+    assert_eq!((times.min_ns, times.percentile_ns(50), times.max_ns), (10, Some(30), 100));
+}
+
+#[test]
+fn timings_join_the_samples_and_push_older_timings_aside() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path();
+    record(root, Placement::Replace, 9);
+    for (inner_ns, is_last) in [(30, true), (10, false)] {
+        let mut session = SessionDir::lock(Some(root), Placement::Append).unwrap();
+        session.begin_timings().unwrap().save(&timed(inner_ns), is_last).unwrap();
+    }
+    assert_eq!(read_session(&root.join("samples/previous")).unwrap().profile, timed(30));
+    let current = read_session(&root.join("samples/current")).unwrap().profile;
+    assert_eq!((total(&current), current.runs.len()), (9, 1));
+    assert_eq!(current.function_timings()[0].times.min_ns, 10);
+    assert_eq!(current.timed_runs[0].run.outcome.state, RunState::Cut);
+}

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::encode::Encoder;
 use super::folder::Folder;
-use super::{StoreError, chunk, read};
+use super::{StoreError, TIMINGS_FILE, chunk, read};
 use crate::{Profile, Run, Update};
 
 /// A file is compacted when it has grown to twice its compact size and this much more.
@@ -106,12 +106,42 @@ impl RunWriter {
         let mut encoder = Encoder::default();
         encoder.add_profile(&run.profile);
         let snapshot = encoder.take_bytes();
-        self.folder.remove(COMPACTED)?;
-        let mut file = start_file(&self.folder, COMPACTED)?;
-        file.write_all(&snapshot)?;
-        file.sync_data()?;
-        self.folder.rename(COMPACTED, &self.folder, &self.name).map_err(io::Error::other)?;
-        self.file = file;
+        self.file = replace_file(&self.folder, &self.name, &snapshot)?;
         Ok(snapshot.len() as u64)
+    }
+}
+
+/// Gives `name` new chunks in one step, so that a reader finds the old ones or the new.
+fn replace_file(folder: &Folder, name: &str, chunks: &[u8]) -> io::Result<File> {
+    folder.remove(COMPACTED)?;
+    let mut file = start_file(folder, COMPACTED)?;
+    file.write_all(chunks)?;
+    file.sync_data()?;
+    folder.rename(COMPACTED, folder, name).map_err(io::Error::other)?;
+    Ok(file)
+}
+
+/// The file of timings in progress. It is written whole each time, since a call that is still open
+/// decides where the calls within it belong. Dropping it before the last save leaves a run that was cut.
+pub struct TimingsWriter {
+    pub(super) folder: Folder,
+    /// Holds the lock that marks the run as live.
+    pub(super) file: File,
+}
+
+impl TimingsWriter {
+    /// Replaces the timings. After an error, those of the save before still read.
+    pub fn save(&mut self, profile: &Profile, is_last: bool) -> Result<(), StoreError> {
+        let mut encoder = Encoder::default();
+        encoder.add_profile(profile);
+        if is_last {
+            encoder.add_end();
+        }
+        let replaced = replace_file(&self.folder, TIMINGS_FILE, &encoder.take_bytes());
+        self.file = replaced.map_err(|cause| {
+            let _ = self.folder.remove(COMPACTED);
+            self.folder.failure(TIMINGS_FILE, cause)
+        })?;
+        Ok(())
     }
 }
