@@ -19,6 +19,18 @@ pub fn parse_limit(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn report(flags: &Flags, before: &Selection, after: &Selection) -> anyhow::Result<()> {
+    judge(flags, before, after, |comparison| {
+        flags.write_output(|out| write_comparison(out, comparison, flags.symbols, flags.layout()))
+    })
+}
+
+/// Compares two profiles, has `write` show the result, and applies `--fail-above`.
+pub fn judge(
+    flags: &Flags,
+    before: &Selection,
+    after: &Selection,
+    write: impl FnOnce(&Comparison) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
     let measure = if flags.functions { Measure::Total } else { Measure::Own };
     if measure == Measure::Total {
         [before, after].into_iter().for_each(warn_without_stacks);
@@ -28,8 +40,7 @@ pub fn report(flags: &Flags, before: &Selection, after: &Selection) -> anyhow::R
     if comparison.tests == 0 {
         warning("there are too few samples to test anything\nhint: profile more work");
     }
-    let written =
-        flags.write_output(|out| write_comparison(out, &comparison, flags.symbols, flags.layout()));
+    let written = write(&comparison);
     // The verdict comes first: a closed pipe, as under `| head`, would end in success.
     flags.fail_above.map_or(Ok(()), |limit| check(&comparison, limit)).and(written)
 }

@@ -8,6 +8,8 @@ use operf_analysis::{ListingOptions, Order, SortKey};
 use operf_input::{SourceFlags, SymbolFlags};
 use operf_report::Layout;
 
+use crate::pictures::Picture;
+
 /// Shows where the samples of a session fell.
 ///
 /// With no flags it lists applications and their images. `COMMON { OLD } { NEW }` with --symbols
@@ -76,6 +78,9 @@ pub struct Flags {
     /// Leave out the header and the column titles
     #[arg(short, long, aliases = ["n", "no", "no-"], help_heading = "Output")]
     pub no_header: bool,
+    /// Leave source lines out of --format=html
+    #[arg(long, help_heading = "Output")]
+    pub no_source: bool,
 
     #[command(flatten)]
     pub symbol: SymbolFlags,
@@ -88,6 +93,8 @@ enum Format {
     Text,
     Xml,
     Folded,
+    Html,
+    Flamegraph,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -112,6 +119,7 @@ pub enum View<'a> {
     Tree(Option<&'a str>),
     Folded,
     Comparison,
+    Picture(Picture),
 }
 
 impl View<'_> {
@@ -154,6 +162,18 @@ impl Flags {
         let braces = [("a differential profile", compares)];
 
         let compare = [("--compare", self.compare || self.fail_above.is_some())];
+        let picture = match self.format {
+            Some(Format::Html) => Some(("--format=html", Picture::Viewer)),
+            Some(Format::Flamegraph) => Some(("--format=flamegraph", Picture::FlameGraph)),
+            _ => None,
+        };
+        // Without a second profile, --compare goes on to say that it needs one.
+        if let Some((name, picture)) = picture.filter(|_| compares || !compare[0].1) {
+            let others = [xml, details, accumulated, global_percent];
+            let views = &of_stacks[usize::from(compares)..];
+            refuse_together(&[(name, true)], &[&others, views, &order, &columns].concat())?;
+            return Ok(View::Picture(picture));
+        }
         if compare[0].1 {
             let others = [xml, details, callgraph, accumulated, global_percent];
             refuse_together(&compare, &[&others, &of_stacks[1..], &order, &columns].concat())?;

@@ -2,6 +2,7 @@
 
 mod compare;
 mod flags;
+mod pictures;
 mod stack_views;
 
 use std::process::ExitCode;
@@ -12,6 +13,7 @@ use operf_input::{Loaded, Output};
 use operf_report::{write_difference, write_header, write_summary, write_symbols};
 
 use flags::{Flags, View};
+use pictures::Picture;
 
 fn main() -> ExitCode {
     operf_cli::run("opreport", || {
@@ -20,10 +22,11 @@ fn main() -> ExitCode {
         let view = flags.view(old.is_some())?;
         let old = old.map(|old| select(&flags, view, old)).transpose()?;
         let new = select(&flags, view, new)?;
-        let written = match &old {
-            Some(old) if view == View::Comparison => compare::report(&flags, old, &new),
-            Some(old) => compare(&flags, old, &new),
-            None => report(&flags, view, &new),
+        let written = match (&old, view) {
+            (Some(old), View::Comparison) => compare::report(&flags, old, &new),
+            (Some(old), View::Picture(it)) => pictures::report(&flags, it, Some(old), &new),
+            (Some(old), _) => compare(&flags, old, &new),
+            (None, _) => report(&flags, view, &new),
         };
         // Freeing a large profile piece by piece would only keep the user waiting.
         std::mem::forget(new);
@@ -45,6 +48,7 @@ fn select(
         settings.merge = settings.merge.with_all_tasks();
     }
     specification.filter.exclude_dependent = flags.symbol.exclude_dependent;
+    specification.timings_suffice = view == View::Picture(Picture::Viewer);
     let Loaded { profile, binaries } = flags.source.load(&specification)?;
     let selection = Selection::new(profile, binaries, settings);
     if selection.totals().is_empty() && !flags.symbol.include_symbols.is_empty() {
@@ -78,6 +82,7 @@ fn report(flags: &Flags, view: View<'_>, selection: &Selection) -> anyhow::Resul
         View::Functions => stack_views::functions(flags, selection),
         View::Callers(function) => stack_views::callers(flags, selection, function),
         View::Tree(function) => stack_views::tree(flags, selection, function),
+        View::Picture(picture) => pictures::report(flags, picture, None, selection),
         View::Folded => stack_views::folded(flags, selection),
     }
 }

@@ -30,7 +30,8 @@ pub fn tree(flags: &Flags, selection: &Selection, function: Option<&str>) -> any
         .write_output(|out| write_tree(out, selection, roots.as_deref(), threshold, flags.layout()))
 }
 
-pub fn folded(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
+/// `why` says what needs a single event.
+pub fn require_one_event(selection: &Selection, why: &str) -> anyhow::Result<()> {
     let describe = |column: &operf_analysis::Column| {
         format!(
             "'event:{} count:{} unit-mask:{}'",
@@ -40,11 +41,16 @@ pub fn folded(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
     let events: Vec<_> = selection.columns().iter().map(describe).collect();
     ensure!(
         events.len() == 1,
-        "folded stacks have one figure each, and the samples are of {} events\n\
+        "{why}, and the samples are of {} events\n\
          hint: choose one with words from {}",
         events.len(),
         events.join(" or ")
     );
+    Ok(())
+}
+
+pub fn folded(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
+    require_one_event(selection, "folded stacks have one figure each")?;
     if !selection.profile().arcs.is_empty() {
         warn_without_stacks(selection);
     }

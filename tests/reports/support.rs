@@ -60,7 +60,7 @@ fn location(builder: &mut ProfileBuilder, application: &str, frame: &str) -> Loc
 }
 
 /// Each line is `APP;OUTER;...;INNER COUNT`, then any of `event=`, `mask=`, `weight=` (which
-/// samples at a frequency), `tgid=`, `tid=` and `cpu=`.
+/// samples at a frequency), `tgid=`, `tid=`, `cpu=` and `time=`.
 pub fn profile(lines: &str) -> Profile {
     let mut builder = ProfileBuilder::default();
     let machine = Machine { cpu_name: "Test".into(), cpu_mhz: 2400.5, ..Machine::default() };
@@ -80,6 +80,7 @@ pub fn profile(lines: &str) -> Profile {
             builder.event(Event { unit_mask, ..event(text("event").unwrap_or("CLOCK"), rate) });
         let task = Task::of(builder.image(image(application)));
         let tgid = number("tgid").or(Some(7));
+        let task = Task { time_ms: number("time").map(u64::from), ..task };
         let task = builder.task(Task { tgid, tid: number("tid"), cpu: number("cpu"), ..task });
         let count: u64 = words[1].parse().unwrap();
         let weight = number("weight").map_or(count * 1000, u64::from);

@@ -7,6 +7,7 @@ use operf_profile::{Event, Image, ImageId, ImageKind, Profile, Table, Tally, Tas
 use crate::columns::{EventKey, count_of, separated_tgid};
 use crate::images::same_image;
 use crate::pattern::Pattern;
+use crate::time_range::TimeRange;
 
 /// What OProfile has called the kernel when it was given no file for it.
 const KERNEL_NAMES: [&str; 4] = [Image::NO_VMLINUX, "no-vmlinux", "/proc/kallsyms", "kallsyms"];
@@ -41,6 +42,7 @@ pub struct Filter {
     pub(crate) tgids: Numbers,
     pub(crate) tids: Numbers,
     pub(crate) cpus: Numbers,
+    pub(crate) times: Vec<TimeRange>,
     /// Keep only samples whose image is their application.
     pub exclude_dependent: bool,
 }
@@ -100,6 +102,8 @@ impl Filter {
         self.tgids.allows(separated_tgid(task))
             && self.tids.allows(task.tid)
             && self.cpus.allows(task.cpu)
+            && (self.times.is_empty()
+                || task.time_ms.is_some_and(|ms| self.times.iter().any(|range| range.holds(ms))))
     }
 
     fn roles(&self, image: &Image) -> Roles {

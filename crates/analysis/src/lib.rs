@@ -22,6 +22,7 @@ mod specification;
 mod stack_tree;
 mod summary;
 mod symbols;
+mod time_range;
 mod usage;
 
 pub use binaries::{Binaries, Demangle, SourceLine};

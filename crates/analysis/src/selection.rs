@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use crate::binaries::Demangle;
 use operf_profile::{
-    EventId, ImageId, LocationId, Name, Profile, Rate, StackId, Table, Tally, TaskId,
+    EventId, ImageId, LocationId, Name, Profile, Rate, Sample, StackId, Table, Tally, TaskId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -166,6 +166,13 @@ impl Selection {
     /// The samples whose innermost symbol is kept, by column and then application.
     pub fn samples(&self) -> impl Iterator<Item = &Measured> {
         self.measured.iter().filter(|sample| self.counts(sample))
+    }
+
+    /// The same samples as the profile has them, with their tasks and true weights.
+    pub fn kept_samples(&self) -> impl Iterator<Item = &Sample> {
+        let innermost =
+            |sample: &Sample| self.symbol_at(self.profile.stacks[sample.stack].location);
+        self.profile.samples.iter().filter(move |sample| self.keeps(innermost(sample)))
     }
 
     pub(crate) fn counts(&self, sample: &Measured) -> bool {

@@ -8,6 +8,7 @@ use operf_profile::Name;
 
 use crate::filter::{Filter, Numbers};
 use crate::pattern::Pattern;
+use crate::time_range::TimeRange;
 
 /// Why the words are no specification.
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +38,8 @@ pub struct Specification {
     excluded_sessions: Vec<OsString>,
     /// The conditions on each sample.
     pub filter: Filter,
+    /// Whether a session that holds timed calls and no sample will do.
+    pub timings_suffice: bool,
 }
 
 /// One profile, or two to compare.
@@ -124,6 +127,11 @@ impl Specification {
             b"tgid" => add_numbers(&mut filter.tgids, list()?)?,
             b"tid" => add_numbers(&mut filter.tids, list()?)?,
             b"cpu" => add_numbers(&mut filter.cpus, list()?)?,
+            b"time" => {
+                for range in list()? {
+                    filter.times.push(TimeRange::parse(&range.to_string_lossy())?);
+                }
+            }
             _ => filter.either.extend(image_patterns(OsStr::from_bytes(word).into())),
         }
         Ok(())

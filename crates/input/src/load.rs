@@ -25,7 +25,9 @@ impl SourceFlags {
     /// Reads the sessions, says what they lost, and keeps the samples that match.
     pub fn load(&self, specification: &Specification) -> anyhow::Result<Loaded> {
         let mut profile = self.read(specification)?;
-        narrow(&mut profile, &specification.filter)?;
+        if has_samples(&profile) {
+            narrow(&mut profile, &specification.filter)?;
+        }
         Ok(Loaded { profile, binaries: Binaries })
     }
 
@@ -54,7 +56,8 @@ impl SourceFlags {
         warnings.iter().for_each(warning);
         let profile = Profile::merge(profiles);
         health::warn_about_runs(&profile.runs, !warnings.is_empty());
-        if !has_samples(&profile) {
+        let timings_will_do = specification.timings_suffice && !profile.timings.is_empty();
+        if !has_samples(&profile) && !timings_will_do {
             let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
             let hint = match profile.runs.is_empty() {
                 true if !profile.timed_runs.is_empty() => {
@@ -116,7 +119,8 @@ pub fn narrow(profile: &mut Profile, filter: &Filter) -> anyhow::Result<()> {
     bail!(
         "no sample files found: no sample matches the profile specification\n\
          hint: the events are {}; globs match whole paths, as in '*/libc.so*'; \
-         tgid:, tid: and cpu: need a recording with --separate-thread or --separate-cpu",
+         tgid:, tid: and cpu: need a recording with --separate-thread or --separate-cpu; \
+         time: takes the slices of --separate-time that begin in its range",
         Vec::from_iter(events).join(", ")
     )
 }

@@ -1,11 +1,14 @@
-//! Renders selections as text, as XML and as folded stacks.
+//! Renders selections as text, XML, folded stacks, a flame graph and the viewer.
 
 mod cells;
 mod comparison;
+mod flamegraph;
 mod folded;
 mod header;
+mod html;
 mod percent;
 mod stack_views;
+mod subject;
 mod summary;
 mod symbols;
 
@@ -15,9 +18,12 @@ use operf_analysis::{Axis, Binaries, ListingOptions, Merge, Selection, Settings}
 use operf_profile::Profile;
 
 pub use comparison::write_comparison;
+pub use flamegraph::write_flame_graph;
 pub use folded::write_folded;
 pub use header::write_header;
+pub use html::write_html;
 pub use stack_views::{write_callers, write_functions, write_tree};
+pub use subject::Subject;
 pub use summary::write_summary;
 pub use symbols::{write_difference, write_symbols};
 

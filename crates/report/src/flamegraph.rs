@@ -1,0 +1,166 @@
+//! A flame graph as SVG. Each frame is a nested `svg`, which clips its label at any width.
+
+use std::io::{self, Write};
+
+use operf_analysis::{Comparison, Selection, Shift, SymbolId, Verdict, percent};
+use operf_profile::{Name, Table, Tally};
+use quick_xml::escape::escape;
+
+use crate::subject::{Kind, Quantity, Subject, describe_shift, kinds};
+
+const SCRIPT: &str = include_str!("../../../viewer/src/svg.js");
+const STYLE: &str = include_str!("../../../viewer/src/svg.css");
+
+const WIDTH: usize = 1200;
+const ROW_HEIGHT: usize = 17;
+const HEAD_HEIGHT: usize = 56;
+const MARGIN: usize = 10;
+/// In percent: about a tenth of a pixel.
+const NARROWEST_FRAME: f64 = 0.01;
+/// In percent: about two letters. The script uses the same.
+const NARROWEST_LABEL: f64 = 1.5;
+
+struct Frame {
+    depth: usize,
+    symbol: Option<SymbolId>,
+    /// All that lies to its left.
+    start: Tally,
+    total: Tally,
+}
+
+/// Draws the stacks of a column, without the frames below `threshold` percent.
+pub fn write_flame_graph(
+    out: &mut impl Write,
+    subject: Subject<'_>,
+    column: usize,
+    threshold: f64,
+) -> io::Result<()> {
+    let selection = subject.selection;
+    let event = &selection.columns()[column].event;
+    let whole = selection.totals().get(column);
+    let threshold = threshold.max(NARROWEST_FRAME);
+    let mut frames = frames_of(selection, column);
+    let all = frames.len();
+    frames.retain(|frame| percent(frame.total, whole) >= threshold);
+    let rows = frames.iter().map(|frame| frame.depth + 1).max().unwrap_or(0);
+    let height = HEAD_HEIGHT + rows * ROW_HEIGHT + MARGIN;
+
+    let quantity = Quantity::of(event);
+    let mut facts = format!("{}, {}", Name::from(&*event.name), amount(whole, quantity));
+    let (total_shift, shifts) =
+        subject.before.and_then(|(_, comparison)| shifts_of(comparison, column)).unzip();
+    if let Some(shift) = total_shift {
+        facts += &format!("; in all {}", describe_shift(shift));
+    }
+    if frames.len() < all {
+        facts += &format!("; frames under {threshold}% are left out");
+    }
+    let (title, facts) = (xml_text(&subject.title()), xml_text(&facts));
+    writeln!(
+        out,
+        r#"<?xml version="1.0" encoding="UTF-8"?>
+<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}">
+<style>{STYLE}</style>
+<rect id="ground" width="100%" height="100%"/>
+<svg width="90%"><text id="title" x="{MARGIN}" y="24">{title}</text></svg>
+<text id="facts" x="{MARGIN}" y="43">{facts}</text>
+<text id="search" x="{}" y="24"/>"#,
+        WIDTH - MARGIN
+    )?;
+
+    let kinds = kinds(selection);
+    let mut legend = Vec::new();
+    writeln!(out, r#"<svg id="frames" x="{MARGIN}" width="{}">"#, WIDTH - 2 * MARGIN)?;
+    for Frame { depth, symbol, start, total } in frames {
+        let name = xml_text(symbol.map_or("all", |id| selection.name(id)));
+        let (x, width) = (percent(start, whole), percent(total, whole));
+        let y = HEAD_HEIGHT + depth * ROW_HEIGHT;
+        let shift = shifts.as_ref().zip(symbol).and_then(|(shifts, id)| shifts[id]);
+        let kind = symbol.map_or(Kind::Root, |id| kinds[id]);
+        let class = class(kind, total_shift.map(|_| shift.map_or(Verdict::Noise, Shift::verdict)));
+        if kind != Kind::Root && !legend.contains(&class) {
+            legend.push(class);
+        }
+        let shade = name.bytes().fold(0, u8::wrapping_add) % 3;
+        let narrow = if width < NARROWEST_LABEL { " narrow" } else { "" };
+        let change = shift.map_or(String::new(), |shift| format!("\n{}", describe_shift(shift)));
+        writeln!(
+            out,
+            "<svg x=\"{x:.4}%\" y=\"{y}\" width=\"{width:.4}%\" height=\"{}\" \
+             class=\"{class} shade{shade}{narrow}\"><title>{name} ({}, {width:.2}%){change}</title>\
+             <rect width=\"100%\" height=\"100%\"/><text x=\"3\" y=\"12\">{name}</text></svg>",
+            ROW_HEIGHT - 1,
+            amount(total, quantity),
+        )?;
+    }
+    writeln!(out, "</svg>")?;
+    for (index, class) in legend.iter().rev().enumerate() {
+        let x = WIDTH - MARGIN - (index + 1) * 72;
+        writeln!(
+            out,
+            r#"<g class="key {class}"><rect x="{x}" y="34" width="10" height="10"/><text x="{}" y="43">{class}</text></g>"#,
+            x + 14
+        )?;
+    }
+    writeln!(out, "<script><![CDATA[\n{SCRIPT}]]></script>\n</svg>")
+}
+
+/// In preorder, with siblings in the order of their names.
+fn frames_of(selection: &Selection, column: usize) -> Vec<Frame> {
+    let tree = selection.stack_tree(column, |symbol| symbol);
+    let nothing = Tally::default();
+    let mut frames = vec![Frame { depth: 0, symbol: None, start: nothing, total: nothing }];
+    let (mut path, mut parents, mut start) = (vec![0], vec![0], nothing);
+    for (depth, symbol, own) in tree.frames_by(|id| (selection.name(id), id)) {
+        path.truncate(depth + 1);
+        parents.push(path[depth]);
+        path.push(frames.len());
+        frames.push(Frame { depth: depth + 1, symbol: Some(symbol), start, total: own });
+        start += own;
+    }
+    for (index, &parent) in parents.iter().enumerate().skip(1).rev() {
+        let total = frames[index].total;
+        frames[parent].total += total;
+    }
+    frames
+}
+
+/// The change in the column's total, and in the function of each symbol.
+fn shifts_of(
+    comparison: &Comparison,
+    column: usize,
+) -> Option<(&Shift, Table<SymbolId, Option<&Shift>>)> {
+    let event = comparison.events.iter().find(|event| event.columns[1].contains(&column))?;
+    let mut of_pair = comparison.pairing.names.map(|_| None);
+    event.functions.iter().for_each(|(pair, shift)| of_pair[*pair] = Some(shift));
+    Some((&event.total, comparison.pairing.after.map(|&pair| of_pair[pair])))
+}
+
+/// The frame's class in the style sheet, which is also its word in the legend.
+fn class(kind: Kind, verdict: Option<Verdict>) -> &'static str {
+    match (kind, verdict) {
+        (Kind::Root, _) => "root",
+        (_, Some(Verdict::Slower)) => "slower",
+        (_, Some(Verdict::Faster)) => "faster",
+        (_, Some(Verdict::Noise)) => "noise",
+        (Kind::Program, None) => "program",
+        (Kind::Library, None) => "library",
+        (Kind::Kernel, None) => "kernel",
+        (Kind::Jit, None) => "JIT",
+        (Kind::Marker, None) => "marker",
+    }
+}
+
+fn amount(Tally { count, weight }: Tally, quantity: Quantity) -> String {
+    match quantity {
+        Quantity::Samples if count == 1 => "1 sample".into(),
+        Quantity::Samples => format!("{count} samples"),
+        Quantity::Events => format!("{weight} events"),
+        Quantity::Nanoseconds => format!("{:.3} ms", weight as f64 / 1e6),
+    }
+}
+
+/// `text` has no control characters. XML cannot hold these two either.
+fn xml_text(text: &str) -> String {
+    escape(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}

@@ -1,0 +1,96 @@
+// Times the viewer on 100,000 distinct stacks: node bench/run.js [PATH-TO-OPREPORT]
+
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { VIEWPORT, launch } from '../test/browser.js';
+
+const STACKS = 100_000;
+const FUNCTIONS = 20_000;
+const ROUNDS = 5;
+const [OPEN_GOAL_MS, ACTION_GOAL_MS] = [2000, 100];
+
+let seed = 1;
+/** A seeded number below `limit`; `skew` above 1 favours the small ones. */
+function random(limit, skew = 1) {
+  seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
+  return Math.floor((seed / 2 ** 32) ** skew * limit);
+}
+
+/** Stacks 15 to 40 deep. Each leaves an earlier one at a random depth, and goes its own way. */
+function foldedStacks() {
+  const stacks = [['app', 'main']];
+  const lines = new Set();
+  while (lines.size < STACKS) {
+    const earlier = stacks[random(stacks.length)];
+    const stack = earlier.slice(0, Math.max(2, earlier.length - 1 - random(earlier.length, 2)));
+    const depth = 15 + random(26);
+    do stack.push(`module::function_${random(FUNCTIONS, 3)}`);
+    while (stack.length < depth);
+    stacks.push(stack);
+    lines.add(stack.join(';'));
+  }
+  return [...lines].map((line) => `${line} ${1 + random(20, 4)}\n`).join('');
+}
+
+/** Milliseconds from the input event that `act` causes until the frame after it is drawn. */
+async function timed(page, act) {
+  await page.evaluate(() => {
+    window.took = new Promise((done) => {
+      const listen = ({ timeStamp }) =>
+        requestAnimationFrame(() => setTimeout(() => done(performance.now() - timeStamp)));
+      addEventListener('click', listen, { once: true });
+    });
+  });
+  await act();
+  return page.evaluate(() => window.took);
+}
+
+async function round(browser, url) {
+  const page = await browser.newPage({ viewport: VIEWPORT });
+  await page.goto(url);
+  await page.waitForSelector('#functions .name');
+  const times = {
+    open: await page.evaluate(() => new Promise((done) =>
+      requestAnimationFrame(() => setTimeout(() => done(performance.now()))))),
+  };
+  const flame = await page.locator('#flame').boundingBox();
+  const frameAt = (depth) => page.mouse.click(flame.x + flame.width / 2, flame.y + depth * 19 + 9);
+  const actions = {
+    'click the hottest function': () => page.locator('#functions .name').first().click(),
+    'click its first caller': () => page.locator('#callers .name').first().click(),
+    'click main, which holds every stack': () => frameAt(2),
+    'click a frame to zoom': () => frameAt(5),
+    'reset the zoom': () => page.click('#unzoom'),
+    'sort by total': () => page.click('#functions button:text("Total")'),
+    invert: () => page.click('#invert'),
+  };
+  for (const [name, act] of Object.entries(actions)) times[name] = await timed(page, act);
+  const frames = await page.$eval('#profile', (it) => JSON.parse(it.text).frames.sites.length);
+  await page.close();
+  return { times, frames };
+}
+
+const folder = mkdtempSync(join(tmpdir(), 'viewer-bench-'));
+const browser = await launch();
+try {
+  const [folded, html] = [join(folder, 'stacks.folded'), join(folder, 'profile.html')];
+  writeFileSync(folded, foldedStacks());
+  execFileSync(process.argv[2] ?? 'opreport', ['--format=html', '-o', html, `file:${folded}`]);
+  const rounds = [];
+  while (rounds.length < ROUNDS) rounds.push(await round(browser, pathToFileURL(html).href));
+  const megabytes = (statSync(html).size / 1e6).toFixed(1);
+  console.log(`${STACKS} stacks, ${rounds[0].frames} frames, ${megabytes} MB; median of ${ROUNDS}`);
+  for (const name of Object.keys(rounds[0].times)) {
+    const median = rounds.map(({ times }) => times[name]).sort((a, b) => a - b)[ROUNDS >> 1];
+    const goal = name === 'open' ? OPEN_GOAL_MS : ACTION_GOAL_MS;
+    const verdict = median > goal ? `  MISSES ${goal} ms` : '';
+    console.log(`${median.toFixed(0).padStart(6)} ms  ${name}${verdict}`);
+    if (median > goal) process.exitCode = 1;
+  }
+} finally {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+}

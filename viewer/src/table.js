@@ -1,0 +1,172 @@
+// A table of any length: only the rows that are scrolled to exist as elements.
+
+import { clamp, element } from './dom.js';
+
+/** As `--row` in the style sheet. */
+const ROW_HEIGHT = 22;
+
+/**
+ * @template Row
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {string} width a CSS grid track
+ * @property {(row: Row) => HTMLElement} cell
+ * @property {boolean} [numeric]
+ * @property {(row: Row) => number} [rank] lets the user sort by it; the highest comes first
+ */
+
+/**
+ * @template Row
+ * @typedef {object} Handlers
+ * @property {(row: Row) => void} open on a click or Enter
+ * @property {(row: Row) => void} [move] when a key moves the cursor
+ * @property {(row: Row, expand: boolean | null) => void} [fold] `null` toggles
+ */
+
+/** @template Row */
+export class Table {
+  /**
+   * @param {HTMLElement} host
+   * @param {Handlers<Row>} handlers
+   */
+  constructor(host, handlers) {
+    this.host = host;
+    this.handlers = handlers;
+    /** @type {Column<Row>[]} */
+    this.columns = [];
+    /** @type {Row[]} */
+    this.rows = [];
+    this.cursor = -1;
+    this.sortedBy = '';
+    this.reversed = false;
+    this.head = element('div', { class: 'row titles', role: 'row' });
+    this.body = element('div', { class: 'rows', role: 'rowgroup' });
+    this.remark = element('p', { class: 'remark' });
+    host.append(this.head, this.body, this.remark);
+    host.addEventListener('scroll', () => this.draw());
+    host.addEventListener('keydown', (event) => this.press(event));
+    this.body.addEventListener('click', (event) => this.click(event));
+    new ResizeObserver(() => this.draw()).observe(host);
+  }
+
+  /**
+   * @param {Column<Row>[]} columns
+   * @param {Row[]} rows
+   * @param {string} remark what to say if there are no rows
+   */
+  fill(columns, rows, remark) {
+    this.columns = columns;
+    this.rows = rows;
+    this.cursor = -1;
+    this.remark.textContent = remark;
+    this.remark.hidden = rows.length > 0;
+    this.head.hidden = rows.length === 0;
+    this.host.style.setProperty('--columns', columns.map(({ width }) => width).join(' '));
+    this.host.setAttribute('aria-rowcount', String(rows.length + 1));
+    this.body.style.height = `${rows.length * ROW_HEIGHT}px`;
+    this.sort();
+  }
+
+  /**
+   * Puts the cursor on a row and scrolls to it.
+   * @param {number} index -1 for none
+   */
+  point(index) {
+    this.cursor = index;
+    if (index >= 0) {
+      const { scrollTop, clientHeight } = this.host;
+      const top = index * ROW_HEIGHT;
+      this.host.scrollTop = clamp(scrollTop, top + 2 * ROW_HEIGHT + 2 - clientHeight, top);
+    }
+    this.draw();
+  }
+
+  /** @private */
+  sort() {
+    const current = this.rows[this.cursor];
+    const rank = this.columns.find(({ title }) => title === this.sortedBy)?.rank;
+    if (rank) this.rows.sort((a, b) => (this.reversed ? -1 : 1) * (rank(b) - rank(a)));
+    this.cursor = this.rows.indexOf(current);
+    this.head.replaceChildren(...this.columns.map((column) => this.title(column)));
+    this.draw();
+  }
+
+  /**
+   * @private
+   * @param {Column<Row>} column
+   */
+  title({ title, numeric, rank }) {
+    const cell = element('div', { role: 'columnheader', class: numeric ? 'number' : '' });
+    if (!rank) {
+      cell.append(title);
+      return cell;
+    }
+    if (title === this.sortedBy) {
+      cell.ariaSort = this.reversed === Boolean(numeric) ? 'ascending' : 'descending';
+    }
+    const button = element('button', {}, title);
+    button.addEventListener('click', () => {
+      this.reversed = title === this.sortedBy && !this.reversed;
+      this.sortedBy = title;
+      this.host.scrollTop = 0;
+      this.sort();
+      this.host.focus();
+    });
+    cell.append(button);
+    return cell;
+  }
+
+  /** @private */
+  draw() {
+    const first = Math.floor(this.host.scrollTop / ROW_HEIGHT);
+    const visible = this.rows.slice(first, first + this.host.clientHeight / ROW_HEIGHT + 2);
+    this.body.replaceChildren(...visible.map((row, offset) => {
+      const index = first + offset;
+      const line = element('div', { class: 'row', role: 'row', id: `${this.host.id}-${index}` });
+      line.ariaRowIndex = String(index + 2);
+      line.ariaSelected = String(index === this.cursor);
+      line.style.top = `${index * ROW_HEIGHT}px`;
+      for (const { cell } of this.columns) line.appendChild(cell(row)).role = 'gridcell';
+      return line;
+    }));
+    this.host.setAttribute('aria-activedescendant', `${this.host.id}-${this.cursor}`);
+  }
+
+  /**
+   * @private
+   * @param {MouseEvent} event
+   */
+  click({ clientY, target }) {
+    const index = Math.floor((clientY - this.body.getBoundingClientRect().top) / ROW_HEIGHT);
+    if (index < 0 || index >= this.rows.length) return;
+    this.point(index);
+    const isTwisty = /** @type {Element} */ (target).matches('.twisty');
+    if (isTwisty) this.handlers.fold?.(this.rows[index], null);
+    else this.handlers.open(this.rows[index]);
+  }
+
+  /**
+   * @private
+   * @param {KeyboardEvent} event
+   */
+  press(event) {
+    if (event.target !== this.host || event.altKey || this.rows.length === 0) return;
+    const { key } = event;
+    const page = Math.floor(this.host.clientHeight / ROW_HEIGHT) - 1;
+    const step = {
+      ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity,
+    }[key];
+    const row = this.rows[this.cursor];
+    if (step !== undefined) {
+      this.point(clamp(this.cursor + step, 0, this.rows.length - 1));
+      this.handlers.move?.(this.rows[this.cursor]);
+    } else if (row !== undefined && key === 'Enter') {
+      this.handlers.open(row);
+    } else if (row !== undefined && this.handlers.fold && key.startsWith('Arrow')) {
+      this.handlers.fold(row, key === 'ArrowRight');
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+}
