@@ -52,6 +52,9 @@ pub struct Flags {
     /// Record call stacks, about 1,000 a second unless a rate is given
     #[arg(short = 'g', long, alias = "c")]
     callgraph: bool,
+    /// Record elapsed time, with where threads sleep or wait for a CPU; implies --callgraph
+    #[arg(long)]
+    pub wall_clock: bool,
     /// How to find callers; implies --callgraph [default: auto]
     #[arg(long, value_name = "HOW")]
     unwind: Option<UnwindFlag>,
@@ -222,7 +225,7 @@ impl Flags {
             Some(UnwindFlag::Fp) => Unwind::FramePointers,
             Some(UnwindFlag::Dwarf) => Unwind::Tables,
         };
-        (self.callgraph || self.unwind.is_some() || self.stack_size.is_some())
+        (self.callgraph || self.wall_clock || self.unwind.is_some() || self.stack_size.is_some())
             .then_some(Stacks { unwind, copy_size: self.stack_size })
     }
 

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use operf_capture::{Capture, CaptureError, Plan};
 use operf_cli::{ExitWith, notice, warning};
-use operf_events::{Catalog, Purpose};
+use operf_events::{Catalog, Fallback, Purpose, Selection};
 use operf_live::Watch;
 use operf_profile::Run;
 use operf_profile::store::{self, SessionDir, StoreError};
@@ -44,9 +44,7 @@ fn writing_failed(error: StoreError) -> ExitWith {
 
 fn profile(flags: &Flags) -> anyhow::Result<()> {
     let catalog = Catalog::host()?;
-    let selection = catalog.select(&flags.events, Purpose::Sampling)?;
-    let plan = Plan::new(selection.events, flags.frequency, flags.stacks(), catalog.megahertz())
-        .map_err(recording_failed)?;
+    let (plan, fallbacks) = plan(flags, &catalog)?;
     let kernel_left_out = plan.kernel_left_out;
     let namer = Namer::new(flags.kernel_names()?);
     let mut signals = StopSignals::catch()?;
@@ -56,7 +54,7 @@ fn profile(flags: &Flags) -> anyhow::Result<()> {
         .map_err(recording_failed)?;
     let mut session = SessionDir::lock(flags.session_dir.as_deref(), flags.placement())
         .map_err(writing_failed)?;
-    operf_live::before_start("operf", &selection.fallbacks, kernel_left_out);
+    operf_live::before_start("operf", &fallbacks, kernel_left_out);
     if flags.verbose.is_some() {
         messages::set_up(&capture, target, &session);
     }
@@ -81,6 +79,20 @@ fn profile(flags: &Flags) -> anyhow::Result<()> {
     messages::summary(&run, &summary, flags.stacks());
     notice("\nProfiling done.");
     if flags.report { report(&session) } else { Ok(()) }
+}
+
+/// What to sample, and where that is not what was asked for.
+fn plan(flags: &Flags, catalog: &Catalog) -> anyhow::Result<(Plan, Vec<Fallback>)> {
+    let Selection { events, fallbacks } = if flags.wall_clock && flags.events.is_empty() {
+        Selection { events: Vec::new(), fallbacks: Vec::new() }
+    } else {
+        catalog.select(&flags.events, Purpose::Sampling)?
+    };
+    let mut plan = Plan::new(events, flags.frequency, flags.stacks(), catalog.megahertz());
+    if flags.wall_clock {
+        plan = plan.and_then(|plan| plan.with_wall_clock(catalog.clock_event(), flags.frequency));
+    }
+    Ok((plan.map_err(recording_failed)?, fallbacks))
 }
 
 fn report(session: &SessionDir) -> anyhow::Result<()> {

@@ -9,7 +9,7 @@ use operf_profile::{EventId, Id, Outcome, Rate, RunState};
 use operf_record::{Batch, CutStacks, Feed, Recorder, Settings};
 use operf_sys::{cpus, limits};
 
-use crate::host::{LiveHost, monotonic_now};
+use crate::host::{LiveHost, add_sleepers, monotonic_now};
 use crate::jvm::Jvms;
 use crate::opened::Opened;
 use crate::plan::Planned;
@@ -86,6 +86,11 @@ impl<'a> Capture<'a> {
                 .enable()
                 .map_err(|cause| CaptureError::System("switch the events on", cause.into()))?;
         }
+        if plan.has_wall_clock() {
+            // A thread that never wakes gives no record at all.
+            let now = monotonic_now();
+            target.running().into_iter().for_each(|pid| add_sleepers(&mut recorder, pid, now));
+        }
         let started = Instant::now();
         let (last_notice, last_tidy, warnings) = (None, started, Vec::new());
         Ok(Self {
@@ -111,7 +116,7 @@ impl<'a> Capture<'a> {
         let rings = format!(
             "a ring of {kib} KiB on each of {cpus} CPUs; {copy} bytes of stack in a sample"
         );
-        let events = self.plan.events.iter().flat_map(|Planned { event, rate }| {
+        let events = self.plan.events.iter().flat_map(|Planned { event, rate, .. }| {
             event.encodings.iter().map(move |Encoding { pmu, config, config1, .. }| {
                 let (name, kernel, user) = (&event.name, u8::from(event.kernel), u8::from(event.user));
                 format!("{name}: {pmu} config={config:#x} config1={config1:#x} {rate:?} kernel={kernel} user={user}")
@@ -137,13 +142,14 @@ impl<'a> Capture<'a> {
         let milliseconds = timeout.min(TIDY_INTERVAL).as_micros().div_ceil(1000) as u16;
         // However the wait ends, the thing to do is to read.
         let _ = poll(&mut wakers, PollTimeout::from(milliseconds));
+        let before_drain = monotonic_now();
         if self.rings.drain(&mut self.feed, &mut self.recorder) {
             self.last_notice = Some(Instant::now());
         }
         self.jvms.ask_when_due();
         if self.last_tidy.elapsed() >= TIDY_INTERVAL {
             self.last_tidy = Instant::now();
-            self.recorder.tidy(monotonic_now());
+            self.recorder.tidy(before_drain);
             self.follow_cpus();
         }
     }
@@ -216,8 +222,9 @@ impl<'a> Capture<'a> {
     pub fn stop(mut self) -> (Batch, Summary) {
         // It fails only for a descriptor that is no event, and closing them stops them in any case.
         let _ = self.opened.disable();
-        let duration = self.elapsed();
+        let (duration, stopped) = (self.elapsed(), monotonic_now());
         self.rings.drain(&mut self.feed, &mut self.recorder);
+        self.recorder.stop_wall_clock(stopped);
         self.warnings.extend(self.jvms.ask_for_the_last_time());
         self.settle_accounts();
         let (cut_stacks, stack_copy) = (self.recorder.cut_stacks(), self.plan.stack_copy);
@@ -244,7 +251,7 @@ impl<'a> Capture<'a> {
                 ));
             }
             let (Rate::Period(period), Kind::Clock | Kind::Cycles, false) =
-                (planned.rate, planned.event.kind, self.opened.is_per_cpu)
+                (planned.rate, planned.event.kind, self.opened.is_per_cpu || planned.is_wall_clock)
             else {
                 continue;
             };

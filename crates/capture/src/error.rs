@@ -14,6 +14,9 @@ pub enum CaptureError {
         /// Why we may not have it.
         refusal: Refusal,
     },
+    /// We may not see context switches.
+    #[error("--wall-clock needs the right to sample the kernel, where threads go to sleep: {0}")]
+    WallClockRefused(Refusal),
     /// The kernel would not open an event for some other reason.
     #[error("cannot open the event {event}: {}\nhint: {}", cause.desc(), open_hint(*cause))]
     Open {
@@ -58,7 +61,9 @@ pub enum CaptureError {
 fn wish(need: Need) -> String {
     match need {
         Need::UserMode => "profile at all".into(),
-        Need::KernelMode => "profile the kernel".into(),
+        Need::KernelMode => {
+            "profile the kernel, as the event asks (NAME:COUNT:0:0:1 leaves it out)".into()
+        }
         Need::WholeCpu => "profile the whole system or a cgroup".into(),
         Need::Attach(pid) => format!("attach to process {pid}"),
     }

@@ -141,14 +141,9 @@ impl Opened {
         self.events.push(Open { planned: None, handle: open(notices, &rings.notices)? });
         for (index, planned) in plan.events.iter().enumerate() {
             self.failed = Some(index);
-            for encoding in
-                planned.event.encodings.iter().filter(|encoding| encoding.covers(rings.cpu))
-            {
-                let handle = open(
-                    Attributes { disabled: true, ..plan.attributes(planned, encoding) },
-                    &rings.samples,
-                )?;
-                feed.add_event(handle.id()?, EventId::from_index(index), plan.layout(planned));
+            for (attributes, layout) in plan.openings(planned, rings.cpu) {
+                let handle = open(Attributes { disabled: true, ..attributes }, &rings.samples)?;
+                feed.add_event(handle.id()?, EventId::from_index(index), layout);
                 self.events.push(Open { planned: Some(index), handle });
             }
         }

@@ -6,7 +6,7 @@ use operf_profile::{Rate, Unit};
 use operf_record::Architecture;
 use operf_record::wire::{COMMON_FIELDS, Layout, field};
 use operf_sys::limits::kernel_setting;
-use operf_sys::{Attributes, Need, PerfEvent, Privileges, Refusal, Sampling, Scope};
+use operf_sys::{Attributes, Need, PerfEvent, Privileges, Refusal, Sampling, Scope, abi};
 
 use crate::CaptureError;
 
@@ -44,6 +44,8 @@ pub struct Stacks {
 pub(crate) struct Planned {
     pub event: Event,
     pub rate: Rate,
+    /// Whether it is the clock of a wall-clock profile, which also follows context switches.
+    pub is_wall_clock: bool,
 }
 
 /// The events to sample, and how.
@@ -97,7 +99,11 @@ impl Plan {
         let plan_event = |mut event: Event| {
             // An event that insists on kernel mode is refused when it is opened.
             event.kernel &= refusal.is_none() || event.modes_given || event.happens_in_kernel;
-            Planned { rate: rate_of(&event, frequency, stacks.is_some(), cpu_mhz), event }
+            Planned {
+                rate: rate_of(&event, frequency, stacks.is_some(), cpu_mhz),
+                event,
+                is_wall_clock: false,
+            }
         };
         let stack_copy = match stacks {
             Some(Stacks { copy_size: Some(size), .. }) => {
@@ -109,6 +115,47 @@ impl Plan {
         };
         let events = events.into_iter().map(plan_event).collect();
         Ok(Self { events, stacks, stack_copy, kernel_left_out: refusal })
+    }
+
+    /// Adds the event `WALL_CLOCK`, whose running time `clock` samples. The plan must have stacks.
+    pub fn with_wall_clock(
+        mut self,
+        clock: Event,
+        frequency: Option<u64>,
+    ) -> Result<Self, CaptureError> {
+        if let Some(refusal) = kernel_refusal() {
+            return Err(CaptureError::WallClockRefused(refusal));
+        }
+        let rate = rate_of(&clock, frequency, true, 0.0);
+        let mut event = clock;
+        event.name = "WALL_CLOCK".into();
+        event.description = "Elapsed time, running, blocked or waiting for a CPU".into();
+        self.events.push(Planned { event, rate, is_wall_clock: true });
+        Ok(self)
+    }
+
+    pub(crate) fn has_wall_clock(&self) -> bool {
+        self.events.iter().any(|planned| planned.is_wall_clock)
+    }
+
+    /// What to open for an event on one CPU.
+    pub(crate) fn openings(&self, planned: &Planned, cpu: u32) -> Vec<(Attributes, Layout)> {
+        let encodings = planned.event.encodings.iter().filter(|encoding| encoding.covers(cpu));
+        let mut openings: Vec<_> = encodings
+            .map(|encoding| (self.attributes(planned, encoding), self.layout(planned)))
+            .collect();
+        if let Some((clock, layout)) = openings.first().filter(|_| planned.is_wall_clock) {
+            let config = abi::PERF_COUNT_SW_CONTEXT_SWITCHES.into();
+            let switches = Attributes {
+                config,
+                sampling: Some(Sampling::Period(1)),
+                context_switch: true,
+                ..*clock
+            };
+            // A sample of a switch gives a stack, but stands for no time.
+            openings.push((switches, Layout { period: 0, ..*layout }));
+        }
+        openings
     }
 
     /// Copies less stack if the rings are so small that they would hold only a few samples.
@@ -126,6 +173,7 @@ impl Plan {
         let size =
             FLAT + self.stacks.map_or(0, |_| CHAIN_AND_REGISTERS + u64::from(self.stack_copy));
         let per_second = |planned: &Planned| match (planned.rate, planned.event.kind) {
+            _ if planned.is_wall_clock => ASSUMED_SAMPLES_PER_SECOND,
             (Rate::Frequency(hertz), _) => hertz,
             (Rate::Period(period), Kind::Clock) => NANOSECONDS / period.max(1),
             (Rate::Period(period), Kind::Cycles) => 3 * NANOSECONDS / period.max(1),
@@ -134,7 +182,7 @@ impl Plan {
         self.events.iter().map(per_second).sum::<u64>().saturating_mul(size)
     }
 
-    pub(crate) fn layout(&self, planned: &Planned) -> Layout {
+    fn layout(&self, planned: &Planned) -> Layout {
         let mut layout = Layout { fields: COMMON_FIELDS, ..Layout::default() };
         match planned.rate {
             // Asking for the period as well would make a software event take a sample every time.
@@ -151,7 +199,7 @@ impl Plan {
         layout
     }
 
-    pub(crate) fn attributes(&self, planned: &Planned, encoding: &Encoding) -> Attributes {
+    fn attributes(&self, planned: &Planned, encoding: &Encoding) -> Attributes {
         let layout = self.layout(planned);
         let has_copy = layout.fields & field::STACK_USER != 0;
         Attributes {
@@ -169,7 +217,10 @@ impl Plan {
     }
 
     /// The event as the profile describes it.
-    pub(crate) fn describe(&self, Planned { event, rate }: &Planned) -> operf_profile::Event {
+    pub(crate) fn describe(
+        &self,
+        Planned { event, rate, is_wall_clock }: &Planned,
+    ) -> operf_profile::Event {
         operf_profile::Event {
             name: event.name.clone(),
             description: event.description.clone(),
@@ -177,7 +228,11 @@ impl Plan {
             unit_mask: event.unit_mask,
             mask_description: event.mask_description.clone(),
             rate: *rate,
-            unit: if event.kind == Kind::Clock { Unit::CpuNanoseconds } else { Unit::Events },
+            unit: match event.kind {
+                Kind::Clock if *is_wall_clock => Unit::WallNanoseconds,
+                Kind::Clock => Unit::CpuNanoseconds,
+                _ => Unit::Events,
+            },
             kernel: event.kernel,
             user: event.user,
             has_stacks: self.stacks.is_some(),

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Recorder;
 use crate::order::{self, Window};
-use crate::wire::{self, Layout, Notice, Sample};
+use crate::wire::{self, Layout, Notice, Sample, Switch};
 
 /// What one ring holds.
 #[derive(Clone, Copy, Debug)]
@@ -18,14 +18,17 @@ pub struct RingRole {
     pub is_full: bool,
 }
 
+/// The first id seen for each event, period (the wall clock has two) and CPU.
+type FirstIds = FxHashMap<(EventId, u64, u32), u64>;
+
 /// The meaning of the event ids in the rings.
 #[derive(Debug, Default)]
 pub struct Feed {
     events: FxHashMap<u64, (EventId, Layout)>,
     /// When events see a whole CPU for the sake of one process: it and its descendants.
     family: Option<FxHashSet<u32>>,
-    /// When a thread may have an event twice: the id that we listen to, by thread, event and CPU.
-    first_ids: Option<FxHashMap<u32, FxHashMap<(EventId, u32), u64>>>,
+    /// When a thread may have an event twice: the ids that we listen to, by thread.
+    first_ids: Option<FxHashMap<u32, FirstIds>>,
 }
 
 impl Feed {
@@ -56,6 +59,12 @@ impl Feed {
             let role = roles[index];
             if wire::kind_of(record) == Some(wire::kind::SAMPLE) {
                 self.sample(record, role.cpu, recorder);
+            } else if let Some((switch, (_, time))) =
+                Switch::parse(record).zip(wire::id_and_time(record))
+            {
+                if self.family.as_ref().is_none_or(|family| family.contains(&switch.pid)) {
+                    recorder.add_switch(&switch, role.cpu, time);
+                }
             } else {
                 self.notice(record, role, recorder);
             }
@@ -71,14 +80,15 @@ impl Feed {
         let mut sample = Sample { cpu, ..Sample::default() };
         let decoded = wire::id_and_time(record).and_then(|(id, _)| {
             let (event, layout) = self.events.get(&id)?;
-            layout.fill(&mut sample, record).map(|()| (id, *event))
+            layout.fill(&mut sample, record).map(|()| (id, *event, layout.period))
         });
-        let Some((id, event)) = decoded else { return recorder.losses().samples += 1 };
+        let Some((id, event, period)) = decoded else { return recorder.losses().samples += 1 };
         if self.family.as_ref().is_some_and(|family| !family.contains(&sample.pid)) {
             return;
         }
         if let Some(first_ids) = &mut self.first_ids
-            && *first_ids.entry(sample.tid).or_default().entry((event, cpu)).or_insert(id) != id
+            && *first_ids.entry(sample.tid).or_default().entry((event, period, cpu)).or_insert(id)
+                != id
         {
             return;
         }

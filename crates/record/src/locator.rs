@@ -151,7 +151,7 @@ impl Unwinding<'_, '_> {
             .any(|name| image.path.base_name().starts_with(name));
         // arm64's signal return stub comes with a rule that skips the interrupted function.
         let may_have_wrong_rule = image.kind == ImageKind::Vdso;
-        let Some((file, table)) = locations.sources.unwind_table(source) else {
+        let Some((file, (table, go))) = locations.sources.unwind_tables(source) else {
             return Step::Unknown;
         };
         let from_code =
@@ -161,6 +161,9 @@ impl Unwinding<'_, '_> {
             && step.is_signal_frame()
         {
             return step;
+        }
+        if let Some(frame) = go.as_ref().and_then(|go| go.frame(file.binary.address_of(offset)?)) {
+            return Step::from_go(self.architecture, frame);
         }
         match table.rule(offset).map(Step::from_rule) {
             Some(Step::Rule { rule, .. }) => Step::Rule {

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexSet;
 use operf_profile::{Id, Image, ImageKind, Name, Naming, Table, define_id};
 use operf_symbols::unwind::UnwindTable;
-use operf_symbols::{Binary, DebugSearch, SymbolTable};
+use operf_symbols::{Binary, DebugSearch, GoTable, SymbolTable};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::tables::Tables;
@@ -43,7 +43,7 @@ impl ImageFile {
 #[derive(Default)]
 struct Source {
     file: Option<Arc<ImageFile>>,
-    unwind_table: Option<UnwindTable>,
+    unwind_tables: Option<(UnwindTable, Option<GoTable>)>,
     idle_sweeps: u32,
 }
 
@@ -67,12 +67,20 @@ impl Sources {
         self.sources[id].file.as_ref()
     }
 
-    /// An image's file with its unwind rules, which are loaded on first use.
-    pub fn unwind_table(&mut self, id: SourceId) -> Option<(&ImageFile, &mut UnwindTable)> {
-        let Source { file, unwind_table, .. } = &mut self.sources[id];
+    /// An image's file with its unwind rules and those of Go, which are loaded on first use.
+    pub fn unwind_tables(
+        &mut self,
+        id: SourceId,
+    ) -> Option<(&ImageFile, &mut (UnwindTable, Option<GoTable>))> {
+        let Source { file, unwind_tables, .. } = &mut self.sources[id];
         let file = file.as_deref()?;
-        let load = || UnwindTable::load(Arc::clone(&file.binary), file.search.clone());
-        Some((file, unwind_table.get_or_insert_with(load)))
+        let load = || {
+            (
+                UnwindTable::load(Arc::clone(&file.binary), file.search.clone()),
+                GoTable::load(&file.binary),
+            )
+        };
+        Some((file, unwind_tables.get_or_insert_with(load)))
     }
 
     pub fn intern(&mut self, image: Image, tables: &mut Tables) -> SourceId {

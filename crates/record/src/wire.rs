@@ -1,5 +1,7 @@
 //! The records of `perf_event_open(2)`, decoded in place.
 
+use operf_profile::Marker;
+
 use crate::FileKey;
 
 /// The bits of `sample_type`, in the order in which their fields appear.
@@ -34,6 +36,8 @@ pub mod kind {
     pub const SAMPLE: u32 = 9;
     pub const MMAP2: u32 = 10;
     pub const LOST_SAMPLES: u32 = 13;
+    pub const SWITCH: u32 = 14;
+    pub const SWITCH_CPU_WIDE: u32 = 15;
 }
 
 const MISC_MODE: u16 = 7;
@@ -42,6 +46,8 @@ const MODE_USER: u16 = 2;
 /// One bit with a meaning per type: an exec's new name, or a mapping that is not executable.
 const MISC_EXEC_OR_DATA: u16 = 1 << 13;
 const MISC_BUILD_ID: u16 = 1 << 14;
+const MISC_SWITCH_OUT: u16 = 1 << 13;
+const MISC_PREEMPTED: u16 = 1 << 14;
 const CONTEXT_KERNEL: u64 = -128_i64 as u64;
 const CONTEXT_USER: u64 = -512_i64 as u64;
 const CONTEXT_LOWEST: u64 = -4095_i64 as u64;
@@ -162,6 +168,34 @@ pub enum Notice<'a> {
     Dropped(u64),
     /// The kernel has paused the event for firing too often.
     Throttled,
+}
+
+/// A thread has left a CPU, or got one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Switch {
+    /// The process.
+    pub pid: u32,
+    /// The thread.
+    pub tid: u32,
+    /// Why it left; `None` if it is back.
+    pub absence: Option<Marker>,
+}
+
+impl Switch {
+    /// Decodes a record of an event with [`COMMON_FIELDS`], if it is of this kind.
+    pub fn parse(record: &[u8]) -> Option<Self> {
+        let (kind::SWITCH | kind::SWITCH_CPU_WIDE, misc) = Reader(record).header()? else {
+            return None;
+        };
+        let [_header, .., thread, _time, _id] = record.as_chunks::<8>().0 else { return None };
+        let mut thread = Reader(thread);
+        let why = if misc & MISC_PREEMPTED == 0 { Marker::Blocked } else { Marker::WaitingForCpu };
+        Some(Self {
+            pid: thread.half()?,
+            tid: thread.half()?,
+            absence: (misc & MISC_SWITCH_OUT != 0).then_some(why),
+        })
+    }
 }
 
 struct Reader<'a>(&'a [u8]);

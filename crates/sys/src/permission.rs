@@ -96,11 +96,10 @@ impl fmt::Display for Refusal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Paranoid(level, need) => {
-                let user_only = if need == Need::KernelMode { "use a user-only event, " } else { "" };
                 write!(
                     formatter,
                     "kernel.perf_event_paranoid is {level} and this process lacks CAP_PERFMON\n\
-                     hint: {user_only}run as root or with CAP_PERFMON, or run \
+                     hint: run as root or with CAP_PERFMON, or run \
                      `sysctl kernel.perf_event_paranoid={}` on the host",
                     need.paranoid_limit()
                 )

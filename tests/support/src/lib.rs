@@ -1,5 +1,7 @@
 //! Helpers for tests: a scratch folder in which to build programs and run the tools.
 
+pub mod records;
+
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

@@ -1,5 +1,6 @@
 //! Answers the recorder's questions from `/proc`.
 
+mod absent;
 mod files;
 mod perf_map;
 mod snapshot;
@@ -12,6 +13,7 @@ use std::sync::mpsc::Sender;
 use nix::time::{ClockId, clock_gettime};
 use operf_record::{Host, MappedFile, OpenedFile, PerfMapHome, ProcessSnapshot};
 
+pub use absent::add_sleepers;
 pub use snapshot::status_line;
 
 fn nanoseconds(clock: ClockId) -> i128 {

@@ -1,11 +1,12 @@
-//! The recorder's state, and the batches that it gives out. Its two halves take notices and samples.
+//! The recorder's state, and the batches that it gives out.
 
 mod notices;
 mod samples;
+mod wall_clock;
 
 use std::collections::VecDeque;
 
-use operf_profile::{Event, EventId, LocationId, Losses, Outcome, Table, Tally};
+use operf_profile::{Event, EventId, LocationId, Losses, Outcome, Table, Tally, Unit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::jit::JitDoubts;
@@ -76,6 +77,7 @@ pub struct Recorder {
     /// The processes that make code.
     jit_pids: FxHashSet<u32>,
     jit_doubts: JitDoubts,
+    wall_clock: Option<wall_clock::WallClock>,
     locations: Locations,
     tables: Tables,
     flat_counts: FxHashMap<samples::FlatKey, Tally>,
@@ -100,6 +102,7 @@ impl Recorder {
             exits: VecDeque::new(),
             jit_pids: FxHashSet::default(),
             jit_doubts: JitDoubts::default(),
+            wall_clock: None,
             locations: Locations::default(),
             flat_counts: FxHashMap::default(),
             frames: Vec::new(),
@@ -122,7 +125,10 @@ impl Recorder {
     /// Announces an event before its samples.
     pub fn add_event(&mut self, event: Event) -> EventId {
         self.tables.batch.events.push(event.clone());
-        self.samples_by_event.push(0);
+        let id = self.samples_by_event.push(0);
+        if event.unit == Unit::WallNanoseconds {
+            self.wall_clock = Some(wall_clock::WallClock::new(id));
+        }
         self.events.push(event)
     }
 
@@ -188,6 +194,7 @@ impl Recorder {
     /// Frees what belongs to threads and processes that have ended. Call it about once a second,
     /// with a time up to which all records have been handed over.
     pub fn tidy(&mut self, now: u64) {
+        self.count_absences(now);
         let mut exited = FxHashMap::<u32, Vec<u32>>::default();
         while let Some((_, pid, tid)) =
             self.exits.pop_front_if(|(time, ..)| time.saturating_add(EXIT_GRACE_NS) <= now)

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use operf_profile::Name;
+use operf_profile::{Marker, Name};
 
 use super::Recorder;
 use super::samples::count_early_samples;
@@ -46,6 +46,13 @@ impl Recorder {
                 self.map(&mapped, Some(time));
             }
             Notice::Named { pid, tid, name, is_exec: true } => {
+                // A thread other than the main one takes over the process's id at exec.
+                let threads =
+                    self.processes.get(&pid).into_iter().flat_map(|process| process.threads.keys());
+                Vec::from_iter(threads.copied())
+                    .into_iter()
+                    .for_each(|tid| self.end_timeline(tid, time));
+                self.begin_timeline(pid, tid, time, None);
                 let parent = self.processes.get(&pid).and_then(|process| process.parent);
                 let mut process = Process::new(pid, parent, Comm::new(name));
                 process.is_inside_exec = true;
@@ -60,9 +67,11 @@ impl Recorder {
                 }
             }
             Notice::Forked { pid, tid, parent_pid, parent_tid } => {
-                self.fork(pid, tid, parent_pid, parent_tid)
+                self.begin_timeline(pid, tid, time, Some(Marker::WaitingForCpu));
+                self.fork(pid, tid, parent_pid, parent_tid);
             }
             Notice::Exited { pid, tid } => {
+                self.end_timeline(tid, time);
                 let Some(process) = self.processes.get_mut(&pid) else { return };
                 process.end_thread(tid);
                 self.exited_threads += 1;

@@ -1,6 +1,6 @@
 //! The path that every sample takes. It allocates nothing for a stack that it has seen before.
 
-use operf_profile::{EventId, LocationId, Marker, StackId, Tally, TaskId};
+use operf_profile::{Event, EventId, LocationId, Marker, StackId, Tally, TaskId, Unit};
 
 use super::{Recorder, Settings};
 use crate::Architecture;
@@ -62,6 +62,17 @@ pub struct FlatKey {
 }
 
 impl Settings {
+    /// When the slice that holds `time` ends; never, if time is not sliced.
+    pub(super) fn end_of_slice(&self, time: u64) -> u64 {
+        let Some(length) = self.time_slice_ms.map(|slice| slice.max(1).saturating_mul(1_000_000))
+        else {
+            return u64::MAX;
+        };
+        (time.saturating_sub(self.start_time) / length + 1)
+            .saturating_mul(length)
+            .saturating_add(self.start_time)
+    }
+
     #[inline]
     fn separation(&self, sample: &Sample<'_>) -> Separation {
         let elapsed_ms = || sample.time.saturating_sub(self.start_time) / 1_000_000;
@@ -80,10 +91,18 @@ impl Recorder {
         self.latest_time = sample.time;
         self.outcome.samples += 1;
         self.samples_by_event[event] += 1;
-        let has_stacks = self.events[event].has_stacks;
-        if has_stacks || self.count_flat(event, sample).is_none() {
+        let Event { has_stacks, unit, .. } = self.events[event];
+        if unit == Unit::WallNanoseconds {
+            self.add_wall_sample(event, sample);
+        } else if has_stacks || self.count_flat(event, sample).is_none() {
             let (stack, has_jit_frames) = self.stack_of(sample, has_stacks);
-            self.count(event, sample, stack, has_jit_frames);
+            self.count(
+                event,
+                sample,
+                stack,
+                Tally { count: 1, weight: sample.period },
+                has_jit_frames,
+            );
         }
     }
 
@@ -119,7 +138,7 @@ impl Recorder {
         }
     }
 
-    fn stack_of(&mut self, sample: &Sample<'_>, has_stacks: bool) -> (StackId, bool) {
+    pub(super) fn stack_of(&mut self, sample: &Sample<'_>, has_stacks: bool) -> (StackId, bool) {
         if sample.mode == Mode::User && self.meet(sample.pid).space.find(sample.ip).is_none() {
             self.look_for_mapping(sample.pid, sample.tid, sample.ip);
         }
@@ -150,7 +169,8 @@ impl Recorder {
                     .map(|address| locations.kernel(address, tables)),
             );
         }
-        process.is_inside_exec &= sample.mode == Mode::Kernel && sample.stack.is_empty();
+        let has_started = sample.mode == Mode::User || !sample.stack.is_empty();
+        process.is_inside_exec &= !has_started || process.application == Application::Pending;
         if let Some(jit) = &mut process.jit {
             jit.advance_to(sample.time, tables);
         }
@@ -188,11 +208,18 @@ impl Recorder {
     }
 
     #[inline]
-    fn count(&mut self, event: EventId, sample: &Sample<'_>, stack: StackId, has_jit_frames: bool) {
+    pub(super) fn count(
+        &mut self,
+        event: EventId,
+        sample: &Sample<'_>,
+        stack: StackId,
+        tally: Tally,
+        has_jit_frames: bool,
+    ) {
         let Self { settings, processes, tables, .. } = self;
         let Some(process) = processes.get_mut(&sample.pid) else { return };
         let separation = settings.separation(sample);
-        let (tid, tally) = (sample.tid, Tally { count: 1, weight: sample.period });
+        let tid = sample.tid;
         let application = match process.application {
             Application::Known(application) => application,
             Application::Pending if !process.is_inside_exec => {

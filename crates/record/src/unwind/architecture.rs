@@ -35,6 +35,11 @@ impl Architecture {
         }
     }
 
+    /// The bits of just these two registers, which come in this order.
+    pub fn stack_pointer_and_program_counter(self) -> u64 {
+        if self == Self::Arm64 { 0b11 << 31 } else { 0b11 << 7 }
+    }
+
     /// The architecture of a sample on a kernel of this one.
     pub(crate) fn of_sample(self, registers: &Registers<'_>) -> Option<Self> {
         match (self, registers.is_32_bit) {

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use operf_profile::{Id, define_id};
+use operf_symbols::GoFrame;
 use operf_symbols::unwind::{FrameAddress, Rule, Saved};
 use rustc_hash::FxBuildHasher;
 
@@ -59,6 +60,16 @@ impl Step {
             registers: Box::default(),
             is_signal_frame: false,
         })
+    }
+
+    /// The step that Go's own table gives.
+    pub fn from_go(architecture: Architecture, frame: GoFrame) -> Self {
+        match frame {
+            GoFrame { is_top: true, .. } => Self::Outermost,
+            // It has moved to another stack, such as the scheduler's.
+            GoFrame { writes_sp: true, .. } => Self::Unknown,
+            GoFrame { size, .. } => Self::plain_frame(architecture, size),
+        }
     }
 
     /// The step out of a signal handler's return stub, through the context that the kernel saved.

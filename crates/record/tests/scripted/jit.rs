@@ -1,0 +1,91 @@
+use operf_test_support::records::Records;
+
+use crate::stage::*;
+
+const CODE: u64 = 0x1000_0000;
+const MAIN: (u32, u32) = (7, 7);
+
+fn runtime() -> Records {
+    let mut ring = ring(FLAT);
+    ring.exec(1, 7, 0x40_0000, "/node").map(2, 7, CODE, "//anon");
+    ring
+}
+
+fn samples(times: std::ops::Range<u64>) -> Records {
+    let mut ring = ring(FLAT);
+    for time in times {
+        ring.sample(time, MAIN, CODE + 4);
+    }
+    ring
+}
+
+fn jitdump(loads: &[(u64, &str)]) -> Vec<u8> {
+    let halves =
+        |values: &[u32]| Vec::from_iter(values.iter().flat_map(|value| value.to_ne_bytes()));
+    let words =
+        |values: &[u64]| Vec::from_iter(values.iter().flat_map(|value| value.to_ne_bytes()));
+    let mut bytes = [halves(&[0x4a69_5444, 1, 40, 62, 0, 7]), words(&[0, 0])].concat();
+    for (index, &(time, name)) in loads.iter().enumerate() {
+        let body =
+            [halves(&[7, 7]), words(&[CODE, CODE, 16, index as u64]), name.into(), vec![0; 17]]
+                .concat();
+        bytes.extend([halves(&[0, 16 + body.len() as u32]), words(&[time]), body].concat());
+    }
+    bytes
+}
+
+#[test]
+fn a_map_that_is_written_at_exit_names_the_samples_before_it() {
+    let mut stage = Stage::plain();
+    stage.drain(&[&runtime(), &samples(10..15)]);
+    stage.write_perf_map(20, "0x10000000 0x10 long Hot.churn(long)");
+    stage.drain(&[ring(FLAT).exit(21, MAIN)]);
+    assert_eq!(folded(&stage.finish()), ["/node;long Hot.churn(long) 5"]);
+}
+
+#[test]
+fn a_map_that_grows_gives_a_reused_address_to_each_owner_in_turn() {
+    let mut stage = Stage::plain();
+    stage.write_perf_map(3, "10000000 10 old\n");
+    stage.drain(&[&runtime(), &samples(10..15)]);
+    stage.write_perf_map(17, "10000000 10 old\n10000002 8 new\n");
+    stage.drain(&[&samples(15..20)]);
+    assert_eq!(folded(&stage.finish()), ["/node;new 3", "/node;old 7"]);
+}
+
+#[test]
+fn rivals_for_an_address_that_come_without_times_are_reported() {
+    let mut stage = Stage::plain();
+    stage.drain(&[&runtime(), &samples(10..15)]);
+    stage.write_perf_map(20, "10000000 10 stale\n10000000 10 fresh\n");
+    let profile = stage.finish();
+    assert_eq!(folded(&profile), ["/node;fresh 5"]);
+    assert!(
+        profile.runs[0].outcome.warnings[0].starts_with("5 samples in JIT code of node lie where")
+    );
+}
+
+#[test]
+fn a_jitdump_settles_owners_by_time_however_late_it_is_flushed() {
+    let loads = [(5, "first"), (12, "second"), (19, "third")];
+    for flushed_early in 0..=loads.len() {
+        let mut stage = Stage::plain();
+        let dump = stage.scratch.write("jit-7.dump", jitdump(&loads[..flushed_early]));
+        stage.drain(&[runtime().map(3, 7, 0x2000_0000, dump.to_str().unwrap()), &samples(10..20)]);
+        stage.scratch.write("jit-7.dump", jitdump(&loads));
+        assert_eq!(
+            folded(&stage.finish()),
+            ["/node;first 2", "/node;second 7", "/node;third 1"],
+            "{flushed_early}"
+        );
+    }
+}
+
+#[test]
+fn unnamed_code_brings_the_switch_that_would_name_it() {
+    let mut stage = Stage::plain();
+    stage.drain(&[&runtime(), &samples(10..15)]);
+    let profile = stage.finish();
+    assert_eq!(folded(&profile), ["/node;anon+4 5"]);
+    assert!(profile.runs[0].outcome.warnings[0].ends_with("run node with --perf-basic-prof"));
+}

@@ -1,0 +1,107 @@
+use operf_profile::Unit;
+use operf_record::Settings;
+use operf_record::order::Window;
+use operf_test_support::records::Records;
+
+use crate::stage::*;
+
+const BASE: u64 = 0x40_0000;
+const MAIN: (u32, u32) = (7, 7);
+
+fn samples(count: u64) -> Records {
+    let mut ring = ring(FLAT);
+    for time in 0..count {
+        let ip = BASE + time % 50;
+        ring.id = FLAT;
+        ring.sample(time, MAIN, ip);
+        ring.id = CHAINS;
+        ring.sample_with(time, MAIN, ip, &chain(&[ip, BASE + 100, BASE + 200]));
+    }
+    ring
+}
+
+#[test]
+fn samples_that_were_seen_before_allocate_nothing() {
+    let mut stage = Stage::plain();
+    stage.drain(&[ring(FLAT).exec(0, 7, BASE, "/app"), &samples(100)]);
+    let allocations = [100, 10_000].map(|count| {
+        let ring = samples(count);
+        let mut windows = [Window::new((&ring.bytes, &[]), usize::MAX)];
+        allocation_counter::measure(|| stage.drain_windows(&mut windows)).count_total
+    });
+    assert_eq!(allocations[0], allocations[1]);
+}
+
+#[test]
+fn stacks_past_the_memory_limit_are_pruned_and_totals_stay_exact() {
+    let mut ring = ring(CHAINS);
+    ring.exec(0, 7, BASE, "/app");
+    for n in 0..5000 {
+        let ip = BASE + n % 2;
+        ring.sample_with(
+            n,
+            MAIN,
+            ip,
+            &chain(&[ip, BASE + 100 + n % 71, BASE + 200 + n % 73, BASE + 300]),
+        );
+    }
+    let mut stage =
+        Stage::new(Settings { memory_limit: 128 * 1000, ..Settings::default() }, Unit::Events);
+    stage.drain(&[&ring]);
+    let profile = stage.finish();
+    assert!(profile.stacks.len() < 1010, "{}", profile.stacks.len());
+    let rows = tallies(&profile);
+    let ending_in = |end| {
+        rows.iter()
+            .filter(|(stack, _)| stack.ends_with(end))
+            .map(|(_, tally)| tally.count)
+            .sum::<u64>()
+    };
+    assert_eq!((ending_in("/app+0"), ending_in("/app+1")), (2500, 2500));
+    assert!(ending_in("[pruned];/app+0") > 2000);
+    assert!(profile.runs[0].outcome.warnings[0].contains("--memory-limit"));
+}
+
+#[test]
+fn a_storm_of_processes_leaves_nothing_behind() {
+    let mut stage = Stage::plain();
+    stage.drain(&[ring(FLAT).exec(0, 2, BASE, "/make")]);
+    let mut storm = |round: u32| {
+        let mut ring = ring(FLAT);
+        for pid in 1000 * round..1000 * (round + 1) {
+            ring.fork(1, (2, 2), (pid, pid))
+                .exec(1, pid, BASE, "/cc")
+                .sample(1, (pid, pid), BASE)
+                .exit(1, (pid, pid));
+        }
+        let measured = allocation_counter::measure(|| {
+            stage.drain_windows(&mut [Window::new((&ring.bytes, &[]), usize::MAX)]);
+            stage.recorder.tidy(u64::MAX);
+            stage.recorder.take_batch();
+        });
+        measured.bytes_current
+    };
+    let first = storm(1);
+    let later: i64 = (2..12).map(storm).sum();
+    assert!(later <= first, "{first} bytes stayed after one storm, and {later} after ten more");
+}
+
+#[test]
+fn damaged_records_cause_no_panic_and_are_all_released() {
+    let mut sound = samples(3);
+    sound
+        .exec(5, 7, BASE, "//anon")
+        .fork(6, MAIN, (8, 8))
+        .sample(7, (8, 8), BASE)
+        .exit(8, MAIN)
+        .lost(9, u64::MAX);
+    for (index, value) in (0..sound.bytes.len()).flat_map(|index| [(index, 0), (index, 0xff)]) {
+        let mut bytes = sound.bytes.clone();
+        bytes[index] = value;
+        let mut stage = Stage::plain();
+        let mut windows = [Window::new((&bytes, &[]), usize::MAX)];
+        stage.drain_windows(&mut windows);
+        assert_eq!(windows[0].consumed(), bytes.len());
+        stage.finish();
+    }
+}

@@ -1,0 +1,7 @@
+//! Feeds the recorder scripted records, for the races that a live kernel rarely shows.
+
+mod jit;
+mod limits;
+mod races;
+mod stage;
+mod wall_clock;
