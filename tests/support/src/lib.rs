@@ -1,10 +1,15 @@
 //! Helpers for tests: a scratch folder in which to build programs and run the tools.
 
+mod background;
+mod folded;
 pub mod records;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+pub use background::{Background, send_signal};
+pub use folded::Folded;
 
 /// `BURN(ms)` spends CPU time in the function that holds it, so shares hold on a busy machine.
 const BURN_H: &str = include_str!("burn.h");
@@ -112,6 +117,18 @@ pub struct Finished {
     pub stdout: String,
     /// Its standard error.
     pub stderr: String,
+}
+
+/// A [`Scratch`]; or, where the kernel lets this user profile nothing, a return from the test.
+#[macro_export]
+macro_rules! scratch_for_profiling {
+    () => {{
+        let scratch = $crate::Scratch::default();
+        if scratch.try_sh("op-check-perfevents").status != Some(0) {
+            return $crate::report_skip("the kernel lets this user profile nothing");
+        }
+        scratch
+    }};
 }
 
 /// Says that a test cannot run here, past the harness's capture of output.

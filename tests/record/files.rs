@@ -1,0 +1,109 @@
+//! Files that change or vanish. The names must be those of the code that ran.
+
+use operf_test_support::{Scratch, scratch_for_profiling};
+
+use crate::{record_attached, start_waiting};
+
+/// Burns in a function `NAME`; with an argument it waits for a nudge first.
+const WORK: &str = r#"#include <stdio.h>
+    #include "burn.h"
+    KEEP void NAME(void) { BURN(MS); }
+    int main(int argc, char **argv) {
+        if (argc > 1) puts("ready"), fflush(stdout), getchar();
+        NAME();
+        if (argc > 1) puts("done"), fflush(stdout), getchar();
+    }"#;
+
+/// Builds `./NAME` with a function of that name.
+fn build(scratch: &Scratch, names: &[&str], flags: &str) {
+    for name in names {
+        scratch.cc(name, WORK, &format!("-DNAME={name} -DMS=200 {flags}"));
+    }
+}
+
+#[test]
+fn a_program_that_is_replaced_during_the_run_or_after_it_keeps_its_names() {
+    let scratch = scratch_for_profiling!();
+    for flags in ["-Wl,--build-id", "-Wl,--build-id=none -no-pie"] {
+        build(&scratch, &["first", "second", "third", "never"], flags);
+        let steps = "cp first app; ./app; sleep 1; cp second app; ./app; sleep 1; mv third app; ./app; rm app";
+        scratch.sh(&format!("operf sh -c '{steps}'; cp never app"));
+        let stacks = scratch.folded("").only("^app;");
+        for name in [";first$", ";second$", ";third$"] {
+            stacks.assert_share(name, 24..=38);
+        }
+    }
+}
+
+#[test]
+fn a_program_that_is_overwritten_before_we_can_open_it_gets_no_wrong_name() {
+    let scratch = scratch_for_profiling!();
+    build(&scratch, &["ran", "never"], "");
+    // The recorder is stopped throughout, so it learns of the mapping only after the overwriting.
+    scratch.sh("cp ran app; operf -e CPU_CLOCK:1000000 sh -c 'kill -STOP $PPID; ./app; sleep 0.1; cp never app; kill -CONT $PPID'");
+    scratch.folded("").only("^app;").assert_share("never", 0..=0);
+    assert!(scratch.sh("opreport -l").stderr.contains("rewritten"));
+}
+
+#[test]
+fn a_program_that_was_replaced_before_the_attach_keeps_its_names() {
+    let scratch = scratch_for_profiling!();
+    build(&scratch, &["ran", "never"], "");
+    let mut target = start_waiting(&scratch, "mv ran app; exec ./app wait");
+    scratch.sh("mv never app");
+    let operf = format!("operf --pid {}", target.pid());
+    record_attached(&scratch, &mut target, &operf);
+    scratch.folded("").assert_share("^app;ran$", 80..=100);
+}
+
+#[test]
+fn code_that_exists_only_in_memory_is_named() {
+    let scratch = scratch_for_profiling!();
+    build(&scratch, &["program"], "");
+    build(&scratch, &["library"], "-shared -fPIC");
+    scratch.cc("loader", include_str!("programs/memfd.c"), "-ldl");
+    scratch.sh("operf ./loader");
+    scratch.folded("").assert_share(";library$", 35..=60).assert_share(";program$", 35..=60);
+}
+
+#[test]
+fn libraries_that_take_turns_at_one_address_are_told_apart_after_main_has_exited() {
+    let scratch = scratch_for_profiling!();
+    scratch.cc("red.so", WORK, "-DNAME=red -DMS=25 -shared -fPIC");
+    scratch.cc("tan.so", WORK, "-DNAME=tan -DMS=75 -shared -fPIC -fno-builtin");
+    scratch.cc("host", include_str!("programs/plugins.c"), "-pthread -ldl");
+    scratch.sh("operf ./host");
+    scratch.folded("").assert_share("^host;red$", 17..=30).assert_share("^host;tan$", 60..=80);
+}
+
+#[test]
+fn a_truncated_library_costs_its_names_at_worst() {
+    let scratch = scratch_for_profiling!();
+    build(&scratch, &["ran"], "");
+    scratch.sh("operf -g sh -c 'for size in 0 100 5000 9000; do cp ran app$size; ./app$size; truncate -s $size app$size; done'");
+    scratch.folded("").only("^app").assert_share(";(ran|[^;]*app[0-9]+)(;|$)", 80..=100);
+    scratch.sh("opreport -l -g");
+}
+
+#[test]
+#[ignore = "needs root, for mount namespaces and overlayfs"]
+fn a_program_in_a_container_is_read_from_inside() {
+    let scratch = Scratch::default();
+    build(&scratch, &["inside", "decoy"], "");
+    scratch.sh("mkdir -p root lower layers; cp decoy root/app; cp inside lower/app");
+    let mounts = [
+        "mount -t tmpfs none root; cp inside root/app",
+        "mount -t tmpfs none layers; mkdir layers/up layers/work; mount -t overlay -o lowerdir=lower,upperdir=layers/up,workdir=layers/work none root",
+    ];
+    for mount in mounts {
+        scratch.sh(&format!("operf unshare -m sh -ec '{mount}; exec root/app'"));
+        scratch.folded("").only("^app;").assert_share(";inside$", 80..=100);
+        let mut target = start_waiting(
+            &scratch,
+            &format!("exec unshare -m sh -ec '{mount}; exec root/app wait'"),
+        );
+        let operf = format!("operf --pid {}", target.pid());
+        record_attached(&scratch, &mut target, &operf);
+        scratch.folded("").assert_share(";inside$", 80..=100);
+    }
+}

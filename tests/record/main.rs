@@ -1,0 +1,58 @@
+//! Runs `operf` on small programs whose shares are known, and reads what `opreport` makes of them.
+
+mod events;
+mod faults;
+mod files;
+mod jit;
+mod launch;
+mod modes;
+mod peers;
+mod privilege;
+mod signals;
+mod stacks;
+mod wall_clock;
+
+use operf_test_support::{Background, Scratch};
+
+/// A fixed rate on the clock, so that counts mean the same with and without a PMU.
+const CLOCK: &str = "-e CPU_CLOCK:500000";
+
+/// Spends 60, 30 and 10 percent in three functions; see the file for its arguments.
+const SHARES: &str = include_str!("programs/shares.c");
+
+/// Builds `./shares` in a folder of its own, or skips the test where the kernel lets us profile nothing.
+macro_rules! scratch_with_shares {
+    () => {{
+        let scratch = operf_test_support::scratch_for_profiling!();
+        scratch.cc("shares", crate::SHARES, "-pthread");
+        scratch
+    }};
+}
+use scratch_with_shares;
+
+#[track_caller]
+fn assert_known_shares(scratch: &Scratch, specification: &str) {
+    let stacks = scratch.folded(specification).only("^shares;");
+    stacks
+        .assert_share(";sixty$", 48..=66)
+        .assert_share(";thirty$", 22..=36)
+        .assert_share(";ten$", 6..=14);
+}
+
+/// Records, with these flags, what a waiting `target` does between a nudge and its `done`.
+#[track_caller]
+fn record_attached(scratch: &Scratch, target: &mut Background, operf: &str) -> String {
+    let mut recorder = scratch.background(&format!("exec {operf}"));
+    recorder.expect("Profiler started");
+    target.nudge();
+    target.expect("done");
+    recorder.signal("INT");
+    recorder.finish()
+}
+
+/// Starts a program that prints `ready` and then waits for a nudge.
+fn start_waiting(scratch: &Scratch, script: &str) -> Background {
+    let mut target = scratch.background(script);
+    target.expect("ready");
+    target
+}
