@@ -149,16 +149,17 @@ impl Unwinding<'_, '_> {
         let is_c_library = [&b"libc."[..], b"libc-", b"libpthread", b"ld-musl"]
             .iter()
             .any(|name| image.path.base_name().starts_with(name));
-        // arm64's signal return stub comes with a rule that skips the interrupted function.
-        let may_have_wrong_rule = image.kind == ImageKind::Vdso;
+        // The vDSO's signal return stubs have no rules, or ones that skip the interrupted function.
+        let is_vdso = image.kind == ImageKind::Vdso;
         let Some((file, (table, go))) = locations.sources.unwind_tables(source) else {
             return Step::Unknown;
         };
-        let from_code =
-            || file_step(self.architecture, file, offset, is_next, *trusts_frame_pointers);
-        if may_have_wrong_rule
-            && let step = from_code()
-            && step.is_signal_frame()
+        let next = FileOffset(offset.0.wrapping_add((!is_next).into()));
+        if is_vdso
+            && let Some(step) = Step::signal_return(
+                self.architecture,
+                &file.binary.read_at(next, 16).unwrap_or_default(),
+            )
         {
             return step;
         }
@@ -171,7 +172,7 @@ impl Unwinding<'_, '_> {
                 starts_threads: is_c_library && !is_next && table.never_returns(offset),
             },
             Some(step) => step,
-            None => from_code(),
+            None => file_step(self.architecture, file, offset, is_next, *trusts_frame_pointers),
         }
     }
 
@@ -221,7 +222,9 @@ fn file_step(
     let function = file.symbols().lookup(offset);
     let is_at_entry = address.wrapping_sub(binary.entry()) < ENTRY_SIZE && binary.entry() != 0;
     if is_at_entry
-        && function.as_ref().is_none_or(|function| function.name.as_bytes().starts_with(b"_"))
+        && function.as_ref().is_none_or(|function| {
+            matches!(function.name.as_bytes(), b"_start" | b"_dl_start_user" | b"_dlstart")
+        })
     {
         return Step::Outermost;
     }

@@ -22,6 +22,9 @@ pub struct CodeAround<'a> {
 }
 
 pub fn step_from_code(architecture: Architecture, code: &CodeAround<'_>) -> Step {
+    if let Some(step) = Step::signal_return(architecture, code.after) {
+        return step;
+    }
     match architecture {
         Architecture::Arm64 => arm64(code),
         _ => x86(architecture, code),
@@ -67,8 +70,6 @@ fn x86(architecture: Architecture, code: &CodeAround<'_>) -> Step {
     const POP_BP: u8 = 0x5d;
     const LEAVE: u8 = 0xc9;
     const RET: u8 = 0xc3;
-    /// `mov $15, %rax; syscall`
-    const SIGNAL_RETURN: &[u8] = &[0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05];
     /// How far from its `push` or `ret` a prologue or epilogue can reach.
     const NEAR: usize = 24;
     // `mov %sp, %bp` in both encodings, and `sub $N, %sp`.
@@ -82,9 +83,6 @@ fn x86(architecture: Architecture, code: &CodeAround<'_>) -> Step {
         ),
     };
     let &CodeAround { before, after, .. } = code;
-    if after.starts_with(SIGNAL_RETURN) {
-        return Step::signal_return(architecture);
-    }
     if architecture == Architecture::X86_64
         && let Some(size) = bytes_freed_before_return(after)
     {
@@ -119,7 +117,9 @@ fn x86(architecture: Architecture, code: &CodeAround<'_>) -> Step {
     // Space that is reserved and not yet written can hold the return address of some earlier call.
     let may_hold_leftovers = find_last(&before[setup.unwrap_or(0)..], reservations).is_some();
     let body = code.in_body(setup.is_some());
-    if in_epilogue || in_prologue || !may_hold_leftovers {
+    // The usual prologue sets the frame up at once, after at most a landing pad and the push.
+    let is_set_up = code.starts_function && setup.is_some_and(|at| at <= 5);
+    if in_epilogue || (!is_set_up && (in_prologue || !may_hold_leftovers)) {
         on_top(body == Step::FramePointer)
     } else {
         body
@@ -127,8 +127,6 @@ fn x86(architecture: Architecture, code: &CodeAround<'_>) -> Step {
 }
 
 fn arm64(code: &CodeAround<'_>) -> Step {
-    /// `mov x8, #139; svc #0`
-    const SIGNAL_RETURN: [u32; 2] = [0xd280_1168, 0xd400_0001];
     let is_setup = |word: u32| word & 0xffc0_03ff == 0x9100_03fd; // add x29, sp, #N
     let saves_pair = |word: u32| word & 0xfe40_7fff == 0xa800_7bfd; // stp x29, x30, [sp...]
     let restores_pair = |word: u32| word & 0xfe40_7fff == 0xa840_7bfd; // ldp x29, x30, [sp...]
@@ -137,9 +135,6 @@ fn arm64(code: &CodeAround<'_>) -> Step {
         |word: u32| word & 0xfc00_0000 == 0x9400_0000 || word & 0xffff_fc1f == 0xd63f_0000;
     let before = || code.before.as_rchunks().1.iter().map(|&bytes| u32::from_le_bytes(bytes));
     let after = || code.after.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes));
-    if after().take(2).eq(SIGNAL_RETURN) {
-        return Step::signal_return(Architecture::Arm64);
-    }
     let has_setup = before().any(is_setup);
     if !code.is_innermost {
         return code.in_body(has_setup);

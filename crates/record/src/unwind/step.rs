@@ -72,17 +72,25 @@ impl Step {
         }
     }
 
-    /// The step out of a signal handler's return stub, through the context that the kernel saved.
-    pub fn signal_return(architecture: Architecture) -> Self {
-        // From `struct rt_sigframe`: where the registers start, and their order.
-        const X86_64: [u16; 17] = [8, 9, 10, 11, 12, 13, 14, 15, 5, 4, 6, 3, 1, 0, 2, 7, 16];
-        let (start, order): (i64, Vec<u16>) = match architecture {
-            Architecture::X86_64 => (40, X86_64.into()),
-            Architecture::Arm64 => (312, (0..=32).collect()),
-            Architecture::X86 => return Self::Unknown,
+    /// If `code` is the stub that signal handlers return to: the step through the saved context.
+    pub fn signal_return(architecture: Architecture, code: &[u8]) -> Option<Self> {
+        // The registers in the kernel's `struct sigcontext`, ending in the program counter.
+        const X86_64: &[u16] = &[8, 9, 10, 11, 12, 13, 14, 15, 5, 4, 6, 3, 1, 0, 2, 7, 16];
+        const X86: &[u16] = &[7, 6, 5, 4, 3, 2, 1, 0, u16::MAX, u16::MAX, 8];
+        let arm64: [u16; 33] = std::array::from_fn(|number| number as u16);
+        // Each stub only makes the system call `rt_sigreturn`, or on x86 the older `sigreturn`.
+        let (start, order) = match (architecture, code) {
+            (Architecture::X86_64, [0x48, 0xc7, 0xc0, 15, 0, 0, 0, 0x0f, 0x05, ..]) => (40, X86_64),
+            (Architecture::X86, [0x58, 0xb8, 119, 0, 0, 0, 0xcd, 0x80, ..]) => (20, X86),
+            (Architecture::X86, [0xb8, 173, 0, 0, 0, 0xcd, 0x80, ..]) => (176, X86),
+            (Architecture::Arm64, [0x68, 0x11, 0x80, 0xd2, 0x01, 0, 0, 0xd4, ..]) => {
+                (312, &arm64[..])
+            }
+            _ => return None,
         };
-        let slot = |index: usize| Saved::At(start + 8 * index as i64);
-        Self::from_rule(Rule {
+        let slot =
+            |index: usize| Saved::At(start + (architecture.word_size() as usize * index) as i64);
+        Some(Self::from_rule(Rule {
             frame_address: FrameAddress::Register(architecture.stack_pointer(), 0),
             return_address: slot(order.len() - 1),
             registers: order
@@ -91,7 +99,7 @@ impl Step {
                 .map(|(index, &register)| (register, slot(index)))
                 .collect(),
             is_signal_frame: true,
-        })
+        }))
     }
 
     pub fn is_signal_frame(&self) -> bool {

@@ -106,7 +106,9 @@ impl<'a> State<'a> {
             Step::Undecided { if_code_on_top, else_frame_pointer } => {
                 let top = self.register(stack_pointer).ok_or(Reach::NoRule)?;
                 let word = self.memory.word(top).ok_or(Reach::EndOfCopy)?;
-                match (code.is_code(word), if_code_on_top) {
+                // A frame pointer that points at the top has been set up, whatever it saved there.
+                let is_saved_frame = self.register(architecture.frame_pointer()) == Some(top);
+                match (code.is_code(word) && !is_saved_frame, if_code_on_top) {
                     (true, OnTop::ReturnAddress) => {
                         self.set(stack_pointer, top.checked_add(architecture.word_size()));
                         Ok(word)
