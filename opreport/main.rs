@@ -4,12 +4,13 @@ mod compare;
 mod flags;
 mod pictures;
 mod stack_views;
+mod xml;
 
 use std::process::ExitCode;
 
-use operf_analysis::{Axis, Request, Selection, Settings, Specification, difference};
+use operf_analysis::{Axis, Reach, Request, Selection, Settings, Specification, difference};
 use operf_cli::{Help, warning};
-use operf_input::{Loaded, Output};
+use operf_input::{Loaded, Output, report_binary_warnings};
 use operf_report::{write_difference, write_header, write_summary, write_symbols};
 
 use flags::{Flags, View};
@@ -28,6 +29,8 @@ fn main() -> ExitCode {
             (Some(old), _) => compare(&flags, old, &new),
             (None, _) => report(&flags, view, &new),
         };
+        // Binaries are opened as rows need them, so what was wrong with them is known only now.
+        report_binary_warnings(old.iter().chain([&new]).map(Selection::binaries));
         // Freeing a large profile piece by piece would only keep the user waiting.
         std::mem::forget(new);
         written
@@ -49,7 +52,15 @@ fn select(
     }
     specification.filter.exclude_dependent = flags.symbol.exclude_dependent;
     specification.timings_suffice = view == View::Picture(Picture::Viewer);
-    let Loaded { profile, binaries } = flags.source.load(&specification)?;
+    let Loaded { mut profile, binaries } = flags.source.load(&specification)?;
+    let reach = match view.is_of_stacks() || flags.listing_options().calls {
+        true => Reach::Callers,
+        false => Reach::Innermost,
+    };
+    binaries.name_functions(&mut profile, reach, settings.source_lines || flags.inline);
+    if flags.inline {
+        binaries.expand_inlined(&mut profile, reach);
+    }
     let selection = Selection::new(profile, binaries, settings);
     if selection.totals().is_empty() && !flags.symbol.include_symbols.is_empty() {
         warning("no sample is in a symbol of --include-symbols, which takes whole names");
@@ -74,7 +85,7 @@ fn report(flags: &Flags, view: View<'_>, selection: &Selection) -> anyhow::Resul
                 write_symbols(out, &selection.listing(&options), flags.layout())
             })
         }
-        View::Xml => anyhow::bail!("--xml is not available"),
+        View::Xml => xml::write(flags, selection),
         View::Comparison => anyhow::bail!(
             "a comparison needs two profiles\n\
              hint: name them in braces, as in {{ session:previous }} {{ session:current }}"

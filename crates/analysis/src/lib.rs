@@ -25,7 +25,7 @@ mod symbols;
 mod time_range;
 mod usage;
 
-pub use binaries::{Binaries, Demangle, SourceLine};
+pub use binaries::{Binaries, ImageFile, ImageSearch, SourceLine};
 pub use call_graph::Call;
 pub use columns::{Axis, Column, Merge, TooManyAxes};
 pub use comparison::{

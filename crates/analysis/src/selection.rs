@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::os::unix::ffi::OsStrExt;
 
-use crate::binaries::Demangle;
 use operf_profile::{
     EventId, ImageId, LocationId, Name, Profile, Rate, Sample, StackId, Table, Tally, TaskId,
 };
+use operf_symbols::Demangling;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::binaries::{Binaries, SourceLine};
@@ -26,7 +26,7 @@ pub struct Settings {
     /// Symbols whose samples do not count.
     pub exclude_symbols: Vec<String>,
     /// How names are spelt.
-    pub demangle: Demangle,
+    pub demangle: Demangling,
     /// Whether labels give paths instead of base names.
     pub long_filenames: bool,
     /// Whether labels give source lines, which opens the binaries.
@@ -114,7 +114,7 @@ impl Selection {
 
     /// The names by which a user may ask for a symbol: mangled, demangled, and as it is shown.
     fn spellings(&self, id: SymbolId) -> Vec<Box<str>> {
-        let mut styles = vec![Demangle::None, Demangle::Normal];
+        let mut styles = vec![Demangling::None, Demangling::Normal];
         styles.retain(|&style| style != self.settings.demangle);
         let others = styles.into_iter().map(|style| self.symbols()[id].spell(&self.profile, style));
         others.chain([self.name(id).into()]).collect()

@@ -1,12 +1,11 @@
 //! The rows of a report: which functions count as one, and what they are called.
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use crate::binaries::{Demangle, demangle};
 use operf_profile::{
     Function, FunctionId, ImageId, ImageKind, LocationId, Name, Profile, Table, define_id,
 };
+use operf_symbols::{Demangling, demangle};
 use rustc_hash::FxHashMap;
 
 use crate::binaries::SourceLine;
@@ -50,17 +49,18 @@ impl Symbol {
     }
 
     /// Its name in one line of safe text.
-    pub(crate) fn spell(&self, profile: &Profile, style: Demangle) -> Box<str> {
+    pub(crate) fn spell(&self, profile: &Profile, style: Demangling) -> Box<str> {
         let image = &profile.images[self.image];
-        let name: Cow<'_, str> = match self.kind {
-            SymbolKind::Function(id) => demangle(profile.functions[id].name.as_bytes(), style),
+        match self.kind {
+            SymbolKind::Function(id) => {
+                Name::printable(&demangle(profile.functions[id].name.as_bytes(), style)).into()
+            }
             SymbolKind::Unnamed => image.recorded_name().to_string().into(),
             SymbolKind::Application => {
                 format!("[{}]", Name::printable(image.path.base_name())).into()
             }
             SymbolKind::KernelEntry => "[kernel]".into(),
-        };
-        Name::printable(name.as_bytes()).into()
+        }
     }
 }
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
-use operf_analysis::Demangle;
 use operf_analysis::{Merge, Request, Settings, Specification, split_list};
+use operf_symbols::Demangling;
 
 /// The items of a list flag, however often it was given.
 pub fn list_items(values: &[OsString]) -> impl Iterator<Item = OsString> {
@@ -126,9 +126,9 @@ impl SymbolFlags {
             include_symbols: names(&self.include_symbols),
             exclude_symbols: names(&self.exclude_symbols),
             demangle: match self.demangle {
-                Spelling::None => Demangle::None,
-                Spelling::Normal => Demangle::Normal,
-                Spelling::Smart => Demangle::Smart,
+                Spelling::None => Demangling::None,
+                Spelling::Normal => Demangling::Normal,
+                Spelling::Smart => Demangling::Smart,
             },
             ..Settings::default()
         })

@@ -9,5 +9,5 @@ mod output;
 
 pub use flags::{SourceFlags, SymbolFlags, list_items, parse_threshold};
 pub use health::warn_about_runs;
-pub use load::{Loaded, narrow};
+pub use load::{Loaded, narrow, report_binary_warnings};
 pub use output::{Output, command_line, write_output};

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
-use operf_analysis::{Binaries, Filter, Specification};
+use anyhow::{Context, bail, ensure};
+use operf_analysis::{Binaries, Filter, ImageSearch, Specification};
 use operf_cli::{notice, warning};
+use operf_formats::oprofile::{ARCHIVE_SESSION_DIR, Tree};
 use operf_profile::{Profile, store};
 
-use crate::flags::SourceFlags;
+use crate::flags::{SourceFlags, list_items};
 use crate::health;
 
 const SYSTEM_SESSION_DIR: &str = "/var/lib/oprofile";
@@ -21,6 +22,15 @@ pub struct Loaded {
     pub binaries: Binaries,
 }
 
+/// Prints what could not be found or used, each thing once.
+pub fn report_binary_warnings<'a>(all: impl IntoIterator<Item = &'a Binaries>) {
+    all.into_iter()
+        .flat_map(Binaries::warnings)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .for_each(warning);
+}
+
 impl SourceFlags {
     /// Reads the sessions, says what they lost, and keeps the samples that match.
     pub fn load(&self, specification: &Specification) -> anyhow::Result<Loaded> {
@@ -28,7 +38,7 @@ impl SourceFlags {
         if has_samples(&profile) {
             narrow(&mut profile, &specification.filter)?;
         }
-        Ok(Loaded { profile, binaries: Binaries })
+        Ok(Loaded { profile, binaries: self.binaries(specification)? })
     }
 
     /// Like [`Self::load`], but with every sample of the sessions.
@@ -36,9 +46,9 @@ impl SourceFlags {
         let folders = self.session_folders(specification)?;
         let (mut profiles, mut warnings) = (Vec::new(), Vec::new());
         for folder in &folders {
-            let ours = store::read_session(folder)?;
-            warnings.extend(ours.warnings);
-            let mut found = vec![ours.profile];
+            let (ours, theirs) = (store::read_session(folder)?, Tree::read(folder)?);
+            let mut found = vec![ours.profile, theirs.profile()];
+            warnings.extend(ours.warnings.into_iter().chain(theirs.warnings));
             found.retain(|profile| {
                 !profile.runs.is_empty() || !profile.timed_runs.is_empty() || has_samples(profile)
             });
@@ -77,7 +87,7 @@ impl SourceFlags {
     pub fn session_dir(&self, specification: &Specification) -> PathBuf {
         let local = Path::new(store::DEFAULT_SESSION_DIR);
         match (&specification.archive, &self.session_dir) {
-            (Some(archive), _) => archive.join("var/lib/oprofile"),
+            (Some(archive), _) => archive.join(ARCHIVE_SESSION_DIR),
             (None, Some(named)) => named.clone(),
             _ if !local.exists() && Path::new(SYSTEM_SESSION_DIR).exists() => {
                 SYSTEM_SESSION_DIR.into()
@@ -102,6 +112,16 @@ impl SourceFlags {
             "no sample files found: every session is excluded\nhint: name another with session:NAME"
         );
         Ok(folders)
+    }
+
+    /// Where the specification's binaries are looked for.
+    pub fn binaries(&self, specification: &Specification) -> anyhow::Result<Binaries> {
+        let real = |root: &PathBuf| {
+            root.canonicalize().with_context(|| format!("cannot look under {}", root.display()))
+        };
+        let root = self.root.as_ref().or(specification.archive.as_ref()).map(real).transpose()?;
+        let image_path = list_items(&self.image_path).map(PathBuf::from).collect();
+        Ok(Binaries::new(ImageSearch { root, image_path }))
     }
 }
 

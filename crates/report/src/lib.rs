@@ -1,5 +1,6 @@
 //! Renders selections as text, XML, folded stacks, a flame graph and the viewer.
 
+pub mod annotate;
 mod cells;
 mod comparison;
 mod flamegraph;
@@ -11,6 +12,7 @@ mod stack_views;
 mod subject;
 mod summary;
 mod symbols;
+mod xml;
 
 use std::io::{self, Write};
 
@@ -26,6 +28,7 @@ pub use stack_views::{write_callers, write_functions, write_tree};
 pub use subject::Subject;
 pub use summary::write_summary;
 pub use symbols::{write_difference, write_symbols};
+pub use xml::{XmlRequest, write_xml};
 
 /// The choices that shape a text report without changing its rows.
 #[derive(Clone, Copy, Debug, Default)]

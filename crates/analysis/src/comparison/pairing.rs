@@ -4,9 +4,9 @@ use operf_profile::{Name, Table, define_id};
 use operf_symbols::Demangling;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::binaries::demangle;
 use crate::selection::Selection;
 use crate::symbols::{Symbol, SymbolId, SymbolKind};
+use operf_symbols::demangle;
 
 define_id!(
     /// A function as both profiles know it: a row of [`Pairing::names`].
@@ -77,7 +77,7 @@ fn role(side: &Selection, symbol: &Symbol) -> Role {
         // Demangling drops Rust's hashes, which change with each build.
         SymbolKind::Function(id) => {
             let name = side.profile().functions[id].name.as_bytes();
-            Role::Function(operf_symbols::demangle(original(name), Demangling::Normal).into())
+            Role::Function(demangle(original(name), Demangling::Normal).into())
         }
         SymbolKind::Application => Role::Application,
         SymbolKind::KernelEntry => Role::KernelEntry,
@@ -88,10 +88,11 @@ fn role(side: &Selection, symbol: &Symbol) -> Role {
 fn pair_name(side: &Selection, id: SymbolId) -> PairName {
     let symbol = &side.symbols()[id];
     let label = side.label(symbol.image, id);
-    let function = symbol.function(side.profile()).map_or(label.name.into(), |function| {
-        demangle(original(function.name.as_bytes()), side.settings().demangle)
-    });
-    let function = Name::printable(function.as_bytes()).into_owned();
+    let function =
+        symbol.function(side.profile()).map_or(label.name.as_bytes().into(), |function| {
+            demangle(original(function.name.as_bytes()), side.settings().demangle)
+        });
+    let function = Name::printable(&function).into_owned();
     PairName { function, image: label.image.into() }
 }
 

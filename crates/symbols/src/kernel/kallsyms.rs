@@ -33,6 +33,14 @@ pub(super) fn modules(proc: &Path) -> Vec<Module> {
     text.lines().filter_map(parse).collect()
 }
 
+/// The address of the first symbol of this name.
+pub(super) fn address_of(proc: &Path, name: &[u8]) -> Option<u64> {
+    let lines = BufReader::new(open_regular(&proc.join("kallsyms")).ok()?).split(b'\n');
+    lines
+        .map_while(Result::ok)
+        .find_map(|line| Some(Line::parse(&line).filter(|line| line.name == name)?.address))
+}
+
 /// What can be learnt quickly, and changes whenever the lasting symbols do.
 pub(super) struct Boot {
     id: Option<String>,

@@ -111,6 +111,11 @@ impl KernelSymbols {
         self.lasting.summary.text_base
     }
 
+    /// The address of `_stext`, from which OProfile's files count.
+    pub fn code_base(&self) -> Option<u64> {
+        kallsyms::address_of(&self.paths.proc, b"_stext")
+    }
+
     /// The function that holds `address`. An address in no known image may cause a fresh read.
     pub fn lookup(&mut self, address: u64) -> Option<KernelSymbol> {
         if let Ok(found) = self.index_for(address)?.lookup(address) {

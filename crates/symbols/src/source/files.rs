@@ -1,9 +1,10 @@
 //! The files over which a binary's DWARF may be spread.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use addr2line::SplitDwarfLoad;
@@ -19,6 +20,8 @@ pub(super) struct DwarfFiles {
     main: Arc<Binary>,
     search: DebugSearch,
     package: OnceCell<Option<DwarfPackage<Reader>>>,
+    /// The files other than the binary that have been read.
+    pub used: RefCell<BTreeSet<PathBuf>>,
 }
 
 impl DwarfFiles {
@@ -28,7 +31,13 @@ impl DwarfFiles {
         } else {
             Arc::new(search.candidates(&binary).find(Binary::has_dwarf)?)
         };
-        Some(Self { binary, main, search: search.clone(), package: OnceCell::new() })
+        let separate = (!Arc::ptr_eq(&binary, &main)).then(|| main.path().to_owned());
+        let used = RefCell::new(separate.into_iter().collect());
+        Some(Self { binary, main, search: search.clone(), package: OnceCell::new(), used })
+    }
+
+    fn note_use(&self, file: &Binary) {
+        self.used.borrow_mut().insert(file.path().to_owned());
     }
 
     /// The main file's sections, with those that `dwz` moved to a shared file.
@@ -49,7 +58,9 @@ impl DwarfFiles {
         // A relative name counts from the real file, and `.build-id` holds only links to that.
         let real = self.main.path().canonicalize().unwrap_or_else(|_| self.main.path().into());
         let path = real.parent()?.join(as_path(&name));
-        self.search.by_build_id(&id).next().or_else(|| self.open(&path).find(is_wanted))
+        let found =
+            self.search.by_build_id(&id).next().or_else(|| self.open(&path).find(is_wanted));
+        found.inspect(|file| self.note_use(file))
     }
 
     /// The unit that `-gsplit-dwarf` left in a `.dwp` or `.dwo` file.
@@ -66,7 +77,7 @@ impl DwarfFiles {
             let mut dwarf = read_dwarf(&file, SectionId::dwo_name)?;
             dwarf.make_dwo(&load.parent);
             let unit = dwarf.unit(dwarf.units().next().ok()??).ok()?;
-            (unit.dwo_id == Some(load.dwo_id)).then_some(dwarf)
+            (unit.dwo_id == Some(load.dwo_id)).then_some(dwarf).inspect(|_| self.note_use(&file))
         })
     }
 
@@ -75,7 +86,7 @@ impl DwarfFiles {
         let file = paths.iter().find_map(|path| self.open(path).next())?;
         let load = |id: SectionId| Ok::<_, gimli::Error>(read_section(&file, id, id.dwo_name()));
         let package = DwarfPackage::load(load, Reader::new(Arc::default(), file.endian())).ok()?;
-        file.is_unchanged().then_some(package)
+        file.is_unchanged().then_some(package).inspect(|_| self.note_use(&file))
     }
 
     /// The files at `path` under the roots, and then as it stands.

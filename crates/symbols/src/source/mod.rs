@@ -55,6 +55,12 @@ impl SourceMap {
         self.context().is_some()
     }
 
+    /// The files besides the binary that the answers so far have needed.
+    pub fn separate_files(&self) -> Vec<std::path::PathBuf> {
+        self.context();
+        self.files.iter().flat_map(|files| files.used.borrow().clone()).collect()
+    }
+
     /// The last row of the line table for `address`, so inlined code gives its own file.
     pub fn line(&self, address: u64) -> Option<SourceLine> {
         source_line(self.context_for(address)?.find_location(address).ok()??)

@@ -1,0 +1,127 @@
+//! Finds and decodes the sample files of a session.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use operf_profile::{Profile, store};
+use walkdir::WalkDir;
+
+use super::convert::Converter;
+use super::names::SampleName;
+use super::{Abi, NAMES_FILE, STATS_FOLDER, SampleFile, TREE_FOLDERS, read_file};
+
+/// A session's tree could not be listed.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}: {cause}\nhint: a session can be read only by its owner", path.display())]
+pub struct TreeError {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+/// The sample files in a session's folder. A folder that holds only our own runs has none.
+#[derive(Debug, Default)]
+pub struct Tree {
+    pub(super) folder: PathBuf,
+    /// Each with its path from the folder; flat files first.
+    pub(super) files: Vec<(SampleName, SampleFile, PathBuf)>,
+    /// The files that name JIT code, with paths from the folder.
+    pub(super) jit_objects: Vec<PathBuf>,
+    /// The content of [`NAMES_FILE`].
+    pub(super) names: Option<Profile>,
+    /// One for each file that was left out.
+    pub warnings: Vec<String>,
+}
+
+impl Tree {
+    /// Reads a folder such as `oprofile_data/samples/current`.
+    pub fn read(folder: &Path) -> Result<Self, TreeError> {
+        let mut tree = Self { folder: folder.into(), ..Self::default() };
+        let abi = Abi::host();
+        for top in TREE_FOLDERS.map(|name| folder.join(name)).iter().filter(|top| top.is_dir()) {
+            for entry in WalkDir::new(top).sort_by_file_name() {
+                match entry {
+                    Ok(entry) if entry.file_type().is_dir() => {}
+                    Ok(entry) => tree.add(entry.path(), &abi),
+                    Err(cause) if cause.depth() > 0 => tree.warnings.push(cause.to_string()),
+                    Err(cause) => return Err(TreeError { path: top.clone(), cause: cause.into() }),
+                }
+            }
+        }
+        tree.files.sort_by(|a, b| a.0.cmp(&b.0));
+        if !tree.files.is_empty() {
+            tree.read_names();
+        }
+        Ok(tree)
+    }
+
+    fn add(&mut self, path: &Path, abi: &Abi) {
+        let relative = path.strip_prefix(&self.folder).unwrap_or(path).to_owned();
+        if path.extension().is_some_and(|extension| extension == "jo") {
+            return self.jit_objects.push(relative);
+        }
+        let read = || -> Result<_, Box<dyn std::error::Error>> {
+            let name = SampleName::parse(&relative).ok_or("it is not named like a sample file")?;
+            Ok((name, SampleFile::decode(&read_file(path)?, abi)?))
+        };
+        match read() {
+            Ok((name, file)) => self.files.push((name, file, relative)),
+            Err(cause) => self.warnings.push(format!("{} is left out: {cause}", path.display())),
+        }
+    }
+
+    fn read_names(&mut self) {
+        let path = self.folder.join(NAMES_FILE);
+        let read = || -> Result<_, Box<dyn std::error::Error>> {
+            Ok(store::read_bytes(&read_file(&path)?, &path)?)
+        };
+        match path.exists().then(read) {
+            Some(Ok(session)) if session.warnings.is_empty() => self.names = Some(session.profile),
+            Some(Ok(_)) => {
+                self.warnings.push(format!("{} is left out: it is damaged", path.display()))
+            }
+            Some(Err(cause)) => {
+                self.warnings.push(format!("{} is left out: {cause}", path.display()))
+            }
+            None => {}
+        }
+    }
+
+    /// The sum of the files. Only exported trees and JIT code come with names.
+    pub fn profile(&self) -> Profile {
+        if self.files.is_empty() {
+            return Profile::default();
+        }
+        let mut converter = Converter::new(self);
+        self.files.iter().for_each(|(name, file, _)| converter.add(name, file));
+        converter.finish()
+    }
+
+    /// The files that a copy needs, with paths from the folder, if it is to hold the sample files
+    /// that `keep` leaves in a profile.
+    pub fn files_for(&self, keep: impl FnOnce(&mut Profile)) -> Vec<PathBuf> {
+        if self.files.is_empty() {
+            return Vec::new();
+        }
+        let mut converter = Converter::new(self);
+        let files = self.files.iter().zip(0..);
+        let stand_ins = files.map(|((name, file, _), index)| converter.stand_in(name, file, index));
+        let samples = stand_ins.collect();
+        let mut profile = Profile { samples, ..converter.finish() };
+        keep(&mut profile);
+        let kept = profile.samples.iter().map(|sample| &self.files[sample.tally.count as usize].2);
+        let mut paths: Vec<PathBuf> = kept.cloned().collect();
+        let is_needed = |object: &&PathBuf| {
+            object.parent().is_some_and(|label| paths.iter().any(|path| path.starts_with(label)))
+        };
+        let objects: Vec<_> = self.jit_objects.iter().filter(is_needed).cloned().collect();
+        if !paths.is_empty() {
+            let stats = WalkDir::new(self.folder.join(STATS_FOLDER)).sort_by_file_name();
+            let stats = stats.into_iter().flatten().filter(|entry| entry.file_type().is_file());
+            paths.extend(
+                stats.flat_map(|entry| entry.path().strip_prefix(&self.folder).map(PathBuf::from)),
+            );
+            paths.extend(objects.into_iter().chain(self.names.as_ref().map(|_| NAMES_FILE.into())));
+        }
+        paths
+    }
+}

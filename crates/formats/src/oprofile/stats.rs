@@ -1,0 +1,51 @@
+//! The `stats` folder of a session: a file for each kind of loss.
+
+use std::path::{Path, PathBuf};
+
+use operf_profile::{Losses, Outcome};
+
+use super::{STATS_FOLDER, read_file};
+
+const BY_KERNEL: &str = "lost_records_by_kernel";
+const THROTTLED: &str = "throttled";
+/// `lost_bt_no_mapping` is not here, as it counts frames and not samples.
+const LOST_SAMPLES: [&str; 8] = [
+    "lost_invalid_domain",
+    "lost_kernel",
+    "lost_samplefile",
+    "lost_no_mapping",
+    "lost_no_app_for_kernel_sample",
+    "lost_no_app_for_user_sample",
+    "lost_invalid_hypervisor_addr",
+    BY_KERNEL,
+];
+
+/// The losses of a session. A file that is absent stands for 0.
+pub(super) fn read(session: &Path) -> Losses {
+    let folder = session.join(STATS_FOLDER);
+    let number =
+        |name| str::from_utf8(&read_file(&folder.join(name)).ok()?).ok()?.trim().parse().ok();
+    let throttled = std::fs::read_dir(folder.join(THROTTLED)).into_iter().flatten().flatten();
+    let mut throttled: Vec<_> =
+        throttled.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    throttled.sort();
+    let samples = LOST_SAMPLES.into_iter().filter_map(number).fold(0, u64::saturating_add);
+    Losses { samples, throttled, ..Losses::default() }
+}
+
+/// The files that describe the losses of these runs, with paths from the session's folder.
+pub(super) fn files<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Vec<(PathBuf, Vec<u8>)> {
+    let folder = Path::new(STATS_FOLDER);
+    let (mut files, mut lost, mut total) = (Vec::new(), 0_u64, 0_u64);
+    for Outcome { samples, losses, .. } in outcomes {
+        lost = lost.saturating_add(losses.samples);
+        total = total.saturating_add(*samples).saturating_add(losses.samples);
+        let names = losses.throttled.iter().map(|event| event.replace(['.', '/', '\0'], "_"));
+        files.extend(names.map(|name| (folder.join(THROTTLED).join(name), Vec::new())));
+    }
+    if lost > 0 {
+        let numbers = [(BY_KERNEL, lost), ("total_samples", total)];
+        files.extend(numbers.map(|(name, number)| (folder.join(name), number.to_string().into())));
+    }
+    files
+}

@@ -1,0 +1,97 @@
+//! The output of `objdump -d`, with figures.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, Write};
+use std::ops::Range;
+
+use operf_analysis::{Counts, Row};
+
+use super::Annotator;
+
+/// A stretch of code that belongs to one row.
+#[derive(Clone, Debug)]
+pub struct Span<'a> {
+    /// As a disassembler shows them.
+    pub addresses: Range<u64>,
+    /// The row, if its comment belongs at the first address.
+    pub starts: Option<&'a Row<'a>>,
+}
+
+/// What to show of one run of `objdump`.
+#[derive(Debug, Default)]
+pub struct Disassembly<'a> {
+    /// By first address.
+    pub spans: BTreeMap<u64, Span<'a>>,
+    /// The samples that no instruction has shown yet, by address.
+    pub samples: BTreeMap<u64, &'a Counts>,
+}
+
+fn hexadecimal(digits: &[u8]) -> Option<u64> {
+    u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+}
+
+/// The address of `  401150:<tab>mov ...`.
+fn instruction_address(line: &[u8]) -> Option<u64> {
+    let colon = line.iter().position(|&byte| byte == b':')?;
+    hexadecimal(line[..colon].trim_ascii_start()).filter(|_| line.get(colon + 1) == Some(&b'\t'))
+}
+
+/// The address of `0000000000401150 <name>:`.
+fn label_address(line: &[u8]) -> Option<u64> {
+    let space = line.iter().position(|&byte| byte == b' ')?;
+    hexadecimal(&line[..space])
+        .filter(|_| line[space..].starts_with(b" <") && line.ends_with(b">:"))
+}
+
+impl Annotator<'_> {
+    /// Copies the parts of `listing` that lie in the spans, and takes their samples.
+    pub fn write_assembly(
+        &self,
+        out: &mut impl Write,
+        listing: impl BufRead,
+        disassembly: &mut Disassembly<'_>,
+    ) -> io::Result<()> {
+        // Labels and source lines belong to the instruction after them.
+        let mut waiting: Vec<Vec<u8>> = Vec::new();
+        for line in listing.split(b'\n') {
+            let line = line?;
+            let Some(address) = instruction_address(&line) else {
+                waiting.push(line);
+                continue;
+            };
+            let before = disassembly.spans.range(..=address).next_back();
+            if let Some((_, span)) = before.filter(|(_, span)| span.addresses.contains(&address)) {
+                let starts = span.starts.filter(|_| span.addresses.start == address);
+                self.write_introduction(out, &waiting, address, starts)?;
+                self.write_margin(out, disassembly.samples.remove(&address))?;
+                out.write_all(&line)?;
+                writeln!(out)?;
+            }
+            waiting.clear();
+        }
+        Ok(())
+    }
+
+    fn write_introduction(
+        &self,
+        out: &mut impl Write,
+        lines: &[Vec<u8>],
+        address: u64,
+        mut starts: Option<&Row<'_>>,
+    ) -> io::Result<()> {
+        for line in lines {
+            let row = starts.take_if(|_| label_address(line) == Some(address));
+            if row.is_none() {
+                self.write_margin(out, None)?;
+            }
+            out.write_all(line)?;
+            self.end_line(out, row.as_slice())?;
+        }
+        // `objdump` does not know the names that came from elsewhere than the file's own table.
+        if let Some(row) = starts {
+            write!(out, "{address:016x} <{}>:", row.label.name)?;
+            self.end_line(out, &[row])?;
+        }
+        Ok(())
+    }
+}

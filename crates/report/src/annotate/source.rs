@@ -1,0 +1,54 @@
+//! One source file, line by line.
+
+use std::io::{self, Write};
+
+use operf_analysis::SourceFile;
+use operf_profile::Name;
+
+use super::{Annotator, write_comment};
+
+impl Annotator<'_> {
+    /// Writes the comment that gives a file's total.
+    pub fn write_banner(&self, out: &mut impl Write, file: &SourceFile<'_>) -> io::Result<()> {
+        let title = format!("Total samples for file : \"{}\"", Name::from(&*file.path));
+        write_comment(out, &[title, String::new(), self.figures(&file.counts)])?;
+        writeln!(out)?;
+        if let Some(line) = file.lines.get(&0).filter(|line| !line.counts.is_empty()) {
+            write!(out, "<credited to line zero> ")?;
+            self.write_margin(out, Some(&line.counts))?;
+        }
+        writeln!(out)
+    }
+
+    /// Writes the file's lines, and then the figures of any lines past the last.
+    pub fn write_source(
+        &self,
+        out: &mut impl Write,
+        file: &SourceFile<'_>,
+        lines: &[&[u8]],
+    ) -> io::Result<()> {
+        let mut last = 0;
+        for (text, number) in lines.iter().zip(1..u32::MAX) {
+            let line = file.lines.get(&number);
+            self.write_margin(out, line.map(|line| &line.counts))?;
+            out.write_all(text)?;
+            self.end_line(out, line.map_or(&[], |line| &line.symbols))?;
+            last = number;
+        }
+        file.lines.range(last + 1..).try_for_each(|(number, line)| {
+            self.write_margin(out, Some(&line.counts))?;
+            write!(out, "<line {number}>")?;
+            self.end_line(out, &line.symbols)
+        })
+    }
+
+    /// For a file that cannot be read: the comments of the symbols that start in it.
+    pub fn write_symbol_comments(
+        &self,
+        out: &mut impl Write,
+        file: &SourceFile<'_>,
+    ) -> io::Result<()> {
+        let mut starts = file.lines.values().filter(|line| !line.symbols.is_empty());
+        starts.try_for_each(|line| self.end_line(out, &line.symbols))
+    }
+}

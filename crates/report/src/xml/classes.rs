@@ -1,0 +1,105 @@
+//! How the XML tells columns apart: by thread, and within a thread by class.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+
+use operf_analysis::{Column, Counts};
+use operf_profile::Tally;
+
+use super::element::{Document, tag};
+
+/// A process and one of its threads; `None` where they are not separate.
+pub(super) type Thread = (Option<u32>, Option<u32>);
+
+/// The mask, event, count and CPU of a column.
+type Class<'a> = (u32, &'a str, u64, Option<u32>);
+
+fn class_of(column: &Column) -> Class<'_> {
+    (column.event.unit_mask, &column.event.name, column.count, column.cpu)
+}
+
+pub(super) struct Classes<'a> {
+    columns: &'a [Column],
+    classes: Vec<Class<'a>>,
+    /// The first column of each event and count.
+    events: Vec<&'a Column>,
+    /// The columns of each thread, by class.
+    by_thread: BTreeMap<Thread, Vec<usize>>,
+    has_cpus: bool,
+    has_masks: bool,
+}
+
+impl<'a> Classes<'a> {
+    pub fn of(columns: &'a [Column]) -> Self {
+        let classes = Vec::from_iter(columns.iter().map(class_of).collect::<BTreeSet<_>>());
+        let mut by_class: Vec<_> = columns.iter().enumerate().collect();
+        by_class.sort_by_key(|(_, column)| class_of(column));
+        let mut by_thread = BTreeMap::<_, Vec<_>>::new();
+        for &(index, column) in &by_class {
+            by_thread.entry((column.tgid, column.tid)).or_default().push(index);
+        }
+        let mut events: Vec<_> = by_class.into_iter().map(|(_, column)| column).collect();
+        let mut seen = BTreeSet::new();
+        events.retain(|column| seen.insert((&column.event.name, column.count)));
+        let has_cpus = columns.iter().any(|column| column.cpu != columns[0].cpu);
+        let has_masks = columns.iter().any(|column| column.event.unit_mask != 0);
+        Self { columns, classes, events, by_thread, has_cpus, has_masks }
+    }
+
+    fn are_shown(&self) -> bool {
+        self.has_cpus || self.has_masks || self.events.len() > 1
+    }
+
+    pub fn thread_of(&self, column: usize) -> Thread {
+        (self.columns[column].tgid, self.columns[column].tid)
+    }
+
+    /// Writes `setup`, and `classes` if there is a reason for them.
+    pub fn write_setup(&self, document: &mut Document<impl Write>) -> io::Result<()> {
+        document.open(tag("setup"))?;
+        for (id, Column { event, count, .. }) in self.events.iter().enumerate() {
+            let setup = tag("eventsetup").with("id", id).with("eventname", &event.name);
+            document.empty(setup.with("unitmask", event.unit_mask).with("setupcount", count))?;
+        }
+        document.close()?;
+        if !self.are_shown() {
+            return Ok(());
+        }
+        document.open(tag("classes"))?;
+        for (index, &(mask, name, count, cpu)) in self.classes.iter().enumerate() {
+            let event = self.events.iter().position(|c| c.event.name == name && c.count == count);
+            document.empty(
+                tag("class")
+                    .with("name", format_args!("c{index}"))
+                    .with_some("cpu", cpu.filter(|_| self.has_cpus))
+                    .with_some("event", event.filter(|_| self.events.len() > 1))
+                    .with_some("mask", self.has_masks.then_some(mask)),
+            )?;
+        }
+        document.close()
+    }
+
+    /// The columns of `thread` that have samples, in the order of their classes.
+    pub fn within(&self, counts: &Counts, thread: Thread) -> impl Iterator<Item = (usize, Tally)> {
+        let columns = self.by_thread.get(&thread).into_iter().flatten();
+        columns.map(|&column| (column, counts.get(column))).filter(|(_, tally)| tally.count > 0)
+    }
+
+    /// Writes a `count` for each column of `thread` that has samples.
+    /// With `always_classed`, one without a class gets an empty attribute.
+    pub fn write_counts(
+        &self,
+        document: &mut Document<impl Write>,
+        counts: &Counts,
+        thread: Thread,
+        always_classed: bool,
+    ) -> io::Result<()> {
+        self.within(counts, thread).try_for_each(|(column, Tally { count, .. })| {
+            let class =
+                self.classes.partition_point(|&class| class < class_of(&self.columns[column]));
+            let name =
+                self.are_shown().then(|| format!("c{class}")).or(always_classed.then(String::new));
+            document.text(tag("count").with_some("class", name), &count.to_string())
+        })
+    }
+}

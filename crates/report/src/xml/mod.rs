@@ -1,0 +1,235 @@
+//! OProfile's XML report, as `schemas/opreport.xsd` describes it.
+
+mod classes;
+mod element;
+mod tables;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+
+use indexmap::IndexMap;
+use operf_analysis::{Call, Counts, Listing, Row, Selection, SymbolId};
+use operf_profile::{ImageId, Name};
+
+use crate::header::machine;
+use classes::{Classes, Thread};
+use element::{Document, Tag, tag};
+use tables::Tables;
+
+/// What the XML says of the command that made it, and which optional parts it has.
+#[derive(Clone, Debug, Default)]
+pub struct XmlRequest {
+    /// The command line.
+    pub title: String,
+    /// The attributes of `options`.
+    pub options: Vec<(&'static str, String)>,
+    /// Whether symbols have their files and lines.
+    pub source_lines: bool,
+    /// Whether the tables of addresses and of code are written.
+    pub details: bool,
+}
+
+/// Rows by image, in the order of the listing.
+type Modules<'a> = IndexMap<ImageId, Vec<&'a Row<'a>>>;
+
+struct Report<'a, W> {
+    document: Document<W>,
+    listing: &'a Listing<'a>,
+    classes: Classes<'a>,
+    tables: Tables<'a>,
+}
+
+/// Writes a listing that is sorted by application and image.
+pub fn write_xml(
+    out: &mut impl Write,
+    listing: &Listing<'_>,
+    request: &XmlRequest,
+) -> io::Result<()> {
+    let selection = listing.selection;
+    let classes = Classes::of(selection.columns());
+    let mut document = Document::start(out)?;
+    document.open(profile_tag(selection).with("title", &request.title))?;
+    document.empty(
+        request.options.iter().fold(tag("options"), |tag, (name, value)| tag.with(name, value)),
+    )?;
+    classes.write_setup(&mut document)?;
+    let mut report = Report { document, listing, classes, tables: Tables::default() };
+    if selection.columns().iter().any(|column| column.tgid.is_some()) {
+        report.write_processes()?;
+    } else {
+        report.write_binaries()?;
+    }
+    let Report { mut document, classes, tables, .. } = report;
+    tables.write_symbols(&mut document, listing, request.source_lines)?;
+    if request.details {
+        tables.write_details(&mut document, listing, &classes)?;
+        tables.write_bytes(&mut document, selection)?;
+    }
+    document.close()
+}
+
+fn profile_tag(selection: &Selection) -> Tag {
+    let (cpu_type, mhz) = machine(selection).map_or(("", 0.0), |m| (&*m.cpu_type, m.cpu_mhz));
+    let (architecture, processor) = cpu_type.split_once('/').unwrap_or((cpu_type, ""));
+    let highest_cpu = selection.columns().iter().filter_map(|column| column.cpu).max();
+    tag("profile")
+        .with("schemaversion", "3.1")
+        .with("cputype", architecture)
+        .with("processor", processor)
+        .with_some(
+            "separatedcpus",
+            highest_cpu.filter(|&cpu| cpu > 0).map(|cpu| u64::from(cpu) + 1),
+        )
+        .with("mhz", format_args!("{mhz:.2}"))
+}
+
+fn id_or_all(id: Option<u32>) -> String {
+    id.map_or("all".into(), |id| id.to_string())
+}
+
+impl<'a, W: Write> Report<'a, W> {
+    fn image_of(&self, symbol: SymbolId) -> ImageId {
+        self.listing.selection.symbols()[symbol].image
+    }
+
+    fn image_name(&self, image: ImageId) -> Name {
+        self.listing.selection.profile().images[image].recorded_name()
+    }
+
+    fn write_binaries(&mut self) -> io::Result<()> {
+        let mut applications = IndexMap::<ImageId, Modules<'a>>::new();
+        for row in &self.listing.rows {
+            let modules = applications.entry(row.application).or_default();
+            modules.entry(self.image_of(row.symbol)).or_default().push(row);
+        }
+        for (application, mut modules) in applications {
+            self.document.open(tag("binary").with("name", self.image_name(application)))?;
+            self.write_rows(
+                &modules.shift_remove(&application).unwrap_or_default(),
+                (None, None),
+                false,
+            )?;
+            self.write_modules(&modules, (None, None))?;
+            self.document.close()?;
+        }
+        Ok(())
+    }
+
+    /// A process that executed several programs has an element for each.
+    fn write_processes(&mut self) -> io::Result<()> {
+        let mut processes = BTreeMap::<_, IndexMap<ImageId, BTreeMap<Thread, Modules<'a>>>>::new();
+        for row in &self.listing.rows {
+            let counts = [&row.counts, &row.callers_total, &row.callees_total];
+            let columns = counts.into_iter().flat_map(Counts::iter).map(|(column, _)| column);
+            for thread in
+                columns.map(|column| self.classes.thread_of(column)).collect::<BTreeSet<_>>()
+            {
+                let threads =
+                    processes.entry(thread.0).or_default().entry(row.application).or_default();
+                threads
+                    .entry(thread)
+                    .or_default()
+                    .entry(self.image_of(row.symbol))
+                    .or_default()
+                    .push(row);
+            }
+        }
+        for (tgid, applications) in processes {
+            for (application, threads) in applications {
+                let process = tag("process").with("pid", id_or_all(tgid));
+                self.document.open(process.with("name", self.image_name(application)))?;
+                // OProfile repeats each thread's counts here, and parsers add them up.
+                for (&thread, modules) in &threads {
+                    self.write_sum(modules.values().flatten(), thread)?;
+                }
+                for (&thread, modules) in &threads {
+                    self.document.open(tag("thread").with("tid", id_or_all(thread.1)))?;
+                    self.write_sum(modules.values().flatten(), thread)?;
+                    self.write_modules(modules, thread)?;
+                    self.document.close()?;
+                }
+                self.document.close()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_counts(&mut self, counts: &Counts, thread: Thread) -> io::Result<()> {
+        self.classes.write_counts(&mut self.document, counts, thread, false)
+    }
+
+    fn write_sum<'r>(
+        &mut self,
+        rows: impl Iterator<Item = &'r &'a Row<'a>>,
+        thread: Thread,
+    ) -> io::Result<()>
+    where
+        'a: 'r,
+    {
+        let mut sum = Counts::default();
+        let cells = rows.flat_map(|row| self.classes.within(&row.counts, thread));
+        cells.for_each(|(column, tally)| sum.add(column, tally));
+        self.write_counts(&sum, thread)
+    }
+
+    fn write_modules(&mut self, modules: &Modules<'a>, thread: Thread) -> io::Result<()> {
+        modules.iter().try_for_each(|(&image, rows)| {
+            self.document.open(tag("module").with("name", self.image_name(image)))?;
+            self.write_rows(rows, thread, true)?;
+            self.document.close()
+        })
+    }
+
+    fn write_rows(
+        &mut self,
+        rows: &[&'a Row<'a>],
+        thread: Thread,
+        in_module: bool,
+    ) -> io::Result<()> {
+        self.write_sum(rows.iter(), thread)?;
+        for row in rows {
+            let details = row.details.iter();
+            let details = details
+                .filter(|detail| self.classes.within(&detail.counts, thread).next().is_some());
+            let symbol = tag("symbol").with("idref", self.tables.id(row.symbol));
+            let range = self.tables.add_details(row.symbol, thread, details);
+            let symbol = symbol.with_some("detaillo", range.map(|range| range.0));
+            self.document.open(symbol.with_some("detailhi", range.map(|range| range.1)))?;
+            if self.listing.has_calls {
+                self.write_calls("callers", &row.callers, thread, in_module)?;
+                self.write_calls("callees", &row.callees, thread, in_module)?;
+            }
+            self.write_counts(&row.counts, thread)?;
+            self.document.close()?;
+        }
+        Ok(())
+    }
+
+    fn write_calls(
+        &mut self,
+        name: &'static str,
+        calls: &[Call],
+        thread: Thread,
+        in_module: bool,
+    ) -> io::Result<()> {
+        self.document.open(tag(name))?;
+        for call in calls {
+            if !call.is_self && self.classes.within(&call.counts, thread).next().is_none() {
+                continue;
+            }
+            if in_module {
+                self.document.open(
+                    tag("module").with("name", self.image_name(self.image_of(call.symbol))),
+                )?;
+            }
+            let symbol = tag("symbol").with("idref", self.tables.id(call.symbol));
+            self.document.open(symbol.with_some("self", call.is_self.then_some("true")))?;
+            self.write_counts(&call.counts, thread)?;
+            self.document.close()?;
+            if in_module {
+                self.document.close()?;
+            }
+        }
+        self.document.close()
+    }
+}

@@ -1,0 +1,122 @@
+//! The tables that end the XML: symbols, their addresses and their code.
+
+use std::io::{self, Write};
+
+use indexmap::IndexMap;
+use operf_analysis::{Detail, Listing, Selection, SymbolId};
+use rustc_hash::FxBuildHasher;
+
+use super::classes::{Classes, Thread};
+use super::element::{Document, tag};
+use crate::cells::address_digits;
+
+/// The symbols in order of first mention, which gives their ids, each with its addresses.
+#[derive(Default)]
+pub(super) struct Tables<'a>(IndexMap<SymbolId, Vec<(Thread, &'a Detail)>, FxBuildHasher>);
+
+fn digits(listing: &Listing<'_>) -> usize {
+    address_digits(listing.rows.iter().map(|row| row.label.address))
+}
+
+impl<'a> Tables<'a> {
+    pub fn id(&mut self, symbol: SymbolId) -> usize {
+        let entry = self.0.entry(symbol);
+        let id = entry.index();
+        entry.or_default();
+        id
+    }
+
+    /// Returns the first and the last id that they were given.
+    pub fn add_details(
+        &mut self,
+        symbol: SymbolId,
+        thread: Thread,
+        details: impl Iterator<Item = &'a Detail>,
+    ) -> Option<(usize, usize)> {
+        let all = self.0.entry(symbol).or_default();
+        let first = all.len();
+        all.extend(details.map(|detail| (thread, detail)));
+        (all.len() > first).then(|| (first, all.len() - 1))
+    }
+
+    pub fn write_symbols(
+        &self,
+        document: &mut Document<impl Write>,
+        listing: &Listing<'_>,
+        source_lines: bool,
+    ) -> io::Result<()> {
+        let Listing { selection, rows, .. } = listing;
+        let digits = digits(listing);
+        let mut is_listed = vec![false; self.0.len()];
+        document.open(tag("symboltable"))?;
+        for row in rows {
+            let neighbours = row.callers.iter().chain(&row.callees).map(|call| call.symbol);
+            for symbol in std::iter::once(row.symbol).chain(neighbours) {
+                let Some(id) = self.0.get_index_of(&symbol) else { continue };
+                if std::mem::replace(&mut is_listed[id], true) {
+                    continue;
+                }
+                let label = selection.label(row.application, symbol);
+                let source = source_lines.then(|| selection.source_of(symbol)).flatten();
+                document.empty(
+                    tag("symboldata")
+                        .with("id", id)
+                        .with("name", label.name)
+                        .with_some("file", source.map(|source| &source.shown_file))
+                        .with_some("line", source.map(|source| source.line))
+                        .with("startingaddr", format_args!("{:0digits$x}", label.address)),
+                )?;
+            }
+        }
+        document.close()
+    }
+
+    pub fn write_details(
+        &self,
+        document: &mut Document<impl Write>,
+        listing: &Listing<'_>,
+        classes: &Classes<'_>,
+    ) -> io::Result<()> {
+        let digits = digits(listing);
+        document.open(tag("detailtable"))?;
+        for (id, (&symbol, details)) in self.0.iter().enumerate() {
+            document.open(tag("symboldetails").with("id", id))?;
+            for (id, &(thread, Detail { address, counts, source })) in details.iter().enumerate() {
+                let elsewhere = source.as_ref().filter(|source| {
+                    listing.selection.source_of(symbol).is_none_or(|own| own.file != source.file)
+                });
+                document.open(
+                    tag("detaildata")
+                        .with("id", id)
+                        .with("vmaoffset", format_args!("{address:0digits$x}"))
+                        .with_some("file", elsewhere.map(|source| &source.shown_file))
+                        .with_some("line", source.as_ref().map(|source| source.line)),
+                )?;
+                classes.write_counts(document, counts, thread, true)?;
+                document.close()?;
+            }
+            document.close()?;
+        }
+        document.close()
+    }
+
+    /// A symbol whose file is not at hand has no element.
+    pub fn write_bytes(
+        &self,
+        document: &mut Document<impl Write>,
+        selection: &Selection,
+    ) -> io::Result<()> {
+        document.open(tag("bytestable"))?;
+        for (id, &symbol) in self.0.keys().enumerate() {
+            let function = selection.symbols()[symbol].function(selection.profile());
+            let code = function.and_then(|function| {
+                selection.binaries().code(&selection.profile().images[function.image], function)
+            });
+            if let Some(code) = code {
+                let hex: String = code.iter().map(|byte| format!("{byte:02X}")).collect();
+                document.text(tag("bytes").with("id", id), &hex)?;
+            }
+        }
+        document.close()
+    }
+}
