@@ -8,6 +8,7 @@ use operf_analysis::{ListingOptions, Order, SortKey};
 use operf_input::{SourceFlags, SymbolFlags};
 use operf_report::Layout;
 
+use crate::export::Export;
 use crate::pictures::Picture;
 
 /// Shows where the samples of a session fell.
@@ -25,7 +26,7 @@ pub struct Flags {
     pub details: bool,
     /// List symbols, each with its callers and callees
     #[arg(short, long, aliases = ["c", "ca", "cal", "call"])]
-    callgraph: bool,
+    pub callgraph: bool,
     /// List functions with their own samples and their total
     #[arg(long)]
     pub functions: bool,
@@ -45,12 +46,12 @@ pub struct Flags {
     #[arg(long, value_name = "PERCENT", value_parser = crate::compare::parse_limit)]
     pub fail_above: Option<f64>,
 
-    /// What to write
+    /// What to write [default: by the extension of --output-file, else text]
     #[arg(long, help_heading = "Output")]
-    format: Option<Format>,
+    pub format: Option<Format>,
     /// The same as --format=xml
     #[arg(short = 'X', long, help_heading = "Output")]
-    xml: bool,
+    pub xml: bool,
     /// Write to FILE instead of standard output
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub output_file: Option<PathBuf>,
@@ -89,12 +90,17 @@ pub struct Flags {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Format {
+pub enum Format {
     Text,
     Xml,
     Folded,
     Html,
     Flamegraph,
+    Pprof,
+    Firefox,
+    Syscap,
+    Json,
+    Csv,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -120,6 +126,7 @@ pub enum View<'a> {
     Folded,
     Comparison,
     Picture(Picture),
+    Export(Export),
 }
 
 impl View<'_> {
@@ -162,6 +169,16 @@ impl Flags {
         let braces = [("a differential profile", compares)];
 
         let compare = [("--compare", self.compare || self.fail_above.is_some())];
+        if let Some((export, flag)) = self.format.and_then(Export::of) {
+            let text_only = [xml, details, accumulated, global_percent, columns[1], compare[0]];
+            let others = [&text_only, &of_stacks[1..3], &order, &braces].concat();
+            refuse_together(&[(flag, true)], &others)?;
+            let cuts_rows = [of_stacks[0], ("--threshold", self.symbol.threshold > 0.0)];
+            refuse_together(&[(flag, !export.is_table())], &cuts_rows)?;
+            refuse_together(&[(flag, export == Export::Csv)], &[callgraph])?;
+            self.check_destination(export)?;
+            return Ok(View::Export(export));
+        }
         let picture = match self.format {
             Some(Format::Html) => Some(("--format=html", Picture::Viewer)),
             Some(Format::Flamegraph) => Some(("--format=flamegraph", Picture::FlameGraph)),

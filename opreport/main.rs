@@ -1,6 +1,7 @@
 //! `opreport`: shows where the samples of a session fell.
 
 mod compare;
+mod export;
 mod flags;
 mod pictures;
 mod stack_views;
@@ -18,8 +19,9 @@ use pictures::Picture;
 
 fn main() -> ExitCode {
     operf_cli::run("opreport", || {
-        let Some(flags) = operf_cli::parse::<Flags>(Help::Reporter)? else { return Ok(()) };
+        let Some(mut flags) = operf_cli::parse::<Flags>(Help::Reporter)? else { return Ok(()) };
         let Request { old, new } = Request::parse(&flags.source.words)?;
+        flags.take_format_from_extension(old.is_some());
         let view = flags.view(old.is_some())?;
         let old = old.map(|old| select(&flags, view, old)).transpose()?;
         let new = select(&flags, view, new)?;
@@ -50,6 +52,8 @@ fn select(
     if view.is_of_stacks() {
         settings.merge = settings.merge.with_all_tasks();
     }
+    specification.wants_timeline = view == View::Picture(Picture::Viewer)
+        || matches!(view, View::Export(export) if export.has_timeline());
     specification.filter.exclude_dependent = flags.symbol.exclude_dependent;
     specification.timings_suffice = view == View::Picture(Picture::Viewer);
     let Loaded { mut profile, binaries } = flags.source.load(&specification)?;
@@ -94,6 +98,7 @@ fn report(flags: &Flags, view: View<'_>, selection: &Selection) -> anyhow::Resul
         View::Callers(function) => stack_views::callers(flags, selection, function),
         View::Tree(function) => stack_views::tree(flags, selection, function),
         View::Picture(picture) => pictures::report(flags, picture, None, selection),
+        View::Export(format) => export::write(flags, format, selection),
         View::Folded => stack_views::folded(flags, selection),
     }
 }

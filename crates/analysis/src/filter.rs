@@ -20,6 +20,10 @@ pub(crate) struct Numbers {
 }
 
 impl Numbers {
+    fn is_given(&self) -> bool {
+        self.any || !self.values.is_empty()
+    }
+
     fn allows_all(&self) -> bool {
         self.any || self.values.is_empty()
     }
@@ -89,6 +93,21 @@ impl Filter {
     pub fn for_any_image(&self) -> Self {
         let (images, either, excluded) = Default::default();
         Self { images, either, excluded, exclude_dependent: false, ..self.clone() }
+    }
+
+    /// Whether it asks about processes or threads, if only for all of them.
+    pub fn names_threads(&self) -> bool {
+        self.tgids.is_given() || self.tids.is_given()
+    }
+
+    /// Whether it asks about CPUs, if only for all of them.
+    pub fn names_cpus(&self) -> bool {
+        self.cpus.is_given()
+    }
+
+    /// Whether it asks about a range of time.
+    pub fn names_times(&self) -> bool {
+        !self.times.is_empty()
     }
 
     fn allows_event(&self, event: &Event, total: Tally) -> bool {

@@ -3,6 +3,7 @@
 //! A [`Filter`] narrows a profile, [`Binaries`] adds what only the files know, and a [`Selection`]
 //! gives the result its columns and symbols. Every view is computed from a selection.
 
+mod apportion;
 mod binaries;
 mod call_graph;
 mod columns;
@@ -10,6 +11,7 @@ mod comparison;
 mod counts;
 mod descendants;
 mod difference;
+mod file_list;
 mod filter;
 mod functions;
 mod images;
@@ -25,6 +27,7 @@ mod symbols;
 mod time_range;
 mod usage;
 
+pub use apportion::Apportioned;
 pub use binaries::{Binaries, ImageFile, ImageSearch, SourceLine};
 pub use call_graph::Call;
 pub use columns::{Axis, Column, Merge, TooManyAxes};

@@ -46,6 +46,24 @@ pub struct Measured {
     pub tally: Tally,
 }
 
+impl Measured {
+    fn of(
+        sample: &Sample,
+        profile: &Profile,
+        column_of: &FxHashMap<(EventId, TaskId), usize>,
+    ) -> Self {
+        Self {
+            column: column_of[&(sample.event, sample.task)],
+            application: profile.tasks[sample.task].application,
+            stack: sample.stack,
+            tally: match profile.events[sample.event].rate {
+                Rate::Period(_) => Tally { weight: sample.tally.count, ..sample.tally },
+                Rate::Frequency(_) => sample.tally,
+            },
+        }
+    }
+}
+
 /// A profile made ready for reports.
 pub struct Selection {
     profile: Profile,
@@ -67,16 +85,8 @@ impl Selection {
     pub fn new(mut profile: Profile, binaries: Binaries, settings: Settings) -> Self {
         unify_images(&mut profile);
         let (columns, column_of) = columns_of(&profile, settings.merge);
-        let measured = profile.samples.iter().map(|sample| Measured {
-            column: column_of[&(sample.event, sample.task)],
-            application: profile.tasks[sample.task].application,
-            stack: sample.stack,
-            tally: match profile.events[sample.event].rate {
-                Rate::Period(_) => Tally { weight: sample.tally.count, ..sample.tally },
-                Rate::Frequency(_) => sample.tally,
-            },
-        });
-        let mut measured: Vec<_> = measured.collect();
+        let measure = |sample| Measured::of(sample, &profile, &column_of);
+        let mut measured: Vec<_> = profile.samples.iter().map(measure).collect();
         measured.sort_by_key(|sample| (sample.column, sample.application));
         let mut selection = Self {
             symbols: Symbols::of(&profile),
@@ -173,6 +183,12 @@ impl Selection {
         let innermost =
             |sample: &Sample| self.symbol_at(self.profile.stacks[sample.stack].location);
         self.profile.samples.iter().filter(move |sample| self.keeps(innermost(sample)))
+    }
+
+    /// The same samples with their places in a report, and their tasks.
+    pub fn samples_by_task(&self) -> impl Iterator<Item = (TaskId, Measured)> {
+        self.kept_samples()
+            .map(|sample| (sample.task, Measured::of(sample, &self.profile, &self.column_of)))
     }
 
     pub(crate) fn counts(&self, sample: &Measured) -> bool {

@@ -36,6 +36,9 @@ pub struct Specification {
     pub archive: Option<PathBuf>,
     sessions: Vec<OsString>,
     excluded_sessions: Vec<OsString>,
+    files: Vec<PathBuf>,
+    /// Keep apart the threads and slices of time of files that hold single samples.
+    pub wants_timeline: bool,
     /// The conditions on each sample.
     pub filter: Filter,
     /// Whether a session that holds timed calls and no sample will do.
@@ -116,6 +119,7 @@ impl Specification {
             b"archive" if value.is_empty() => return Err("give a folder after the colon"),
             b"archive" if self.archive.is_some() => return Err("give one archive to a profile"),
             b"archive" => self.archive = Some(value.into()),
+            b"file" => self.files.extend(list().map(|_| crate::file_list::expand(value))?),
             b"session" => self.sessions.extend(list()?),
             b"session-exclude" => self.excluded_sessions.extend(list()?),
             b"image" => filter.applications.extend(patterns()?),
@@ -135,6 +139,19 @@ impl Specification {
             _ => filter.either.extend(image_patterns(OsStr::from_bytes(word).into())),
         }
         Ok(())
+    }
+
+    /// The chosen files, each once.
+    pub fn files(&self) -> Vec<&Path> {
+        let mut seen = std::collections::BTreeSet::new();
+        let is_new =
+            |path: &&Path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.into()));
+        self.files.iter().map(PathBuf::as_path).filter(is_new).collect()
+    }
+
+    /// Whether it names files and no session, not even the current one.
+    pub fn has_only_files(&self) -> bool {
+        !self.files.is_empty() && self.sessions.is_empty() && self.archive.is_none()
     }
 
     /// The folders of the chosen sessions, each once, given the folder that holds `current`.

@@ -39,8 +39,9 @@ pub struct SourceFlags {
     #[arg(short = 'V', long, value_name = "LEVELS", value_delimiter = ',')]
     #[arg(value_parser = ["all", "debug", "bfd", "level1", "sfile", "stats", "xml"])]
     pub verbose: Vec<String>,
-    /// archive:DIR, session:, session-exclude:, image:, lib-image:, image-exclude:, event:, count:,
-    /// unit-mask:, tgid:, tid:, cpu:, time:FROM-TO (each with a list), or a binary's path or glob
+    /// file:PATH, archive:DIR, session:, session-exclude:, image:, lib-image:, image-exclude:,
+    /// event:, count:, unit-mask:, tgid:, tid:, cpu:, time:FROM-TO (each with a list), or a
+    /// binary's path or glob
     #[arg(value_name = "SPECIFICATION")]
     pub words: Vec<OsString>,
 }

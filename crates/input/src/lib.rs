@@ -2,12 +2,15 @@
 //!
 //! Like `operf-cli`, this is part of the tools, and prints their warnings.
 
+mod files;
 mod flags;
 mod health;
 mod load;
 mod output;
+mod progress;
 
 pub use flags::{SourceFlags, SymbolFlags, list_items, parse_threshold};
 pub use health::warn_about_runs;
 pub use load::{Loaded, narrow, report_binary_warnings};
 pub use output::{Output, command_line, write_output};
+pub use progress::WithProgress;

@@ -43,7 +43,10 @@ impl SourceFlags {
 
     /// Like [`Self::load`], but with every sample of the sessions.
     pub fn read(&self, specification: &Specification) -> anyhow::Result<Profile> {
-        let folders = self.session_folders(specification)?;
+        let folders = match specification.has_only_files() {
+            true => Vec::new(),
+            false => self.session_folders(specification)?,
+        };
         let (mut profiles, mut warnings) = (Vec::new(), Vec::new());
         for folder in &folders {
             let (ours, theirs) = (store::read_session(folder)?, Tree::read(folder)?);
@@ -58,17 +61,18 @@ impl SourceFlags {
                     samples.fold(0_u64, |sum, sample| sum.saturating_add(sample.tally.count));
                 notice(format_args!("read {count} samples from {}", folder.display()));
             }
-            if folders.len() > 1 && !found.iter().any(has_samples) {
+            if folders.len() + specification.files().len() > 1 && !found.iter().any(has_samples) {
                 warnings.push(format!("{} holds no samples", folder.display()));
             }
             profiles.extend(found);
         }
+        let profile = self.add_files(specification, profiles, &mut warnings)?;
         warnings.iter().for_each(warning);
-        let profile = Profile::merge(profiles);
         health::warn_about_runs(&profile.runs, !warnings.is_empty());
         let timings_will_do = specification.timings_suffice && !profile.timings.is_empty();
         if !has_samples(&profile) && !timings_will_do {
-            let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
+            let places = folders.iter().map(PathBuf::as_path).chain(specification.files());
+            let folders: Vec<_> = places.map(Path::to_string_lossy).collect();
             let hint = match profile.runs.is_empty() {
                 true if !profile.timed_runs.is_empty() => {
                     "it holds only timings, which `optrace --report` shows; `operf COMMAND` takes samples"
@@ -125,7 +129,7 @@ impl SourceFlags {
     }
 }
 
-fn has_samples(profile: &Profile) -> bool {
+pub(crate) fn has_samples(profile: &Profile) -> bool {
     !profile.samples.is_empty() || !profile.arcs.is_empty()
 }
 

@@ -163,6 +163,20 @@ impl ProfileBuilder {
         self.add_timings_of(other);
     }
 
+    /// About how many bytes the rows take, without their names.
+    pub fn footprint(&self) -> usize {
+        fn of<T>(rows: usize) -> usize {
+            // Each row has a hash beside it, and a slot in a table that is partly empty.
+            rows * (size_of::<T>() + 24)
+        }
+        of::<Image>(self.images.len())
+            + of::<Function>(self.functions.len())
+            + of::<Location>(self.locations.len())
+            + of::<Frame>(self.stacks.len())
+            + of::<Task>(self.tasks.len())
+            + of::<Sample>(self.samples.len())
+    }
+
     /// The finished profile.
     pub fn finish(self) -> Profile {
         let sample = |((event, task, stack), tally)| Sample { event, task, stack, tally };

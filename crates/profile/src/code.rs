@@ -43,6 +43,9 @@ impl Image {
     /// The path of the kernel when no file was given for it.
     pub const NO_VMLINUX: &str = "/no-vmlinux";
 
+    /// The path of code and of applications of which a foreign file tells no more than names.
+    pub const NO_IMAGE: &str = "/no-image";
+
     /// An image with no file behind it, whose names are all in the profile.
     pub fn without_file(path: impl Into<Name>, kind: ImageKind) -> Self {
         Self { path: path.into(), kind, identity: FileIdentity::default(), naming: Naming::Stored }

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use operf_analysis::{Selection, SymbolId, SymbolKind, percent};
-use operf_profile::{Name, Table, Tally};
+use operf_analysis::{Apportioned, Selection, SymbolId, SymbolKind, percent};
+use operf_profile::{Image, Name, Table};
 
 /// Writes each stack of a column that reaches `threshold` percent, sorted by its frames.
 pub fn write_folded(
@@ -24,12 +24,12 @@ pub fn write_folded(
     let tree = selection.stack_tree(column, |id| ranked[id].1.unwrap_or(id));
 
     let whole = selection.totals().get(column);
-    let mut apportioned = Apportioned { whole, weight: 0, count: 0 };
+    let mut apportioned = Apportioned::new(whole, whole.count);
     let (mut line, mut ends) = (Vec::new(), Vec::new());
     for (depth, symbol, own) in tree.frames_by(|id| ranked[id].0) {
         ends.truncate(depth);
         line.truncate(ends.last().copied().unwrap_or(0));
-        if depth > 0 {
+        if !line.is_empty() {
             line.push(b';');
         }
         line.extend_from_slice(names[symbol].as_bytes());
@@ -47,31 +47,11 @@ pub fn write_folded(
 
 fn frame_name(selection: &Selection, id: SymbolId) -> String {
     let symbol = &selection.symbols()[id];
+    let path = &selection.profile().images[symbol.image].path;
     let name = match symbol.kind {
-        SymbolKind::Application => {
-            Name::printable(selection.profile().images[symbol.image].path.base_name())
-        }
+        SymbolKind::Application if path.as_bytes() == Image::NO_IMAGE.as_bytes() => "".into(),
+        SymbolKind::Application => Name::printable(path.base_name()),
         _ => selection.name(id).into(),
     };
     name.replace(';', ":")
-}
-
-/// Hands out a column's samples by weight, so that the counts keep both their sum and their shares.
-/// At a fixed period each stack gets just its own count.
-struct Apportioned {
-    whole: Tally,
-    weight: u128,
-    count: u128,
-}
-
-impl Apportioned {
-    fn count_for(&mut self, own: Tally) -> u128 {
-        let (count, weight) = (u128::from(self.whole.count), u128::from(self.whole.weight));
-        if count == weight || weight == 0 {
-            return own.count.into();
-        }
-        self.weight = weight.min(self.weight + u128::from(own.weight));
-        let due = (self.weight * count + weight / 2) / weight;
-        due - std::mem::replace(&mut self.count, due)
-    }
 }

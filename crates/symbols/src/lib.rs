@@ -17,6 +17,9 @@ pub use elf::{Architecture, Binary, BinaryError, Extent};
 pub use file::open_regular;
 pub use go::{GoFrame, GoTable};
 pub use jit::{JitDumpReader, JitLoad, JitSymbol, PerfMapReader, PerfMapUpdate};
-pub use kernel::{KernelImage, KernelPaths, KernelSymbol, KernelSymbols, Vmlinux, VmlinuxError};
+pub use kernel::{
+    KernelImage, KernelPaths, KernelSymbol, KernelSymbols, SavedKernelSymbols, Vmlinux,
+    VmlinuxError,
+};
 pub use source::{InlinedFunction, SourceLine, SourceMap};
 pub use table::{Symbol, SymbolTable};

@@ -143,7 +143,10 @@ pub(super) struct Listing {
 impl Listing {
     pub fn read(proc: &Path, modules: &[Module]) -> Option<Self> {
         let file = open_regular(&proc.join("kallsyms")).ok()?;
-        let mut reader = BufReader::with_capacity(64 << 10, file);
+        Self::parse(BufReader::with_capacity(64 << 10, file), modules)
+    }
+
+    pub fn parse(mut reader: impl BufRead, modules: &[Module]) -> Option<Self> {
         let (mut entries, mut names, mut owners) = (Vec::new(), Vec::new(), Vec::<Owner>::new());
         let (mut text, mut stext, mut etext) = (None, None, None);
         let mut buffer = Vec::new();

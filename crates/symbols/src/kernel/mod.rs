@@ -3,6 +3,7 @@
 mod cache;
 mod index;
 mod kallsyms;
+mod saved;
 mod vmlinux;
 
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use rustc_hash::FxHashSet;
 use cache::CacheFolder;
 use index::Index;
 use kallsyms::Boot;
+pub use saved::SavedKernelSymbols;
 pub use vmlinux::{Vmlinux, VmlinuxError};
 
 /// How often the list of modules is checked while addresses in modules are looked up.
@@ -38,6 +40,14 @@ impl Default for KernelPaths {
     fn default() -> Self {
         let cache = crate::debug_search::user_cache().map(|cache| cache.join("operf"));
         Self { proc: "/proc".into(), sys: "/sys".into(), cache }
+    }
+}
+
+impl KernelPaths {
+    /// The build id of the running kernel.
+    pub fn build_id(&self) -> Option<Vec<u8>> {
+        let notes = std::fs::read(self.sys.join("kernel/notes")).ok()?;
+        crate::elf::build_id_in_notes(&notes, object::Endianness::default(), 4)
     }
 }
 

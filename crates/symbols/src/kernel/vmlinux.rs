@@ -4,12 +4,10 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use object::Endianness;
 use operf_profile::FileOffset;
 
 use super::KernelPaths;
 use super::kallsyms::Line;
-use crate::elf::build_id_in_notes;
 use crate::file::until_nul;
 use crate::{Binary, BinaryError, DebugSearch, Symbol, SymbolTable, open_regular};
 
@@ -94,8 +92,7 @@ impl Vmlinux {
     fn compare(&self, paths: &KernelPaths) -> Option<(&'static str, bool)> {
         let binary = self.binary();
         let ours = &binary.identity().build_id;
-        let notes = std::fs::read(paths.sys.join("kernel/notes")).unwrap_or_default();
-        if let Some(running) = build_id_in_notes(&notes, Endianness::default(), 4)
+        if let Some(running) = paths.build_id()
             && !ours.is_empty()
         {
             return Some(("build id", running == *ours));

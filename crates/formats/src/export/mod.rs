@@ -1,0 +1,61 @@
+//! Writes the chosen samples in the formats of other tools.
+//!
+//! Each takes a selection that has one column for each event.
+
+mod firefox;
+mod json;
+mod json_writer;
+mod pprof;
+mod rows;
+mod syscap;
+
+use std::io::{self, BufWriter, Write};
+
+use operf_analysis::{Column, Selection};
+use operf_profile::{Name, Rate, Tally, Unit};
+
+pub use firefox::write_firefox;
+pub use json::write_json;
+pub use pprof::write_pprof;
+pub use rows::write_csv;
+pub use syscap::{SYSCAP_SAMPLE_LIMIT, write_syscap};
+
+/// Compresses what `write` writes, as quickly as gzip can.
+pub fn gzipped(
+    out: &mut impl Write,
+    write: impl FnOnce(&mut BufWriter<&mut dyn Write>) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut packer = flate2::write::GzEncoder::new(out, flate2::Compression::fast());
+    let mut buffered = BufWriter::with_capacity(256 << 10, &mut packer as _);
+    write(&mut buffered)?;
+    buffered.into_inner().map_err(io::IntoInnerError::into_error)?;
+    packer.try_finish()
+}
+
+/// A tally of a selection in the unit of its event. At a fixed period it holds only counts.
+fn weight_of(column: &Column, tally: Tally) -> u64 {
+    match column.event.rate {
+        Rate::Period(period) => tally.count.saturating_mul(period),
+        Rate::Frequency(_) => tally.weight,
+    }
+}
+
+fn unit_name(unit: Unit) -> &'static str {
+    match unit {
+        Unit::Events => "count",
+        Unit::CpuNanoseconds | Unit::WallNanoseconds => "nanoseconds",
+    }
+}
+
+/// A name for each column's event; `NAME:COUNT:MASK` where one event has several columns.
+fn event_names(selection: &Selection) -> Vec<String> {
+    let columns = selection.columns();
+    let name = |Column { event, count, .. }: &Column| {
+        let name = Name::printable(event.name.as_bytes());
+        match columns.iter().filter(|other| other.event.name == event.name).count() {
+            1 => name.into_owned(),
+            _ => format!("{name}:{count}:{:#x}", event.unit_mask),
+        }
+    };
+    columns.iter().map(name).collect()
+}

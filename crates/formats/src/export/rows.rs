@@ -1,0 +1,118 @@
+//! A table with a row for each function and event, and its form as CSV.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::io::{self, Write};
+
+use operf_analysis::{FunctionCost, Selection, SymbolId, SymbolKind, percent};
+use serde::Serialize;
+
+use super::{event_names, unit_name, weight_of};
+
+/// Its fields are the columns of the CSV, and the keys of a function in JSON.
+#[derive(Serialize)]
+pub struct Row<'a> {
+    #[serde(skip)]
+    pub symbol: SymbolId,
+    event: Cow<'a, str>,
+    function: Cow<'a, str>,
+    image: Cow<'a, str>,
+    self_samples: u64,
+    self_percent: f64,
+    self_weight: u64,
+    total_samples: u64,
+    total_percent: f64,
+    total_weight: u64,
+    unit: &'static str,
+    file: Option<Cow<'a, str>>,
+    line: Option<u32>,
+}
+
+const TITLES: [&str; 12] = [
+    "event",
+    "function",
+    "image",
+    "self_samples",
+    "self_percent",
+    "self_weight",
+    "total_samples",
+    "total_percent",
+    "total_weight",
+    "unit",
+    "file",
+    "line",
+];
+
+/// The functions of a column whose total reaches `threshold` percent, by descending own cost.
+pub fn rows<'a>(
+    selection: &'a Selection,
+    column: usize,
+    event: &'a str,
+    threshold: f64,
+) -> impl Iterator<Item = Row<'a>> {
+    let (whole, described) = (selection.totals().get(column), &selection.columns()[column]);
+    let mut functions = selection.functions(column);
+    functions.retain(|row| {
+        selection.symbols()[row.symbol].kind != SymbolKind::KernelEntry
+            && percent(row.cost.total, whole) >= threshold
+    });
+    functions.sort_by_key(|row| Reverse(row.cost.own.weight));
+    let share = move |part| (percent(part, whole) * 1e4).round() / 1e4;
+    functions.into_iter().map(move |FunctionCost { symbol, cost }| {
+        let image = &selection.profile().images[selection.symbols()[symbol].image];
+        let source =
+            selection.settings().source_lines.then(|| selection.source_of(symbol)).flatten();
+        Row {
+            symbol,
+            event: event.into(),
+            function: selection.name(symbol).into(),
+            image: image.recorded_name().to_string().into(),
+            self_samples: cost.own.count,
+            self_percent: share(cost.own),
+            self_weight: weight_of(described, cost.own),
+            total_samples: cost.total.count,
+            total_percent: share(cost.total),
+            total_weight: weight_of(described, cost.total),
+            unit: unit_name(described.event.unit),
+            file: source.map(|source| Cow::from(&*source.shown_file)),
+            line: source.map(|source| source.line),
+        }
+    })
+}
+
+/// Puts an apostrophe before text that a spreadsheet would take for a formula.
+fn defuse(text: &mut Cow<'_, str>) {
+    if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+        text.to_mut().insert(0, '\'');
+    }
+}
+
+/// Writes a row for each function and event, after the titles if `has_titles`.
+pub fn write_csv(
+    out: &mut impl Write,
+    selection: &Selection,
+    threshold: f64,
+    has_titles: bool,
+) -> io::Result<()> {
+    // This keeps the kind of a failure to write, such as a closed pipe.
+    let unwrapped = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(cause) => cause,
+        other => io::Error::other(format!("{other:?}")),
+    };
+    if has_titles {
+        writeln!(out, "{}", TITLES.join(","))?;
+    }
+    // Where spreadsheets split at semicolons, one in a bare name would start a cell.
+    let mut table = csv::WriterBuilder::new()
+        .has_headers(false)
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .from_writer(out);
+    for (column, event) in event_names(selection).iter().enumerate() {
+        for mut row in rows(selection, column, event, threshold) {
+            let cells = [&mut row.event, &mut row.function, &mut row.image];
+            cells.into_iter().chain(&mut row.file).for_each(defuse);
+            table.serialize(row).map_err(unwrapped)?;
+        }
+    }
+    table.flush()
+}

@@ -1,0 +1,90 @@
+//! Builds the profile of a file that is not made of the kernel's records, within a limit of memory.
+
+use operf_profile::{
+    Event, FileOffset, Function, FunctionId, Id, Image, ImageId, Location, LocationId, Marker,
+    ProfileBuilder, Rate, Unit,
+};
+use operf_symbols::Symbol;
+
+use super::Problem;
+
+const MEMORY_LIMIT: usize = 384 << 20;
+const MARKERS: [Marker; 4] =
+    [Marker::Truncated, Marker::Pruned, Marker::Blocked, Marker::WaitingForCpu];
+
+/// Refuses a profile that takes `bytes`, if that is too many.
+pub fn check_memory(bytes: usize) -> Result<(), Problem> {
+    if bytes > MEMORY_LIMIT {
+        return Err(Problem::TooLarge(format!("{} MB of decoded data", MEMORY_LIMIT >> 20)));
+    }
+    Ok(())
+}
+
+/// An event of which a file tells little. It has stacks, and each sample counts once.
+pub fn plain_event(name: &str, description: &str) -> Event {
+    Event {
+        name: name.into(),
+        description: description.into(),
+        code: None,
+        unit_mask: 0,
+        mask_description: String::new(),
+        rate: Rate::Period(1),
+        unit: Unit::Events,
+        kernel: true,
+        user: true,
+        has_stacks: true,
+    }
+}
+
+/// The event of a file that does not say what it counted.
+pub fn unnamed_event() -> Event {
+    plain_event("samples", "The file does not say of what")
+}
+
+#[derive(Default)]
+pub struct Assembly {
+    pub builder: ProfileBuilder,
+    /// The bytes of names, and of what the reader keeps beside the profile.
+    other_bytes: usize,
+    functions: usize,
+}
+
+impl Assembly {
+    /// Accounts for `bytes` that the reader keeps, and checks all against the limit.
+    pub fn charge(&mut self, bytes: usize) -> Result<(), Problem> {
+        self.other_bytes += bytes;
+        check_memory(self.other_bytes + self.builder.footprint())
+    }
+
+    pub fn image(&mut self, image: Image) -> Result<ImageId, Problem> {
+        self.charge(image.path.as_bytes().len() + image.identity.build_id.len())?;
+        Ok(self.builder.image(image))
+    }
+
+    fn function(&mut self, function: Function) -> FunctionId {
+        let length = function.name.as_bytes().len();
+        let id = self.builder.function(function);
+        if id.index() >= self.functions {
+            self.functions = id.index() + 1;
+            self.other_bytes += length + 16;
+        }
+        id
+    }
+
+    /// A location, with the symbol that a binary or the kernel gives it.
+    pub fn location(&mut self, image: ImageId, offset: u64, symbol: Option<Symbol>) -> LocationId {
+        let function = symbol.map(|Symbol { name, start, size, address }| {
+            self.function(Function { image, name, start, size, address })
+        });
+        self.builder.location(Location { image, offset: FileOffset(offset), function })
+    }
+
+    /// A location in a function of which only the name is known.
+    pub fn named_location(&mut self, image: ImageId, offset: u64, name: &[u8]) -> LocationId {
+        if let Some(&marker) = MARKERS.iter().find(|marker| marker.name().as_bytes() == name) {
+            return self.builder.marker(marker);
+        }
+        let symbol = Symbol { name: name.into(), start: FileOffset(0), size: 0, address: 0 };
+        self.location(image, offset, Some(symbol))
+    }
+}

@@ -1,0 +1,98 @@
+//! Adds up profiles from different machines and tools, which each name things in their own way.
+
+use operf_analysis::unify_images;
+use operf_profile::{Event, Function, FunctionId, ImageId, Name, Profile, Rate, Sample, Unit};
+use rustc_hash::FxHashMap;
+
+/// What tools call CPU time.
+const CLOCKS: [&str; 4] = ["CPU_CLOCK", "cpu-clock", "task-clock", "cpu"];
+
+/// The sum of several profiles, in which a build and a function each appear once.
+pub fn combine(mut profiles: Vec<Profile>) -> Profile {
+    if profiles.len() <= 1 {
+        return Profile::merge(profiles);
+    }
+    share_paths(&mut profiles);
+    let mut profile = Profile::merge(profiles);
+    unify_images(&mut profile);
+    share_functions(&mut profile);
+    profile
+}
+
+/// Events with equal keys count the same thing.
+fn key_of(event: &Event) -> (String, u32) {
+    let is_clock = event.unit == Unit::CpuNanoseconds && CLOCKS.contains(&&*event.name);
+    (if is_clock { CLOCKS[0] } else { &event.name }.to_owned(), event.unit_mask)
+}
+
+/// Gives each event its first name. If its rates differ, shares then come from weights.
+pub fn share_events(profiles: &mut [Profile]) {
+    // Two that one recording kept side by side would count the same work twice.
+    let mut shared = FxHashMap::<_, Option<(String, Rate)>>::default();
+    for profile in &*profiles {
+        let mut own = FxHashMap::default();
+        for event in profile.events.rows() {
+            let entry =
+                shared.entry(key_of(event)).or_insert(Some((event.name.clone(), event.rate)));
+            let form = (&event.name, event.rate);
+            match entry {
+                _ if *own.entry(key_of(event)).or_insert(form) != form => *entry = None,
+                Some((_, rate)) if *rate != event.rate => *rate = Rate::Frequency(0),
+                _ => {}
+            }
+        }
+    }
+    for Profile { events, samples, .. } in profiles {
+        for Sample { event, tally, .. } in samples {
+            if let (Rate::Period(period), 0) = (events[*event].rate, tally.weight) {
+                tally.weight = tally.count.saturating_mul(period);
+            }
+        }
+        for event in events.rows_mut() {
+            if let Some(Some(form)) = shared.get(&key_of(event)) {
+                (event.name, event.rate) = form.clone();
+            }
+        }
+    }
+}
+
+/// Gives a build that another machine had at another path the path that it first had.
+fn share_paths(profiles: &mut [Profile]) {
+    let mut earlier = FxHashMap::<Vec<u8>, Vec<Name>>::default();
+    for profile in profiles {
+        let images = profile.images.rows_mut();
+        for image in &mut *images {
+            if let Some(paths) = earlier.get(&image.identity.build_id)
+                && !paths.contains(&image.path)
+            {
+                image.path = paths[0].clone();
+            }
+        }
+        for image in images.iter().filter(|image| !image.identity.build_id.is_empty()) {
+            earlier.entry(image.identity.build_id.clone()).or_default().push(image.path.clone());
+        }
+    }
+}
+
+/// Replaces each function that is only a name with the one function of that name in its image.
+fn share_functions(profile: &mut Profile) {
+    let is_only_a_name = |function: &Function| function.start.0 == 0 && function.size == 0;
+    let mut placed = FxHashMap::<(ImageId, &Name), Option<FunctionId>>::default();
+    for (id, function) in profile.functions.iter().filter(|(_, row)| !is_only_a_name(row)) {
+        let known = placed.entry((function.image, &function.name)).or_insert(Some(id));
+        *known = known.filter(|&known| profile.functions[known].start == function.start);
+    }
+    for location in profile.locations.rows_mut() {
+        if let Some(function) = location.function.map(|id| &profile.functions[id])
+            && is_only_a_name(function)
+            && let Some(&Some(id)) = placed.get(&(function.image, &function.name))
+        {
+            location.function = Some(id);
+            // Some formats have no addresses, or made-up ones.
+            let Function { start, size, .. } = profile.functions[id];
+            if location.offset.0.wrapping_sub(start.0) >= size {
+                location.offset = start;
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Kernel addresses in foreign profiles, in the form that our own recordings give them.
+
+use std::io::Read;
+
+use operf_profile::{FileOffset, Image, ImageKind};
+use operf_symbols::{KernelSymbol, SavedKernelSymbols, Symbol};
+
+/// Several times the longest real list.
+const KALLSYMS_LIMIT: u64 = 64 << 20;
+
+pub fn kernel_image() -> Image {
+    Image::without_file(Image::NO_VMLINUX, ImageKind::Kernel)
+}
+
+pub fn module_image(name: &[u8]) -> Image {
+    Image::without_file([b"/", name].concat(), ImageKind::Module)
+}
+
+pub fn saved_symbols(kallsyms: impl Read) -> Option<SavedKernelSymbols> {
+    let mut text = Vec::new();
+    kallsyms.take(KALLSYMS_LIMIT).read_to_end(&mut text).ok()?;
+    SavedKernelSymbols::parse(&text)
+}
+
+/// An address in the kernel.
+pub struct KernelPlace {
+    pub image: Image,
+    pub offset: u64,
+    pub symbol: Option<Symbol>,
+}
+
+impl KernelPlace {
+    pub fn in_function(address: u64, found: KernelSymbol) -> Self {
+        let KernelSymbol { module, image_base, name, start, size } = found;
+        let start = start.wrapping_sub(image_base);
+        Self {
+            image: module.map_or_else(kernel_image, |name| module_image(name.as_bytes())),
+            offset: address.wrapping_sub(image_base),
+            symbol: Some(Symbol { name, start: FileOffset(start), size, address: start }),
+        }
+    }
+
+    pub fn unnamed(image: Image, offset: u64) -> Self {
+        Self { image, offset, symbol: None }
+    }
+}

@@ -1,0 +1,105 @@
+//! Reads a profile from a file of any format that we know, which is told by its content.
+
+mod assembly;
+mod combine;
+mod fields;
+mod finder;
+mod folded;
+mod kernel;
+mod perf;
+mod pprof;
+mod source;
+mod sysprof;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use operf_profile::store::{self, Session};
+
+pub use combine::{combine, share_events};
+use source::Source;
+
+/// The path that stands for standard input.
+pub const STANDARD_INPUT: &str = "-";
+
+/// Where binaries are looked for, and what is kept apart if the file tells it.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Stands for `/`.
+    pub root: Option<PathBuf>,
+    /// Folders that hold binaries under their file names.
+    pub image_paths: Vec<PathBuf>,
+    /// Keep threads apart.
+    pub separate_threads: bool,
+    /// Keep CPUs apart.
+    pub separate_cpus: bool,
+    /// Keep slices of time this long apart.
+    pub time_slice_ms: Option<u64>,
+}
+
+/// Why a file gave no profile.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}: {problem}", path.display())]
+pub struct ImportError {
+    path: PathBuf,
+    problem: Problem,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Problem {
+    #[error("{0}\nhint: check the path, and that the file is whole and yours to read")]
+    Io(#[from] io::Error),
+    #[error("it is a damaged {0}: {1}\nhint: copy it again in binary mode, or record it again")]
+    Damaged(&'static str, String),
+    #[error("it is past the limit of {0}\nhint: record for less time, or less often")]
+    TooLarge(String),
+    /// With the cause and a hint.
+    #[error("{0}\nhint: {1}")]
+    Refused(String, &'static str),
+    #[error(transparent)]
+    Store(#[from] store::StoreError),
+}
+
+struct Format {
+    /// Judges by the file's first few thousand bytes.
+    recognises: fn(&[u8]) -> bool,
+    read: fn(Source<'_>, &Options) -> Result<Session, Problem>,
+}
+
+/// Those with a magic number come first.
+const FORMATS: &[Format] = &[
+    Format { recognises: store::is_run_file, read: read_run },
+    Format { recognises: perf::recognises, read: perf::read },
+    Format { recognises: sysprof::recognises, read: sysprof::read },
+    Format { recognises: folded::recognises, read: folded::read },
+    Format { recognises: pprof::recognises, read: pprof::read },
+];
+
+const KNOWN: &str =
+    "file: takes perf.data, Sysprof captures, pprof, folded stacks and operf's run-N.profile";
+
+fn read_run(source: Source<'_>, _: &Options) -> Result<Session, Problem> {
+    let path = source.path;
+    Ok(store::read_bytes(&source.into_bytes()?, path)?)
+}
+
+/// Reads a file, gzipped or not. `progress` hears how many bytes have been read so far.
+pub fn read_file(
+    path: &Path,
+    options: &Options,
+    progress: &dyn Fn(u64),
+) -> Result<Session, ImportError> {
+    let read = |source: Source<'_>| {
+        let Some(format) = FORMATS.iter().find(|format| (format.recognises)(source.head())) else {
+            let cause = match source.head() {
+                [] => "it is empty",
+                [0x7f, b'E', b'L', b'F', ..] => "it is a program, not a profile",
+                _ => "its format is unknown",
+            };
+            return Err(Problem::Refused(cause.into(), KNOWN));
+        };
+        (format.read)(source, options)
+    };
+    let read = Source::open(path, progress).and_then(read);
+    read.map_err(|problem| ImportError { path: path.into(), problem })
+}

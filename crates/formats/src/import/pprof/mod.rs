@@ -1,0 +1,218 @@
+//! pprof's `profile.proto`, as Go, gperftools' converters and others write it.
+
+mod message;
+
+use operf_profile::store::Session;
+use operf_profile::{
+    Event, EventId, Image, ImageId, ImageKind, LocationId, Name, Outcome, Profile, Rate, Run,
+    Sample, Tally, Task, Unit,
+};
+use operf_symbols::SymbolTable;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::assembly::{Assembly, plain_event};
+use super::finder::{Evidence, Finder, labelled_image};
+use super::kernel::kernel_image;
+use super::source::Source;
+use super::{Options, Problem};
+use crate::pprof::{self, label};
+pub use message::recognises;
+use message::{Tables, damaged};
+
+const SAMPLE_TYPE_LIMIT: usize = 256;
+
+/// An event, and which of a sample's values give its count and its weight.
+struct Measure {
+    event: EventId,
+    count: usize,
+    weight: usize,
+}
+
+/// A count of samples and the figure after it make one event. Any other figure is its own event.
+fn measures(tables: &Tables<'_>, assembly: &mut Assembly) -> Result<Vec<Measure>, Problem> {
+    if tables.sample_types.len() > SAMPLE_TYPE_LIMIT {
+        return Err(Problem::TooLarge(format!("{SAMPLE_TYPE_LIMIT} sample types")));
+    }
+    let text =
+        |index| tables.string(index).map(|text| Name::printable(&text[..text.len().min(256)]));
+    let mut types = tables.sample_types.iter().enumerate();
+    let mut measures = Vec::new();
+    while let Some((count, first)) = types.next() {
+        let name = text(first.name)?;
+        let is_count = name == "samples" || name.ends_with("_samples") || name.ends_with("_sample");
+        let (weight, figure) = is_count.then(|| types.next()).flatten().unwrap_or((count, first));
+        let (name, unit) = (text(figure.name)?, text(figure.unit)?);
+        let unit_of_weight = match (&*name, &*unit) {
+            ("wall" | "delay", "nanoseconds") => Unit::WallNanoseconds,
+            (_, "nanoseconds") => Unit::CpuNanoseconds,
+            _ => Unit::Events,
+        };
+        let event = plain_event(&name, &format!("From pprof, in the unit '{unit}'"));
+        let event = assembly.builder.event(Event { unit: unit_of_weight, ..event });
+        measures.push(Measure { event, count, weight });
+    }
+    Ok(measures)
+}
+
+/// Gives each event the period that all its samples have, or marks it as weighted.
+fn settle_rates(profile: &mut Profile) {
+    let mut periods = profile.events.map(|_| None);
+    for &Sample { event, tally, .. } in &profile.samples {
+        let period = Some(tally.weight / tally.count).filter(|_| tally.weight % tally.count == 0);
+        let agreed = periods[event].get_or_insert(period);
+        *agreed = agreed.filter(|_| *agreed == period);
+    }
+    for (event, period) in periods.iter() {
+        profile.events[event].rate = period.flatten().map_or(Rate::Frequency(0), Rate::Period);
+    }
+}
+
+/// A mapping: its image, what turns an address into an offset, and symbols if it needs ours.
+struct Home {
+    image: ImageId,
+    bias: u64,
+    path: Name,
+    symbols: Option<SymbolTable>,
+}
+
+fn homes(
+    tables: &Tables<'_>,
+    finder: &Finder,
+    assembly: &mut Assembly,
+) -> Result<FxHashMap<u64, Home>, Problem> {
+    let mappings_of = |has_names: bool| -> FxHashSet<u64> {
+        let locations = tables.locations.iter();
+        locations.filter(|at| at.lines.is_empty() != has_names).map(|at| at.mapping).collect()
+    };
+    let (with_names, without_names) = (mappings_of(true), mappings_of(false));
+    let mut homes = FxHashMap::default();
+    for mapping in &tables.mappings {
+        let file = tables.string(mapping.file)?;
+        let path = Name::from(if file.is_empty() { Image::NO_IMAGE.as_bytes() } else { file });
+        let build_id = hex::decode(tables.string(mapping.build_id)?).unwrap_or_default();
+        let evidence = Evidence { build_id, inode: None };
+        let needs_names = without_names.contains(&mapping.id) && !with_names.contains(&mapping.id);
+        let (image, symbols) = if file.starts_with(pprof::KERNEL_FILE.as_bytes()) {
+            (kernel_image(), None)
+        } else if needs_names && file.starts_with(b"/") {
+            finder.image(&path, &evidence)
+        } else {
+            (labelled_image(&path, &evidence), None)
+        };
+        assembly.charge(size_of::<Home>() + file.len())?;
+        let (image, bias) = (assembly.image(image)?, mapping.start.wrapping_sub(mapping.offset));
+        homes.insert(mapping.id, Home { image, bias, path, symbols });
+    }
+    Ok(homes)
+}
+
+/// The frames of each of the file's locations, outermost first.
+fn frames(
+    tables: &Tables<'_>,
+    homes: &FxHashMap<u64, Home>,
+    no_image: ImageId,
+    assembly: &mut Assembly,
+) -> Result<FxHashMap<u64, Vec<LocationId>>, Problem> {
+    let mut frames = FxHashMap::default();
+    for location in &tables.locations {
+        let home = homes.get(&location.mapping);
+        let image = home.map_or(no_image, |home| home.image);
+        let offset = location.address.wrapping_sub(home.map_or(0, |home| home.bias));
+        let mut found = Vec::new();
+        for line in location.lines.iter().rev() {
+            let name = tables.function_name(line.function)?;
+            found.push(assembly.named_location(image, offset, name));
+            assembly.charge(4)?;
+        }
+        if found.is_empty() {
+            let symbols = home.and_then(|home| home.symbols.as_ref());
+            let symbol = symbols.and_then(|table| table.lookup(operf_profile::FileOffset(offset)));
+            found.push(assembly.location(image, offset, symbol));
+        }
+        assembly.charge(64)?;
+        frames.insert(location.id, found);
+    }
+    Ok(frames)
+}
+
+/// Who was running, as far as the labels say and the options ask.
+fn task_of(
+    sample: &pprof::Sample,
+    tables: &Tables<'_>,
+    options: &Options,
+    applications: &FxHashMap<&[u8], ImageId>,
+    mut task: Task,
+) -> Result<Task, Problem> {
+    for found in &sample.labels {
+        let text = tables.string(found.text)?;
+        let spelt = || str::from_utf8(text).ok()?.parse().ok();
+        let number = if text.is_empty() { found.number.try_into().ok() } else { spelt() };
+        match str::from_utf8(tables.string(found.key)?).unwrap_or_default() {
+            label::APPLICATION => {
+                task.application = applications.get(text).copied().unwrap_or(task.application);
+            }
+            label::THREAD => task.thread_name = text[..text.len().min(64)].into(),
+            label::PID => task.tgid = number,
+            label::TID if options.separate_threads => task.tid = number,
+            label::CPU if options.separate_cpus => task.cpu = number,
+            _ => {}
+        }
+    }
+    Ok(task)
+}
+
+pub fn read(source: Source<'_>, options: &Options) -> Result<Session, Problem> {
+    let finder = Finder::new(options, source.written());
+    let (bytes, mut assembly) = (source.into_bytes()?, Assembly::default());
+    let tables = Tables::read(&bytes, &mut assembly)?;
+    let measures = measures(&tables, &mut assembly)?;
+    let no_image = assembly.image(Image::without_file(Image::NO_IMAGE, ImageKind::Label))?;
+    let homes = homes(&tables, &finder, &mut assembly)?;
+    let frames = frames(&tables, &homes, no_image, &mut assembly)?;
+    let in_order = || tables.mappings.iter().map(|mapping| &homes[&mapping.id]);
+    let applications = in_order().rev().map(|home| (home.path.as_bytes(), home.image)).collect();
+    // By convention the first mapping is the program.
+    let program = in_order().next().map_or(no_image, |home| home.image);
+
+    for sample in message::samples(&bytes) {
+        let sample = sample?;
+        if sample.values.len() != tables.sample_types.len() {
+            return Err(damaged("a sample has the wrong number of values"));
+        }
+        if sample.values.iter().any(|&value| value < 0) {
+            return Err(Problem::Refused(
+                "it has negative values, as a difference of two profiles does".into(),
+                "compare the two original files: opreport -l { file:OLD } { file:NEW }",
+            ));
+        }
+        let mut stack = None;
+        for id in sample.locations.iter().rev() {
+            for &location in frames.get(id).ok_or_else(|| damaged("a location is missing"))? {
+                stack = Some(assembly.builder.frame(stack, location));
+            }
+            assembly.charge(0)?;
+        }
+        let stack = stack.unwrap_or_else(|| {
+            let nowhere = assembly.location(no_image, 0, None);
+            assembly.builder.frame(None, nowhere)
+        });
+        let task = task_of(&sample, &tables, options, &applications, Task::of(program))?;
+        let task = assembly.builder.task(task);
+        for &Measure { event, count, weight } in &measures {
+            let [count, weight] = [count, weight].map(|index| sample.values[index] as u64);
+            if count > 0 || weight > 0 {
+                let tally = Tally { count: count.max(1), weight };
+                assembly.builder.add_sample(Sample { event, task, stack, tally });
+            }
+        }
+        assembly.charge(0)?;
+    }
+    assembly.builder.add_run(Run {
+        started: tables.time_nanos / 1_000_000_000,
+        outcome: Outcome { duration_ns: tables.duration_nanos, ..Outcome::default() },
+        ..Run::default()
+    });
+    let mut profile = assembly.builder.finish();
+    settle_rates(&mut profile);
+    Ok(Session { profile, warnings: Vec::new() })
+}

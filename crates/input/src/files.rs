@@ -1,0 +1,64 @@
+//! Adds the profiles that `file:` names to those of the sessions.
+
+use anyhow::ensure;
+use operf_analysis::Specification;
+use operf_cli::notice;
+use operf_formats::import::{self, Options};
+use operf_profile::Profile;
+
+use crate::flags::{SourceFlags, list_items};
+use crate::load::has_samples;
+use crate::progress::Progress;
+
+/// Fine enough for a timeline, and coarse enough that equal stacks still add up.
+const TIME_SLICE_MS: u64 = 100;
+/// What the ends of a `time:` range are rounded to.
+const RANGE_SLICE_MS: u64 = 10;
+
+impl SourceFlags {
+    /// The sum of the sessions' `profiles` and the files' profiles.
+    pub(crate) fn add_files(
+        &self,
+        specification: &Specification,
+        mut profiles: Vec<Profile>,
+        warnings: &mut Vec<String>,
+    ) -> anyhow::Result<Profile> {
+        let Specification { filter, wants_timeline, .. } = specification;
+        let options = Options {
+            root: self.root.clone(),
+            image_paths: list_items(&self.image_path).map(Into::into).collect(),
+            separate_threads: *wants_timeline || filter.names_threads(),
+            separate_cpus: filter.names_cpus(),
+            time_slice_ms: (filter.names_times().then_some(RANGE_SLICE_MS))
+                .or(wants_timeline.then_some(TIME_SLICE_MS)),
+        };
+        let (files, mut empty) = (specification.files(), Vec::new());
+        let is_empty = |profile: &Profile| !has_samples(profile) && profile.timings.is_empty();
+        for path in &files {
+            // Each binary that a recording has mapped is held open.
+            operf_sys::limits::raise_open_file_limit();
+            let progress = Progress::new("reading", path.metadata().map_or(0, |file| file.len()));
+            let read = import::read_file(path, &options, &|bytes| progress.reach(bytes))?;
+            drop(progress);
+            if !self.verbose.is_empty() {
+                notice(format_args!("read {}", path.display()));
+            }
+            if is_empty(&read.profile) {
+                empty.push(format!("{} holds no samples", path.display()));
+            }
+            warnings.extend(read.warnings);
+            profiles.push(read.profile);
+        }
+        warnings.extend(empty);
+        ensure!(
+            files.is_empty() || !profiles.iter().all(is_empty),
+            "No sample found: {}\nhint: record for longer, or more often",
+            warnings.join("; ")
+        );
+        // Sessions alone keep a column for each count, as in OProfile.
+        if !files.is_empty() {
+            import::share_events(&mut profiles);
+        }
+        Ok(import::combine(profiles))
+    }
+}

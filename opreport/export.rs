@@ -1,0 +1,137 @@
+//! The formats that are written for other programs, and their choice by the output's extension.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use anyhow::ensure;
+use clap::ValueEnum;
+use operf_analysis::Selection;
+use operf_cli::warning;
+use operf_formats::export;
+use operf_input::WithProgress;
+
+use crate::flags::{Flags, Format};
+use crate::stack_views::{require_one_event, warn_without_stacks};
+
+const BUFFER_BYTES: usize = 256 << 10;
+
+/// The end of a file's name, and the format that it stands for. The first that fits holds.
+const EXTENSIONS: [(&str, &str); 11] = [
+    (".html", "html"),
+    (".svg", "flamegraph"),
+    (".pprof", "pprof"),
+    (".pb.gz", "pprof"),
+    (".firefox", "firefox"),
+    (".firefox.json", "firefox"),
+    (".json.gz", "firefox"),
+    (".syscap", "syscap"),
+    (".json", "json"),
+    (".csv", "csv"),
+    (".folded", "folded"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Export {
+    Pprof,
+    Firefox,
+    Syscap,
+    Json,
+    Csv,
+}
+
+impl Export {
+    /// The export that a format is, and its flag.
+    pub fn of(format: Format) -> Option<(Self, &'static str)> {
+        Some(match format {
+            Format::Pprof => (Self::Pprof, "--format=pprof"),
+            Format::Firefox => (Self::Firefox, "--format=firefox"),
+            Format::Syscap => (Self::Syscap, "--format=syscap"),
+            Format::Json => (Self::Json, "--format=json"),
+            Format::Csv => (Self::Csv, "--format=csv"),
+            _ => return None,
+        })
+    }
+
+    /// Whether it has a row for each function, instead of the samples themselves.
+    pub fn is_table(self) -> bool {
+        matches!(self, Self::Json | Self::Csv)
+    }
+
+    pub fn has_timeline(self) -> bool {
+        matches!(self, Self::Firefox | Self::Syscap)
+    }
+}
+
+fn ends_with(path: &Path, end: &str) -> bool {
+    path.as_os_str().as_bytes().to_ascii_lowercase().ends_with(end.as_bytes())
+}
+
+impl Flags {
+    /// Lets the output's extension stand for `--format`, unless the other flags ask for a report
+    /// that the format cannot hold: such a command line means text, as it did in OProfile.
+    pub fn take_format_from_extension(&mut self, compares: bool) {
+        let Some(path) = self.output_file.clone().filter(|_| self.format.is_none() && !self.xml)
+        else {
+            return;
+        };
+        let Some((_, name)) = EXTENSIONS.iter().find(|(end, _)| ends_with(&path, end)) else {
+            return;
+        };
+        let is_text_possible = self.view(compares).is_ok();
+        self.format = Format::from_str(name, false).ok();
+        if is_text_possible && self.view(compares).is_err() {
+            self.format = None;
+            warning(format_args!(
+                "{} gets text, as {name} cannot hold this report",
+                path.display()
+            ));
+        }
+    }
+
+    /// Checks, before any work is done, that the export has somewhere to go.
+    pub fn check_destination(&self, export: Export) -> anyhow::Result<()> {
+        let is_binary = matches!(export, Export::Pprof | Export::Syscap);
+        ensure!(
+            !(is_binary && self.output_file.is_none() && io::stdout().is_terminal()),
+            "this format is binary, and standard output is a terminal\nhint: name a file with -o"
+        );
+        Ok(())
+    }
+}
+
+pub fn write(flags: &Flags, format: Export, selection: &Selection) -> anyhow::Result<()> {
+    if !selection.profile().arcs.is_empty() {
+        warn_without_stacks(selection);
+    }
+    if format == Export::Syscap && !selection.totals().is_empty() {
+        require_one_event(selection, "a Sysprof capture has one event")?;
+        let (count, limit) = (selection.totals().get(0).count, export::SYSCAP_SAMPLE_LIMIT);
+        if count > limit {
+            warning(format_args!(
+                "the {count} samples are scaled down to {limit}, in the same shares"
+            ));
+        }
+    }
+    let threshold = flags.symbol.threshold;
+    let is_gzipped = flags.output_file.as_deref().is_some_and(|path| ends_with(path, ".gz"));
+    flags.write_output(|file| {
+        let mut out: Box<dyn Write> = match file.get_ref().is_terminal() {
+            true => Box::new(file),
+            false => Box::new(WithProgress::new(file)),
+        };
+        let write = |out: &mut BufWriter<&mut dyn Write>| match format {
+            Export::Pprof => export::write_pprof(out, selection),
+            Export::Firefox => export::write_firefox(out, selection),
+            Export::Syscap => export::write_syscap(out, selection),
+            Export::Json => export::write_json(out, selection, threshold, flags.callgraph),
+            Export::Csv => export::write_csv(out, selection, threshold, !flags.no_header),
+        };
+        if is_gzipped && format != Export::Pprof {
+            return export::gzipped(&mut out, write);
+        }
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, &mut out as &mut dyn Write);
+        write(&mut out)?;
+        out.flush()
+    })
+}
