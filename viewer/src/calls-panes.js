@@ -5,7 +5,7 @@ import { ABOVE_ROOTS, Descendants } from './descendants.js';
 import { byId, element } from './dom.js';
 import { Table } from './table.js';
 
-/** @import { Actions, Cost, View } from './types.js' */
+/** @import { Actions, Cost, Page, View } from './types.js' */
 
 /** @typedef {Cost & { fn: number }} CallerRow */
 /** @typedef {CallerRow & { node: number, depth: number }} BranchRow */
@@ -48,8 +48,12 @@ export class CallersPane {
 }
 
 export class DescendantsPane {
-  /** @param {Actions} actions */
-  constructor(actions) {
+  /**
+   * @param {Page} page
+   * @param {Actions} actions
+   */
+  constructor(page, actions) {
+    this.tree = new Descendants(page);
     /** @type {Table<BranchRow>} */
     this.table = new Table(byId('descendants'), {
       open: ({ fn }) => actions.select(fn),
@@ -63,7 +67,8 @@ export class DescendantsPane {
   /** @param {View} view */
   show(view) {
     const { page, costs, selected } = view;
-    const tree = new Descendants(page, costs, selected);
+    const { tree } = this;
+    tree.build(costs, selected);
     this.unfolded.clear();
     let hottest = tree.children(ABOVE_ROOTS)[0];
     const least = tree.total[hottest] * UNFOLDED_SHARE;
@@ -81,18 +86,16 @@ export class DescendantsPane {
       return name;
     };
     const columns = [...costColumns(view), { title: 'Function', width: NAME_WIDTH, cell }];
-    this.refill = () => this.table.fill(columns, this.branches(tree), NOT_HERE);
+    this.refill = () => this.table.fill(columns, this.branches(), NOT_HERE);
     const subject = selected === null ? 'all programs' : page.functions[selected].name;
     byId('descendants-subject').textContent = subject;
     this.table.host.scrollTop = 0;
     this.refill();
   }
 
-  /**
-   * @private
-   * @param {Descendants} tree
-   */
-  branches(tree) {
+  /** @private */
+  branches() {
+    const { tree } = this;
     /** @type {BranchRow[]} */
     const rows = [];
     const pending = [{ node: ABOVE_ROOTS, depth: -1 }];

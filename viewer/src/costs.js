@@ -58,11 +58,11 @@ export class Costs {
    * @returns {Map<number, Cost>}
    */
   split(fn, keyOf) {
-    const { count, functions, ends } = this.stacks;
+    const { count, firstOf, nextOf, ends } = this.stacks;
     /** @type {Map<number, Cost & { countedTo: number }>} */
     const parts = new Map();
-    for (let frame = 0; frame < count; frame++) {
-      if (functions[frame] !== fn || this.total[frame] === 0) continue;
+    for (let frame = firstOf[fn]; frame < count; frame = nextOf[frame]) {
+      if (this.total[frame] === 0) continue;
       const key = keyOf(frame);
       let part = parts.get(key);
       if (!part) parts.set(key, (part = { own: 0, total: 0, countedTo: 0 }));

@@ -6,40 +6,59 @@
 /** The node above the roots. As nobody's child or sibling, it also stands for "none". */
 export const ABOVE_ROOTS = 0;
 
+/** One object serves every selection: fresh memory for a large tree would slow each click. */
 export class Descendants {
-  /**
-   * @param {Page} page
-   * @param {Costs} costs
-   * @param {number | null} root `null` for every program
-   */
-  constructor(page, costs, root) {
-    const { count, functions, parents, ends, recursive } = costs.stacks;
-    const capacity = count + 1;
+  /** @param {Page} page */
+  constructor(page) {
+    const capacity = page.frames.sites.length + 1;
+    this.vague = page.functions.map(({ vague }) => vague);
     this.size = 1;
-    this.functions = new Int32Array(capacity).fill(-1, 0, 1);
+    this.functions = new Int32Array(capacity).fill(-1);
     this.parents = new Int32Array(capacity);
     this.firstChildren = new Int32Array(capacity);
     this.nextSiblings = new Int32Array(capacity);
     this.own = new Float64Array(capacity);
+    this.total = new Float64Array(capacity);
+    this.nodeOfFrame = new Int32Array(capacity);
     /** An open-addressed set of nodes by parent and function: a `Map` is too slow for a click. */
     this.laterChildren = new Int32Array(2 ** Math.ceil(Math.log2(1.5 * capacity)));
+  }
 
-    const nodeOf = new Int32Array(count);
-    for (let frame = 0; frame < count; frame++) {
-      if (costs.total[frame] === 0) {
-        frame = ends[frame] - 1;
-        continue;
-      }
-      const fn = functions[frame];
-      const parent = parents[frame] < 0 ? ABOVE_ROOTS : nodeOf[parents[frame]];
-      if (parent === ABOVE_ROOTS && root !== null && fn !== root) continue;
-      const earlier = recursive[frame] ? this.ancestor(parent, fn, page.functions[fn].vague) : 0;
-      nodeOf[frame] = earlier || this.child(parent, fn);
-      this.own[nodeOf[frame]] += costs.own[frame];
+  /**
+   * @param {Costs} costs
+   * @param {number | null} root `null` for every program
+   */
+  build(costs, root) {
+    const { own, total, parents } = this;
+    for (const column of [this.firstChildren, this.nextSiblings, own]) column.fill(0, 0, this.size);
+    this.laterChildren.fill(0);
+    this.size = 1;
+    const { stacks } = costs;
+    if (root === null) {
+      for (let top = 0; top < stacks.count; top = stacks.ends[top]) this.merge(costs, top);
+    } else {
+      for (const top of stacks.outermost(root)) this.merge(costs, top);
     }
-    this.total = this.own.slice(0, this.size);
-    for (let node = this.size - 1; node > 0; node--) {
-      this.total[this.parents[node]] += this.total[node];
+    total.set(own.subarray(0, this.size));
+    for (let node = this.size - 1; node > 0; node--) total[parents[node]] += total[node];
+  }
+
+  /**
+   * Adds a frame as a root, with all that lies under it.
+   * @private
+   * @param {Costs} costs
+   * @param {number} top
+   */
+  merge({ stacks, own, total }, top) {
+    const { functions, parents, ends, recursive } = stacks;
+    const { nodeOfFrame } = this;
+    for (let frame = top, end = ends[top]; frame < end; frame++) {
+      if (total[frame] === 0) continue;
+      const fn = functions[frame];
+      const parent = frame === top ? ABOVE_ROOTS : nodeOfFrame[parents[frame]];
+      const earlier = recursive[frame] ? this.ancestor(parent, fn) : ABOVE_ROOTS;
+      const node = (nodeOfFrame[frame] = earlier || this.child(parent, fn));
+      this.own[node] += own[frame];
     }
   }
 
@@ -49,11 +68,10 @@ export class Descendants {
    * @private
    * @param {number} node
    * @param {number} fn
-   * @param {boolean} vague
    */
-  ancestor(node, fn, vague) {
+  ancestor(node, fn) {
     while (node !== ABOVE_ROOTS && this.functions[node] !== fn) {
-      node = vague ? ABOVE_ROOTS : this.parents[node];
+      node = this.vague[fn] ? ABOVE_ROOTS : this.parents[node];
     }
     return node;
   }

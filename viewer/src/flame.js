@@ -27,6 +27,7 @@ export class Flame {
     /** @type {Box[][]} */
     this.rows = [];
     this.width = 0;
+    this.pendingPaint = 0;
     this.window = byId('flame');
     this.canvas = element('canvas');
     this.extent = element('div', {}, this.canvas);
@@ -43,7 +44,7 @@ export class Flame {
     });
     this.window.addEventListener('keydown', (event) => this.press(event));
     for (const type of ['scroll', 'focus', 'blur']) {
-      this.window.addEventListener(type, () => this.paint());
+      this.window.addEventListener(type, () => this.repaint());
     }
     byId('unzoom').addEventListener('click', () => this.resetZoom());
     new ResizeObserver(() => this.layOut()).observe(this.window);
@@ -84,7 +85,7 @@ export class Flame {
     const top = this.cursor.depth * BOX_HEIGHT;
     const room = Math.floor((clientHeight * 0.6) / BOX_HEIGHT) * BOX_HEIGHT;
     this.window.scrollTop = clamp(scrollTop, top - room, top - BOX_HEIGHT);
-    this.paint();
+    this.repaint();
   }
 
   /** @private */
@@ -107,11 +108,12 @@ export class Flame {
 
   /** @private */
   layOut() {
-    const least = (this.zoom.total * LEAST_BOX_WIDTH) / this.window.clientWidth;
+    this.width = this.window.clientWidth;
+    const least = (this.zoom.total * LEAST_BOX_WIDTH) / this.width;
     this.rows = this.tree.rows(this.zoom, least);
     this.extent.style.height = `${this.rows.length * BOX_HEIGHT}px`;
     byId('unzoom').hidden = this.zoom === this.tree.root;
-    this.paint();
+    this.repaint();
   }
 
   /**
@@ -126,18 +128,24 @@ export class Flame {
     return [(box.start - this.zoom.start) * scale, box.total * scale];
   }
 
+  /**
+   * Paints once before the next frame, however often it is asked.
+   * @private
+   */
+  repaint() {
+    cancelAnimationFrame(this.pendingPaint);
+    this.pendingPaint = requestAnimationFrame(() => this.paint());
+    const text = describeBox(this.view, this.cursor).slice(0, 2).join('  ·  ');
+    // A screen reader speaks every write.
+    if (byId('flame-status').textContent !== text) byId('flame-status').textContent = text;
+  }
+
   /** @private */
   paint() {
     const { page, palette, matches, selected } = this.view;
-    const { clientWidth, clientHeight, scrollTop } = this.window;
-    this.width = clientWidth;
-    const [cursorName, cursorCost] = describeBox(this.view, this.cursor);
-    const status = byId('flame-status');
-    const text = `${cursorName}  ·  ${cursorCost}`;
-    // A screen reader speaks every write.
-    if (status.textContent !== text) status.textContent = text;
+    const { clientHeight, scrollTop } = this.window;
     const height = Math.min(clientHeight, this.rows.length * BOX_HEIGHT);
-    const context = blankContext(this.canvas, clientWidth, height);
+    const context = blankContext(this.canvas, this.width, height);
     const [ink, outline] = [themeValue('frame-ink'), themeValue('text')];
     context.font = `12px ${themeValue('sans')}`;
     context.textBaseline = 'middle';

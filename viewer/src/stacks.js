@@ -10,8 +10,16 @@ export class Stacks {
     this.count = count;
     this.functionCount = page.functions.length;
     /** Each frame's function and source line. */
-    this.sites = Int32Array.from(sites);
-    this.functions = this.sites.map((site) => page.sites.functions[site]);
+    this.sites = new Int32Array(sites);
+    this.functions = new Int32Array(count);
+    /** Each function's frames as a list in preorder, which `count` ends. */
+    this.firstOf = new Int32Array(this.functionCount).fill(count);
+    this.nextOf = new Int32Array(count);
+    for (let frame = count - 1; frame >= 0; frame--) {
+      const fn = (this.functions[frame] = page.sites.functions[sites[frame]]);
+      this.nextOf[frame] = this.firstOf[fn];
+      this.firstOf[fn] = frame;
+    }
     /** -1 for a root. */
     this.parents = new Int32Array(count);
     /** The first frame past each frame's subtree. */
@@ -32,5 +40,17 @@ export class Stacks {
       this.recursive[frame] = open[this.functions[frame]]++ > 0 ? 1 : 0;
       path.push(frame);
     }
+  }
+
+  /**
+   * The frames of a function that have no other above them.
+   * @param {number} fn
+   */
+  outermost(fn) {
+    const frames = [];
+    for (let frame = this.firstOf[fn]; frame < this.count; frame = this.nextOf[frame]) {
+      if (!this.recursive[frame]) frames.push(frame);
+    }
+    return frames;
   }
 }

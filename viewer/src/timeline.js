@@ -58,10 +58,10 @@ export class Timeline {
     const slicesEach = Math.ceil((this.slices * LEAST_BAR_WIDTH) / (this.host.clientWidth || 1));
     const all = new Array(Math.ceil(this.slices / slicesEach)).fill(0);
     this.bars = { slicesEach, all, selected: all.slice() };
-    const { count, functions, ends } = costs.stacks;
-    const isUnder = new Uint8Array(count);
-    for (let frame = 0; frame < count; frame++) {
-      if (functions[frame] === selected && !isUnder[frame]) isUnder.fill(1, frame, ends[frame]);
+    const { stacks } = costs;
+    const isUnder = new Uint8Array(stacks.count);
+    for (const frame of selected === null ? [] : stacks.outermost(selected)) {
+      isUnder.fill(1, frame, stacks.ends[frame]);
     }
     eachSample(page, { ...filter, range: null }, (frame, value, task) => {
       const time = page.tasks.times[task];

@@ -35,7 +35,7 @@ export class Viewer {
     this.flame = new Flame(this.view, this);
     this.functions = new FunctionsPane(this);
     this.callers = new CallersPane(this);
-    this.descendants = new DescendantsPane(this);
+    this.descendants = new DescendantsPane(page, this);
     this.bindControls();
     this.show(null);
   }

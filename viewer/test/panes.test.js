@@ -89,9 +89,21 @@ on('flat.html', 'a flat profile lists functions and says why it has no callers',
   assert(await page.isHidden('#time'));
 });
 
+on('source.html', 'a function shows its hot lines, and a caller its calls', async (page) => {
+  await choose(page, 'functions', 'spin');
+  assert.match(await page.textContent('#source .hottest'), /%3\s*BURN.*<b>the hot line<\/b>/);
+  await choose(page, 'functions', 'main');
+  assert.match(await page.textContent('#source .hottest'), /%6\s*spin.*the call/);
+});
+
 on('no-source.html', '--no-source leaves the source out of the file', async (page) => {
   assert(await page.isHidden('#source'));
   assert.doesNotMatch(read('no-source.html'), /the hot line|program\.c/);
+});
+
+on('fifo.html', 'source that cannot be read leaves its line numbers', async (page) => {
+  await choose(page, 'functions', 'spin');
+  assert.match(await page.textContent('#source'), /program\.cnot a regular file.*%3/);
 });
 
 on('timed.html', 'a session with only timings shows them', async (page) => {
