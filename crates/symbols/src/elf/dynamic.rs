@@ -4,8 +4,10 @@ use gimli::{EndianSlice, Reader};
 use object::elf;
 
 use super::{Binary, Extent, RelocationTable, SymbolSection};
+use crate::file::until_nul;
 
 const MAX_DYNAMIC: u64 = 1 << 20;
+const MAX_PATH: u64 = 4096;
 
 /// The tags and values of the `PT_DYNAMIC` segment.
 pub(crate) struct Dynamic<'a> {
@@ -21,6 +23,19 @@ impl Binary {
         let mut word = || reader.read_address(self.word_size()).ok();
         let tags = std::iter::from_fn(|| Some((word()?, word()?))).take_while(|&(tag, _)| tag != 0);
         Some(Dynamic { binary: self, tags: tags.collect() })
+    }
+
+    /// The name by which programs ask for it, if it is a library that has one.
+    pub fn soname(&self) -> Option<Vec<u8>> {
+        let dynamic = self.dynamic()?;
+        let name = dynamic.value(elf::DT_STRTAB)?.checked_add(dynamic.value(elf::DT_SONAME)?)?;
+        let rest = self.rest_of_segment(name)?;
+        Some(until_nul(&self.read_at(rest.offset, rest.size.min(MAX_PATH))?)?.to_vec())
+    }
+
+    /// Whether the loader binds any of its calls through a PLT.
+    pub fn has_plt_relocations(&self) -> bool {
+        self.dynamic().is_some_and(|dynamic| dynamic.value(elf::DT_PLTRELSZ).is_some())
     }
 
     /// The number of `size` bytes at a linked address.

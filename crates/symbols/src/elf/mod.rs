@@ -143,6 +143,13 @@ impl Binary {
         self.segments(elf::PT_GNU_EH_FRAME).next().map(|segment| segment.extent)
     }
 
+    /// The linked addresses from its first executable segment to the end of its last.
+    pub fn code_addresses(&self) -> Option<std::ops::Range<u64>> {
+        let code =
+            || self.segments(elf::PT_LOAD).filter(|load| load.is_code).map(|load| load.extent);
+        Some(code().map(|it| it.address).min()?..code().map(|it| it.end_address()).max()?)
+    }
+
     /// The linked address of a byte of the file.
     pub fn address_of(&self, offset: FileOffset) -> Option<u64> {
         // Segments may overlap in the file; a sampled byte is in the executable one.
