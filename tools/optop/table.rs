@@ -9,7 +9,7 @@ use operf_profile::{Name, Tally};
 use crate::recent::Snapshot;
 use crate::view::{Grouping, Key, View};
 
-const IMAGE_WIDTH: usize = 22;
+const IMAGE_WIDTH: usize = 24;
 
 pub struct Row {
     pub key: Key,
@@ -128,7 +128,7 @@ impl Source<'_> {
         Row {
             key: Key::Function { name: name.into(), image: Some(path.clone()) },
             figures: self.share(cost.own) + &total,
-            label: format!("{image:IMAGE_WIDTH$} {} {name}", mark(is_kernel)),
+            label: format!("{image:IMAGE_WIDTH$.IMAGE_WIDTH$} {} {name}", mark(is_kernel)),
             is_kernel,
         }
     }
