@@ -63,9 +63,7 @@ pub fn warn_without_stacks(selection: &Selection) {
         !profile.events[sample.event].has_stacks && profile.stacks[sample.stack].caller.is_none()
     };
     if !profile.arcs.is_empty() {
-        warning(
-            "OProfile's files hold pairs of calls, not whole stacks; only --callgraph shows them",
-        );
+        warning("these files hold pairs of calls, not whole stacks; only --callgraph shows them");
     } else if profile.samples.iter().all(has_no_stacks) {
         warning("these samples have no call stacks\nhint: record with 'operf --callgraph'");
     } else if profile.samples.iter().any(|sample| !profile.events[sample.event].has_stacks) {

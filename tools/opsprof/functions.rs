@@ -67,7 +67,12 @@ impl Functions {
         all
     }
 
-    fn find(&mut self, profile: &Profile, id: LocationId, style: Demangling) -> (Place, &mut Function) {
+    fn find(
+        &mut self,
+        profile: &Profile,
+        id: LocationId,
+        style: Demangling,
+    ) -> (Place, &mut Function) {
         let location = profile.locations[id];
         let (place, name) = match location.function.map(|id| &profile.functions[id]) {
             Some(function) => (Place::Function(function.address), function.name.as_bytes()),
@@ -77,7 +82,12 @@ impl Functions {
             None => (Place::Unnamed, &b"<unnamed>"[..]),
         };
         let name = || Name::printable(&demangle(name, style)).into_owned();
-        (place, self.at.entry(place).or_insert_with(|| Function { name: name(), ..Function::default() }))
+        (
+            place,
+            self.at
+                .entry(place)
+                .or_insert_with(|| Function { name: name(), ..Function::default() }),
+        )
     }
 
     /// The library's own, by address.
@@ -140,9 +150,10 @@ mod tests {
     #[test]
     fn time_is_shared_by_calls_and_counted_once_in_a_cycle() {
         let (out, [a, b, leaf]) = (Place::Outside, [1, 2, 3].map(Place::Function));
-        let mut at = BTreeMap::from([(out, 0.0), (a, 1.0), (b, 2.0), (leaf, 8.0)].map(
-            |(place, seconds)| (place, Function { seconds, ..Function::default() }),
-        ));
+        let mut at = BTreeMap::from(
+            [(out, 0.0), (a, 1.0), (b, 2.0), (leaf, 8.0)]
+                .map(|(place, seconds)| (place, Function { seconds, ..Function::default() })),
+        );
         for (caller, callee, count) in
             [(out, a, 1), (a, b, 5), (b, a, 4), (b, b, 9), (a, leaf, 1), (b, leaf, 3)]
         {

@@ -53,7 +53,10 @@ fn open_library(given: &Path) -> anyhow::Result<Binary> {
         path = found.into_iter().next().unwrap_or(path);
     }
     Binary::open(&path).map_err(|cause| {
-        anyhow!("cannot read {}: {cause}\nhint: the first argument is the shared library", path.display())
+        anyhow!(
+            "cannot read {}: {cause}\nhint: the first argument is the shared library",
+            path.display()
+        )
     })
 }
 

@@ -7,7 +7,11 @@ use std::io::{self, Write};
 use crate::functions::{Functions, Passed, Place};
 
 pub fn write_flat(out: &mut impl Write, functions: &Functions) -> io::Result<()> {
-    writeln!(out, "Flat profile:\n\nEach sample counts as {} seconds.", functions.seconds_per_tick)?;
+    writeln!(
+        out,
+        "Flat profile:\n\nEach sample counts as {} seconds.",
+        functions.seconds_per_tick
+    )?;
     writeln!(out, "  %   cumulative   self              self     total")?;
     writeln!(out, " time   seconds   seconds    calls  us/call  us/call  name")?;
     let mut rows = Vec::from_iter(functions.inside().map(|(_, function)| function));

@@ -6,6 +6,7 @@ mod fields;
 mod finder;
 mod folded;
 mod kernel;
+pub mod ld_profile;
 mod perf;
 mod pprof;
 mod source;
@@ -71,12 +72,12 @@ const FORMATS: &[Format] = &[
     Format { recognises: store::is_run_file, read: read_run },
     Format { recognises: perf::recognises, read: perf::read },
     Format { recognises: sysprof::recognises, read: sysprof::read },
+    Format { recognises: ld_profile::recognises, read: ld_profile::read },
     Format { recognises: folded::recognises, read: folded::read },
     Format { recognises: pprof::recognises, read: pprof::read },
 ];
 
-const KNOWN: &str =
-    "file: takes perf.data, Sysprof captures, pprof, folded stacks and operf's run-N.profile";
+const KNOWN: &str = "file: takes perf.data, Sysprof captures, pprof, folded stacks, LD_PROFILE data and operf's run-N.profile";
 
 fn read_run(source: Source<'_>, _: &Options) -> Result<Session, Problem> {
     let path = source.path;

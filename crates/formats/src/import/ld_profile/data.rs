@@ -34,7 +34,8 @@ pub struct Call {
 impl Data {
     pub fn parse(bytes: &[u8]) -> Result<Self, &'static str> {
         // Nothing says how wide an address is, but the name of the unit follows two of them.
-        let has_width = |width: usize| Fields(bytes).at(BOUNDS_AT + 2 * width + 8).0.starts_with(DIMENSION);
+        let has_width =
+            |width: usize| Fields(bytes).at(BOUNDS_AT + 2 * width + 8).0.starts_with(DIMENSION);
         if !has_width(8) && !has_width(4) {
             return Err("its header is cut short or garbled");
         }
@@ -47,7 +48,8 @@ impl Data {
     }
 
     fn read(mut fields: Fields<'_>, is_64: bool) -> Option<Self> {
-        let word = |from: &mut Fields<'_>| if is_64 { from.u64() } else { from.u32().map(u64::from) };
+        let word =
+            |from: &mut Fields<'_>| if is_64 { from.u64() } else { from.u32().map(u64::from) };
         let code = word(&mut fields)?..word(&mut fields)?;
         let (bin_count, ticks_per_second) = (fields.u32()?, fields.u32().filter(|&it| it > 0)?);
         let size = code.end.checked_sub(code.start)?;

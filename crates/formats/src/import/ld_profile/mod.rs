@@ -74,7 +74,10 @@ pub(super) fn read(source: Source<'_>, options: &Options) -> Result<Session, Pro
     }
     Err(first_problem.unwrap_or_else(|| {
         Problem::Refused(
-            format!("it is a library's profile, and no library called {} was found", name.display()),
+            format!(
+                "it is a library's profile, and no library called {} was found",
+                name.display()
+            ),
             "keep the name SONAME.profile, and give the library's folder with --image-path",
         )
     }))
@@ -98,7 +101,8 @@ fn profile(data: &Data, symbols: &SymbolTable) -> Result<Profile, Problem> {
         ..plain_event("LD_PROFILE", "Ticks in one library; its callers and callees count calls")
     });
     let identity = binary.identity().clone();
-    let image = builder.image(Image { identity, ..Image::without_file(binary.path(), ImageKind::File) });
+    let image =
+        builder.image(Image { identity, ..Image::without_file(binary.path(), ImageKind::File) });
     let task = builder.task(Task::of(image));
     let lookup = |address| symbols.lookup(binary.offset_of(address)?);
     let locate = |builder: &mut ProfileBuilder, address: u64| -> LocationId {
@@ -116,7 +120,12 @@ fn profile(data: &Data, symbols: &SymbolTable) -> Result<Profile, Problem> {
         let address = address.or_else(|| Some(lookup(addresses.end - 1)?.address));
         let location = locate(&mut builder, address.unwrap_or(addresses.start));
         let (stack, count) = (builder.frame(None, location), u64::from(*ticks));
-        builder.add_sample(Sample { event, task, stack, tally: Tally { count, weight: count * period } });
+        builder.add_sample(Sample {
+            event,
+            task,
+            stack,
+            tally: Tally { count, weight: count * period },
+        });
         outcome.samples += count;
     }
     for call in &data.calls {
