@@ -42,7 +42,8 @@ pub struct Capture<'a> {
     feed: Feed,
     recorder: Recorder,
     jvms: Jvms,
-    online: Vec<u32>,
+    /// Each online CPU, with its incarnation.
+    online: Vec<(u32, u64)>,
     started: Instant,
     last_notice: Option<Instant>,
     last_tidy: Instant,
@@ -59,12 +60,12 @@ impl<'a> Capture<'a> {
     ) -> Result<Self, CaptureError> {
         limits::raise_open_file_limit();
         let no_cpus = |cause| CaptureError::System("list the CPUs", cause);
-        let online = cpus::online().map_err(no_cpus)?;
+        let online = cpus::incarnations().map_err(no_cpus)?;
         // An event on a thread can wait on a CPU that is offline, and for one thread that costs little.
         let cpus = if matches!(target, Target::Command(_)) {
             cpus::present().map_err(no_cpus)?
         } else {
-            online.clone()
+            online.iter().map(|&(cpu, _)| cpu).collect()
         };
         let rings = Rings::map(&cpus, plan.bytes_per_second())?;
         plan.fit_to_ring(rings.size);
@@ -156,9 +157,9 @@ impl<'a> Capture<'a> {
 
     /// Takes in the CPUs that have come online. Going offline ends a whole-CPU event for good.
     fn follow_cpus(&mut self) {
-        let Ok(online) = cpus::online() else { return };
+        let Ok(online) = cpus::incarnations() else { return };
         let before = std::mem::replace(&mut self.online, online.clone());
-        for cpu in online.into_iter().filter(|cpu| !before.contains(cpu)) {
+        for (cpu, _) in online.into_iter().filter(|cpu| before.binary_search(cpu).is_err()) {
             let warning = match (
                 self.opened.is_per_cpu,
                 self.rings.cpus.iter().any(|rings| rings.cpu == cpu),

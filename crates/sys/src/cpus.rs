@@ -1,6 +1,7 @@
 //! Which CPUs there are.
 
 use std::io;
+use std::os::unix::fs::MetadataExt;
 
 /// Linux's own limit is 8,192.
 const MOST_CPUS: u32 = 1 << 16;
@@ -22,6 +23,13 @@ pub fn parse_list(text: &str) -> Option<Vec<u32>> {
 /// The CPUs that are online now.
 pub fn online() -> io::Result<Vec<u32>> {
     listed_as("online")
+}
+
+/// The online CPUs, each with a number that changes when it has been offline, however briefly.
+pub fn incarnations() -> io::Result<Vec<(u32, u64)>> {
+    // The kernel makes this folder anew each time.
+    let folder = |cpu| std::fs::metadata(format!("/sys/devices/system/cpu/cpu{cpu}/topology"));
+    Ok(online()?.into_iter().map(|cpu| (cpu, folder(cpu).map_or(0, |found| found.ino()))).collect())
 }
 
 /// The CPUs that are there, online or not.

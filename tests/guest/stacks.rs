@@ -1,0 +1,81 @@
+//! Call stacks on arm64, for an ordinary user and with the kernel's frames.
+
+use operf_test_support::Folded;
+
+use crate::guest::Guest;
+
+const CALLS: &str = include_str!("../record/programs/calls.c");
+const MAIN: &str = "^[a-z]+;_start;([^;]+;)*main";
+
+fn record(command: &str) -> String {
+    format!("operf -g -e CPU_CLOCK:1000000 {command} >&2; opreport --format=folded")
+}
+
+#[test]
+#[ignore = "needs QEMU and arm64 binaries"]
+fn arm64_stacks_are_right() {
+    // This CPU signs return addresses.
+    let mut guest =
+        Guest::new(&["operf", "opreport"], "--icount --smp 1 --cpu max,pauth-impdef=on");
+    let builds = [
+        ("plain", "-O2 -fomit-frame-pointer"),
+        ("signed", "-O2 -mbranch-protection=standard"),
+        (
+            "bare",
+            "-O2 -g0 -mno-omit-leaf-frame-pointer -fno-asynchronous-unwind-tables -fno-unwind-tables",
+        ),
+    ];
+    // Emulation is slow, and a sixth of the work gives samples enough.
+    let source = CALLS
+        .replace("leaf(300)", "leaf(60)")
+        .replace("400000000", "150000000")
+        .replace("50000}", "5000}");
+    for (name, flags) in builds {
+        guest.cc(name, &source, &format!("{flags} -pthread"));
+        for scene in ["library", "edges", "signal", "thread"] {
+            guest.step(&format!("{name}-{scene}"), &record(&format!("{name} {scene}")));
+        }
+    }
+    guest.cc("wide", &source, "-O2 -pthread -DFRAME=4096").step("wide", &record("wide deep 40"));
+    guest.step("fp", &record("--unwind=fp signed edges"));
+    guest.cc("jit", include_str!("../record/programs/jit.c"), "").step("jit", &record("jit map"));
+    guest
+        .cc("mixed", include_str!("../record/programs/mixed.c"), "")
+        .step("kernel", &record("mixed"));
+    guest.step(
+        "user",
+        &format!(
+            "echo 2 > /proc/sys/kernel/perf_event_paranoid; su user -c '{}'",
+            record("plain library")
+        ),
+    );
+    let results = guest.run();
+    let stacks = |step: &str| Folded::parse(&results.passed(step).stdout);
+
+    for (name, _) in builds {
+        let in_leaf = |scene: &str| stacks(&format!("{name}-{scene}")).only(";leaf$");
+        in_leaf("library").assert_share(&format!("{MAIN};sort;.+;compare;leaf$"), 100..=100);
+        in_leaf("signal").assert_share(
+            &format!("{MAIN};await_signal;interrupted;[^;]+;handler;leaf$"),
+            100..=100,
+        );
+        in_leaf("thread")
+            .assert_share("^[a-z]+;thread_start;start_thread;in_thread;leaf$", 100..=100);
+    }
+    for step in ["plain-edges", "signed-edges", "bare-edges", "fp"] {
+        let right = format!("{MAIN};churn;small(;tiny(;_*getpagesize)?)?$");
+        stacks(step)
+            .only(";(small|tiny|_*getpagesize)$")
+            .assert_share(&right, 100..=100)
+            .assert_share("small;small|churn;tiny", 0..=0);
+    }
+    stacks("wide").only(";leaf$").assert_share(&format!("{MAIN}(;descend){{40}};leaf$"), 100..=100);
+    stacks("jit")
+        .only(";(first|second)$")
+        .assert_share(&format!("{MAIN};run;(first|second)$"), 100..=100);
+    stacks("kernel")
+        .only("el0_svc")
+        .only("ask_kernel")
+        .assert_share(&format!("{MAIN};ask_kernel;.*;el0t_64_sync"), 100..=100);
+    stacks("user").assert_share(&format!("{MAIN};sort;.+;compare;leaf"), 90..=100);
+}
