@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use operf_profile::{Event, EventId, Profile, Rate, Tally, Task, TaskId};
+use operf_profile::{Event, EventId, Profile, Rate, Tally, Task, TaskId, Unit};
 use rustc_hash::FxHashMap;
 
 /// What to add up that the recording kept apart.
@@ -129,8 +129,12 @@ impl<'a> EventKey<'a> {
     }
 }
 
-pub(crate) fn count_of(rate: Rate, total: Tally) -> u64 {
-    match rate {
+/// What one count of elapsed time stands for in a report.
+pub(crate) const WALL_COUNT_NS: u64 = 1000;
+
+pub(crate) fn count_of(event: &Event, total: Tally) -> u64 {
+    match event.rate {
+        _ if event.unit == Unit::WallNanoseconds => WALL_COUNT_NS,
         Rate::Period(period) => period,
         Rate::Frequency(_) => total.weight.checked_div(total.count).unwrap_or(0),
     }
@@ -173,7 +177,7 @@ pub(crate) fn columns_of(
         let members = members.values().map(|&id| profile.events[id].clone());
         let Some(event) = members.reduce(with_mask_of) else { continue };
         column_of.extend(pairs.into_iter().map(|pair| (pair, columns.len())));
-        columns.push(Column { count: count_of(event.rate, *total), event, tgid, tid, cpu });
+        columns.push(Column { count: count_of(&event, *total), event, tgid, tid, cpu });
     }
     (columns, column_of)
 }

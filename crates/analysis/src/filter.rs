@@ -114,7 +114,7 @@ impl Filter {
         let named = |name: &OsString| name == event.name.as_str() || name == "all";
         (self.events.is_empty() || self.events.iter().any(named))
             && self.unit_masks.allows(Some(event.unit_mask))
-            && self.counts.allows(Some(count_of(event.rate, total)))
+            && self.counts.allows(Some(count_of(event, total)))
     }
 
     fn allows_task(&self, task: &Task) -> bool {

@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 use std::os::unix::ffi::OsStrExt;
 
 use operf_profile::{
-    EventId, ImageId, LocationId, Name, Profile, Rate, Sample, StackId, Table, Tally, TaskId,
+    EventId, ImageId, LocationId, Name, Profile, Rate, Sample, StackId, Table, Tally, TaskId, Unit,
 };
 use operf_symbols::Demangling;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::binaries::{Binaries, SourceLine};
-use crate::columns::{Column, Merge, columns_of};
+use crate::columns::{Column, Merge, WALL_COUNT_NS, columns_of};
 use crate::counts::Counts;
 use crate::images::unify_images;
 use crate::order::Label;
@@ -62,6 +62,18 @@ impl Measured {
             },
         }
     }
+
+    /// Counts elapsed time in microseconds. One sample of a sleep can stand for hours.
+    fn for_tables(mut self, sample: &Sample, profile: &Profile) -> Self {
+        if profile.events[sample.event].unit == Unit::WallNanoseconds {
+            let weight = sample.tally.weight;
+            self.tally = Tally {
+                count: (weight.saturating_add(WALL_COUNT_NS / 2) / WALL_COUNT_NS).max(1),
+                weight,
+            };
+        }
+        self
+    }
 }
 
 /// A profile made ready for reports.
@@ -85,7 +97,8 @@ impl Selection {
     pub fn new(mut profile: Profile, binaries: Binaries, settings: Settings) -> Self {
         unify_images(&mut profile);
         let (columns, column_of) = columns_of(&profile, settings.merge);
-        let measure = |sample| Measured::of(sample, &profile, &column_of);
+        let measure =
+            |sample| Measured::of(sample, &profile, &column_of).for_tables(sample, &profile);
         let mut measured: Vec<_> = profile.samples.iter().map(measure).collect();
         measured.sort_by_key(|sample| (sample.column, sample.application));
         let mut selection = Self {
@@ -185,7 +198,7 @@ impl Selection {
         self.profile.samples.iter().filter(move |sample| self.keeps(innermost(sample)))
     }
 
-    /// The same samples with their places in a report, and their tasks.
+    /// The same samples with their places in a report, their tasks, and their true number.
     pub fn samples_by_task(&self) -> impl Iterator<Item = (TaskId, Measured)> {
         self.kept_samples()
             .map(|sample| (sample.task, Measured::of(sample, &self.profile, &self.column_of)))

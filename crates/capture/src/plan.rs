@@ -129,7 +129,7 @@ impl Plan {
         let rate = rate_of(&clock, frequency, true, 0.0);
         let mut event = clock;
         event.name = "WALL_CLOCK".into();
-        event.description = "Elapsed time, running, blocked or waiting for a CPU".into();
+        event.description = "Elapsed time on and off the CPUs; a sample is a microsecond".into();
         self.events.push(Planned { event, rate, is_wall_clock: true });
         Ok(self)
     }
@@ -227,7 +227,11 @@ impl Plan {
             code: event.code,
             unit_mask: event.unit_mask,
             mask_description: event.mask_description.clone(),
-            rate: *rate,
+            rate: match *rate {
+                // Its samples differ in weight.
+                Rate::Period(period) if *is_wall_clock => Rate::Frequency(NANOSECONDS / period),
+                rate => rate,
+            },
             unit: match event.kind {
                 Kind::Clock if *is_wall_clock => Unit::WallNanoseconds,
                 Kind::Clock => Unit::CpuNanoseconds,

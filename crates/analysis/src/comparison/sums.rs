@@ -44,7 +44,8 @@ impl Sums {
         // Keeps a recursive function from getting a sample twice.
         let mut last_sample = pairs.map(|_| usize::MAX);
         let depth = if measure == Measure::Own { 1 } else { usize::MAX };
-        let chosen = side.samples().filter(|sample| columns.binary_search(&sample.column).is_ok());
+        let samples = side.samples_by_task().map(|(_, sample)| sample);
+        let chosen = samples.filter(|sample| columns.binary_search(&sample.column).is_ok());
         for (index, sample) in chosen.filter(|sample| sample.tally.count > 0).enumerate() {
             let samples = sample.tally.count;
             let events = match side.columns()[sample.column].event.rate {
