@@ -135,17 +135,31 @@ impl<'a> State<'a> {
         match rule.frame_address {
             FrameAddress::Register(number, offset) => match self.register(number) {
                 Some(base) => base.checked_add_signed(offset),
-                // An arm64 frame pointer does not give the caller's stack pointer, but the caller's
-                // own frame pointer points at the slot in which it saved the one before.
-                None => match rule.saved(architecture.frame_pointer())? {
-                    &Saved::At(slot) if architecture == Architecture::Arm64 => {
-                        self.register(architecture.frame_pointer())?.checked_sub_signed(slot)
-                    }
-                    _ => None,
-                },
+                None if architecture == Architecture::Arm64 => self.frame_address_by_record(rule),
+                None => None,
             },
             FrameAddress::Expression(ref expression) => evaluate(expression, None, self),
         }
+    }
+
+    /// An arm64 frame pointer does not give the caller's stack pointer. But the caller's own frame
+    /// pointer points at the record in which it saved the one before, and its rule places that.
+    fn frame_address_by_record(&self, rule: &Rule) -> Option<u64> {
+        /// The kernel puts a record of its own right above a `struct rt_sigframe` of this size.
+        const SIGNAL_FRAME_SIZE: u64 = 4688;
+        let frame_pointer = Architecture::Arm64.frame_pointer();
+        let (record, &Saved::At(slot)) =
+            (self.register(frame_pointer)?, rule.saved(frame_pointer)?)
+        else {
+            return None;
+        };
+        if !rule.is_signal_frame {
+            return record.checked_sub_signed(slot);
+        }
+        // Large vector registers make the frame larger, and then the two copies do not agree.
+        let frame = record.checked_sub(SIGNAL_FRAME_SIZE)?;
+        let pair = |at: u64| self.memory.word(at).zip(self.memory.word(at.wrapping_add(8)));
+        (pair(frame.checked_add_signed(slot)?)? == pair(record)?).then_some(frame)
     }
 
     #[inline]
