@@ -152,9 +152,10 @@ fn control_characters_in_names_never_reach_the_terminal() {
 #[test]
 fn a_session_of_each_format_version_still_opens() {
     let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/record/sessions/version-1");
-    let report = Scratch::default().sh(&format!("opreport --format=folded 'session:{stored}'"));
-    assert_eq!(
-        (report.stdout, report.stderr),
-        (fs::read_to_string(format!("{stored}.folded")).unwrap(), String::new())
+    let script = format!(
+        "for event in cpu-clock WALL_CLOCK; do opreport --format=folded -m all 'session:{stored}' event:$event; done"
     );
+    let report = Scratch::default().sh(&script);
+    assert_eq!(report.stdout, fs::read_to_string(format!("{stored}.folded")).unwrap());
+    assert_eq!(report.stderr, "");
 }

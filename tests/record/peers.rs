@@ -22,7 +22,7 @@ fn shares(report: &str, percent_column: usize) -> HashMap<String, f64> {
 
 /// Runs both profilers on the same run of `command`, since two runs differ by more than they do.
 fn assert_agreement(scratch: &Scratch, command: &str) {
-    let perf = "perf record -q -N --no-bpf-event -e cpu-clock:u -c 330000";
+    let perf = "perf record -q -o perf.data -N --no-bpf-event -e cpu-clock:u -c 330000";
     scratch.sh(&format!("{perf} -- operf -e CPU_CLOCK:250000:0:0:1 {command}"));
     let ours = shares(&scratch.sh("opreport -l -n -m lib -D none").stdout, 1);
     let comms = scratch.sh("perf report -q --stdio --sort comm | awk '$2 && $2 != \"operf\" { printf \"%s,\", $2 }'").stdout;
