@@ -47,6 +47,24 @@ fn iterations_end_a_command_but_not_a_process_that_was_running() {
 }
 
 #[test]
+#[ignore = "needs root, to make a cgroup"]
+fn a_cgroup_shows_its_processes_and_no_others() {
+    let scratch = busy();
+    let root = scratch.sh("awk '$3 == \"cgroup2\" { print $2; exit }' /proc/mounts").stdout;
+    let group = format!("{}/optop-test-{}", root.trim(), std::process::id());
+    scratch.sh(&format!("mkdir {group}; cp busy outsider"));
+    let _outsider = scratch.background("exec ./outsider");
+    let mut member = scratch.background("exec ./busy");
+    std::fs::write(format!("{group}/cgroup.procs"), member.pid().to_string()).unwrap();
+    let run = scratch.try_sh(&format!("optop -n 1 --sort=process --cgroup {group}"));
+    member.signal("KILL");
+    member.status();
+    std::fs::remove_dir(group).unwrap();
+    assert_share(&run.stdout, "/busy", 100.0);
+    assert!(!run.stdout.contains("outsider"), "{}", run.stdout);
+}
+
+#[test]
 fn a_closed_pipe_ends_it_quietly() {
     let run = busy().sh("(optop -d 0.05 ./busy; echo status $? >&2) | head -1");
     assert!(run.stderr.contains("status 0") && !run.stderr.contains("error"), "{}", run.stderr);

@@ -112,13 +112,16 @@ impl Recorder {
         }
     }
 
-    /// A recorder with the same settings, events and outcome, but with empty tables.
+    /// A recorder with the same settings, events, processes and outcome, but with empty tables.
     pub fn successor(&self, host: Box<dyn Host>) -> Self {
         let mut next =
             Self { outcome: self.outcome.clone(), ..Self::new(self.settings.clone(), host) };
         for event in self.events.rows() {
             next.add_event(event.clone());
         }
+        // By the time that its next samples are read, a process may have gone.
+        let running = self.processes.values().filter(|process| process.live_threads > 0);
+        running.for_each(|process| next.introduce(process.pid));
         next
     }
 
