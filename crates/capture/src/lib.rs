@@ -11,6 +11,8 @@ mod target;
 
 pub use capture::{Capture, Summary};
 pub use error::CaptureError;
+pub use host::monotonic_now;
 pub use jvm::AskJvms;
 pub use plan::{LARGEST_STACK_COPY, Plan, Stacks, Unwind};
+pub use rings::map_ring;
 pub use target::{Target, for_each_thread};

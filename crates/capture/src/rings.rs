@@ -36,7 +36,7 @@ pub struct Rings {
 }
 
 /// A ring belongs to an idle event on ourselves, since one on the target would hang up when it exits.
-fn map(cpu: u32, size: usize, wakeup_watermark: usize) -> Result<Ring, CaptureError> {
+pub fn map_ring(cpu: u32, size: usize, wakeup_watermark: usize) -> Result<Ring, CaptureError> {
     let wakeup_watermark = wakeup_watermark as u32;
     let attributes = Attributes {
         disabled: true,
@@ -59,8 +59,8 @@ impl CpuRings {
         // A notice wakes us at once, so that a file can be opened while its process still lives.
         Ok(Self {
             cpu,
-            notices: map(cpu, notice_ring_size(size), 1)?,
-            samples: map(cpu, size, size / 4)?,
+            notices: map_ring(cpu, notice_ring_size(size), 1)?,
+            samples: map_ring(cpu, size, size / 4)?,
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Reads a capture's rings, and tells when sampling should end.
 
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
 use operf_capture::Capture;
@@ -45,15 +45,10 @@ impl<'a> Watch<'a> {
     /// Samples until a batch is due: at `due`, or sooner for a new image. False means the end.
     pub fn until_batch(&mut self, capture: &mut Capture<'_>, due: Duration) -> bool {
         let soon = due.min(capture.elapsed() + NEW_IMAGE_DELAY);
-        let end_notifier = self.process.and_then(Process::end_notifier);
         loop {
             let due = if capture.has_new_images() { soon } else { due };
-            let mut timeout = due.min(self.deadline).saturating_sub(capture.elapsed());
-            if self.process.is_some() && end_notifier.is_none() {
-                timeout = timeout.min(END_CHECK_INTERVAL);
-            }
-            let wakers = [self.signals.as_fd()].into_iter().chain(end_notifier);
-            capture.pump(&Vec::from_iter(wakers), timeout);
+            let (wakers, timeout) = self.next_wait(capture.elapsed(), due);
+            capture.pump(&wakers, timeout);
             let now = capture.elapsed();
             if self.is_over(now) {
                 return false;
@@ -64,7 +59,18 @@ impl<'a> Watch<'a> {
         }
     }
 
-    fn is_over(&mut self, now: Duration) -> bool {
+    /// What to wait for besides the rings, and for how long, to miss neither `due` nor the end.
+    pub fn next_wait(&self, now: Duration, due: Duration) -> (Vec<BorrowedFd<'_>>, Duration) {
+        let end_notifier = self.process.and_then(Process::end_notifier);
+        let mut timeout = due.min(self.deadline).saturating_sub(now);
+        if self.process.is_some() && end_notifier.is_none() {
+            timeout = timeout.min(END_CHECK_INTERVAL);
+        }
+        ([self.signals.as_fd()].into_iter().chain(end_notifier).collect(), timeout)
+    }
+
+    /// Whether to end now. Ask after each wait.
+    pub fn is_over(&mut self, now: Duration) -> bool {
         if self.process.is_some_and(Process::has_ended) {
             return true;
         }

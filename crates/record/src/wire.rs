@@ -103,6 +103,8 @@ pub struct Sample<'a> {
     pub kernel_chain: &'a [Word],
     /// What the kernel found along the process's frame pointers, innermost first.
     pub user_chain: &'a [Word],
+    /// What a tracepoint recorded.
+    pub raw: &'a [u8],
     /// The process's registers, unless it is a kernel thread.
     pub registers: Option<Registers<'a>>,
     /// A copy of the process's stack, from its stack pointer up.
@@ -323,7 +325,7 @@ impl Layout {
         }
         if has(field::RAW) {
             let size = reader.half()?;
-            reader.bytes(size.into())?;
+            sample.raw = reader.bytes(size.into())?;
         }
         if has(field::BRANCH_STACK) {
             let (has_index, has_counters) =

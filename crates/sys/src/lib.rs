@@ -4,6 +4,7 @@
 
 pub mod cgroup;
 pub mod cpus;
+pub mod empty_functions;
 mod entry_state;
 mod event;
 mod launch;

@@ -16,6 +16,14 @@ pub fn raise_open_file_limit() -> u64 {
     if setrlimit(Resource::RLIMIT_NOFILE, hard, hard).is_ok() { hard as _ } else { soft as _ }
 }
 
+/// Raises the limit on open files to `wanted` if we have the privilege, else as far as any user may.
+pub fn demand_open_files(wanted: u64) {
+    if raise_open_file_limit() < wanted {
+        let wanted = wanted as _;
+        let _ = setrlimit(Resource::RLIMIT_NOFILE, wanted, wanted);
+    }
+}
+
 /// The value of the sysctl `kernel.NAME`.
 pub fn kernel_setting<T: FromStr>(name: &str) -> Option<T> {
     std::fs::read_to_string(format!("/proc/sys/kernel/{name}")).ok()?.trim().parse().ok()

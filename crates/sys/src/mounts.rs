@@ -1,8 +1,13 @@
 //! Finds file systems in the mount table.
 
-use std::ffi::OsString;
+use std::ffi::{CStr, OsString};
+use std::io;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
+
+use nix::errno::Errno;
+use nix::libc;
 
 /// A line of `/proc/self/mounts`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +22,24 @@ pub struct Mount {
 pub fn of_type(file_system: &str) -> Vec<Mount> {
     let table = std::fs::read("/proc/self/mounts").unwrap_or_default();
     table.split(|&byte| byte == b'\n').filter_map(|line| parse(line, file_system)).collect()
+}
+
+/// The root of a new mount that is in no mount table, and ends with its descriptor.
+pub fn detached(file_system: &CStr) -> io::Result<OwnedFd> {
+    const CLOSE_ON_EXEC: libc::c_uint = 1;
+    const CREATE: libc::c_uint = 6;
+    let own = |result: libc::c_long| {
+        // SAFETY: the kernel has just made this descriptor, so nothing else owns it.
+        Errno::result(result).map(|descriptor| unsafe { OwnedFd::from_raw_fd(descriptor as i32) })
+    };
+    // SAFETY: the name is a C string that outlives the call.
+    let context =
+        own(unsafe { libc::syscall(libc::SYS_fsopen, file_system.as_ptr(), CLOSE_ON_EXEC) })?;
+    let (context, none) = (context.as_raw_fd(), std::ptr::null::<u8>());
+    // SAFETY: this command takes no key and no value.
+    Errno::result(unsafe { libc::syscall(libc::SYS_fsconfig, context, CREATE, none, none, 0) })?;
+    // SAFETY: the call takes no pointers.
+    Ok(own(unsafe { libc::syscall(libc::SYS_fsmount, context, CLOSE_ON_EXEC, 0) })?)
 }
 
 fn parse(line: &[u8], file_system: &str) -> Option<Mount> {

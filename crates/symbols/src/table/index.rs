@@ -172,6 +172,10 @@ impl Index {
         self.entries.chunk_by(Entry::is_alias_of).filter_map(|aliases| self.resolve(aliases))
     }
 
+    pub fn aliases(&self) -> impl Iterator<Item = Named> {
+        self.entries.chunks(1).filter_map(|entry| self.resolve(entry))
+    }
+
     /// The name of the IFUNC symbol whose resolver is at `address`.
     pub fn indirect_function(&self, address: u64) -> Option<Vec<u8>> {
         let rest = &self.entries[self.entries.partition_point(|entry| entry.address < address)..];

@@ -76,6 +76,16 @@ impl SymbolTable {
         functions.into_iter().filter_map(|named| self.place(named))
     }
 
+    /// Every function once for each name that the symbol tables give it.
+    pub fn aliases(&self) -> impl Iterator<Item = Symbol> {
+        self.index.aliases().filter_map(|named| self.place(named))
+    }
+
+    /// Whether the function only chooses, at load time, the one that its name stands for.
+    pub fn is_indirect(&self, function: &Symbol) -> bool {
+        self.index.indirect_function(function.address).is_some()
+    }
+
     pub(crate) fn at_address(&self, address: u64) -> Option<Named> {
         let stub = || self.plt.lookup(address, &self.index);
         // Some linkers give stubs symbols, each in its own style.

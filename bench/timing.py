@@ -1,0 +1,111 @@
+#!/usr/bin/env python3
+"""Races optrace against `perf record` with `perf script`, on the same probes. Run it as root.
+
+Usage: bench/timing.py [FOLDER OF THE BINARIES]
+
+It needs perf, unshare and a C compiler. The status is 1 if a goal is missed.
+"""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+CALLS = 1_000_000
+PROGRAM = r"""
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+__attribute__((noipa)) long step(long n) { return n * 3 + 1; }
+int main(int count, char **words) {
+    for (long left = atol(words[1]); left > 0; left--) step(left);
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    fprintf(fopen("ended", "w"), "%ld.%09ld", now.tv_sec, now.tv_nsec);
+}
+"""
+
+
+@dataclass
+class Run:
+    began: float
+    ended: float
+    peak_mb: float
+
+    def seconds(self) -> float:
+        return self.ended - self.began
+
+    def after_the_program(self) -> float:
+        return self.ended - float(Path("ended").read_text())
+
+
+def run(script: str) -> Run:
+    began = time.monotonic()
+    child = subprocess.Popen(["sh", "-ec", script], stderr=subprocess.PIPE, text=True)
+    messages = child.stderr.read() if child.stderr else ""
+    _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        sys.exit(f"{script} failed:\n{messages}")
+    return Run(began, time.monotonic(), usage.ru_maxrss / 1024)
+
+
+def calls_in(table: str) -> int:
+    with open(table) as rows:
+        return sum(int(row["calls"]) for row in csv.DictReader(rows))
+
+
+def race() -> list[tuple[str, bool]]:
+    Path("steps.c").write_text(PROGRAM)
+    run("cc -O0 -g steps.c -o steps")
+    short = run(f"optrace -f step --format=csv -o short.csv ./steps {CALLS // 4}")
+    ours = run(f"optrace -f step --format=csv -o live.csv ./steps {CALLS}")
+    our_wait = ours.after_the_program()
+
+    group = f"timing_bench_{os.getpid()}"
+    perf_probe = "perf --buildid-dir cache probe"
+    run(f"{perf_probe} -x ./steps -a {group}:step=step -a {group}:step=step%return")
+    try:
+        record = f"perf record -N -m 16M -e '{group}:*' ./steps {CALLS}"
+        perf = run(f"{record}; perf script > script.txt")
+    finally:
+        run(f"{perf_probe} -d '{group}:*'")
+    perf_wait = perf.after_the_program()
+    reads = [run("optrace --script=script.txt --format=csv -o text.csv") for _ in range(3)]
+    rate = Path("script.txt").stat().st_size / 1e6 / min(read.seconds() for read in reads)
+
+    timed, growth = calls_in("live.csv"), ours.peak_mb / short.peak_mb
+    print(f"whole run: {ours.seconds():.2f} s, against perf's {perf.seconds():.2f} s")
+    return [
+        (f"calls timed: {timed} of {CALLS}", timed == CALLS),
+        (f"peak memory: {ours.peak_mb:.0f} MB, {growth:.2f} of that for a quarter of the calls", growth < 1.2),
+        (
+            f"wait after the program: {our_wait:.2f} s, against perf's {perf_wait:.2f} s "
+            f"({perf_wait / our_wait:.0f} times sooner)",
+            perf_wait >= 10 * our_wait,
+        ),
+        (f"script text: {rate:.0f} MB/s, {calls_in('text.csv')} calls", rate >= 200),
+    ]
+
+
+def main() -> int:
+    binaries = Path(sys.argv[1] if len(sys.argv) > 1 else "target/release").resolve()
+    if "TIMING_BENCH_HAS_TRACEFS" not in os.environ:
+        # perf needs tracefs in the mount table, so it gets a table of its own.
+        mount = 'mountpoint -q /sys/kernel/tracing || mount -t tracefs none /sys/kernel/tracing; exec "$@"'
+        again = ["unshare", "-m", "sh", "-c", mount, "sh", sys.executable, __file__, str(binaries)]
+        return subprocess.run(again, env={**os.environ, "TIMING_BENCH_HAS_TRACEFS": "1"}).returncode
+    os.environ["PATH"] = f"{binaries}:{os.environ['PATH']}"
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        goals = race()
+    for text, is_met in goals:
+        print(text if is_met else f"{text}: MISSED")
+    return 0 if all(is_met for _, is_met in goals) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,56 @@
+//! Keeps the probes in a target's children, on kernels that let tasks swap their events.
+//!
+//! A probe stays in a process while some event that was made for it lives. After a swap that event
+//! can die with a relative, so each child gets an idle one that is ours and outlives any swap.
+
+use std::time::Duration;
+
+use operf_capture::monotonic_now;
+use operf_record::wire::Notice;
+use operf_sys::{Attributes, PerfEvent, Scope, abi};
+use rustc_hash::FxHashMap;
+
+/// How often to look for new children, which are at risk until we have.
+pub const LOOK_INTERVAL: Duration = Duration::from_millis(1);
+
+struct Anchor {
+    since_ns: u64,
+    _events: Vec<PerfEvent>,
+}
+
+pub struct Anchors {
+    tracepoints: Vec<u64>,
+    children: FxHashMap<u32, Anchor>,
+    /// Whether a task ended while another process had no anchor yet.
+    pub was_late: bool,
+}
+
+impl Anchors {
+    pub fn new(tracepoints: &[(u64, bool)]) -> Self {
+        let tracepoints = tracepoints.iter().map(|&(id, _)| id).collect();
+        Self { tracepoints, children: FxHashMap::default(), was_late: false }
+    }
+
+    pub fn follow(&mut self, notice: Notice<'_>, time_ns: u64) {
+        match notice {
+            Notice::Forked { pid, tid, .. } if pid == tid => {
+                let open = |&config| {
+                    let pmu_type = abi::PERF_TYPE_TRACEPOINT;
+                    let idle =
+                        Attributes { pmu_type, config, disabled: true, ..Attributes::default() };
+                    PerfEvent::open(&idle, Scope::Thread(pid), None).ok()
+                };
+                let events: Option<_> = self.tracepoints.iter().map(open).collect();
+                let since_ns = if events.is_some() { monotonic_now() } else { u64::MAX };
+                self.children.insert(pid, Anchor { since_ns, _events: events.unwrap_or_default() });
+            }
+            Notice::Exited { pid, tid } => {
+                let is_adrift =
+                    |(&child, anchor): (&u32, &Anchor)| child != pid && anchor.since_ns > time_ns;
+                self.was_late = self.was_late || self.children.iter().any(is_adrift);
+                self.children.remove(&tid);
+            }
+            _ => {}
+        }
+    }
+}

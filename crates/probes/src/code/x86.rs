@@ -1,0 +1,58 @@
+//! x86-64, whose instructions can be told apart only by decoding them all.
+
+use iced_x86::{
+    Code, Decoder, DecoderOptions, EncodingKind, FlowControl, Mnemonic, OpKind, Register,
+};
+
+use super::{Flow, Handling, Instruction};
+
+/// The instructions, and whether they fill `code`.
+pub fn decode(code: &[u8], address: u64) -> (Vec<Instruction>, bool) {
+    let mut instructions = Vec::new();
+    for decoded in Decoder::with_ip(64, code, address, DecoderOptions::NONE) {
+        if decoded.is_invalid() {
+            return (instructions, false);
+        }
+        let (flow, handling) = (flow(&decoded), handling(&decoded));
+        instructions.push(Instruction { address: decoded.ip(), flow, handling });
+    }
+    (instructions, true)
+}
+
+fn flow(decoded: &iced_x86::Instruction) -> Flow {
+    match decoded.flow_control() {
+        FlowControl::Return if decoded.mnemonic() == Mnemonic::Ret => Flow::Return,
+        FlowControl::UnconditionalBranch => Flow::Jump(decoded.near_branch_target()),
+        FlowControl::ConditionalBranch => Flow::Branch(decoded.near_branch_target()),
+        // Compilers mark the jump of a switch with `notrack`, or take it from a table.
+        FlowControl::IndirectBranch
+            if decoded.segment_prefix() == Register::DS
+                || decoded.memory_index() != Register::None =>
+        {
+            Flow::Next
+        }
+        FlowControl::IndirectBranch if decoded.op0_kind() == OpKind::Register => {
+            Flow::JumpThrough(match decoded.op0_register().number() {
+                low @ ..8 => format!("%{}", ["ax", "cx", "dx", "bx", "sp", "bp", "si", "di"][low]),
+                high => format!("%r{high}"),
+            })
+        }
+        FlowControl::IndirectBranch => Flow::JumpAway,
+        _ => Flow::Next,
+    }
+}
+
+fn handling(decoded: &iced_x86::Instruction) -> Handling {
+    let has_refused_prefix = decoded.has_lock_prefix()
+        || !matches!(decoded.segment_prefix(), Register::None | Register::FS | Register::GS);
+    let traps = matches!(decoded.flow_control(), FlowControl::Interrupt | FlowControl::Exception)
+        || decoded.is_privileged();
+    // The kernel looks vector instructions up in its table of ordinary ones.
+    if has_refused_prefix || traps || decoded.encoding() != EncodingKind::Legacy {
+        Handling::Unsafe
+    } else if decoded.code() == Code::Push_r64 || decoded.near_branch_target() != 0 {
+        Handling::Emulated
+    } else {
+        Handling::Stepped
+    }
+}

@@ -1,0 +1,83 @@
+//! Measures what probes cost here, on empty functions of our own that are probed like the target's.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+
+use operf_profile::{FileOffset, ProbeCost};
+use operf_sys::empty_functions::{EMPTY_FUNCTIONS, RETURN_OFFSET};
+
+use crate::definitions::Definition;
+use crate::events::{Events, Reach};
+use crate::plan::Timed;
+use crate::rings::Rings;
+use crate::{Method, follower, mapped_files};
+
+const CALLS: usize = 101;
+
+/// What decides the cost: the method, and whether the kernel emulates the first instruction.
+pub type Kind = (Method, bool);
+
+pub fn kind_of(timed: &Timed) -> Kind {
+    (timed.method, timed.is_entry_emulated)
+}
+
+pub struct Practice {
+    own_file: File,
+    functions: BTreeMap<Kind, (extern "C" fn(), FileOffset)>,
+}
+
+fn median(mut values: Vec<u64>) -> Option<u64> {
+    values.sort_unstable();
+    values.get(values.len() / 2).copied()
+}
+
+impl Practice {
+    /// Finds a function for each kind in `timed`.
+    pub fn prepare(timed: &[Timed]) -> Option<Self> {
+        let mappings = mapped_files(std::process::id());
+        let function = |kind @ (method, is_emulated): Kind| {
+            let function = EMPTY_FUNCTIONS[usize::from(is_emulated)][method as usize];
+            let address = function as usize as u64;
+            let (range, offset, _) =
+                mappings.iter().find(|(range, ..)| range.contains(&address))?;
+            Some((kind, (function, FileOffset(offset.0 + address - range.start))))
+        };
+        let functions = timed.iter().map(kind_of).map(function).collect::<Option<_>>()?;
+        Some(Self { own_file: File::open("/proc/self/exe").ok()?, functions })
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = Definition<'_>> {
+        self.functions.iter().flat_map(|(&(method, _), &(_, start))| {
+            let has_return_probe = method == Method::Kernel;
+            let end = (!has_return_probe).then_some(FileOffset(start.0 + RETURN_OFFSET));
+            let (file, jumps_through, is_go) = (&self.own_file, None, false);
+            let define =
+                move |offset| Definition { file, offset, jumps_through, is_go, has_return_probe };
+            [start].into_iter().chain(end).map(define)
+        })
+    }
+
+    /// Calls the functions, while nothing else writes to the rings. A kind that fails is left out.
+    pub fn measure(
+        &self,
+        events: &mut Events,
+        tracepoints: &[(u64, bool)],
+        rings: &mut Rings,
+    ) -> BTreeMap<Kind, ProbeCost> {
+        if events.open(0, Reach::Alone, tracepoints, rings).is_err() {
+            return BTreeMap::new();
+        }
+        let cost = |(&kind, &(function, _)): (&Kind, &(extern "C" fn(), FileOffset))| {
+            (0..CALLS).for_each(|_| function());
+            let mut times = Vec::new();
+            rings.drain(|record, _| {
+                times.extend(follower::decode(record, events).map(|hit| hit.0.time))
+            });
+            let calls = Some(times.as_chunks::<2>().0).filter(|calls| calls.len() == CALLS)?;
+            let inside_ns = median(calls.iter().map(|[entry, end]| end - entry).collect())?;
+            let whole_ns = median(calls.windows(2).map(|two| two[1][0] - two[0][0]).collect())?;
+            Some((kind, ProbeCost { inside_ns, whole_ns }))
+        };
+        self.functions.iter().filter_map(cost).collect()
+    }
+}

@@ -1,0 +1,34 @@
+//! Entries and returns in, timings out. Nothing here needs a kernel.
+//!
+//! A [`Pairer`] takes the hits of probes, live or from a [`Script`], and adds up the calls by path.
+
+mod calls;
+mod overhead;
+mod pairing;
+mod script;
+mod tree;
+
+pub use calls::{Call, Keep, MOST_LISTED_CALLS, Span, Thread};
+pub use overhead::{Dominated, dominated_by_probes};
+pub use pairing::{Hit, Pairer};
+pub use script::{Script, ScriptCounts};
+
+operf_profile::define_id!(
+    /// A function that is timed, as its source numbers them.
+    pub TimedId
+);
+
+/// A timed function, as a profile will describe it.
+#[derive(Clone, Debug)]
+pub struct Described {
+    /// The file that holds it.
+    pub image: operf_profile::Image,
+    /// Its symbol, still mangled.
+    pub name: operf_profile::Name,
+    /// Its first byte; 0 if unknown, as are the next two.
+    pub start: operf_profile::FileOffset,
+    /// Its length in bytes.
+    pub size: u64,
+    /// Its address, as linked.
+    pub address: u64,
+}

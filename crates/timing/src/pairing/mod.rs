@@ -1,0 +1,300 @@
+//! Pairs each return with its entry, or admits that it cannot.
+
+use std::rc::Rc;
+
+use operf_profile::{
+    Function, FunctionId, Location, Profile, ProfileBuilder, SlowCall, Table, Times,
+};
+use rustc_hash::FxHashMap;
+
+use crate::calls::{CallLog, lane};
+use crate::tree::{Forest, Nodes};
+use crate::{Call, Described, Keep, Span, Thread, TimedId};
+
+/// Past this many open calls in a thread, the older half is given up. Mostly they were abandoned.
+const MOST_OPEN_CALLS: usize = 1 << 14;
+/// A return pops its address on x86, so its stack pointer can be this far above its entry's.
+const POPPED_BYTES: u64 = 8;
+
+/// The moment at which a probe fired.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hit<'a> {
+    /// The process; 0 if unknown.
+    pub pid: u32,
+    /// The thread.
+    pub tid: u32,
+    /// The thread's name.
+    pub thread_name: &'a [u8],
+    /// In Go, the address of the goroutine's record; otherwise 0.
+    pub goroutine: u64,
+    /// When.
+    pub time_ns: u64,
+    /// The stack pointer, if known.
+    pub stack_pointer: Option<u64>,
+    /// Where the call will return to; 0 if unknown.
+    pub return_address: u64,
+}
+
+struct OpenCall {
+    function: TimedId,
+    /// What its return will be known by.
+    key: u64,
+    thread: Rc<Thread>,
+    start_ns: u64,
+    first_hit: u64,
+    stack_pointer: Option<u64>,
+    return_address: u64,
+    /// The calls that it has finished, and the sum of the outermost of them.
+    callees: Forest,
+    callees_ns: u64,
+}
+
+/// The open calls of a thread or goroutine, outermost first.
+#[derive(Default)]
+struct Lane {
+    thread: Rc<Thread>,
+    open: Vec<OpenCall>,
+    last_ns: u64,
+}
+
+/// Where calls go once their fate is known.
+#[derive(Default)]
+struct Ledger {
+    nodes: Nodes,
+    outermost: Forest,
+    log: CallLog,
+    ticks: u64,
+}
+
+/// Turns hits into timings. The hits of each thread must come in order.
+#[derive(Default)]
+pub struct Pairer {
+    lanes: FxHashMap<(u32, u64), Lane>,
+    /// Idle lanes are forgotten when there are this many in all.
+    tidy_at: usize,
+    ledger: Ledger,
+}
+
+impl Ledger {
+    fn tick(&mut self) -> u64 {
+        self.ticks += 1;
+        self.ticks
+    }
+
+    /// Books `call` under the innermost of `open`. If it has no end, its callees go there too.
+    fn book(&mut self, open: &mut [OpenCall], call: OpenCall, span: Span) {
+        let OpenCall { function, thread, start_ns, first_hit, callees, callees_ns, .. } = call;
+        let last_hit = if matches!(span, Span::Whole(_)) { self.tick() } else { first_hit };
+        let (siblings, siblings_ns) = match open.last_mut() {
+            Some(caller) => (&mut caller.callees, &mut caller.callees_ns),
+            None => (&mut self.outermost, &mut 0),
+        };
+        if let Span::Whole(duration) = span {
+            let own = duration.saturating_sub(callees_ns);
+            self.nodes.add(siblings, function, callees, |times| times.add_call(duration, own));
+            *siblings_ns = siblings_ns.saturating_add(duration);
+        } else {
+            self.nodes.add(siblings, function, Forest::default(), |times| match span {
+                Span::UnmatchedEntry => times.unmatched_entries += 1,
+                _ => times.unmatched_returns += 1,
+            });
+            self.nodes.merge(siblings, callees);
+            *siblings_ns = siblings_ns.saturating_add(callees_ns);
+        }
+        let hits = (first_hit, last_hit);
+        self.log.add(Call { function, thread, start_ns, span, depth: 0, hits });
+    }
+
+    /// Gives up all but the outermost `kept` calls.
+    fn abandon(&mut self, open: &mut Vec<OpenCall>, kept: usize) {
+        while open.len() > kept
+            && let Some(call) = open.pop()
+        {
+            self.book(open, call, Span::UnmatchedEntry);
+        }
+    }
+
+    /// Ends the call at `depth`. Those within it were left by a long jump or an exception.
+    fn close(&mut self, open: &mut Vec<OpenCall>, depth: usize, time_ns: u64) {
+        self.abandon(open, depth + 1);
+        if let Some(call) = open.pop() {
+            let span = Span::Whole(time_ns - call.start_ns);
+            self.book(open, call, span);
+        }
+    }
+
+    fn begin(&mut self, lane: &mut Lane, hit: &Hit<'_>, function: TimedId, key: u64) -> OpenCall {
+        let Hit { pid, tid, goroutine, stack_pointer, return_address, .. } = *hit;
+        if (lane.thread.tid, lane.thread.name.as_bytes()) != (tid, hit.thread_name) {
+            lane.thread = Rc::new(Thread { pid, tid, name: hit.thread_name.into(), goroutine });
+        }
+        OpenCall {
+            function,
+            key,
+            thread: lane.thread.clone(),
+            start_ns: hit.time_ns,
+            first_hit: self.tick(),
+            stack_pointer,
+            return_address,
+            callees: Forest::default(),
+            callees_ns: 0,
+        }
+    }
+}
+
+impl Pairer {
+    /// A pairer that has seen nothing.
+    pub fn new(keep: Keep) -> Self {
+        let mut pairer = Self::default();
+        pairer.ledger.log.keep = keep;
+        pairer
+    }
+
+    fn lane(&mut self, hit: &Hit<'_>) -> (&mut Lane, &mut Ledger) {
+        if self.lanes.len() >= self.tidy_at {
+            self.lanes.retain(|_, lane| !lane.open.is_empty());
+            self.tidy_at = 2 * self.lanes.len() + 1024;
+        }
+        let lane = self.lanes.entry(lane(hit.pid, hit.tid, hit.goroutine)).or_default();
+        // Texts of several runs may have been joined.
+        if hit.time_ns < lane.last_ns {
+            self.ledger.abandon(&mut lane.open, 0);
+        }
+        lane.last_ns = hit.time_ns;
+        (lane, &mut self.ledger)
+    }
+
+    /// Opens a call that a return with the same `key` will close.
+    pub fn enter(&mut self, hit: &Hit<'_>, function: TimedId, key: u64) {
+        let (lane, ledger) = self.lane(hit);
+        if lane.open.len() >= MOST_OPEN_CALLS {
+            let newer = lane.open.split_off(MOST_OPEN_CALLS / 2);
+            ledger.abandon(&mut lane.open, 0);
+            lane.open = newer;
+        }
+        let call = ledger.begin(lane, hit, function, key);
+        lane.open.push(call);
+    }
+
+    /// Opens a call that [`Self::leave`] will close. One that is open in its place was abandoned.
+    pub fn enter_afresh(&mut self, hit: &Hit<'_>, function: TimedId) {
+        let (lane, ledger) = self.lane(hit);
+        let is_stale =
+            |call: &OpenCall| (call.function, call.stack_pointer) == (function, hit.stack_pointer);
+        if let Some(depth) = lane.find_down_to(hit, is_stale) {
+            ledger.abandon(&mut lane.open, depth);
+        }
+        self.enter(hit, function, u64::MAX);
+    }
+
+    /// Takes the hit of a return probe. `function` is blamed if it has no entry.
+    pub fn come_back(&mut self, hit: &Hit<'_>, function: TimedId, key: u64) {
+        let (lane, ledger) = self.lane(hit);
+        let is_its_entry = |call: &OpenCall| {
+            let pointers = hit.stack_pointer.zip(call.stack_pointer);
+            call.key == key
+                && pointers.is_none_or(|(now, then)| now.wrapping_sub(then) <= POPPED_BYTES)
+        };
+        match lane.open.iter().rposition(is_its_entry) {
+            Some(depth) => ledger.close(&mut lane.open, depth, hit.time_ns),
+            None => self.add_unmatched(hit, function, Span::UnmatchedReturn),
+        }
+    }
+
+    /// Takes the hit of an instruction that ends calls of `functions`: several, after tail calls.
+    pub fn leave(&mut self, hit: &Hit<'_>, functions: &[TimedId], mut ended: impl FnMut(TimedId)) {
+        let (lane, ledger) = self.lane(hit);
+        let ends_here = |call: &OpenCall| {
+            (call.stack_pointer, call.return_address) == (hit.stack_pointer, hit.return_address)
+                && functions.contains(&call.function)
+        };
+        while let Some(depth) = lane.open.iter().rposition(ends_here) {
+            ended(lane.open[depth].function);
+            ledger.close(&mut lane.open, depth, hit.time_ns);
+        }
+    }
+
+    /// Counts an entry or a return that is known to have no partner.
+    pub fn add_unmatched(&mut self, hit: &Hit<'_>, function: TimedId, span: Span) {
+        let (lane, ledger) = self.lane(hit);
+        let call = ledger.begin(lane, hit, function, 0);
+        ledger.book(&mut lane.open, call, span);
+    }
+
+    /// The keys of a thread's open calls, if there are just `depth` of them.
+    pub(crate) fn open_keys_if_as_deep(&self, tid: u32, depth: usize) -> Option<Vec<u64>> {
+        let open = &self.lanes.get(&lane(0, tid, 0))?.open;
+        (open.len() == depth).then(|| open.iter().map(|call| call.key).collect())
+    }
+
+    /// Gives up the open calls of a thread, which has ended or called exec.
+    pub fn end_thread(&mut self, tid: u32) {
+        if let Some(mut lane) = self.lanes.remove(&lane(0, tid, 0)) {
+            self.ledger.abandon(&mut lane.open, 0);
+        }
+    }
+
+    /// Gives up every open call: hits have been lost, or no more will come.
+    pub fn abandon_all(&mut self) {
+        for (_, mut lane) in self.lanes.drain() {
+            self.ledger.abandon(&mut lane.open, 0);
+        }
+    }
+
+    /// The timings so far, as if the open calls never returned, and the profile's id of each function.
+    pub fn profile(
+        &self,
+        functions: &Table<TimedId, Described>,
+    ) -> (Profile, Table<TimedId, FunctionId>) {
+        let mut builder = ProfileBuilder::default();
+        let locations =
+            functions.map(|&Described { ref image, ref name, start, size, address }| {
+                let image = builder.image(image.clone());
+                let function = Function { image, name: name.clone(), start, size, address };
+                let function = builder.function(function);
+                (
+                    builder.location(Location { image, offset: start, function: Some(function) }),
+                    function,
+                )
+            });
+        let mut add = |caller, function, times: &Times| {
+            let path = builder.frame(caller, locations[function].0);
+            builder.add_timing(path, times);
+            path
+        };
+        self.ledger.nodes.walk(&self.ledger.outermost, &mut add);
+        for call in self.lanes.values().flat_map(|lane| &lane.open) {
+            add(None, call.function, &Times { unmatched_entries: 1, ..Times::default() });
+            self.ledger.nodes.walk(&call.callees, &mut add);
+        }
+        let slow_calls = self.ledger.log.slowest.iter().map(|((duration, _), call)| SlowCall {
+            location: locations[call.function].0,
+            tid: call.thread.tid,
+            thread_name: call.thread.name.clone(),
+            start_ns: call.start_ns,
+            duration_ns: duration.0,
+        });
+        (
+            Profile { slow_calls: slow_calls.collect(), ..builder.finish() },
+            locations.map(|pair| pair.1),
+        )
+    }
+
+    /// The calls that were kept, in the order of their starts, and how many more found no room.
+    pub fn into_calls(mut self) -> (Vec<Call>, u64) {
+        self.abandon_all();
+        self.ledger.log.in_time_order()
+    }
+}
+
+impl Lane {
+    /// The innermost call that is `wanted`, among those no further up the stack than `hit`.
+    fn find_down_to(&self, hit: &Hit<'_>, wanted: impl Fn(&OpenCall) -> bool) -> Option<usize> {
+        let calls = self.open.iter().enumerate().rev();
+        let mut below = calls.take_while(|(_, call)| call.stack_pointer <= hit.stack_pointer);
+        below.find(|(_, call)| wanted(call)).map(|(depth, _)| depth)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,107 @@
+//! Names the functions of a text: by the list of probes, else by an entry's frame, else by the event.
+
+use operf_profile::{FileOffset, Image, ImageKind, Name, Table};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::line::{Event, Place};
+use crate::{Described, TimedId};
+
+/// The bits of an address that are the same wherever its file is loaded.
+pub const WITHIN_PAGE: u64 = 0xfff;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Named {
+    function: Name,
+    file: Option<Name>,
+}
+
+impl From<Place<'_>> for Named {
+    fn from(place: Place<'_>) -> Self {
+        Self { function: place.function.into(), file: place.file.map(Name::from) }
+    }
+}
+
+/// One event at one address.
+struct Probe {
+    event: Name,
+    /// Where it first fired.
+    address: u64,
+    is_return: bool,
+    frame: Option<Named>,
+}
+
+/// The probes of one event, by address within the page and by whether they are returns.
+type Spots = FxHashMap<(u64, bool), TimedId>;
+
+#[derive(Default)]
+pub struct Names {
+    probes: Table<TimedId, Probe>,
+    by_event: FxHashMap<Box<[u8]>, Spots>,
+    listed: FxHashMap<Name, Named>,
+}
+
+impl Names {
+    pub fn len(&self) -> usize {
+        self.probes.len() + self.listed.len()
+    }
+
+    pub fn id_of(&mut self, event: &Event<'_>) -> TimedId {
+        let Event { name, address, is_return, .. } = *event;
+        let key = (address & WITHIN_PAGE, is_return);
+        if let Some(&id) = self.by_event.get(name).and_then(|ids| ids.get(&key)) {
+            return id;
+        }
+        let id = self.probes.push(Probe { event: name.into(), address, is_return, frame: None });
+        self.by_event.entry(name.into()).or_default().insert(key, id);
+        id
+    }
+
+    pub fn wants_frame(&self, id: TimedId) -> bool {
+        !self.probes[id].is_return && self.probes[id].frame.is_none()
+    }
+
+    pub fn set_frame(&mut self, id: TimedId, place: Place<'_>) {
+        self.probes[id].frame = Some(place.into());
+    }
+
+    pub fn list(&mut self, event: &[u8], place: Place<'_>) {
+        self.listed.insert(event.into(), place.into());
+    }
+
+    fn own_name(&self, probe: &Probe) -> Named {
+        let known = self.listed.get(&probe.event).or(probe.frame.as_ref());
+        known.cloned().unwrap_or_else(|| {
+            let name =
+                probe.event.as_bytes().rsplit(|&byte| byte == b':').next().unwrap_or_default();
+            Named { function: name.strip_suffix(b"__return").unwrap_or(name).into(), file: None }
+        })
+    }
+
+    /// Each function, and how many of those in the list of probes never ran.
+    pub fn describe(&self) -> (Table<TimedId, Described>, usize) {
+        let entries = self.probes.rows().iter().filter(|probe| !probe.is_return);
+        let by_address: FxHashMap<_, _> =
+            entries.clone().map(|entry| (entry.address, entry)).collect();
+        let by_event: FxHashMap<_, _> =
+            entries.map(|entry| (entry.event.as_bytes(), entry)).collect();
+        let named = self.probes.map(|probe| {
+            let entry = probe.event.as_bytes().strip_suffix(b"__return");
+            let entry = by_address.get(&probe.address).or_else(|| by_event.get(entry?));
+            let is_named = !probe.is_return || self.listed.contains_key(&probe.event);
+            self.own_name(entry.filter(|_| !is_named).map_or(probe, |entry| entry))
+        });
+        let ran: FxHashSet<_> = named.rows().iter().collect();
+        let idle: FxHashSet<_> = self.listed.values().filter(|name| !ran.contains(name)).collect();
+        let described = named.map(|Named { function, file }| Described {
+            image: match file {
+                Some(path) => Image::without_file(path.clone(), ImageKind::File),
+                None => Image::without_file("[unknown]", ImageKind::Label),
+            },
+            name: function.clone(),
+            start: FileOffset(0),
+            size: 0,
+            address: 0,
+        });
+        (described, idle.len())
+    }
+}

@@ -1,0 +1,269 @@
+//! Finds the files and functions that the flags ask for.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, anyhow, bail, ensure};
+use nix::unistd::{AccessFlags, access};
+use operf_analysis::Pattern;
+use operf_cli::warning;
+use operf_probes::{Declined, Method, Plan, Program, mapped_files};
+use operf_profile::{FileOffset, ImageKind, Name, store};
+use operf_symbols::Symbol;
+
+use crate::flags::{Flags, Format};
+use crate::records::{self, Cell};
+use crate::text::Grid;
+use crate::views::readable;
+
+/// The kernel takes longer for each probe than for the one before.
+const MOST_PROBES: usize = 20_000;
+/// What compilers append to the name of a specialised copy of a function.
+const COPY_SUFFIXES: [&str; 4] = [".isra.", ".constprop.", ".lto_priv.", ".llvm."];
+
+/// A function that was asked for, and what became of it.
+pub struct Verdict {
+    pub name: String,
+    file: Name,
+    address: u64,
+    pub method: Result<Method, Declined>,
+}
+
+pub struct Choice<'a> {
+    flags: &'a Flags,
+    programs: BTreeMap<PathBuf, Rc<Program>>,
+    seen: BTreeSet<(PathBuf, FileOffset)>,
+    pub plan: Plan,
+    pub verdicts: Vec<Verdict>,
+}
+
+/// The file that exec would run for `word`.
+fn find_command(word: &Path) -> anyhow::Result<PathBuf> {
+    if word.as_os_str().as_encoded_bytes().contains(&b'/') {
+        return Ok(word.into());
+    }
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let mut candidates = std::env::split_paths(&folders).map(|folder| folder.join(word));
+    let found = candidates.find(|path| path.is_file() && access(path, AccessFlags::X_OK).is_ok());
+    found.with_context(|| {
+        format!(
+            "there is no command {}\nhint: check the name and PATH; give each pattern its own -f",
+            word.display()
+        )
+    })
+}
+
+/// Whether `pattern` matches a demangled name, with or without its parameters.
+fn matches(pattern: &Pattern, readable: &str) -> bool {
+    let bare = readable.match_indices('(').map(|(at, _)| &readable[..at]);
+    let original = COPY_SUFFIXES.iter().filter_map(|suffix| Some(readable.split_once(suffix)?.0));
+    let mut spellings = bare.chain(original).chain([readable]).map(str::as_bytes);
+    spellings.any(|name| pattern.matches(name))
+}
+
+/// Stubs and the cold parts of functions are jumped to, not called.
+fn is_callable(name: &Name) -> bool {
+    let name = String::from_utf8_lossy(name.as_bytes());
+    !name.ends_with("@plt") && !name.ends_with(".cold") && !name.contains(".cold.")
+}
+
+impl<'a> Choice<'a> {
+    pub fn make(flags: &'a Flags) -> anyhow::Result<Self> {
+        let (programs, seen, plan, verdicts) = Default::default();
+        let mut choice = Self { flags, programs, seen, plan, verdicts };
+        if flags.pid.is_some() {
+            flags.subject().find()?;
+        }
+        let libraries = flags.library.iter().map(|path| choice.open(path));
+        let mut files = libraries.collect::<anyhow::Result<Vec<_>>>()?;
+        if let Some(count) = flags.hot {
+            choice.add_hot(count.get(), &files)?;
+        }
+        if !flags.function.is_empty() {
+            if files.is_empty() {
+                files.push(choice.open_main()?);
+            }
+            choice.add_matches(&files)?;
+        }
+        Ok(choice)
+    }
+
+    fn open_main(&mut self) -> anyhow::Result<Rc<Program>> {
+        match self.flags.pid {
+            Some(pid) => {
+                let link = PathBuf::from(format!("/proc/{pid}/exe"));
+                let shown = link.read_link().with_context(|| {
+                    format!("cannot find the program of process {pid}, which may take root")
+                })?;
+                self.open_as(&link, &shown)
+            }
+            None => self.open(&find_command(self.flags.command[0].as_ref())?),
+        }
+    }
+
+    /// Opens the very file that the target has mapped under this path or name, if it has one.
+    fn open(&mut self, path: &Path) -> anyhow::Result<Rc<Program>> {
+        let real = path.canonicalize().unwrap_or_else(|_| path.into());
+        let Some(pid) = self.flags.pid else { return self.open_as(path, &real) };
+        let mappings = mapped_files(pid);
+        let is_named = |mapped: &Path| mapped.file_name() == Some(path.as_os_str());
+        match mappings
+            .iter()
+            .find(|(.., mapped)| [path, &real].contains(&&**mapped) || is_named(mapped))
+        {
+            Some((range, _, shown)) => {
+                let link = format!("/proc/{pid}/map_files/{:x}-{:x}", range.start, range.end);
+                let by_name = format!("/proc/{pid}/root{}", shown.display());
+                self.open_as(link.as_ref(), shown)
+                    .or_else(|_| self.open_as(by_name.as_ref(), shown))
+            }
+            None => {
+                let program = self.open_as(path, &real)?;
+                warning(format_args!("process {pid} has not loaded {} so far", path.display()));
+                Ok(program)
+            }
+        }
+    }
+
+    fn open_as(&mut self, path: &Path, shown: &Path) -> anyhow::Result<Rc<Program>> {
+        if let Some(program) = self.programs.get(shown) {
+            return Ok(program.clone());
+        }
+        let root = self.flags.pid.map_or("/".into(), |pid| format!("/proc/{pid}/root"));
+        let program = Program::open(path, shown, root.as_ref()).map_err(|cause| {
+            anyhow!(
+                "cannot read the functions of {}: {cause}\n\
+                 hint: give the path of the program or library that holds them with --library",
+                shown.display()
+            )
+        })?;
+        Ok(self.programs.entry(shown.into()).or_insert(Rc::new(program)).clone())
+    }
+
+    fn add(&mut self, program: &Rc<Program>, function: &Symbol) -> anyhow::Result<()> {
+        let file = program.symbols.binary().path();
+        if self.seen.insert((file.into(), function.start)) {
+            let method = self.plan.add(program, function, self.flags.returns(), self.flags.force);
+            let (name, address) = (readable(&function.name), function.address);
+            self.verdicts.push(Verdict { name, file: file.into(), address, method });
+        }
+        ensure!(
+            self.flags.list || self.plan.probe_count() <= MOST_PROBES,
+            "the chosen functions are past the limit of {MOST_PROBES} probes\n\
+             hint: use narrower patterns; --list shows what they match"
+        );
+        Ok(())
+    }
+
+    fn add_matches(&mut self, programs: &[Rc<Program>]) -> anyhow::Result<()> {
+        let texts = &self.flags.function;
+        let mut patterns =
+            Vec::from_iter(texts.iter().map(|text| (Pattern::new(text.as_bytes()), false)));
+        for program in programs {
+            let symbols = program.symbols.functions().chain(program.symbols.aliases());
+            for function in symbols.filter(|function| is_callable(&function.name)) {
+                let name = readable(&function.name);
+                for (text, (pattern, was_used)) in texts.iter().zip(&mut patterns) {
+                    if matches(pattern, &name) || text.as_bytes() == function.name.as_bytes() {
+                        *was_used = true;
+                        self.add(program, &function)?;
+                    }
+                }
+            }
+        }
+        let unused = texts.iter().zip(&patterns).filter(|(_, (_, was_used))| !was_used);
+        let unused = Vec::from_iter(unused.map(|(text, _)| format!("'{text}'")));
+        let files =
+            programs.iter().map(|program| program.symbols.binary().path().to_string_lossy());
+        let message = format!(
+            "no function of {} matches {}\n\
+             hint: it may be inlined, stripped or in a library (--library=PATH); --list -f '*' shows all",
+            Vec::from_iter(files).join(", "),
+            unused.join(", ")
+        );
+        ensure!(!self.verdicts.is_empty(), message);
+        if !unused.is_empty() {
+            warning(message);
+        }
+        Ok(())
+    }
+
+    /// Adds the functions in which the session's first event has the most samples.
+    fn add_hot(&mut self, count: usize, only: &[Rc<Program>]) -> anyhow::Result<()> {
+        let folder = self.flags.session_folder();
+        let profile = store::read_session(&folder)?.profile;
+        let mut weights = BTreeMap::<_, u64>::new();
+        let event = profile.samples.iter().map(|sample| sample.event).min();
+        for sample in profile.samples.iter().filter(|sample| Some(sample.event) == event) {
+            let weight = weights.entry(profile.function_at(sample.stack)).or_default();
+            *weight = weight.saturating_add(sample.tally.weight);
+        }
+        let mut ranked = Vec::from_iter(
+            weights.into_iter().filter_map(|(id, weight)| Some((Reverse(weight), id?))),
+        );
+        ranked.sort();
+        let mut passed_over = BTreeSet::new();
+        for function in ranked.into_iter().map(|(_, id)| &profile.functions[id]) {
+            let image = &profile.images[function.image];
+            let is_it =
+                |program: &Rc<Program>| program.symbols.binary().path() == image.path.as_path();
+            if self.plan.functions.len() == count {
+                break;
+            } else if image.kind != ImageKind::File
+                || !is_callable(&function.name)
+                || !(only.is_empty() || only.iter().any(is_it))
+                || passed_over.contains(&function.image)
+            {
+                continue;
+            }
+            match self.open(image.path.as_path()) {
+                Ok(program) if program.symbols.binary().is_same_as(&image.identity) => {
+                    if let Some(symbol) = program.symbols.lookup(function.start) {
+                        self.add(&program, &symbol)?;
+                    }
+                }
+                _ => {
+                    passed_over.insert(function.image);
+                    warning(format_args!(
+                        "{} has changed or gone since it was sampled",
+                        image.path
+                    ));
+                }
+            }
+        }
+        if self.verdicts.is_empty() {
+            bail!(
+                "{} has no samples in functions that can be probed\nhint: run `operf COMMAND` first",
+                folder.display()
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Shows what would be timed.
+pub fn list(flags: &Flags) -> anyhow::Result<()> {
+    const COLUMNS: [&str; 4] = ["function", "address", "image", "returns"];
+    let mut verdicts = Choice::make(flags)?.verdicts;
+    verdicts.sort_by(|a, b| a.name.cmp(&b.name));
+    let rows = verdicts.into_iter().map(|Verdict { name, file, address, method }| {
+        let method = match method {
+            Ok(Method::Kernel) => "kernel".into(),
+            Ok(Method::Instructions) => "instructions".into(),
+            Err(why) => format!("declined: {why}"),
+        };
+        [name, format!("{address:#x}"), file.to_string(), method]
+    });
+    operf_input::write_output(flags.output_file.as_deref(), |out| match flags.format {
+        Format::Text => Grid::of_words(&COLUMNS, rows.map(Vec::from)).write(out),
+        format => records::write(
+            out,
+            format,
+            "functions",
+            &COLUMNS,
+            rows.map(|row| row.map(Cell::Text).into()),
+        ),
+    })
+}

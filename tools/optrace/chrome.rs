@@ -1,0 +1,47 @@
+//! Every call in the Trace Event format, which Perfetto and Chrome draw as a timeline.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use operf_timing::Span;
+use serde_json::json;
+
+use crate::views::Results;
+
+/// Goroutines get tracks of their own, numbered from above any thread's id.
+const FIRST_GOROUTINE: usize = 1 << 23;
+
+/// The format's unit, with every digit.
+fn microseconds(nanoseconds: u64) -> String {
+    format!("{}.{:03}", nanoseconds / 1000, nanoseconds % 1000)
+}
+
+pub fn write(out: &mut impl Write, results: &Results) -> io::Result<()> {
+    write!(out, r#"{{"displayTimeUnit":"ns","traceEvents":["#)?;
+    let names = results.names.map(|name| json!(name).to_string());
+    let mut tracks = HashMap::new();
+    for (index, call) in results.calls.iter().enumerate() {
+        writeln!(out, "{}", if index == 0 { "" } else { "," })?;
+        let (thread, known) = (&call.thread, tracks.len());
+        let pid = if thread.pid == 0 { thread.tid } else { thread.pid };
+        let track =
+            if thread.goroutine == 0 { thread.tid as usize } else { FIRST_GOROUTINE + known };
+        let tid = *tracks.entry(thread.lane()).or_insert(track);
+        if tracks.len() > known {
+            let name = match thread.goroutine {
+                0 => thread.name.to_string(),
+                address => format!("goroutine at {address:#x}"),
+            };
+            let label = json!({"ph": "M", "name": "thread_name", "pid": pid, "tid": tid, "args": {"name": name}});
+            writeln!(out, "{label},")?;
+        }
+        let (name, start) = (&names[results.functions[call.function]], microseconds(call.start_ns));
+        write!(out, r#"{{"name":{name},"pid":{pid},"tid":{tid},"ts":{start},"#)?;
+        match call.span {
+            Span::Whole(took) => write!(out, r#""ph":"X","dur":{}}}"#, microseconds(took))?,
+            Span::UnmatchedEntry => write!(out, r#""ph":"i","args":{{"unmatched":"entry"}}}}"#)?,
+            Span::UnmatchedReturn => write!(out, r#""ph":"i","args":{{"unmatched":"return"}}}}"#)?,
+        }
+    }
+    writeln!(out, "\n]}}")
+}

@@ -1,0 +1,121 @@
+//! Times a command or a running process.
+
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use anyhow::ensure;
+use operf_capture::Target;
+use operf_cli::{notice, warning};
+use operf_events::Catalog;
+use operf_live::Watch;
+use operf_probes::Tracer;
+use operf_profile::store::{Placement, SessionDir, StoreError, TimingsWriter};
+use operf_profile::{Profile, Run, TimedRun};
+use operf_sys::StopSignals;
+
+use crate::cautions;
+use crate::choice::Choice;
+use crate::flags::Flags;
+use crate::views::{self, Results};
+
+const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+const MOST_DECLINED_SHOWN: usize = 10;
+
+/// Saves on a thread of its own, so that a slow disk loses no hit.
+struct Saver(SyncSender<Profile>, JoinHandle<Result<TimingsWriter, StoreError>>);
+
+impl Saver {
+    fn spawn(writer: Result<TimingsWriter, StoreError>) -> Self {
+        let (sender, profiles) = sync_channel(1);
+        let save_all = move || {
+            let mut writer = writer?;
+            // Each save replaces the one before, so only a failure of the last one matters.
+            profiles.iter().for_each(|profile| drop(writer.save(&profile, false)));
+            Ok(writer)
+        };
+        Self(sender, std::thread::spawn(save_all))
+    }
+
+    fn finish(self, profile: &Profile) -> Result<(), StoreError> {
+        drop(self.0);
+        self.1.join().expect("a panic aborts")?.save(profile, true)
+    }
+}
+
+fn announce(choice: &Choice<'_>) -> anyhow::Result<()> {
+    let declined =
+        choice.verdicts.iter().filter_map(|verdict| Some((&verdict.name, verdict.method.err()?)));
+    for (name, why) in declined.clone().take(MOST_DECLINED_SHOWN) {
+        warning(format_args!("{name} is not timed: {why}"));
+    }
+    if let more @ 1.. = declined.count().saturating_sub(MOST_DECLINED_SHOWN) {
+        warning(format_args!("{more} more functions are not timed; --list shows why"));
+    }
+    ensure!(
+        !choice.plan.functions.is_empty(),
+        "none of the chosen functions can be timed safely\nhint: time their callers"
+    );
+    Ok(())
+}
+
+pub fn run(flags: &Flags) -> anyhow::Result<()> {
+    let choice = Choice::make(flags)?;
+    announce(&choice)?;
+    let mut signals = StopSignals::catch()?;
+    let (subject, waiting) = flags.subject().find()?;
+    let (Target::Command(pid) | Target::Process(pid)) = subject.target() else {
+        unreachable!("no flag chooses anything else")
+    };
+    let run = subject.begin_run(&Catalog::host()?);
+    let count = choice.plan.functions.len();
+    let mut tracer = Tracer::start(choice.plan, pid, waiting.is_some(), flags.keep())?;
+    let mut session = SessionDir::lock(flags.session_dir.as_deref(), Placement::Append)?;
+    // Finding out afterwards that the output cannot be written would waste the run.
+    if let Some(path) = flags.output_file.as_deref().filter(|path| !path.exists()) {
+        operf_input::write_output(Some(path), |_| Ok(()))?;
+    }
+
+    // Earlier timings stay as they are until the command has really started.
+    let mut command = waiting.map(|waiting| waiting.start()).transpose()?;
+    let saver = Saver::spawn(session.begin_timings());
+    if command.is_none() {
+        let functions = cautions::counted(count as u64, "function");
+        notice(format_args!("optrace: timing {functions} of process {pid}; press Ctrl-C to stop"));
+    }
+    let watch = Watch::new(&subject, command.as_ref(), &mut signals, flags.duration);
+    until_the_end(&mut tracer, watch, |tracer| {
+        let (pairer, functions, outcome) = tracer.so_far();
+        let timed_runs = vec![TimedRun { run: Run { outcome, ..run.clone() }, probe_cost: None }];
+        // If the disk is still busy with the last one, the next will do.
+        let _ = saver.0.try_send(Profile { timed_runs, ..pairer.profile(functions).0 });
+    });
+
+    let mut traced = tracer.stop();
+    let mut results = Results::new(std::mem::take(&mut traced.pairer), &traced.functions);
+    results.profile.timed_runs.push(cautions::of_live_run(run, &traced, &results));
+    let saved = saver.finish(&results.profile);
+    let fate = command.as_mut().map_or(Ok(()), operf_live::fate_of);
+    let shown = views::show(flags, &results);
+    let _ = traced.removal.join();
+    saved?;
+    shown.and(Ok(fate?))
+}
+
+/// Returns when the target has ended, a signal has come, or the time is up.
+fn until_the_end(tracer: &mut Tracer, mut watch: Watch<'_>, save: impl Fn(&Tracer)) {
+    let (started, mut next_save) = (Instant::now(), Duration::ZERO);
+    loop {
+        let (wakers, timeout) = watch.next_wait(started.elapsed(), next_save);
+        tracer.pump(&wakers, timeout);
+        let now = started.elapsed();
+        if watch.is_over(now) {
+            return;
+        }
+        if now >= next_save {
+            save(tracer);
+            // With very many paths, saving must still leave most of the time for reading.
+            next_save = now + SAVE_INTERVAL.max(10 * (started.elapsed() - now));
+        }
+    }
+}

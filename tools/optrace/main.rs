@@ -1,0 +1,58 @@
+//! `optrace`: times every call of chosen functions, with probes on their entries and returns.
+
+mod cautions;
+mod choice;
+mod chrome;
+mod flags;
+mod live;
+mod records;
+mod script;
+mod text;
+mod views;
+
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use operf_cli::warning;
+use operf_profile::{RunState, store};
+
+use flags::Flags;
+use views::Results;
+
+fn main() -> ExitCode {
+    operf_cli::run("optrace", || flags::parse()?.map_or(Ok(()), |flags| run(&flags)))
+}
+
+fn run(flags: &Flags) -> anyhow::Result<()> {
+    if flags.report {
+        report(flags)
+    } else if let Some(path) = &flags.script {
+        script::run(flags, path)
+    } else if flags.list {
+        choice::list(flags)
+    } else {
+        live::run(flags)
+    }
+}
+
+fn report(flags: &Flags) -> anyhow::Result<()> {
+    let folder = flags.session_folder();
+    let store::Session { profile, warnings } = store::read_session(&folder)?;
+    warnings.iter().for_each(warning);
+    ensure!(
+        !profile.timed_runs.is_empty(),
+        "there are no timings in {}\n\
+         hint: make some with `optrace -f FUNCTION COMMAND`, or say where they are with --session-dir",
+        folder.display()
+    );
+    if profile.timed_runs.iter().any(|timed| timed.run.outcome.state == RunState::Live) {
+        warning("the run is still in progress; the report holds what has been saved so far");
+    }
+    let calls =
+        profile.timings.iter().fold(0_u64, |sum, path| sum.saturating_add(path.times.calls));
+    let kept = profile.slow_calls.len();
+    if flags.slowest.is_some_and(|wanted| wanted.get() > kept) && calls > kept as u64 {
+        warning(format_args!("the session keeps only its {kept} slowest calls"));
+    }
+    views::show(flags, &Results::without_calls(profile))
+}

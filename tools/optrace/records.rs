@@ -1,0 +1,160 @@
+//! The views as TSV, CSV and JSON, which have the same columns.
+
+use std::io::{self, Write};
+
+use operf_timing::Span;
+use serde::Serialize;
+
+use crate::flags::{Flags, Format};
+use crate::views::{Results, Row, bars};
+
+const TABLE: [&str; 18] = [
+    "function",
+    "calls",
+    "total_us",
+    "sum_us",
+    "self_us",
+    "min_us",
+    "max_us",
+    "unmatched_entries",
+    "unmatched_returns",
+    "total_ns",
+    "sum_ns",
+    "self_ns",
+    "min_ns",
+    "max_ns",
+    "mean_ns",
+    "median_ns",
+    "p99_ns",
+    "image",
+];
+const CALLS: [&str; 7] =
+    ["function", "start_ns", "duration_ns", "tid", "thread", "depth", "unmatched"];
+const HISTOGRAM: [&str; 4] = ["function", "from_ns", "below_ns", "calls"];
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Cell {
+    Text(String),
+    Number(u64),
+    Missing,
+}
+
+impl Cell {
+    fn text(text: impl ToString) -> Self {
+        Self::Text(text.to_string())
+    }
+
+    fn into_field(self) -> String {
+        match self {
+            // A spreadsheet would run these as formulas.
+            Self::Text(text) if text.starts_with(['=', '+', '-', '@']) => format!("'{text}"),
+            Self::Text(text) => text,
+            Self::Number(number) => number.to_string(),
+            Self::Missing => "-".into(),
+        }
+    }
+}
+
+impl From<Option<u64>> for Cell {
+    fn from(number: Option<u64>) -> Self {
+        number.map_or(Self::Missing, Self::Number)
+    }
+}
+
+/// Writes rows, whose texts hold no control characters. In JSON they are an array called `name`.
+pub fn write(
+    out: &mut impl Write,
+    format: Format,
+    name: &str,
+    columns: &[&str],
+    rows: impl Iterator<Item = Vec<Cell>>,
+) -> io::Result<()> {
+    if format == Format::Json {
+        write!(out, "{{\"{name}\":[")?;
+        for (index, row) in rows.enumerate() {
+            out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
+            let mut json = serde_json::Serializer::new(&mut *out);
+            serde::Serializer::collect_map(&mut json, columns.iter().zip(&row))?;
+        }
+        return writeln!(out, "\n]}}");
+    }
+    let mut builder = csv::WriterBuilder::new();
+    if format == Format::Tsv {
+        builder.delimiter(b'\t').quote_style(csv::QuoteStyle::Never);
+    }
+    // The library's own conversion would hide a closed pipe.
+    let plain = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(cause) => cause,
+        other => io::Error::other(format!("{other:?}")),
+    };
+    let mut writer = builder.from_writer(out);
+    writer.write_record(columns).map_err(plain)?;
+    for row in rows {
+        writer.write_record(row.into_iter().map(Cell::into_field)).map_err(plain)?;
+    }
+    writer.flush()
+}
+
+fn table_cells(results: &Results, Row { function, total_ns, times, .. }: &Row) -> Vec<Cell> {
+    let [min, max] = [times.min_ns, times.max_ns].map(|value| (times.calls > 0).then_some(value));
+    let nanoseconds = [Some(*total_ns), Some(times.sum_ns), Some(times.self_ns), min, max];
+    let numbers = [
+        &[Some(times.calls)][..],
+        &nanoseconds.map(|value| Some(value? / 1000)),
+        &[Some(times.unmatched_entries), Some(times.unmatched_returns)],
+        &nanoseconds,
+        &[times.mean_ns(), times.percentile_ns(50), times.percentile_ns(99)],
+    ];
+    let (name, image) =
+        (Cell::text(&results.names[*function]), Cell::text(results.image_of(*function)));
+    [name].into_iter().chain(numbers.concat().into_iter().map(Cell::from)).chain([image]).collect()
+}
+
+pub fn write_view(out: &mut impl Write, flags: &Flags, results: &Results) -> io::Result<()> {
+    let format = flags.format;
+    let mut table = results.table();
+    // An order that does not depend on the times lets two runs be compared line by line.
+    table.sort_by_key(|row| (&results.names[row.function], row.function));
+    if let Some(count) = flags.slowest {
+        let rows = results.slowest(count.get()).map(|(name, call)| {
+            let [start, took, tid] =
+                [call.start_ns, call.duration_ns, call.tid.into()].map(Cell::Number);
+            vec![Cell::text(name), start, took, tid, Cell::text(&call.thread_name)]
+        });
+        write(out, format, "calls", &CALLS[..5], rows)
+    } else if flags.calls {
+        let rows = results.calls.iter().map(|call| {
+            let (took, unmatched) = match call.span {
+                Span::Whole(nanoseconds) => (Cell::Number(nanoseconds), Cell::Missing),
+                Span::UnmatchedEntry => (Cell::Missing, Cell::text("entry")),
+                Span::UnmatchedReturn => (Cell::Missing, Cell::text("return")),
+            };
+            let [start, tid, depth] =
+                [call.start_ns, call.thread.tid.into(), call.depth.into()].map(Cell::Number);
+            let (name, thread) = (Cell::text(results.name_of(call)), Cell::text(&call.thread.name));
+            vec![name, start, took, tid, thread, depth, unmatched]
+        });
+        write(out, format, "calls", &CALLS, rows)
+    } else if flags.histogram {
+        let rows = table.iter().flat_map(|row| {
+            bars(&row.times).into_iter().map(|bar| {
+                let numbers = [bar.from_ns, bar.below_ns, bar.calls].map(Cell::Number);
+                [Cell::text(&results.names[row.function])].into_iter().chain(numbers).collect()
+            })
+        });
+        write(out, format, "bars", &HISTOGRAM, rows)
+    } else if flags.tree {
+        let mut path = Vec::new();
+        let rows = results.tree().into_iter().map(|row| {
+            path.truncate(row.depth);
+            path.push(results.names[row.function].as_str());
+            let mut cells = table_cells(results, &row);
+            cells.extend([Cell::Number(row.depth as u64), Cell::Text(path.join(";"))]);
+            cells
+        });
+        write(out, format, "paths", &[&TABLE[..], &["depth", "path"]].concat(), rows)
+    } else {
+        write(out, format, "functions", &TABLE, table.iter().map(|row| table_cells(results, row)))
+    }
+}

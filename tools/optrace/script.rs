@@ -1,0 +1,103 @@
+//! Makes timings from the text of `perf script`.
+
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::{FileTypeExt, OpenOptionsExt};
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use nix::fcntl::{FcntlArg, OFlag, fcntl};
+use operf_cli::{notice, warning};
+use operf_profile::store::{Placement, SessionDir};
+use operf_profile::{Losses, Outcome, Run, TimedRun};
+use operf_timing::{Script, ScriptCounts};
+
+use crate::cautions::counted;
+use crate::flags::Flags;
+use crate::views::{self, Results};
+
+/// Opens a file or a pipe. A pipe that nobody writes to reads as empty.
+fn open(path: &Path) -> io::Result<File> {
+    let kind = path.metadata()?.file_type();
+    if !kind.is_file() && !kind.is_fifo() {
+        return Err(io::Error::other("it is not a file or a pipe"));
+    }
+    let file = File::options().read(true).custom_flags(OFlag::O_NONBLOCK.bits()).open(path)?;
+    fcntl(&file, FcntlArg::F_SETFL(OFlag::empty()))?;
+    Ok(file)
+}
+
+/// Reads one text, and adds a warning if some of it was of no use.
+fn read(
+    script: &mut Script,
+    path: &Path,
+    warnings: &mut Vec<String>,
+) -> anyhow::Result<ScriptCounts> {
+    let (name, counts) = match path == "-" {
+        true => ("standard input".into(), script.read(io::stdin().lock())),
+        false => (path.to_string_lossy(), open(path).and_then(|file| script.read(file))),
+    };
+    let counts = counts.with_context(|| format!("cannot read {name}"))?;
+    if counts.unusable_lines > 0 {
+        let (lines, first) = (counted(counts.unusable_lines, "line"), counts.first_unusable_line);
+        warnings
+            .push(format!("skipped {lines} of {name} that could not be used, first line {first}"));
+    }
+    Ok(counts)
+}
+
+pub fn run(flags: &Flags, path: &Path) -> anyhow::Result<()> {
+    let (mut script, mut warnings) = (Script::new(flags.keep()), Vec::new());
+    if let Some(list) = &flags.probes {
+        ensure!(
+            read(&mut script, list, &mut warnings)?.probes > 0,
+            "{} lists no probe\nhint: give the output of `perf probe -l`, as UTF-8 text",
+            list.display()
+        );
+    }
+    let counts = read(&mut script, path, &mut warnings)?;
+    let (first_ns, last_ns) = counts.times_ns.with_context(|| {
+        format!(
+            "{} holds no entry or return of a probe\n\
+             hint: give the output of `perf script` as UTF-8 text, with lines like \
+             `app 12 [000] 3.141592: probe_app:f: (4011d0)`",
+            path.display()
+        )
+    })?;
+    if counts.is_depth_unsure {
+        warnings.push(
+            "calls seem nested over 64 deep, where the kernel reports no returns, so some may be paired wrongly\n\
+             hint: record with --user-regs=sp, and print with `perf script -F +uregs`".into(),
+        );
+    }
+    let outcome = Outcome {
+        duration_ns: last_ns - first_ns,
+        samples: counts.hits,
+        losses: Losses { samples: counts.lost, ..Losses::default() },
+        warnings,
+        ..Outcome::default()
+    };
+    let (pairer, functions) = script.finish();
+    let mut results = Results::new(pairer, &functions);
+    let target = if path == "-" { "standard input".into() } else { path.into() };
+    let run = Run { target, outcome, ..Run::default() };
+    results.profile.timed_runs.push(TimedRun { run, probe_cost: None });
+
+    let saved = SessionDir::lock(flags.session_dir.as_deref(), Placement::Append)
+        .and_then(|mut session| session.begin_timings()?.save(&results.profile, true));
+    views::show(flags, &results)?;
+    if counts.idle_functions > 0 {
+        notice(format_args!(
+            "optrace: {} never ran",
+            counted(counts.idle_functions as u64, "probed function")
+        ));
+    }
+    // The text can be read again, so only a session that was asked for is worth a failure.
+    match saved {
+        Err(error) if flags.session_dir.is_none() => {
+            warning(format_args!("the timings were not stored: {error}"))
+        }
+        saved => saved?,
+    }
+    Ok(())
+}

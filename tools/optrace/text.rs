@@ -1,0 +1,163 @@
+//! The views as text for people.
+
+use std::io::{self, Write};
+
+use operf_profile::{Name, TimedRun, Times};
+use operf_timing::Span;
+
+use crate::cautions::counted;
+use crate::flags::Flags;
+use crate::views::{Results, Row, bars};
+
+const BAR_WIDTH: u128 = 40;
+/// Deeper calls show their depth as a number.
+const DEEPEST_INDENT: usize = 40;
+
+/// A duration in the unit that gives it three digits.
+pub fn duration(nanoseconds: u64) -> String {
+    let (scale, unit) = match nanoseconds {
+        ..1000 => return format!("{nanoseconds} ns"),
+        1000..999_500 => (1e3, "us"),
+        999_500..999_500_000 => (1e6, "ms"),
+        _ => (1e9, "s"),
+    };
+    let value = nanoseconds as f64 / scale;
+    let decimals = usize::from(value < 9.995) + usize::from(value < 99.95);
+    format!("{value:.decimals$} {unit}")
+}
+
+/// A moment in seconds, as `perf script` shows it.
+fn moment(nanoseconds: u64) -> String {
+    format!("{}.{:06}", nanoseconds / 1_000_000_000, nanoseconds / 1000 % 1_000_000)
+}
+
+fn indent(depth: usize) -> String {
+    let number = if depth > DEEPEST_INDENT { format!("[{depth}] ") } else { String::new() };
+    "  ".repeat(depth.min(DEEPEST_INDENT)) + &number
+}
+
+/// Rows in columns that are as wide as they need to be. The last is never padded.
+pub struct Grid {
+    rows: Vec<Vec<String>>,
+    is_of_numbers: bool,
+}
+
+impl Grid {
+    pub fn of_words(titles: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
+        let titles = titles.iter().map(|&title| title.into()).collect();
+        Self { rows: [titles].into_iter().chain(rows).collect(), is_of_numbers: false }
+    }
+
+    fn of_numbers(titles: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
+        Self { is_of_numbers: true, ..Self::of_words(titles, rows) }
+    }
+
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        // One long name should not push all the other rows aside.
+        const WIDEST: usize = 60;
+        let width = |column: usize| self.rows.iter().map(|row| row[column].chars().count()).max();
+        let widths = Vec::from_iter(
+            (0..self.rows[0].len() - 1).map(|column| width(column).unwrap_or(0).min(WIDEST)),
+        );
+        for row in &self.rows {
+            for (cell, &width) in row.iter().zip(&widths) {
+                match self.is_of_numbers {
+                    true => write!(out, "{cell:>width$}  ")?,
+                    false => write!(out, "{cell:<width$}  ")?,
+                }
+            }
+            writeln!(out, "{}", row[widths.len()])?;
+        }
+        Ok(())
+    }
+}
+
+pub fn write_view(out: &mut impl Write, flags: &Flags, results: &Results) -> io::Result<()> {
+    for TimedRun { run, probe_cost } in &results.profile.timed_runs {
+        writeln!(out, "Calls in {}, over {}", run.target, duration(run.outcome.duration_ns))?;
+        if let Some(cost) = probe_cost {
+            let (inside, whole) = (duration(cost.inside_ns), duration(cost.whole_ns));
+            writeln!(out, "The probes add about {inside} to a call, and {whole} to its caller")?;
+        }
+    }
+    writeln!(out)?;
+    match flags.slowest {
+        Some(count) => write_slowest(out, results, count.get()),
+        None if flags.calls => write_calls(out, results),
+        None if flags.histogram => write_histograms(out, results),
+        None if flags.tree => write_table(out, results, &results.tree()),
+        None => write_table(out, results, &results.table()),
+    }
+}
+
+fn unmatched(times: &Times) -> String {
+    let entries = match times.unmatched_entries {
+        0 => None,
+        1 => Some("1 entry".into()),
+        count => Some(format!("{count} entries")),
+    };
+    let returns = (times.unmatched_returns > 0).then(|| counted(times.unmatched_returns, "return"));
+    let both = [entries, returns].into_iter().flatten().reduce(|a, b| a + ", " + &b);
+    both.unwrap_or("-".into())
+}
+
+fn write_table(out: &mut impl Write, results: &Results, rows: &[Row]) -> io::Result<()> {
+    const TITLES: [&str; 10] =
+        ["calls", "total", "self", "mean", "min", "median", "p99", "max", "unmatched", "function"];
+    let cells = |Row { function, depth, total_ns, times }: &Row| {
+        let known = |value| Some(value).filter(|_| times.calls > 0);
+        let durations = [
+            known(*total_ns),
+            known(times.self_ns),
+            times.mean_ns(),
+            known(times.min_ns),
+            times.percentile_ns(50),
+            times.percentile_ns(99),
+            known(times.max_ns),
+        ];
+        let durations = durations.map(|value| value.map_or("-".into(), duration));
+        let name = indent(*depth) + &results.names[*function];
+        [&[times.calls.to_string()][..], &durations, &[unmatched(times), name]].concat()
+    };
+    Grid::of_numbers(&TITLES, rows.iter().map(cells)).write(out)
+}
+
+fn write_histograms(out: &mut impl Write, results: &Results) -> io::Result<()> {
+    for Row { function, times, .. } in results.table() {
+        writeln!(out, "{}: {}", results.names[function], counted(times.calls, "call"))?;
+        let bars = bars(&times);
+        let most = bars.iter().map(|bar| u128::from(bar.calls)).max().unwrap_or(0).max(1);
+        for bar in bars {
+            let (from, below) = (duration(bar.from_ns), duration(bar.below_ns));
+            let marks = "#".repeat((u128::from(bar.calls) * BAR_WIDTH).div_ceil(most) as usize);
+            let line = format!("{from:>9} .. {below:>7}  {:>9}  {marks}", bar.calls);
+            writeln!(out, "{}", line.trim_end())?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn write_slowest(out: &mut impl Write, results: &Results, count: usize) -> io::Result<()> {
+    let rows = results.slowest(count).map(|(name, call)| {
+        let (took, start) = (duration(call.duration_ns), moment(call.start_ns));
+        vec![took, start, call.tid.to_string(), call.thread_name.to_string(), name.into()]
+    });
+    Grid::of_numbers(&["duration", "start", "tid", "thread", "function"], rows).write(out)
+}
+
+fn write_calls(out: &mut impl Write, results: &Results) -> io::Result<()> {
+    writeln!(out, "{:>15}  {:>7}  {:<15}  {:>8}  function", "start", "tid", "thread", "duration")?;
+    for call in &results.calls {
+        let (took, mark) = match call.span {
+            Span::Whole(nanoseconds) => (duration(nanoseconds), ""),
+            Span::UnmatchedEntry => ("-".into(), "  [unmatched entry]"),
+            Span::UnmatchedReturn => ("-".into(), "  [unmatched return]"),
+        };
+        let (start, tid) = (moment(call.start_ns), call.thread.tid);
+        let thread = Name::printable(call.thread.name.as_bytes());
+        let (indent, name) = (indent(call.depth as usize), results.name_of(call));
+        writeln!(out, "{start:>15}  {tid:>7}  {thread:<15}  {took:>8}  {indent}{name}{mark}")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,155 @@
+//! The rows of each view, and the choice among the ways to write them.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use operf_cli::{notice, warning};
+use operf_profile::{FunctionId, Name, Profile, SlowCall, StackId, Table, Times};
+use operf_symbols::{Demangling, demangle};
+use operf_timing::{Call, Described, MOST_LISTED_CALLS, Pairer, TimedId};
+
+use crate::flags::{Flags, Format};
+use crate::{cautions, chrome, records, text};
+
+/// A symbol, demangled and safe for a terminal.
+pub fn readable(symbol: &Name) -> String {
+    Name::printable(&demangle(symbol.as_bytes(), Demangling::Normal)).into_owned()
+}
+
+/// What there is to show.
+pub struct Results {
+    pub profile: Profile,
+    pub names: Table<FunctionId, String>,
+    /// Every call, if they were asked for, and the function that each of their ids stands for.
+    pub calls: Vec<Call>,
+    pub functions: Table<TimedId, FunctionId>,
+}
+
+/// A line of the table or of the tree.
+pub struct Row {
+    pub function: FunctionId,
+    /// In the tree, how many timed calls it lies within.
+    pub depth: usize,
+    pub total_ns: u64,
+    pub times: Times,
+}
+
+/// The calls that took from `from_ns` to just under `below_ns`.
+pub struct Bar {
+    pub from_ns: u64,
+    pub below_ns: u64,
+    pub calls: u64,
+}
+
+impl Results {
+    pub fn without_calls(profile: Profile) -> Self {
+        let names = profile.functions.map(|function| readable(&function.name));
+        Self { profile, names, calls: Vec::new(), functions: Table::default() }
+    }
+
+    pub fn new(pairer: Pairer, functions: &Table<TimedId, Described>) -> Self {
+        let (profile, functions) = pairer.profile(functions);
+        let (calls, left_out) = pairer.into_calls();
+        if left_out > 0 {
+            warning(format_args!(
+                "the list ends after {MOST_LISTED_CALLS} calls; {left_out} more are only in the table"
+            ));
+        }
+        Self { calls, functions, ..Self::without_calls(profile) }
+    }
+
+    pub fn name_of(&self, call: &Call) -> &str {
+        &self.names[self.functions[call.function]]
+    }
+
+    pub fn image_of(&self, function: FunctionId) -> &Name {
+        &self.profile.images[self.profile.functions[function].image].path
+    }
+
+    /// A row for each function, longest total first.
+    pub fn table(&self) -> Vec<Row> {
+        let rows = self.profile.function_timings().into_iter();
+        rows.map(|row| Row {
+            function: row.function,
+            depth: 0,
+            total_ns: row.total_ns,
+            times: row.times,
+        })
+        .collect()
+    }
+
+    /// A row for each path, after that of its caller; among callees, longest total first.
+    pub fn tree(&self) -> Vec<Row> {
+        let profile = &self.profile;
+        let mut callees = BTreeMap::<Option<StackId>, Vec<_>>::new();
+        for timing in &profile.timings {
+            let Some(function) = profile.function_at(timing.path) else { continue };
+            callees.entry(profile.stacks[timing.path].caller).or_default().push((timing, function));
+        }
+        let mut below = |caller, depth| {
+            let mut paths = callees.remove(&caller).unwrap_or_default();
+            paths.sort_by_key(|&(timing, id)| {
+                Reverse((Reverse(timing.times.sum_ns), &self.names[id], id))
+            });
+            paths.into_iter().map(move |(timing, function)| (timing, function, depth))
+        };
+        let (mut rows, mut pending) = (Vec::new(), Vec::from_iter(below(None, 0)));
+        while let Some((timing, function, depth)) = pending.pop() {
+            rows.push(Row {
+                function,
+                depth,
+                total_ns: timing.times.sum_ns,
+                times: timing.times.clone(),
+            });
+            pending.extend(below(Some(timing.path), depth + 1));
+        }
+        rows
+    }
+
+    /// The longest calls, each with the name of its function.
+    pub fn slowest(&self, count: usize) -> impl Iterator<Item = (&str, &SlowCall)> {
+        let named = |call: &SlowCall| {
+            Some(self.names[self.profile.locations[call.location].function?].as_str())
+        };
+        self.profile
+            .slow_calls
+            .iter()
+            .take(count)
+            .filter_map(move |call| Some((named(call)?, call)))
+    }
+}
+
+/// Bars whose bounds go 1, 2, 5, 10 and so on, from the shortest call to the longest.
+pub fn bars(times: &Times) -> Vec<Bar> {
+    let steps = (0..19).flat_map(|power| [1, 2, 5].map(|step| step * 10_u64.pow(power)));
+    let bounds = Vec::from_iter([0].into_iter().chain(steps).chain([u64::MAX]));
+    let bar = |bounds: &[u64]| Bar { from_ns: bounds[0], below_ns: bounds[1], calls: 0 };
+    let mut bars = Vec::from_iter(bounds.windows(2).map(bar));
+    for &(value, count) in times.histogram.counts() {
+        let value = value.max(times.min_ns).min(times.max_ns);
+        let at = bars.partition_point(|bar| bar.from_ns <= value) - 1;
+        bars[at].calls = bars[at].calls.saturating_add(count);
+    }
+    bars.retain(|bar| {
+        times.calls > 0 && bar.below_ns > times.min_ns && bar.from_ns <= times.max_ns
+    });
+    bars
+}
+
+/// Writes the chosen view, and then what its reader should know.
+pub fn show(flags: &Flags, results: &Results) -> anyhow::Result<()> {
+    operf_input::write_output(flags.output_file.as_deref(), |out| match flags.format {
+        Format::Text => text::write_view(out, flags, results),
+        Format::Chrome => chrome::write(out, results),
+        _ => records::write_view(out, flags, results),
+    })?;
+    let profile = &results.profile;
+    profile.timed_runs.iter().flat_map(|timed| cautions::all(&timed.run.outcome)).for_each(warning);
+    if profile.timings.is_empty() {
+        notice(
+            "optrace: none of the functions was called\n\
+             hint: the compiler may have inlined them; a call that began before the probes is not seen",
+        );
+    }
+    Ok(())
+}
