@@ -1,9 +1,15 @@
 //! The reporting tools, run on sessions that the tests write or record.
 
+mod annotate;
+mod archives;
+mod binaries;
 mod browser;
+mod clients;
 mod compare;
 mod flat;
+mod oprofile_files;
 mod pictures;
+mod program;
 mod stacks;
 mod support;
 mod time;

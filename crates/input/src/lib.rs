@@ -7,10 +7,12 @@ mod flags;
 mod health;
 mod load;
 mod output;
+mod output_tree;
 mod progress;
 
 pub use flags::{SourceFlags, SymbolFlags, list_items, parse_threshold};
 pub use health::warn_about_runs;
 pub use load::{Loaded, narrow, report_binary_warnings};
 pub use output::{Output, command_line, write_output};
+pub use output_tree::OutputTree;
 pub use progress::WithProgress;

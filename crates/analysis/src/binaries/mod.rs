@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use operf_profile::{FileOffset, Function, Image, ImageKind, Name};
+use operf_profile::{FileOffset, Function, Image, ImageKind, Name, Naming};
 use operf_symbols::{Binary, DebugSearch, SourceMap};
 use rustc_hash::FxHashMap;
 
@@ -58,17 +58,17 @@ pub struct Binaries {
     warnings: RefCell<BTreeSet<String>>,
 }
 
-/// Whether the image is of a kind that comes from a file.
-fn has_file(image: &Image) -> bool {
-    match image.kind {
-        ImageKind::File => true,
-        ImageKind::Kernel => !naming::is_bare_kernel(image),
-        ImageKind::Module => image.naming == operf_profile::Naming::FromFile,
-        _ => false,
-    }
-}
-
 impl Binaries {
+    /// Whether the image is of a kind that comes from a file.
+    pub fn has_file(image: &Image) -> bool {
+        match image.kind {
+            ImageKind::File => true,
+            ImageKind::Kernel => !naming::is_bare_kernel(image),
+            ImageKind::Module => image.naming == Naming::FromFile,
+            _ => false,
+        }
+    }
+
     /// Opens nothing yet.
     pub fn new(search: ImageSearch) -> Self {
         Self { finder: Finder::new(search), ..Self::default() }
@@ -99,7 +99,7 @@ impl Binaries {
     }
 
     fn try_file(&self, image: &Image) -> Option<Result<Rc<ImageFile>, String>> {
-        if !has_file(image) {
+        if !Self::has_file(image) {
             return None;
         }
         if let Some(known) = self.files.borrow().get(image) {
@@ -118,7 +118,7 @@ impl Binaries {
         match self.files.borrow().get(image) {
             Some(known) => known.as_ref().ok().map(|file| file.path.clone()),
             None => {
-                let root = self.root().filter(|_| has_file(image))?;
+                let root = self.root().filter(|_| Self::has_file(image))?;
                 Some(find::under(root, image.path.as_path())).filter(|path| path.is_file())
             }
         }

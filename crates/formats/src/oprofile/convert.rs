@@ -1,7 +1,5 @@
 //! Turns sample files into rows of the model.
 
-use std::path::Path;
-
 use operf_events::{Catalog, CpuType};
 use operf_profile::{
     CallArc, Event, EventId, FileIdentity, FileOffset, Function, FunctionId, Image, ImageId,
@@ -163,24 +161,18 @@ impl<'a> Converter<'a> {
             Place::File(path) => (file_image(path, header, is_kernel), 0),
             Place::Anonymous { label, range } => {
                 let known = self.labels.get(range).filter(|_| name.callee.is_some());
-                self.anonymous_image(name, known.copied().unwrap_or(label), *range)
+                self.anonymous_image(known.copied().unwrap_or(label), *range)
             }
         };
         Home { image: self.builder.image(image), base }
     }
 
     /// `TGID.jo` is the image of all of its process's ranges, and its offsets are addresses.
-    fn anonymous_image(&self, name: &SampleName, label: &Name, range: Range) -> (Image, u64) {
+    fn anonymous_image(&self, label: &Name, range: Range) -> (Image, u64) {
         let Range { tgid, start, last } = range;
-        let image = Place::Anonymous { label: label.clone(), range };
-        let flat = SampleName { image, callee: None, ..name.clone() }.path();
-        let object = flat.ancestors().nth(2).unwrap_or(Path::new("")).join(format!("{tgid}.jo"));
-        let real = self
-            .tree
-            .jit_objects
-            .contains(&object)
-            .then(|| self.tree.folder.join(object).canonicalize());
-        match real {
+        let ending = format!("{{anon:{label}}}/{tgid}.jo");
+        let object = self.tree.jit_objects.iter().find(|path| path.ends_with(&ending));
+        match object.map(|path| self.tree.folder.join(path).canonicalize()) {
             Some(Ok(path)) => {
                 let image = Image::without_file(path.as_path(), ImageKind::File);
                 (Image { naming: Naming::FromFile, ..image }, start)

@@ -1,0 +1,94 @@
+//! What reports take from the binaries: lines, inlined frames and code.
+
+use crate::program::{rebuild, sampled};
+use crate::support::{expect, rows, session};
+
+#[test]
+fn details_have_the_line_of_each_address() {
+    for flags in ["-pie -fpie", "-no-pie"] {
+        let scratch = sampled(flags, "");
+        let lines = "opreport -dgn -i hot | grep '^ ' | awk '{ print $2, $4 }'";
+        expect(&scratch, lines, "|60 app.c:4\n|30 app.c:8");
+    }
+}
+
+#[test]
+fn inlined_functions_are_frames_on_request() {
+    let scratch = sampled("", "");
+    expect(&scratch, "opreport --format=folded", "|app;main;cold 10\n|app;main;hot 90");
+    expect(
+        &scratch,
+        "opreport --format=folded --inline",
+        "|app;main;cold 10\n|app;main;hot 30\n|app;main;hot;stir 60",
+    );
+    assert_eq!(rows(&scratch, "opreport -ln --inline"), ["60 stir", "30 hot", "10 cold"]);
+    assert_eq!(rows(&scratch, "opreport -n --inline --callers=stir"), ["60 stir", "60 hot"]);
+}
+
+#[test]
+fn a_rebuilt_binary_is_never_used() {
+    let scratch = sampled("", "mkdir -p kept/deep; cp app kept/deep/");
+    let before = [scratch.sh("opreport -l"), scratch.sh("opreport -lg")];
+    rebuild(&scratch);
+    let plain = scratch.sh("opreport -l");
+    assert_eq!((&plain.stdout, &*plain.stderr), (&before[0].stdout, ""));
+    let lines = scratch.sh("opreport -dg --inline");
+    assert!(!lines.stdout.contains("app.c") && lines.stdout.contains(" hot\n"), "{}", lines.stdout);
+    assert_eq!(lines.stderr.matches("warning:").count(), 1, "{}", lines.stderr);
+    assert!(lines.stderr.contains("has changed"));
+    assert_eq!(scratch.sh("opreport -lg --image-path=kept").stdout, before[1].stdout);
+}
+
+#[test]
+fn a_missing_binary_or_a_fifo_in_its_place_gets_one_warning() {
+    for (change, words) in
+        [("rm app", "could not be found"), ("rm app; mkfifo app", "cannot be read")]
+    {
+        let scratch = sampled("", "");
+        let report = scratch.sh(&format!("{change}; opreport -X -dg"));
+        assert_eq!(report.stderr.matches(words).count(), 1, "{}", report.stderr);
+        assert!(report.stdout.contains(r#"name="hot""#) && !report.stderr.contains("error:"));
+    }
+}
+
+#[test]
+fn names_are_demangled_and_chosen_by_either_spelling() {
+    let scratch = session("app;_ZN3geo5scaleEdPKc 3 \n app;_ZN3geo5scaleEi 2 \n app;main 1");
+    let expected = "|3        100.000  geo::scale(double, char const*)";
+    for name in [
+        "_ZN3geo5scaleEdPKc",
+        "geo::scale(double, char const*)",
+        r"x,geo::scale(double\, char const*)",
+    ] {
+        expect(&scratch, &format!("opreport -ln -i '{name}'"), expected);
+    }
+    assert_eq!(
+        rows(&scratch, "opreport -ln -D none -e main"),
+        ["3 _ZN3geo5scaleEdPKc", "2 _ZN3geo5scaleEi"]
+    );
+    assert_eq!(scratch.sh("opreport -n --tree=geo::scale").stdout.lines().count(), 2);
+}
+
+#[test]
+fn names_stay_text_in_xml() {
+    let scratch = session("a<p>&p;op<\"x\">&\u{1}\u{ffff} 1");
+    let xml = scratch.sh("opreport -X").stdout;
+    assert!(xml.contains(r#"<binary name="/absent/a&lt;p&gt;&amp;p">"#), "{xml}");
+    assert!(xml.contains("name=\"op&lt;&quot;x&quot;&gt;&amp;\\u{1}\u{fffd}\""), "{xml}");
+}
+
+#[test]
+fn xml_nests_threads_in_processes_with_a_class_for_each_cpu() {
+    let scratch = session("app;a 1 tid=7 cpu=0 \n app;a 2 tid=8 cpu=3 \n app;c!b 4 tid=8 cpu=0");
+    expect(
+        &scratch,
+        "opreport -X | sed -n '/<thread tid=\"8\"/,/<.thread/s/^ *//p' | tr -d '\\n'; echo",
+        concat!(
+            r#"|<thread tid="8"><count class="c0">4</count><count class="c1">2</count>"#,
+            r#"<module name="/absent/app"><count class="c1">2</count>"#,
+            r#"<symbol idref="0"><count class="c1">2</count></symbol></module>"#,
+            r#"<module name="/absent/c"><count class="c0">4</count>"#,
+            r#"<symbol idref="1"><count class="c0">4</count></symbol></module></thread>"#,
+        ),
+    );
+}

@@ -1,0 +1,125 @@
+//! Runs `objdump` on the symbols that have samples.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use anyhow::{anyhow, ensure};
+use operf_analysis::{Binaries, ImageFile, Listing, Row, Selection};
+use operf_cli::warning;
+use operf_input::write_output;
+use operf_profile::{FileOffset, Image, ImageId};
+use operf_report::annotate::{Annotator, Disassembly, Span};
+
+use crate::Flags;
+
+/// With more symbols than this, an image gets one listing in address order.
+const MOST_SEPARATE_LISTINGS: usize = 50;
+/// How much to show after a sample whose function has no known end.
+const CONTEXT_BYTES: u64 = 32;
+
+pub fn annotate(
+    flags: &Flags,
+    listing: &Listing<'_>,
+    annotator: &Annotator<'_>,
+) -> anyhow::Result<()> {
+    Command::new("objdump").arg("--version").stdout(Stdio::null()).status().map_err(|cause| {
+        anyhow!("cannot run objdump: {cause}\nhint: install binutils, or use --source alone")
+    })?;
+    let selection = listing.selection;
+    let mut images = BTreeMap::<(_, ImageId), Vec<&Row<'_>>>::new();
+    for row in &listing.rows {
+        let image = selection.symbols()[row.symbol].image;
+        images
+            .entry((selection.profile().images[image].recorded_name(), image))
+            .or_default()
+            .push(row);
+    }
+    let mut any_shown = false;
+    write_output(None, |out| {
+        for ((name, image), rows) in images {
+            let image = &selection.profile().images[image];
+            let Some(file) = selection.binaries().file(image) else {
+                if !Binaries::has_file(image) {
+                    warning(format_args!("{name} has no file to disassemble"));
+                }
+                continue;
+            };
+            annotator.write_header(out)?;
+            let together = if rows.len() > MOST_SEPARATE_LISTINGS { rows.len() } else { 1 };
+            let mut missed = 0_u64;
+            for rows in rows.chunks(together) {
+                let mut disassembly = Disassembly::default();
+                rows.iter().for_each(|row| add_row(&mut disassembly, selection, image, &file, row));
+                let succeeded = disassemble(out, flags, annotator, &file, &mut disassembly)?;
+                any_shown |= succeeded;
+                if !succeeded {
+                    warning(format_args!("objdump could not disassemble {}", file.path.display()));
+                    break;
+                }
+                let counts = disassembly.samples.values().flat_map(|counts| counts.iter());
+                missed = counts.fold(missed, |sum, (_, tally)| sum.saturating_add(tally.count));
+            }
+            if missed > 0 {
+                warning(format_args!(
+                    "{missed} samples in {name} are at no instruction that objdump shows"
+                ));
+            }
+        }
+        Ok(())
+    })?;
+    ensure!(any_shown, "nothing could be disassembled\nhint: the warnings say why");
+    Ok(())
+}
+
+fn add_row<'a>(
+    disassembly: &mut Disassembly<'a>,
+    selection: &Selection,
+    image: &Image,
+    file: &ImageFile,
+    row: &'a Row<'a>,
+) {
+    let function = selection.symbols()[row.symbol].function(selection.profile());
+    let mut spans = Vec::from_iter(function.map(|f| f.address..f.address.saturating_add(f.size)));
+    for detail in &row.details {
+        let unnamed = || file.address_of(image, FileOffset(detail.address));
+        let address = function.map_or_else(unnamed, |_| None).unwrap_or(detail.address);
+        disassembly.samples.insert(address, &detail.counts);
+        let end = address.saturating_add(CONTEXT_BYTES);
+        match spans.last_mut() {
+            Some(_) if function.is_some_and(|function| function.size > 0) => {}
+            Some(last) if function.is_some() || address <= last.end => last.end = end,
+            _ => spans.push(address..end),
+        }
+    }
+    for (index, addresses) in spans.into_iter().enumerate() {
+        disassembly
+            .spans
+            .insert(addresses.start, Span { addresses, starts: (index == 0).then_some(row) });
+    }
+}
+
+/// Returns whether `objdump` succeeded.
+fn disassemble(
+    out: &mut impl Write,
+    flags: &Flags,
+    annotator: &Annotator<'_>,
+    file: &ImageFile,
+    disassembly: &mut Disassembly<'_>,
+) -> io::Result<bool> {
+    let start = disassembly.spans.keys().next().copied().unwrap_or(0);
+    let stop = disassembly.spans.values().map(|span| span.addresses.end).max().unwrap_or(0);
+    let mut objdump = Command::new("objdump")
+        .args(["-d", "--no-show-raw-insn"])
+        .args(flags.source.then_some("-S"))
+        .args(flags.objdump_params.iter().flat_map(|words| words.split_whitespace()))
+        .args([format!("--start-address={start:#x}"), format!("--stop-address={stop:#x}")])
+        .arg(&file.path)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let listing = BufReader::new(objdump.stdout.take().expect("it was piped"));
+    let written = annotator.write_assembly(out, listing, disassembly);
+    let status = objdump.wait();
+    written.and(status).map(|status| status.success())
+}

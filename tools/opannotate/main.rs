@@ -1,0 +1,117 @@
+//! `opannotate`: source and assembly, with the samples of each line.
+
+mod assembly;
+mod source;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{bail, ensure};
+use clap::Parser;
+use operf_analysis::{Axis, ListingOptions, Reach, Selection, Settings};
+use operf_cli::Help;
+use operf_input::{Loaded, SourceFlags, SymbolFlags, command_line, report_binary_warnings};
+use operf_report::annotate::{Annotator, Subject};
+
+/// Shows source, assembly or both, with the samples of each line.
+#[derive(Parser, Debug)]
+#[command(name = "opannotate")]
+struct Flags {
+    /// Annotate source files; with --assembly, put source between the instructions
+    #[arg(short, long)]
+    source: bool,
+    /// Annotate the disassembly of each symbol; needs objdump
+    #[arg(short, long)]
+    assembly: bool,
+    /// Look for source files under these folders first
+    #[arg(short = 'd', long, value_name = "DIRS")]
+    search_dirs: Vec<OsString>,
+    /// Strip these folders from source paths before looking in --search-dirs
+    #[arg(short, long, value_name = "DIRS")]
+    base_dirs: Vec<OsString>,
+    /// Show only source files with a path component that matches
+    #[arg(long, value_name = "GLOBS")]
+    include_file: Vec<OsString>,
+    /// Leave out source files with a path component that matches
+    #[arg(long, value_name = "GLOBS")]
+    exclude_file: Vec<OsString>,
+    /// Write each source file under DIR, at its own path
+    #[arg(short, long, value_name = "DIR")]
+    output_dir: Option<PathBuf>,
+    /// More flags for objdump, such as '-M intel'
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    objdump_params: Vec<String>,
+    #[command(flatten)]
+    symbol: SymbolFlags,
+    #[command(flatten)]
+    input: SourceFlags,
+}
+
+impl Flags {
+    fn check(&self) -> anyhow::Result<()> {
+        ensure!(
+            self.source || self.assembly,
+            "nothing to annotate\nhint: give --source, --assembly or both"
+        );
+        ensure!(
+            self.base_dirs.is_empty() || !self.search_dirs.is_empty(),
+            "--base-dirs needs --search-dirs\nhint: say where the sources are now"
+        );
+        ensure!(
+            self.objdump_params.is_empty() || self.assembly,
+            "--objdump-params needs --assembly\nhint: add -a"
+        );
+        let for_source = [
+            ("--output-dir", self.output_dir.is_some()),
+            ("--include-file", !self.include_file.is_empty()),
+            ("--exclude-file", !self.exclude_file.is_empty()),
+        ];
+        match for_source.iter().find(|(_, given)| *given && self.assembly) {
+            Some((flag, _)) => bail!("{flag} and --assembly conflict\nhint: leave out one of them"),
+            None => Ok(()),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    operf_cli::run("opannotate", || {
+        let Some(flags) = operf_cli::parse::<Flags>(Help::Reporter)? else { return Ok(()) };
+        flags.check()?;
+        let selection = select(&flags)?;
+        let written = annotate(&flags, &selection);
+        report_binary_warnings([selection.binaries()]);
+        written
+    })
+}
+
+fn select(flags: &Flags) -> anyhow::Result<Selection> {
+    let mut settings = Settings { source_lines: !flags.assembly, ..flags.symbol.settings()? };
+    settings.merge.lib = true;
+    let mut specification = flags.input.specification()?;
+    specification.filter.exclude_dependent = flags.symbol.exclude_dependent;
+    let Loaded { mut profile, binaries } = flags.input.load(&specification)?;
+    binaries.name_functions(&mut profile, Reach::Innermost, true);
+    Ok(Selection::new(profile, binaries, settings))
+}
+
+fn annotate(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
+    let axis = Axis::of(selection.columns())?;
+    // The threshold is for symbols in assembly, and for files in source.
+    let (subject, threshold) = match flags.assembly {
+        true => (Subject::Assembly, flags.symbol.threshold),
+        false => (Subject::Source(flags.symbol.threshold), 0.0),
+    };
+    let listing =
+        selection.listing(&ListingOptions { threshold, details: true, ..Default::default() });
+    ensure!(
+        !listing.rows.is_empty(),
+        "no symbol is left to annotate\n\
+         hint: lower --threshold, or give --include-symbols whole names as 'opreport -l' shows them"
+    );
+    let annotator = Annotator::new(selection, axis, subject, &command_line("opannotate"));
+    match flags.assembly {
+        true => assembly::annotate(flags, &listing, &annotator),
+        false => source::annotate(flags, &listing, &annotator),
+    }
+}

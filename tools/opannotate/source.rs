@@ -1,0 +1,150 @@
+//! Finds the source files that have samples, and writes them out.
+
+use std::ffi::OsString;
+use std::io::{self, BufWriter, Read, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+use operf_analysis::{Listing, Pattern, Selection, SourceFile};
+use operf_cli::warning;
+use operf_input::{OutputTree, list_items, write_output};
+use operf_report::annotate::Annotator;
+
+use crate::Flags;
+
+/// Generated sources reach tens of megabytes; a path in debug information can lead to anything.
+const SOURCE_LIMIT: u64 = 256 << 20;
+
+pub fn annotate(
+    flags: &Flags,
+    listing: &Listing<'_>,
+    annotator: &Annotator<'_>,
+) -> anyhow::Result<()> {
+    let selection = listing.selection;
+    let mut files = listing.source_files();
+    ensure!(
+        !files.is_empty(),
+        "no sample has a source line: the binaries are missing, or have no debug information\n\
+         hint: compile with -g or install the debug files; --assembly needs neither"
+    );
+    warn_about_samples_without_lines(listing);
+    files.retain(|file| file.counts.best_percent(selection.totals()) >= flags.symbol.threshold);
+    let [included, excluded] =
+        [&flags.include_file, &flags.exclude_file].map(|globs| patterns(globs));
+    let found = files.iter().map(|file| (file, find(flags, selection, &file.path)));
+    let chosen = found.filter(|(_, path)| {
+        (included.is_empty() || matches(&included, path)) && !matches(&excluded, path)
+    });
+    let chosen: Vec<_> = chosen.collect();
+    if chosen.is_empty() {
+        warning("no source file passes --threshold, --include-file and --exclude-file");
+    }
+
+    let write_text = |mut out: &mut dyn Write, file: &SourceFile<'_>, path: &Path| match read(
+        selection, file, path,
+    ) {
+        Some(text) => annotator.write_source(&mut out, file, &lines(&text, file, path)),
+        None => annotator.write_symbol_comments(&mut out, file),
+    };
+    let Some(folder) = &flags.output_dir else {
+        return write_output(None, |out| {
+            annotator.write_header(out)?;
+            chosen.iter().try_for_each(|(file, path)| {
+                annotator.write_banner(out, file)?;
+                write_text(out, file, path)
+            })
+        });
+    };
+    let tree = OutputTree::create(folder)?;
+    chosen.iter().try_for_each(|(file, path)| {
+        tree.write(path, 0o666, Some(path), |out| {
+            let mut out = BufWriter::new(out);
+            write_text(&mut out, file, path)?;
+            annotator.write_banner(&mut out, file)?;
+            annotator.write_header(&mut out)?;
+            out.flush()
+        })
+    })
+}
+
+fn warn_about_samples_without_lines(listing: &Listing<'_>) {
+    let details = listing.rows.iter().flat_map(|row| &row.details);
+    let counts =
+        details.filter(|detail| detail.source.is_none()).flat_map(|detail| detail.counts.iter());
+    let count = counts.fold(0_u64, |sum, (_, tally)| sum.saturating_add(tally.count));
+    if count > 0 {
+        warning(format_args!(
+            "{count} samples have no source line; 'opreport -lg' shows where they are"
+        ));
+    }
+}
+
+fn patterns(lists: &[OsString]) -> Vec<Pattern> {
+    list_items(lists).map(|glob| Pattern::new(glob.as_bytes())).collect()
+}
+
+fn matches(patterns: &[Pattern], path: &Path) -> bool {
+    let mut names = path.iter().chain([path.as_os_str()]);
+    names.any(|name| patterns.iter().any(|pattern| pattern.matches(name.as_bytes())))
+}
+
+/// The real path of a source file; the recorded one if it is nowhere.
+fn find(flags: &Flags, selection: &Selection, recorded: &Path) -> PathBuf {
+    let under = |folder: &Path, path: &Path| folder.join(path.strip_prefix("/").unwrap_or(path));
+    let stripped = list_items(&flags.base_dirs).find_map(|base| recorded.strip_prefix(base).ok());
+    let searched = list_items(&flags.search_dirs)
+        .map(|folder| under(folder.as_ref(), stripped.unwrap_or(recorded)));
+    let archived = selection.binaries().root().map(|root| under(root, recorded));
+    let mut candidates = searched.chain(archived).chain([recorded.into()]);
+    let found = candidates.find_map(|path| path.canonicalize().ok().filter(|path| path.is_file()));
+    found.unwrap_or_else(|| recorded.into())
+}
+
+/// A file's text, with a warning if it cannot be read or may have changed.
+fn read(selection: &Selection, file: &SourceFile<'_>, path: &Path) -> Option<Vec<u8>> {
+    let read = || {
+        let opened = operf_symbols::open_regular(path)?;
+        let metadata = opened.metadata()?;
+        if metadata.len() > SOURCE_LIMIT {
+            return Err(io::Error::other(format!(
+                "it is past the limit of {} MB",
+                SOURCE_LIMIT >> 20
+            )));
+        }
+        let mut text = Vec::new();
+        opened.take(metadata.len()).read_to_end(&mut text)?;
+        Ok((text, metadata.mtime()))
+    };
+    let shown = path.display();
+    let hint = "hint: say where the sources are with --search-dirs and --base-dirs";
+    let (text, changed) = read()
+        .map_err(|cause| warning(format_args!("cannot read {shown}: {cause}\n{hint}")))
+        .ok()?;
+    let symbols = file.lines.values().flat_map(|line| &line.symbols);
+    let images =
+        symbols.map(|row| &selection.profile().images[selection.symbols()[row.symbol].image]);
+    if images.filter_map(|image| image.identity.mtime).any(|built| built < changed) {
+        warning(format_args!(
+            "{shown} is newer than its binary, so the figures may be beside the wrong lines"
+        ));
+    }
+    Some(text)
+}
+
+fn lines<'a>(text: &'a [u8], file: &SourceFile<'_>, path: &Path) -> Vec<&'a [u8]> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let without_end = |line: &'a [u8]| {
+        let line = line.strip_suffix(b"\n").unwrap_or(line);
+        line.strip_suffix(b"\r").unwrap_or(line)
+    };
+    let lines: Vec<_> = text.split_inclusive(|&byte| byte == b'\n').map(without_end).collect();
+    if file.lines.keys().next_back().is_some_and(|&last| last as usize > lines.len()) {
+        warning(format_args!(
+            "{} has samples past its last line, so it is not what was compiled",
+            path.display()
+        ));
+    }
+    lines
+}

@@ -1,0 +1,173 @@
+//! What goes into an archive, and where.
+
+use std::collections::BTreeMap;
+use std::ffi::{CStr, OsStr};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+use operf_analysis::{Binaries, Filter, Reach, unify_images, without_unused_rows};
+use operf_cli::warning;
+use operf_formats::oprofile::{self, ARCHIVE_SESSION_DIR, Abi, NAMES_FILE, Tree};
+use operf_input::{Loaded, report_binary_warnings};
+use operf_profile::{Image, Profile, store};
+use operf_symbols::Binary;
+
+use crate::{Flags, Format};
+
+const LOG: &str = "samples/operf.log";
+
+/// What a file of the archive holds.
+pub enum Content {
+    Copy(PathBuf),
+    Bytes(Vec<u8>),
+    Profile(Box<Profile>),
+}
+
+/// Paths in the archive are given as if it were `/`.
+#[derive(Default)]
+pub struct Plan {
+    /// Each session's folder in the archive, and the one that it comes from.
+    pub sessions: BTreeMap<PathBuf, PathBuf>,
+    pub files: BTreeMap<PathBuf, Content>,
+    /// The files whose samples are archived in another form.
+    pub rewritten: Vec<PathBuf>,
+}
+
+impl Plan {
+    pub fn of(flags: &Flags) -> anyhow::Result<Self> {
+        let mut specification = flags.source.specification()?;
+        specification.filter.exclude_dependent = flags.exclude_dependent;
+        let Loaded { profile, binaries } = flags.source.load(&specification)?;
+        let mut plan = Self::default();
+        plan.add_binaries(without_unused_rows(&profile), &binaries);
+        report_binary_warnings([&binaries]);
+
+        let home = Path::new("/").join(ARCHIVE_SESSION_DIR);
+        for folder in flags.source.session_folders(&specification)? {
+            let real = folder.canonicalize().unwrap_or_else(|_| folder.clone());
+            let name = folder.file_name().or(real.file_name()).unwrap_or("current".as_ref());
+            let place = home.join("samples").join(name);
+            ensure!(
+                plan.sessions.insert(place.clone(), folder.clone()).is_none(),
+                "two sessions are called {}\nhint: archive them one at a time",
+                name.display()
+            );
+            plan.add_session(&folder, &place, &specification.filter, flags.format)?;
+        }
+        let session_dir = flags.source.session_dir(&specification);
+        let existing =
+            |name| Some(session_dir.join(name)).filter(|path| path.is_file()).map(Content::Copy);
+        plan.files.extend(existing(LOG).map(|log| (home.join(LOG), log)));
+        let abi = existing("abi").unwrap_or_else(|| Content::Bytes(Abi::host().to_string().into()));
+        plan.files.insert(home.join("abi"), abi);
+        Ok(plan)
+    }
+
+    fn add_session(
+        &mut self,
+        folder: &Path,
+        place: &Path,
+        filter: &Filter,
+        format: Format,
+    ) -> anyhow::Result<()> {
+        let (mut ours, tree) = (store::read_session(folder)?.profile, Tree::read(folder)?);
+        self.rewritten.extend(store::run_files(folder)?);
+        filter.apply(&mut ours);
+        let has_samples = !ours.samples.is_empty() || !ours.arcs.is_empty();
+        let tree_files = tree.files_for(|profile| filter.apply(profile));
+        if has_samples && format == Format::Oprofile {
+            self.rewritten.extend(tree_files.iter().map(|path| folder.join(path)));
+            let mut theirs = tree.profile();
+            filter.apply(&mut theirs);
+            return self.add_export(Profile::merge(vec![ours, theirs]), place);
+        }
+        self.files.extend(
+            tree_files.iter().map(|path| (place.join(path), Content::Copy(folder.join(path)))),
+        );
+        if has_samples {
+            let profile = Box::new(without_unused_rows(&ours));
+            self.files.insert(place.join(store::run_file_name(1)), Content::Profile(profile));
+        }
+        Ok(())
+    }
+
+    fn add_export(&mut self, mut profile: Profile, place: &Path) -> anyhow::Result<()> {
+        unify_images(&mut profile);
+        let export = oprofile::export(without_unused_rows(&profile))?;
+        if export.lost_weights {
+            warning(
+                "these samples differ in weight, which OProfile's files cannot say, so shares will change\n\
+                 hint: record with a count instead of --frequency",
+            );
+        }
+        self.files.extend(
+            export.files.into_iter().map(|(path, bytes)| (place.join(path), Content::Bytes(bytes))),
+        );
+        self.files.insert(place.join(NAMES_FILE), Content::Profile(Box::new(export.names)));
+        Ok(())
+    }
+
+    fn add_binaries(&mut self, mut profile: Profile, binaries: &Binaries) {
+        // Asking for inlined frames finds the split DWARF that reports will need.
+        binaries.name_functions(&mut profile, Reach::Callers, true);
+        binaries.expand_inlined(&mut profile, Reach::Callers);
+        for image in profile.images.rows() {
+            let Some(file) = binaries.file(image) else { continue };
+            // A JIT object is part of its session.
+            if image.path.as_bytes().ends_with(b".jo") {
+                continue;
+            }
+            self.add_copy(image.path.as_path().into(), &file.path);
+            let own = binaries.debug_search().find(&file.binary);
+            if let Some((debug, place)) = own.as_ref().zip(linked_place(image, &file.binary)) {
+                self.add_copy(place, debug.path());
+            }
+            let is_linked = linked_place(image, &file.binary).is_some();
+            let own_path = own.as_ref().map(Binary::path);
+            let mut others = binaries.debug_files(image);
+            others.extend(own_path.map(PathBuf::from));
+            others.retain(|path| Some(&**path) != own_path || !is_linked || is_by_build_id(path));
+            for path in others {
+                let from_root = binaries.root().and_then(|root| path.strip_prefix(root).ok());
+                let place = build_id_place(&path)
+                    .unwrap_or_else(|| Path::new("/").join(from_root.unwrap_or(&path)));
+                self.add_copy(place, &path);
+            }
+        }
+    }
+
+    fn add_copy(&mut self, place: PathBuf, original: &Path) {
+        // Nothing that a profile names may pass for one of its sessions.
+        if place.starts_with(Path::new("/").join(ARCHIVE_SESSION_DIR)) {
+            return warning(format_args!("{} is left out: the sessions go there", place.display()));
+        }
+        match self.files.get(&place) {
+            Some(Content::Copy(other)) if other != original => warning(format_args!(
+                "{} is left out: the archive has room for one file at {}",
+                original.display(),
+                place.display()
+            )),
+            _ => _ = self.files.insert(place, Content::Copy(original.into())),
+        }
+    }
+}
+
+/// Where the binary's `.gnu_debuglink` leads.
+fn linked_place(image: &Image, binary: &Binary) -> Option<PathBuf> {
+    let link = binary.section(".gnu_debuglink")?;
+    let name = Path::new(OsStr::from_bytes(CStr::from_bytes_until_nul(&link).ok()?.to_bytes()));
+    Some(image.path.as_path().parent()?.join(".debug").join(name.file_name()?))
+}
+
+/// Such a file need not have the checksum that the link asks for.
+fn is_by_build_id(path: &Path) -> bool {
+    path.iter().any(|component| component == ".build-id" || component == "debuginfo")
+}
+
+fn build_id_place(path: &Path) -> Option<PathBuf> {
+    let file = Binary::open(path).ok()?;
+    let (first, rest) = file.identity().build_id.split_first()?;
+    let rest: String = rest.iter().map(|byte| format!("{byte:02x}")).collect();
+    Some(format!("/usr/lib/debug/.build-id/{first:02x}/{rest}.debug").into())
+}

@@ -1,0 +1,135 @@
+//! `opgprof`: writes the samples of one binary as a `gmon.out` for `gprof`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{bail, ensure};
+use clap::Parser;
+use operf_analysis::{Filter, ListingOptions, Merge, Reach, Selection, Settings, unify_images};
+use operf_cli::{Help, warning};
+use operf_formats::call_pairs;
+use operf_formats::gmon::{self, Histogram};
+use operf_input::{SourceFlags, narrow, parse_threshold, report_binary_warnings};
+use operf_profile::{FileOffset, ImageId, LocationId, Profile};
+
+/// Writes the samples and calls of one binary as a gmon.out, for gprof.
+#[derive(Parser, Debug)]
+#[command(name = "opgprof")]
+struct Flags {
+    /// Where to write
+    #[arg(short, long, value_name = "FILE", default_value = "gmon.out")]
+    output_filename: PathBuf,
+    /// Leave out the samples of symbols that have less than this share
+    #[arg(short, long, value_name = "PERCENT", value_parser = parse_threshold, default_value = "0")]
+    threshold: f64,
+    #[command(flatten)]
+    source: SourceFlags,
+}
+
+fn main() -> ExitCode {
+    operf_cli::run("opgprof", || {
+        operf_cli::parse::<Flags>(Help::Reporter)?.map_or(Ok(()), |flags| convert(&flags))
+    })
+}
+
+fn convert(flags: &Flags) -> anyhow::Result<()> {
+    let specification = flags.source.specification()?;
+    let mut profile = flags.source.read(&specification)?;
+    let binaries = flags.source.binaries(&specification)?;
+    unify_images(&mut profile);
+    let image = choose_image(&mut profile, &specification.filter)?;
+    binaries.name_functions(&mut profile, Reach::Callers, false);
+    let file = binaries.file(&profile.images[image]);
+    let merge = Merge { unit_mask: true, lib: true, ..Merge::default() }.with_all_tasks();
+    let selection = Selection::new(profile, binaries, Settings { merge, ..Settings::default() });
+    report_binary_warnings([selection.binaries()]);
+    ensure!(
+        selection.columns().len() == 1,
+        "gmon.out holds one event, and the samples are of {}\nhint: choose one with event:NAME or count:N",
+        selection.columns().len()
+    );
+
+    let profile = selection.profile();
+    let of_unnamed = |offset| {
+        file.as_ref()
+            .and_then(|file| file.address_of(&profile.images[image], offset))
+            .unwrap_or(offset.0)
+    };
+    let options =
+        ListingOptions { threshold: flags.threshold, details: true, ..Default::default() };
+    let mut samples = BTreeMap::new();
+    for row in selection.listing(&options).rows {
+        let is_named = selection.symbols()[row.symbol].function(profile).is_some();
+        samples.extend(row.details.iter().map(|detail| {
+            let address =
+                if is_named { detail.address } else { of_unnamed(FileOffset(detail.address)) };
+            (address, detail.counts.get(0).count)
+        }));
+    }
+    ensure!(!samples.is_empty(), "no symbol reaches the threshold\nhint: lower --threshold");
+    let address = |id: LocationId| match profile.locations[id].function {
+        Some(_) => profile.link_address(id),
+        None => of_unnamed(profile.locations[id].offset),
+    };
+    let mut arcs = BTreeMap::<_, u64>::new();
+    for arc in &profile.arcs {
+        let count =
+            arcs.entry((address(arc.caller).wrapping_add(1), address(arc.callee))).or_default();
+        *count = count.saturating_add(arc.count);
+    }
+
+    let histogram = Histogram::new(&samples)?;
+    if histogram.overflow() > 0 {
+        warning(format_args!(
+            "{} samples are missing from gmon.out, which holds at most 65535 for each address\n\
+             hint: record for less time, or with a larger count",
+            histogram.overflow()
+        ));
+    }
+    let is_64_bit = file.as_ref().is_none_or(|file| file.binary.is_64());
+    operf_input::write_output(Some(&flags.output_filename), |out| {
+        gmon::write(out, &histogram, &arcs, is_64_bit)
+    })
+}
+
+/// Leaves the samples of the one image that the filter asks for, and its calls to itself as arcs.
+fn choose_image(profile: &mut Profile, filter: &Filter) -> anyhow::Result<ImageId> {
+    narrow(profile, &filter.for_any_image())?;
+    // A stack that ends in a library still shows calls within the program.
+    let (all_samples, mut arcs) = (profile.samples.clone(), call_pairs(profile));
+    profile.arcs.clear();
+    let mut own_code = filter.clone();
+    own_code.exclude_dependent = true;
+    own_code.apply(profile);
+    if profile.samples.is_empty() {
+        profile.samples = all_samples;
+        narrow(profile, filter)?;
+    }
+
+    let image_at = |location: LocationId| profile.locations[location].image;
+    let images =
+        profile.samples.iter().map(|sample| image_at(profile.stacks[sample.stack].location));
+    let images = Vec::from_iter(images.collect::<BTreeSet<_>>());
+    let [image] = images[..] else {
+        let names: Vec<_> = images
+            .iter()
+            .take(5)
+            .map(|&id| profile.images[id].recorded_name().to_string())
+            .collect();
+        bail!(
+            "gmon.out describes one binary, and the samples are in {}\nhint: name one, such as {}",
+            images.len(),
+            names.join(" or ")
+        );
+    };
+    let application = |task| profile.tasks[task].application;
+    let owners: BTreeSet<_> =
+        profile.samples.iter().map(|s| (s.event, application(s.task))).collect();
+    arcs.retain(|arc| {
+        owners.contains(&(arc.event, application(arc.task)))
+            && [arc.caller, arc.callee].map(image_at) == [image; 2]
+    });
+    profile.arcs = arcs;
+    Ok(image)
+}
