@@ -1,6 +1,6 @@
 //! Recognises one image in the descriptions that several recordings give of it.
 
-use operf_profile::{FileIdentity, Image, ImageId, ImageKind, Profile, Table};
+use operf_profile::{FileIdentity, Image, ImageId, ImageKind, Naming, Profile, Table};
 use rustc_hash::FxHashMap;
 
 /// Whether both are the same build at the same path, as far as anything is known.
@@ -34,6 +34,12 @@ pub fn unify_images(profile: &mut Profile) {
         match builds.iter().find(|&&other| same_image(&profile.images[other], image)) {
             Some(&other) => unified[id] = other,
             None => builds.push(id),
+        }
+    }
+    // Bare offsets still need their names once they belong to an image that has its own.
+    for (id, &kept) in unified.iter() {
+        if profile.images[id].naming == Naming::FromFile {
+            profile.images[kept].naming = Naming::FromFile;
         }
     }
     let locations = profile.locations.rows_mut().iter_mut().map(|row| &mut row.image);
