@@ -10,6 +10,8 @@ import { VIEWPORT, launch } from '../test/browser.js';
 const STACKS = 100_000;
 const FUNCTIONS = 20_000;
 const ROUNDS = 5;
+/** Between clicks, as a person would. */
+const PAUSE_MS = 300;
 const [OPEN_GOAL_MS, ACTION_GOAL_MS] = [2000, 100];
 
 let seed = 1;
@@ -50,24 +52,45 @@ async function timed(page, act) {
 
 async function round(browser, url) {
   const page = await browser.newPage({ viewport: VIEWPORT });
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  let spent = 0;
+  /** The CPU time of the page's thread since the last call, which other load hardly changes. */
+  const cpuMs = async () => {
+    const { metrics } = await devtools.send('Performance.getMetrics');
+    const earlier = spent;
+    spent = metrics.find(({ name }) => name === 'TaskDuration').value * 1000;
+    return spent - earlier;
+  };
   await page.goto(url);
-  await page.waitForSelector('#functions .name');
-  const times = {
-    open: await page.evaluate(() => new Promise((done) =>
-      requestAnimationFrame(() => setTimeout(() => done(performance.now()))))),
+  const opened = await page.evaluate(() => new Promise((done) =>
+    requestAnimationFrame(() => setTimeout(() => done(performance.now())))));
+  const times = { open: [opened, await cpuMs()] };
+  const middleOf = async (selector) => {
+    const { x, y, width, height } = await page.locator(selector).first().boundingBox();
+    return [x + width / 2, y + height / 2];
   };
   const flame = await page.locator('#flame').boundingBox();
-  const frameAt = (depth) => page.mouse.click(flame.x + flame.width / 2, flame.y + depth * 19 + 9);
-  const actions = {
-    'click the hottest function': () => page.locator('#functions .name').first().click(),
-    'click its first caller': () => page.locator('#callers .name').first().click(),
+  const frameAt = async (depth) => {
+    await page.$eval('#flame', (it) => (it.scrollTop = 0));
+    return [flame.x + flame.width / 2, flame.y + depth * 19 + 9];
+  };
+  const targets = {
+    'click the hottest function': () => middleOf('#functions .name'),
+    'click its first caller': () => middleOf('#callers .name'),
     'click main, which holds every stack': () => frameAt(2),
     'click a frame to zoom': () => frameAt(5),
-    'reset the zoom': () => page.click('#unzoom'),
-    'sort by total': () => page.click('#functions button:text("Total")'),
-    invert: () => page.click('#invert'),
+    'reset the zoom': () => middleOf('#unzoom'),
+    'sort by total': () => middleOf('#functions button:text("Total")'),
+    invert: () => middleOf('#invert'),
   };
-  for (const [name, act] of Object.entries(actions)) times[name] = await timed(page, act);
+  for (const [name, find] of Object.entries(targets)) {
+    const point = await find();
+    await page.mouse.move(...point);
+    await page.waitForTimeout(PAUSE_MS);
+    await cpuMs();
+    times[name] = [await timed(page, () => page.mouse.click(...point)), await cpuMs()];
+  }
   const frames = await page.$eval('#profile', (it) => JSON.parse(it.text).frames.sites.length);
   await page.close();
   return { times, frames };
@@ -84,10 +107,12 @@ try {
   const megabytes = (statSync(html).size / 1e6).toFixed(1);
   console.log(`${STACKS} stacks, ${rounds[0].frames} frames, ${megabytes} MB; median of ${ROUNDS}`);
   for (const name of Object.keys(rounds[0].times)) {
-    const median = rounds.map(({ times }) => times[name]).sort((a, b) => a - b)[ROUNDS >> 1];
+    const [median, cpu] = [0, 1].map((figure) =>
+      rounds.map(({ times }) => times[name][figure]).sort((a, b) => a - b)[ROUNDS >> 1]);
     const goal = name === 'open' ? OPEN_GOAL_MS : ACTION_GOAL_MS;
     const verdict = median > goal ? `  MISSES ${goal} ms` : '';
-    console.log(`${median.toFixed(0).padStart(6)} ms  ${name}${verdict}`);
+    const [elapsed, busy] = [median, cpu].map((ms) => ms.toFixed(0).padStart(5));
+    console.log(`${elapsed} ms ${busy} ms of CPU  ${name}${verdict}`);
     if (median > goal) process.exitCode = 1;
   }
 } finally {

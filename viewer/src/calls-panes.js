@@ -1,14 +1,15 @@
 // The callers and the descendants of the selected function.
 
-import { NAME_WIDTH, costColumns, nameCell } from './cells.js';
-import { ABOVE_ROOTS, Descendants } from './descendants.js';
+import { NAME_WIDTH, costCell, costColumns, nameCell } from './cells.js';
+import { Descendants } from './descendants.js';
 import { byId, element } from './dom.js';
 import { Table } from './table.js';
 
-/** @import { Actions, Cost, Page, View } from './types.js' */
+/** @import { Branch } from './descendants.js' */
+/** @import { Column } from './table.js' */
+/** @import { Actions, Cost, View } from './types.js' */
 
 /** @typedef {Cost & { fn: number }} CallerRow */
-/** @typedef {CallerRow & { node: number, depth: number }} BranchRow */
 
 const NO_STACKS = 'Recorded without call stacks. Record with operf -g to see them.';
 const NOT_HERE = 'The function has no samples under these filters.';
@@ -48,18 +49,14 @@ export class CallersPane {
 }
 
 export class DescendantsPane {
-  /**
-   * @param {Page} page
-   * @param {Actions} actions
-   */
-  constructor(page, actions) {
-    this.tree = new Descendants(page);
-    /** @type {Table<BranchRow>} */
+  /** @param {Actions} actions */
+  constructor(actions) {
+    /** @type {Table<Branch>} */
     this.table = new Table(byId('descendants'), {
       open: ({ fn }) => actions.select(fn),
-      fold: (row, expand) => this.fold(row, expand),
+      fold: (branch, expand) => this.fold(branch, expand),
     });
-    /** @type {Set<number>} */
+    /** @type {Set<Branch>} */
     this.unfolded = new Set();
     this.refill = () => {};
   }
@@ -67,61 +64,63 @@ export class DescendantsPane {
   /** @param {View} view */
   show(view) {
     const { page, costs, selected } = view;
-    const { tree } = this;
-    tree.build(costs, selected);
+    const tree = new Descendants(page, costs, selected);
     this.unfolded.clear();
-    let hottest = tree.children(ABOVE_ROOTS)[0];
-    const least = tree.total[hottest] * UNFOLDED_SHARE;
-    while (hottest && tree.total[hottest] >= least && this.unfolded.size < UNFOLDED_LEVELS) {
+    let [hottest] = tree.roots;
+    const least = hottest?.total * UNFOLDED_SHARE;
+    while (hottest?.total >= least && this.unfolded.size < UNFOLDED_LEVELS) {
       this.unfolded.add(hottest);
-      hottest = tree.children(hottest)[0];
+      [hottest] = tree.children(hottest);
     }
-    /** @param {BranchRow} row */
-    const cell = ({ fn, node, depth }) => {
+    /** @param {Branch} branch */
+    const cell = (branch) => {
       const twisty = element('span', { class: 'twisty' });
-      twisty.style.marginLeft = `${depth * 11}px`;
-      const name = nameCell(view, fn);
+      twisty.style.marginLeft = `${branch.depth * 11}px`;
+      const name = nameCell(view, branch.fn);
       name.prepend(twisty);
-      if (tree.total[node] > tree.own[node]) name.ariaExpanded = String(this.unfolded.has(node));
+      // Comparisons have fractions, whose sums can differ in the last digits.
+      const hasChildren = branch.total - tree.own(branch) > costs.whole * 1e-12;
+      if (hasChildren) name.ariaExpanded = String(this.unfolded.has(branch));
       return name;
     };
-    const columns = [...costColumns(view), { title: 'Function', width: NAME_WIDTH, cell }];
-    this.refill = () => this.table.fill(columns, this.branches(), NOT_HERE);
+    const [own, total] = costColumns(view);
+    /** @type {Column<Branch>[]} */
+    const columns = [
+      { ...own, rank: undefined, cell: (branch) => costCell(view, tree.own(branch)) },
+      { ...total, rank: undefined, cell: (branch) => costCell(view, branch.total) },
+      { title: 'Function', width: NAME_WIDTH, cell },
+    ];
+    this.refill = () => this.table.fill(columns, this.branches(tree), NOT_HERE);
     const subject = selected === null ? 'all programs' : page.functions[selected].name;
     byId('descendants-subject').textContent = subject;
     this.table.host.scrollTop = 0;
     this.refill();
   }
 
-  /** @private */
-  branches() {
-    const { tree } = this;
-    /** @type {BranchRow[]} */
+  /**
+   * @private
+   * @param {Descendants} tree
+   */
+  branches(tree) {
     const rows = [];
-    const pending = [{ node: ABOVE_ROOTS, depth: -1 }];
-    for (let next; (next = pending.pop()); ) {
-      const { node, depth } = next;
-      if (node !== ABOVE_ROOTS) {
-        const [fn, own, total] = [tree.functions[node], tree.own[node], tree.total[node]];
-        rows.push({ fn, own, total, node, depth });
-        if (!this.unfolded.has(node)) continue;
-      }
-      for (const child of tree.children(node).reverse()) {
-        pending.push({ node: child, depth: depth + 1 });
-      }
+    const pending = tree.roots.toReversed();
+    for (let branch; (branch = pending.pop()); ) {
+      rows.push(branch);
+      if (!this.unfolded.has(branch)) continue;
+      for (const child of tree.children(branch).toReversed()) pending.push(child);
     }
     return rows;
   }
 
   /**
    * @private
-   * @param {BranchRow} row
+   * @param {Branch} branch
    * @param {boolean | null} expand
    */
-  fold({ node }, expand) {
+  fold(branch, expand) {
     const { cursor } = this.table;
-    if (expand ?? !this.unfolded.has(node)) this.unfolded.add(node);
-    else this.unfolded.delete(node);
+    if (expand ?? !this.unfolded.has(branch)) this.unfolded.add(branch);
+    else this.unfolded.delete(branch);
     this.refill();
     this.table.point(cursor);
   }

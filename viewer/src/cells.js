@@ -1,7 +1,7 @@
 // The cells that several tables share.
 
 import { element } from './dom.js';
-import { formatShare, formatValue } from './format.js';
+import { formatAmount, formatShare, formatValue, splitScope } from './format.js';
 
 /** @import { Column } from './table.js' */
 /** @import { Cost, View } from './types.js' */
@@ -20,7 +20,7 @@ export function costCell({ costs, event }, value) {
   if (value === 0) return element('div', { class: 'cost' });
   const cell = element(
     'div',
-    { class: 'cost' },
+    { class: 'cost', title: formatAmount(value, event.unit) },
     element('span', { class: 'value' }, formatValue(value, event.unit)),
     element('span', { class: 'share' }, formatShare(value, costs.whole)),
   );
@@ -49,7 +49,9 @@ export function nameCell({ page, palette }, fn) {
   const { name, image, kind, vague } = page.functions[fn];
   const path = page.images[image];
   const cell = element('div', { class: 'function', title: `${name}\n${path}` });
-  cell.append(swatch(palette.colour(fn)), element('span', { class: 'name' }, name));
+  const [scope, rest] = splitScope(name).map((part) => element('span', {}, part));
+  scope.className = 'scope';
+  cell.append(swatch(palette.colour(fn)), element('span', { class: 'name' }, scope, rest));
   const home = kind === 'jit' ? 'JIT' : baseName(path).replace('no-vmlinux', 'kernel');
   if (kind !== 'root' && !vague) cell.append(element('span', { class: 'image' }, home));
   return cell;

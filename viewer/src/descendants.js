@@ -1,119 +1,152 @@
 // All that runs under a function, merged into one tree, with recursion folded into its first call.
+//
+// A branch owns a region: the frames that fold into it or under it, as ranges of the preorder.
+// Unfolding a branch only divides its region, so no click has to visit every frame.
 
 /** @import { Costs } from './costs.js' */
 /** @import { Page } from './types.js' */
 
-/** The node above the roots. As nobody's child or sibling, it also stands for "none". */
-export const ABOVE_ROOTS = 0;
+/**
+ * @typedef {object} Branch
+ * @property {number} fn
+ * @property {number} depth
+ * @property {number} total
+ * @property {number[]} calls the frames in which its parent calls it
+ * @property {number[]} region the first frame of each range, and the first past it
+ * @property {number} [own]
+ * @property {Branch[]} [children]
+ */
 
-/** One object serves every selection: fresh memory for a large tree would slow each click. */
-export class Descendants {
-  /** @param {Page} page */
-  constructor(page) {
-    const capacity = page.frames.sites.length + 1;
-    this.vague = page.functions.map(({ vague }) => vague);
-    this.size = 1;
-    this.functions = new Int32Array(capacity).fill(-1);
-    this.parents = new Int32Array(capacity);
-    this.firstChildren = new Int32Array(capacity);
-    this.nextSiblings = new Int32Array(capacity);
-    this.own = new Float64Array(capacity);
-    this.total = new Float64Array(capacity);
-    this.nodeOfFrame = new Int32Array(capacity);
-    /** An open-addressed set of nodes by parent and function: a `Map` is too slow for a click. */
-    this.laterChildren = new Int32Array(2 ** Math.ceil(Math.log2(1.5 * capacity)));
+/**
+ * How many of the ascending `numbers` are at most `limit`.
+ * @param {ArrayLike<number>} numbers
+ * @param {number} limit
+ */
+function countUpTo(numbers, limit) {
+  let [low, high] = [0, numbers.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (numbers[middle] <= limit) low = middle + 1;
+    else high = middle;
   }
+  return low;
+}
 
+export class Descendants {
   /**
+   * @param {Page} page
    * @param {Costs} costs
    * @param {number | null} root `null` for every program
    */
-  build(costs, root) {
-    const { own, total, parents } = this;
-    for (const column of [this.firstChildren, this.nextSiblings, own]) column.fill(0, 0, this.size);
-    this.laterChildren.fill(0);
-    this.size = 1;
+  constructor(page, costs, root) {
+    this.page = page;
+    this.costs = costs;
     const { stacks } = costs;
-    if (root === null) {
-      for (let top = 0; top < stacks.count; top = stacks.ends[top]) this.merge(costs, top);
-    } else {
-      for (const top of stacks.outermost(root)) this.merge(costs, top);
+    /** @type {Map<number, Branch>} */
+    const roots = new Map();
+    for (const top of root === null ? stacks.roots() : stacks.outermost(root)) {
+      this.add(this.branchOf(roots, top, 0), top, stacks.ends[top]);
     }
-    total.set(own.subarray(0, this.size));
-    for (let node = this.size - 1; node > 0; node--) total[parents[node]] += total[node];
+    this.roots = byTotal(roots);
   }
 
   /**
-   * Adds a frame as a root, with all that lies under it.
-   * @private
-   * @param {Costs} costs
-   * @param {number} top
+   * Its own cost.
+   * @param {Branch} branch
    */
-  merge({ stacks, own, total }, top) {
-    const { functions, parents, ends, recursive } = stacks;
-    const { nodeOfFrame } = this;
-    for (let frame = top, end = ends[top]; frame < end; frame++) {
-      if (total[frame] === 0) continue;
-      const fn = functions[frame];
-      const parent = frame === top ? ABOVE_ROOTS : nodeOfFrame[parents[frame]];
-      const earlier = recursive[frame] ? this.ancestor(parent, fn) : ABOVE_ROOTS;
-      const node = (nodeOfFrame[frame] = earlier || this.child(parent, fn));
-      this.own[node] += own[frame];
-    }
-  }
-
-  /**
-   * The nearest of `node` and its ancestors that is `fn`. A vague name stands for many functions,
-   * so only an unbroken run of it is recursion.
-   * @private
-   * @param {number} node
-   * @param {number} fn
-   */
-  ancestor(node, fn) {
-    while (node !== ABOVE_ROOTS && this.functions[node] !== fn) {
-      node = this.vague[fn] ? ABOVE_ROOTS : this.parents[node];
-    }
-    return node;
-  }
-
-  /**
-   * Finds or adds a child. Most nodes have only one, and find it without hashing.
-   * @private
-   * @param {number} parent
-   * @param {number} fn
-   */
-  child(parent, fn) {
-    const first = this.firstChildren[parent];
-    if (this.functions[first] === fn) return first;
-    if (first) {
-      const slots = this.laterChildren;
-      const mask = slots.length - 1;
-      let slot = (Math.imul(parent, 0x9e3779b1) ^ Math.imul(fn, 0x85ebca6b)) & mask;
-      for (; slots[slot]; slot = (slot + 1) & mask) {
-        const node = slots[slot];
-        if (this.parents[node] === parent && this.functions[node] === fn) return node;
-      }
-      slots[slot] = this.size;
-      this.nextSiblings[this.size] = this.nextSiblings[first];
-      this.nextSiblings[first] = this.size;
-    } else {
-      this.firstChildren[parent] = this.size;
-    }
-    this.functions[this.size] = fn;
-    this.parents[this.size] = parent;
-    return this.size++;
+  own(branch) {
+    const { own } = this.costs;
+    return (branch.own ??= this.framesOf(branch).reduce((sum, frame) => sum + own[frame], 0));
   }
 
   /**
    * By descending total.
-   * @param {number} parent
+   * @param {Branch} branch
    */
-  children(parent) {
-    const nodes = [];
-    for (let node = this.firstChildren[parent]; node; node = this.nextSiblings[node]) {
-      if (this.total[node] > 0) nodes.push(node);
+  children(branch) {
+    if (branch.children) return branch.children;
+    const { ends, functions } = this.costs.stacks;
+    const frames = this.framesOf(branch);
+    const region = Int32Array.from(branch.region).sort();
+    /** @type {Map<number, Branch>} */
+    const children = new Map();
+    /** @type {(child: Branch, from: number, to: number) => void} */
+    const addWithinRegion = (child, from, to) => {
+      for (let at = countUpTo(region, from) & ~1; at < region.length && region[at] < to; at += 2) {
+        this.add(child, Math.max(from, region[at]), Math.min(to, region[at + 1]));
+      }
+    };
+    for (const frame of frames) {
+      for (let call = frame + 1; call < ends[frame]; call = ends[call]) {
+        if (this.costs.total[call] === 0 || functions[call] === branch.fn) continue;
+        const child = this.branchOf(children, call, branch.depth + 1);
+        // What lies under a further frame of this branch is divided in that frame's own turn.
+        for (let from = call; from < ends[call]; ) {
+          const next = frames[countUpTo(frames, from - 1)] ?? Infinity;
+          addWithinRegion(child, from, Math.min(next, ends[call]));
+          from = next < ends[call] ? ends[next] : ends[call];
+        }
+      }
     }
-    const { total, functions } = this;
-    return nodes.sort((a, b) => total[b] - total[a] || functions[a] - functions[b]);
+    return (branch.children = byTotal(children));
   }
+
+  /**
+   * The frames that fold into the branch itself, in preorder.
+   * @private
+   * @param {Branch} branch
+   */
+  framesOf({ fn, calls, region }) {
+    const { count, functions, firstOf, nextOf, ends } = this.costs.stacks;
+    // A vague name stands for many functions, so only an unbroken run of it is recursion.
+    if (this.page.functions[fn].vague) {
+      const frames = [...calls];
+      for (const frame of frames) {
+        for (let call = frame + 1; call < ends[frame]; call = ends[call]) {
+          if (functions[call] === fn) frames.push(call);
+        }
+      }
+      return frames.sort((a, b) => a - b);
+    }
+    const bounds = Int32Array.from(region).sort();
+    const frames = [];
+    for (let frame = firstOf[fn], at = 0; frame < count; frame = nextOf[frame]) {
+      while (at < bounds.length && bounds[at] <= frame) at++;
+      if (at % 2 === 1) frames.push(frame);
+    }
+    return frames;
+  }
+
+  /**
+   * Finds or adds the branch for a frame's function.
+   * @private
+   * @param {Map<number, Branch>} siblings
+   * @param {number} frame
+   * @param {number} depth
+   */
+  branchOf(siblings, frame, depth) {
+    const fn = this.costs.stacks.functions[frame];
+    let branch = siblings.get(fn);
+    if (!branch) siblings.set(fn, (branch = { fn, depth, total: 0, calls: [], region: [] }));
+    branch.calls.push(frame);
+    return branch;
+  }
+
+  /**
+   * @private
+   * @param {Branch} branch
+   * @param {number} from
+   * @param {number} to
+   */
+  add(branch, from, to) {
+    if (from >= to) return;
+    branch.region.push(from, to);
+    branch.total += this.costs.ownBefore[to] - this.costs.ownBefore[from];
+  }
+}
+
+/** @param {Map<number, Branch>} siblings */
+function byTotal(siblings) {
+  const branches = [...siblings.values()].filter(({ total }) => total > 0);
+  return branches.sort((a, b) => b.total - a.total || a.fn - b.fn);
 }

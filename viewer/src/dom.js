@@ -28,11 +28,13 @@ export function byId(id) {
  * @param {number} height
  */
 export function blankContext(canvas, width, height) {
-  canvas.width = Math.round(width * devicePixelRatio);
-  canvas.height = Math.round(height * devicePixelRatio);
+  const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+  if (canvas.width !== across) canvas.width = across;
+  if (canvas.height !== down) canvas.height = down;
   canvas.style.width = `${width}px`;
   canvas.style.height = `${height}px`;
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+  context.reset();
   context.scale(devicePixelRatio, devicePixelRatio);
   return context;
 }

@@ -12,18 +12,22 @@
  * @property {number} other its total in the other profile of a comparison
  * @property {number[]} frames the frames that it merges
  * @property {number[]} origins when inverted, the innermost frame that led to each
- * @property {Box[] | null} children
+ * @property {Box[]} children
+ * @property {number} least the smallest total for which `children` is complete
  */
 
 /**
  * @param {number} fn
  * @param {Box | null} parent
+ * @param {number} start
+ * @param {number} total
  * @returns {Box}
  */
-function emptyBox(fn, parent) {
+function newBox(fn, parent, start, total) {
   const depth = parent ? parent.depth + 1 : 0;
   return {
-    fn, parent, depth, start: 0, total: 0, other: 0, frames: [], origins: [], children: null,
+    fn, parent, depth, start, total, other: 0, frames: [], origins: [], children: [],
+    least: Infinity,
   };
 }
 
@@ -37,59 +41,83 @@ export class FlameTree {
     this.costs = costs;
     this.other = other;
     this.inverted = inverted;
-    this.root = emptyBox(-1, null);
-    this.root.total = costs.whole;
+    this.root = newBox(-1, null, 0, costs.whole);
     this.root.other = other?.whole ?? 0;
     /** @type {(Box | null)[]} Scratch space for `children`, by function. */
     this.found = new Array(costs.stacks.functionCount).fill(null);
+    this.sums = new Float64Array(costs.stacks.functionCount);
   }
 
   /**
-   * From left to right.
+   * The frames one step on from a box, each with the frame that holds its value.
+   * @private
    * @param {Box} box
    */
-  children(box) {
-    if (box.children) return box.children;
-    const { found, inverted } = this;
-    const { count, functions, parents, ends } = this.costs.stacks;
+  steps(box) {
+    const { count, parents, ends } = this.costs.stacks;
+    /** @type {number[]} */
+    const frames = [];
+    if (!this.inverted) {
+      if (box === this.root) frames.push(...this.costs.stacks.roots());
+      for (const frame of box.frames) {
+        for (let child = frame + 1; child < ends[frame]; child = ends[child]) frames.push(child);
+      }
+      return { frames, origins: frames };
+    }
+    if (box === this.root) {
+      const [own, other] = [this.costs.own, (this.other ?? this.costs).own];
+      for (let frame = 0; frame < count; frame++) {
+        if (own[frame] > 0 || other[frame] > 0) frames.push(frame);
+      }
+      return { frames, origins: frames };
+    }
+    const origins = box.origins.filter((_, at) => parents[box.frames[at]] >= 0);
+    for (const frame of box.frames) if (parents[frame] >= 0) frames.push(parents[frame]);
+    return { frames, origins };
+  }
+
+  /**
+   * From left to right. Those under `least` may be left out, as they can be very many.
+   * @param {Box} box
+   * @param {number} least
+   */
+  children(box, least = 0) {
+    if (box.least <= least) return box.children;
+    const { found, sums, inverted } = this;
+    const { functions } = this.costs.stacks;
     const values = inverted ? this.costs.own : this.costs.total;
     const otherValues = inverted ? this.other?.own : this.other?.total;
-    /** @type {Box[]} */
-    const boxes = [];
-    /** @type {(frame: number, origin: number) => void} */
-    const add = (frame, origin) => {
-      const other = otherValues ? otherValues[origin] : 0;
-      if (values[origin] === 0 && other === 0) return;
-      let child = found[functions[frame]];
-      if (!child) boxes.push((child = found[functions[frame]] = emptyBox(functions[frame], box)));
-      child.total += values[origin];
-      child.other += other;
-      child.frames.push(frame);
-      if (inverted) child.origins.push(origin);
-    };
-
-    if (box === this.root) {
-      for (let frame = 0; frame < count; frame = inverted ? frame + 1 : ends[frame]) {
-        add(frame, frame);
-      }
+    const { frames, origins } = this.steps(box);
+    const present = [];
+    for (let at = 0; at < frames.length; at++) {
+      const fn = functions[frames[at]];
+      if (sums[fn] === 0 && values[origins[at]] > 0) present.push(fn);
+      sums[fn] += values[origins[at]];
     }
-    box.frames.forEach((frame, at) => {
-      if (!inverted) {
-        for (let child = frame + 1; child < ends[frame]; child = ends[child]) add(child, child);
-      } else if (parents[frame] >= 0) {
-        add(parents[frame], box.origins[at]);
-      }
-    });
 
-    for (const child of boxes) found[child.fn] = null;
     // Functions are numbered by name, which keeps boxes in place while the filters change.
-    box.children = boxes
-      .filter((child) => child.total > 0)
-      .sort((a, b) => (inverted && b.total - a.total) || a.fn - b.fn);
-    let start = box.start;
-    for (const child of box.children) {
-      child.start = start;
-      start += child.total;
+    const order = inverted
+      ? present.filter((fn) => sums[fn] >= least).sort((a, b) => sums[b] - sums[a] || a - b)
+      : Int32Array.from(present).sort();
+    const known = new Map(box.children.map((child) => [child.fn, child]));
+    [box.children, box.least] = [[], least];
+    let { start } = box;
+    for (const fn of order) {
+      if (sums[fn] >= least) {
+        box.children.push(known.get(fn) ?? (found[fn] = newBox(fn, box, start, sums[fn])));
+      }
+      start += sums[fn];
+    }
+    for (let at = 0; at < frames.length; at++) {
+      const child = found[functions[frames[at]]];
+      if (!child) continue;
+      child.other += otherValues ? otherValues[origins[at]] : 0;
+      child.frames.push(frames[at]);
+      if (inverted) child.origins.push(origins[at]);
+    }
+    for (const fn of present) {
+      found[fn] = null;
+      sums[fn] = 0;
     }
     return box.children;
   }
@@ -118,7 +146,7 @@ export class FlameTree {
     for (;;) {
       const row = [];
       for (const box of rows[rows.length - 1]) {
-        for (const child of this.children(box)) if (child.total >= least) row.push(child);
+        for (const child of this.children(box, least)) if (child.total >= least) row.push(child);
       }
       if (row.length === 0) return rows;
       rows.push(row);

@@ -2,6 +2,7 @@
 
 import { blankContext, byId, clamp, element, themeValue } from './dom.js';
 import { FlameTree } from './flame-tree.js';
+import { splitScope } from './format.js';
 import { describeBox, hideTip, showTip } from './tip.js';
 
 /** @import { Box } from './flame-tree.js' */
@@ -163,7 +164,7 @@ export class Flame {
       context.globalAlpha = faded ? 0.6 : 1;
       if (width >= LEAST_LABELLED_WIDTH) {
         const name = box.fn < 0 ? 'all' : page.functions[box.fn].name;
-        context.fillStyle = ink;
+        context.fillStyle = faded ? outline : ink;
         const label = fitted(context, name, inner - 2 * LABEL_MARGIN);
         context.fillText(label, x + LABEL_MARGIN, y + BOX_HEIGHT / 2);
       }
@@ -221,15 +222,17 @@ export class Flame {
 }
 
 /**
- * `text`, cut to fit with an ellipsis.
+ * `name`, cut to fit: first its scope goes, and then its end.
  * @param {CanvasRenderingContext2D} context
- * @param {string} text
+ * @param {string} name
  * @param {number} room
  */
-function fitted(context, text, room) {
-  let shown = text.slice(0, room / 3);
+function fitted(context, name, room) {
+  let shown = name.slice(0, room / 3);
   let { width } = context.measureText(shown);
-  if (shown === text && width <= room) return text;
+  if (shown === name && width <= room) return name;
+  const [scope, rest] = splitScope(name);
+  if (scope) return fitted(context, rest, room);
   do {
     shown = shown.slice(0, Math.min(shown.length - 1, (shown.length * room) / width));
     width = context.measureText(`${shown}…`).width;

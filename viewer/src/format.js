@@ -68,3 +68,17 @@ export function formatChange(before, after) {
   const percent = Math.abs(after / before - 1) * 100;
   return `${after > before ? '+' : '−'}${percent.toFixed(1)}%`;
 }
+
+/**
+ * A C++ or Rust name as its scope and the rest, so that a tight place can cut the scope first.
+ * @param {string} name
+ */
+export function splitScope(name) {
+  let [depth, start] = [0, 0];
+  for (let at = 0; at < name.length && !(depth === 0 && name[at] === '(' && at > start); at++) {
+    if ('<('.includes(name[at])) depth++;
+    else if ('>)'.includes(name[at])) depth--;
+    else if (depth === 0 && /^::[\w~]/.test(name.slice(at, at + 3))) start = at + 2;
+  }
+  return [name.slice(0, start), name.slice(start)];
+}

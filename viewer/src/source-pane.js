@@ -58,15 +58,20 @@ function excerpt(view, file, hot) {
   const [hottest] = hot.keys();
   const sorted = [...numbers].sort((a, b) => a - b);
   const texts = sorted.map((line) => file.lines[line] ?? '');
-  const indent = Math.min(...texts.map((text) => text.search(/\S/)).filter((at) => at >= 0));
+  let indent = 0;
   sorted.forEach((line, at) => {
+    const startsPassage = sorted[at - 1] !== line - 1;
+    if (startsPassage) {
+      const passage = texts.slice(at).filter((_, next) => sorted[at + next] === line + next);
+      indent = Math.min(...passage.map((text) => text.search(/\S/)).filter((first) => first >= 0));
+    }
     const { own, total } = hot.get(line) ?? { own: 0, total: 0 };
     const code = element('code', {}, texts[at].slice(indent));
     const text = element('div', {}, element('span', { class: 'line' }, String(line)), code);
     const row = element('div', { class: 'row' }, costCell(view, own), costCell(view, total), text);
     row.classList.toggle('hot', total > 0);
     row.classList.toggle('hottest', line === hottest);
-    row.classList.toggle('after-gap', at > 0 && sorted[at - 1] !== line - 1);
+    row.classList.toggle('after-gap', at > 0 && startsPassage);
     section.append(row);
   });
   return section;

@@ -42,6 +42,13 @@ export class Stacks {
     }
   }
 
+  /** The frames of the programs. */
+  roots() {
+    const frames = [];
+    for (let frame = 0; frame < this.count; frame = this.ends[frame]) frames.push(frame);
+    return frames;
+  }
+
   /**
    * The frames of a function that have no other above them.
    * @param {number} fn

@@ -37,16 +37,17 @@ export class Table {
     /** @type {Row[]} */
     this.rows = [];
     this.cursor = -1;
+    this.pendingDraw = 0;
     this.sortedBy = '';
     this.reversed = false;
     this.head = element('div', { class: 'row titles', role: 'row' });
     this.body = element('div', { class: 'rows', role: 'rowgroup' });
     this.remark = element('p', { class: 'remark' });
     host.append(this.head, this.body, this.remark);
-    host.addEventListener('scroll', () => this.draw());
+    host.addEventListener('scroll', () => this.redraw());
     host.addEventListener('keydown', (event) => this.press(event));
     this.body.addEventListener('click', (event) => this.click(event));
-    new ResizeObserver(() => this.draw()).observe(host);
+    new ResizeObserver(() => this.redraw()).observe(host);
   }
 
   /**
@@ -78,7 +79,7 @@ export class Table {
       const top = index * ROW_HEIGHT;
       this.host.scrollTop = clamp(scrollTop, top + 2 * ROW_HEIGHT + 2 - clientHeight, top);
     }
-    this.draw();
+    this.redraw();
   }
 
   /** @private */
@@ -88,7 +89,7 @@ export class Table {
     if (rank) this.rows.sort((a, b) => (this.reversed ? -1 : 1) * (rank(b) - rank(a)));
     this.cursor = this.rows.indexOf(current);
     this.head.replaceChildren(...this.columns.map((column) => this.title(column)));
-    this.draw();
+    this.redraw();
   }
 
   /**
@@ -114,6 +115,15 @@ export class Table {
     });
     cell.append(button);
     return cell;
+  }
+
+  /**
+   * Draws once before the next frame, however often it is asked.
+   * @private
+   */
+  redraw() {
+    cancelAnimationFrame(this.pendingDraw);
+    this.pendingDraw = requestAnimationFrame(() => this.draw());
   }
 
   /** @private */

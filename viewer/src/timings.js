@@ -26,7 +26,7 @@ const FIGURES = [
  * @param {number} depth
  */
 function textCell(text, depth = 0) {
-  const name = element('span', { class: 'name' }, text);
+  const name = element('span', { class: 'name' }, element('span', {}, text));
   name.style.marginLeft = `${Math.min(depth, 20) * 12}px`;
   return element('div', { class: 'function', title: text }, name);
 }
@@ -46,7 +46,7 @@ function timingColumns(sortable) {
   }));
   /** @param {Timing} row */
   const cell = ({ name, depth }) => textCell(name, depth);
-  return [{ title: 'Function', width: 'minmax(12em, 1fr)', cell }, ...figures];
+  return [{ title: 'Function', width: 'minmax(9em, 1fr)', cell }, ...figures];
 }
 
 /** @param {Timing} timing */

@@ -30,12 +30,13 @@ export class Viewer {
     this.view = { page, ...this.measure(filter), selected: null, matches: null, inverted: false };
 
     byId('source-pane').hidden = page.files.length === 0;
+    byId('panes').classList.toggle('compared', page.tasks.beforeCount > 0);
     this.filters = new Filters(page, this);
     this.timeline = page.sliceMs ? new Timeline(this.view, this, page.sliceMs) : null;
     this.flame = new Flame(this.view, this);
     this.functions = new FunctionsPane(this);
     this.callers = new CallersPane(this);
-    this.descendants = new DescendantsPane(page, this);
+    this.descendants = new DescendantsPane(this);
     this.bindControls();
     this.show(null);
   }
@@ -102,7 +103,7 @@ export class Viewer {
       this.timeline?.show(view);
       this.callers.show(view);
       this.descendants.show(view);
-      showSource(view);
+      if (page.files.length > 0) showSource(view);
     }
     byId('invert').ariaPressed = String(view.inverted);
     byId('back').hidden = this.history.length === 0;

@@ -50,7 +50,7 @@ for (const colorScheme of ['light', 'dark']) {
     assert(isRed(await colourAt(page, 0.2, 4)));
     assert(isBlue(await colourAt(page, 0.4, 4)));
     assert(isGreen(await colourAt(page, 0.9, 2)));
-    const isLight = async () => (await colourAt(page, 0.5, 0))[0] > 150;
+    const isLight = async () => (await colourAt(page, 0.5, 0))[0] > 185;
     assert.equal(await isLight(), colorScheme === 'light');
     await page.click('#theme');
     assert.equal(await isLight(), colorScheme === 'dark');

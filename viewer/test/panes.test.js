@@ -36,11 +36,9 @@ on('tangle.html', 'under any recursion the figures are those of the text reports
   await choose(page, 'functions', 'a');
   await expectRows(page, 'callers', reported('callers.txt').slice(1));
   const folded = page.locator('#descendants [aria-expanded="false"] .twisty');
-  while (await folded.count()) await folded.first().dispatchEvent('click', {
-    clientY: (await folded.first().boundingBox()).y + 5,
-  });
+  while ((await rows(page, 'descendants')) && (await folded.count())) await folded.first().click();
   await expectRows(page, 'descendants', reported('descendants.txt'));
-}, { viewport: { width: 1440, height: 12_000 } });
+}, { viewport: { width: 1440, height: 8000 } });
 
 on('tree.html', 'filters by event, process, thread and CPU combine', async (page) => {
   const pick = async (name, start) => {
@@ -127,6 +125,7 @@ on('both.html', 'samples and timings each have a tab', async (page) => {
 });
 
 on('markup.html', 'names stay text', async (page) => {
+  await rows(page, 'functions');
   const names = await page.locator('#functions .name').allTextContents();
   assert(names.includes('</script><script>document.title=\'run\'</script>'));
   for (const name of names) await choose(page, 'functions', name);

@@ -50,7 +50,7 @@ pub fn write_flame_graph(
     let (total_shift, shifts) =
         subject.before.and_then(|(_, comparison)| shifts_of(comparison, column)).unzip();
     if let Some(shift) = total_shift {
-        facts += &format!("; in all {}", describe_shift(shift));
+        facts += &format!("; the total is {}", describe_shift(shift));
     }
     if frames.len() < all {
         facts += &format!("; frames under {threshold}% are left out");

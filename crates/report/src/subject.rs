@@ -80,7 +80,7 @@ pub(crate) fn describe_shift(shift: &Shift) -> String {
         Verdict::Noise => "within noise",
     };
     match (shift.before.samples, shift.after.samples, shift.interval) {
-        (.., None) => "too few samples to test".into(),
+        (.., None) => "untested: too few samples".into(),
         (0, ..) => format!("{verdict}: new"),
         (_, 0, _) => format!("{verdict}: gone"),
         (.., Some([least, most])) => {

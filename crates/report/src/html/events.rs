@@ -75,7 +75,7 @@ impl Measure {
             Some(Change { function: code.function_of_pair(*pair)?, verdict, summary })
         });
         Self {
-            description: format!("per run; in all {}", describe_shift(&event.total)),
+            description: format!("per run; the total is {}", describe_shift(&event.total)),
             unit: Quantity::of_weights(&column.event),
             changes: Some(changes.collect()),
             ..Self::of(column, 0)

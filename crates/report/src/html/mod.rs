@@ -86,7 +86,7 @@ impl<'a> Page<'a> {
             functions: code.functions,
             sites: code.sites,
             frames,
-            files: code.files.excerpts(),
+            files: code.files.excerpts(subject.selection.binaries().root()),
             context: source::CONTEXT_LINES,
             tasks,
             facets,

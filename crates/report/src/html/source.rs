@@ -42,10 +42,12 @@ impl Files {
         number
     }
 
-    /// Reads the files.
-    pub fn excerpts(&self) -> Vec<Excerpts> {
+    /// Reads the files, from under `root` where it has them.
+    pub fn excerpts(&self, root: Option<&Path>) -> Vec<Excerpts> {
         let excerpts = |(path, hits): (&Rc<Path>, &Hits)| {
-            let (remark, lines) = hits.read(path).unwrap_or_else(|error| match error.kind() {
+            let archived = root.map(|root| root.join(path.strip_prefix("/").unwrap_or(path)));
+            let found = archived.as_deref().filter(|path| path.exists()).unwrap_or(path);
+            let (remark, lines) = hits.read(found).unwrap_or_else(|error| match error.kind() {
                 io::ErrorKind::NotFound => ("not found".into(), BTreeMap::new()),
                 _ => (error.to_string(), BTreeMap::new()),
             });
