@@ -1,0 +1,87 @@
+//! What reports cost on sessions of 100,000 and of a million distinct stacks.
+
+use operf_profile::store::{run_file_name, write_profile};
+use operf_profile::{
+    Event, FileOffset, Function, Image, ImageKind, Location, ProfileBuilder, Rate, Run, Sample,
+    Tally, Task, Unit,
+};
+use operf_test_support::Scratch;
+
+use crate::measure::{cost_of, numbers};
+
+const VIEWS: [&str; 11] = [
+    "",
+    "--symbols",
+    "--callgraph",
+    "--functions",
+    "--callers=function_1",
+    "--tree",
+    "--format=folded",
+    "--format=pprof",
+    "--format=firefox",
+    "--format=json",
+    "--format=flamegraph",
+];
+
+pub fn event() -> Event {
+    Event {
+        name: "CPU_CLOCK".into(),
+        description: String::new(),
+        code: None,
+        unit_mask: 0,
+        mask_description: String::new(),
+        rate: Rate::Period(1_000_000),
+        unit: Unit::CpuNanoseconds,
+        kernel: true,
+        user: true,
+        has_stacks: true,
+    }
+}
+
+/// Each stack leaves an earlier one for two frames of its own, which makes them about 25 deep.
+fn write_session(scratch: &Scratch, stacks: usize) {
+    let (mut builder, mut next) = (ProfileBuilder::default(), numbers());
+    builder.add_run(Run::default());
+    let (event, image) =
+        (builder.event(event()), builder.image(Image::without_file("/bin/large", ImageKind::File)));
+    let task = builder.task(Task::of(image));
+    let locations = Vec::from_iter((0..stacks as u64 / 50).map(|index| {
+        let (name, start) = (format!("function_{index}").into(), FileOffset(index * 64));
+        let function =
+            Some(builder.function(Function { image, name, start, size: 64, address: start.0 }));
+        builder.location(Location { image, offset: start, function })
+    }));
+    let mut made = Vec::new();
+    for _ in 0..stacks {
+        let earlier = (!made.is_empty()).then(|| made[next(made.len())]);
+        let caller = builder.frame(earlier, locations[next(locations.len())]);
+        let stack = builder.frame(Some(caller), locations[next(locations.len())]);
+        builder.add_sample(Sample {
+            event,
+            task,
+            stack,
+            tally: Tally { count: 1, weight: 1_000_000 },
+        });
+        made.push(stack);
+    }
+    scratch.sh(&format!("mkdir {stacks}"));
+    write_profile(&scratch.path(format!("{stacks}/{}", run_file_name(1))), &builder.finish())
+        .unwrap();
+}
+
+pub fn run(scratch: &Scratch) {
+    const SIZES: [usize; 2] = [100_000, 1_000_000];
+    SIZES.into_iter().for_each(|stacks| write_session(scratch, stacks));
+    for view in VIEWS {
+        let [small, large] = SIZES.map(|stacks| {
+            let costs =
+                [(); 3].map(|()| cost_of(scratch, &format!("opreport {view} session:./{stacks}")));
+            costs.into_iter().min_by(|one, other| one.seconds.total_cmp(&other.seconds)).unwrap()
+        });
+        let ratio = large.seconds / small.seconds;
+        println!(
+            "opreport {view:22} {:5.2} s {:4.0} MB, {ratio:4.1} times a tenth of it",
+            large.seconds, large.megabytes
+        );
+    }
+}

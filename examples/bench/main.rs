@@ -1,0 +1,37 @@
+//! The figures in `docs/speed.md`. Run it on an idle machine, after `cargo build --release`:
+//!
+//!     cargo run --release --example bench [race|server|long|large]...
+
+mod large;
+mod long;
+mod measure;
+mod race;
+mod server;
+
+use operf_test_support::Scratch;
+
+type Benchmark = fn(&Scratch);
+
+const BENCHMARKS: [(&str, Benchmark); 4] =
+    [("race", race::run), ("server", server::run), ("long", long::run), ("large", large::run)];
+
+fn main() {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, file, command @ ..] = &words[..]
+        && flag == measure::FLAG
+    {
+        return measure::run_and_note(file, command);
+    }
+    let is_known = |word: &String| BENCHMARKS.iter().any(|(name, _)| name == word);
+    assert!(
+        words.iter().all(is_known),
+        "the benchmarks are {:?}",
+        BENCHMARKS.map(|(name, _)| name)
+    );
+    for (name, run) in BENCHMARKS {
+        if words.is_empty() || words.iter().any(|word| word == name) {
+            println!("== {name}");
+            run(&Scratch::default());
+        }
+    }
+}
