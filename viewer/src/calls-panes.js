@@ -36,7 +36,7 @@ export class CallersPane {
       const { functions, parents } = costs.stacks;
       const callers = costs.split(selected, (frame) => functions[parents[frame]] ?? -1);
       remark = callers.delete(-1) ? 'A program has no callers.' : NOT_HERE;
-      for (const [fn, { own, total }] of callers) rows.push({ fn, own, total });
+      callers.forEach(({ own, total }, fn) => rows.push({ fn, own, total }));
       rows.sort((a, b) => b.total - a.total || b.own - a.own || a.fn - b.fn);
     }
     byId('callers-subject').textContent = selected === null ? '' : page.functions[selected].name;

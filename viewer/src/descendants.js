@@ -23,7 +23,8 @@
  * @param {number} limit
  */
 function countUpTo(numbers, limit) {
-  let [low, high] = [0, numbers.length];
+  let low = 0;
+  let high = numbers.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (numbers[middle] <= limit) low = middle + 1;

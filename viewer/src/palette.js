@@ -19,6 +19,9 @@ const TINTS = {
   unchanged: { label: 'within noise', hue: 260, chroma: 0.008 },
 };
 
+/** Few, as a canvas remembers only so many of the colours that it has parsed. */
+const SHADES = [0, 1, -0.5, 0.5, -1];
+
 export class Palette {
   /**
    * @param {Page} page
@@ -49,7 +52,7 @@ export class Palette {
   /** @param {number} fn -1 for the box that holds everything */
   colour(fn) {
     if (fn < 0) return this.mix('root', 0);
-    return (this.colours[fn] ??= this.mix(this.tints[fn], Math.sin(fn * 2.4)));
+    return (this.colours[fn] ??= this.mix(this.tints[fn], SHADES[fn % SHADES.length]));
   }
 
   /** The colours in use, with what they mean. */
