@@ -104,10 +104,6 @@ impl Descriptions {
 /// What the tables say of an event that a recording names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Described {
-    /// The event's name.
-    pub name: String,
-    /// Its code, unless that is wider than a sample file has room for.
-    pub code: Option<u32>,
     /// What it counts.
     pub description: String,
     /// What the unit mask selects; empty if the table lacks that mask.
@@ -117,37 +113,12 @@ pub struct Described {
 impl Catalog {
     /// Describes the table's event of this name.
     pub fn describe_name(&self, name: &str, unit_mask: u32) -> Option<Described> {
-        self.describe(unit_mask, |event| event.name == name)
-    }
-
-    /// Describes the table's event of this code. Of several, it takes the one that has the mask.
-    pub fn describe_code(&self, code: u32, unit_mask: u32) -> Option<Described> {
-        self.describe(unit_mask, |event| event.code == u64::from(code))
-    }
-
-    fn describe(
-        &self,
-        unit_mask: u32,
-        is_wanted: impl Fn(&TableEvent) -> bool,
-    ) -> Option<Described> {
         self.pmus[0].sources.iter().find_map(|source| {
-            let events = source.table(&self.library).events.iter().filter(|event| is_wanted(event));
-            let with_masks = events.map(|event| {
-                let exact = event.masks.iter().find(|mask| mask.extended_number() == unit_mask);
-                (
-                    event,
-                    exact
-                        .cloned()
-                        .or_else(|| event.choose_mask(&MaskChoice::Number(unit_mask)).ok()),
-                )
-            });
-            let (event, mask) = with_masks.min_by_key(|(_, mask)| {
-                mask.as_ref().is_none_or(|mask| mask.extended_number() != unit_mask)
-            })?;
-            let layout = source.model.layout;
+            let (layout, event) = (source.model.layout, source.table(&self.library).exactly(name)?);
+            let exact = event.masks.iter().find(|mask| mask.extended_number() == unit_mask);
+            let mask =
+                exact.cloned().or_else(|| event.choose_mask(&MaskChoice::Number(unit_mask)).ok());
             Some(Described {
-                name: event.name.clone(),
-                code: event.code.try_into().ok(),
                 description: self.descriptions.of_event(layout, event),
                 mask_description: mask
                     .map(|mask| self.descriptions.of_mask(layout, event, &mask))

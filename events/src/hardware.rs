@@ -132,6 +132,8 @@ impl Catalog {
                 match event.choose_mask(choice).map(|mask| Row { source, event, mask }) {
                     // `EVENT.MASK` is the vendor's spelling, which perf writes in lower case.
                     Ok(row) if is_exact || is_dotted && !source.is_legacy => return Some(Ok(row)),
+                    // Tables that spell it alike are taken in their order, as for that spelling.
+                    Ok(_) if other_case.iter().any(|row| row.event.name == event.name) => {}
                     Ok(row) => other_case.push(row),
                     Err(error) => errors.push(((is_exact, event.masks.len()), error)),
                 }

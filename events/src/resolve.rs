@@ -138,10 +138,9 @@ impl Catalog {
         let name = CYCLES_NAMES.into_iter().find(in_tables);
         let event = name.and_then(|name| self.hardware_event(name, &MaskChoice::Default)?.ok());
         let event = event.filter(|event| event.kind == Kind::Cycles && !event.is_partial);
-        Event {
-            default_count: 100_000,
-            ..event.unwrap_or_else(|| self.generic_cycles(name.unwrap_or("cycles")))
-        }
+        let name = name.unwrap_or("cycles");
+        let event = event.unwrap_or_else(|| self.generic_cycles(name));
+        Event { name: name.to_owned(), typed: name.to_owned(), default_count: 100_000, ..event }
     }
 }
 

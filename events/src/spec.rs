@@ -120,7 +120,11 @@ impl<'a> Spec<'a> {
         // The kernel refuses a period with its top bit set.
         let count = parse_number(text).filter(|&count| i64::try_from(count).is_ok());
         count.ok_or_else(|| {
-            self.invalid(format!("the count {text} is not a whole number below 2^63"))
+            let mut problem = format!("the count {text} is not a whole number below 2^63");
+            if text.starts_with(|first: char| first.is_ascii_alphabetic()) {
+                problem += &format!("; if it is a mask, write {}::{text}", self.name());
+            }
+            self.invalid(problem)
         })
     }
 

@@ -191,8 +191,14 @@ impl TableEvent {
                 strsim::levenshtein(&label.to_ascii_uppercase(), &wanted)
             });
         }
-        let prefix = if self.mask_type == MaskType::Bitmask { "any OR of " } else { "" };
-        format!("{prefix}{}", abridged(labels))
+        let labels = abridged(labels);
+        match self.mask_type {
+            MaskType::Bitmask if self.masks.iter().any(|mask| mask.name.is_some()) => {
+                format!("{labels}; the mask field also takes any OR of their numbers")
+            }
+            MaskType::Bitmask => format!("any OR of {labels}"),
+            _ => labels,
+        }
     }
 }
 

@@ -183,6 +183,38 @@ fn running_processes_and_threads_are_counted_until_they_end() {
 }
 
 #[test]
+fn a_first_thread_is_counted_until_it_ends_though_its_process_goes_on() {
+    let scratch = Scratch::default();
+    let source = r#"
+        #include <pthread.h>
+        #include <stdio.h>
+        static void *drain(void *unused) { while (getchar() != EOF) {} return 0; }
+        int main() {
+            pthread_t thread;
+            getchar();
+            pthread_create(&thread, 0, drain, 0);
+            pthread_exit(0);
+        }
+    "#;
+    scratch.cc("leaver", source, "-pthread");
+    let (mut target, said) = spawn(&scratch, "exec ./leaver");
+    let (counter, mut output) =
+        spawn(&scratch, &format!("exec timeout 60 ocount -be faults -r {}", target.id()));
+    next_line(&mut output);
+    let mut input = target.stdin.take().unwrap();
+    input.write_all(b"\n").unwrap();
+    assert!(brief_count(&finish(counter, output), "faults") > 0);
+    drop(input);
+    finish(target, said);
+}
+
+#[test]
+fn a_kernel_event_in_user_mode_alone_gets_a_warning() {
+    let run = Scratch::default().sh("ocount -be cs:u sleep 0.01");
+    assert!(brief_count(&run.stdout, "cs:0:1") == 0 && run.stderr.contains("kernel mode"));
+}
+
+#[test]
 fn a_signal_ends_the_command_cleanly_and_the_counts_are_printed() {
     let scratch = Scratch::default();
     let command =

@@ -1,8 +1,8 @@
 //! Our encodings against those of libpfm4, which keeps tables of its own.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use operf_events::{Catalog, Purpose};
+use operf_events::{Catalog, Listed, Purpose};
 use operf_test_support::Scratch;
 
 use crate::support::number;
@@ -121,6 +121,9 @@ fn intel_encodings_differ_only_where_listed() {
     assert!(compared > 4000, "only {compared} names in common");
 }
 
+const ZEN_FAMILIES: [(&str, &str); 4] =
+    [("zen1", "17h"), ("zen2", "17h"), ("zen3", "19h"), ("zen4", "19h")];
+
 /// libpfm4 has other names for AMD's events, so these are paired by meaning.
 const ZEN: &[(&str, &str)] = &[
     ("ls_not_halted_cyc", "CYCLES_NOT_IN_HALT"),
@@ -139,11 +142,151 @@ const ZEN: &[(&str, &str)] = &[
 #[ignore = "needs libpfm4-dev"]
 fn zen_encodings_agree() {
     let scratch = encoder();
-    for (table, family) in [("zen1", "17h"), ("zen2", "17h"), ("zen3", "19h"), ("zen4", "19h")] {
+    for (table, family) in ZEN_FAMILIES {
         let catalog = Catalog::of_cpu_type(&format!("amd/{table}")).unwrap();
         let expected =
             theirs(&scratch, &format!("amd64_fam{family}_{table}"), ZEN.iter().map(|pair| pair.1));
         let encoded: Vec<_> = ZEN.iter().map(|pair| Some(ours(&catalog, pair.0))).collect();
         assert_eq!(encoded, expected, "{table}");
     }
+}
+
+/// Prints the `config` of every event and mask of the PMU that its argument names.
+const LISTER: &str = r#"
+    #include <perfmon/pfmlib_perf_event.h>
+    #include <stdio.h>
+    #include <string.h>
+    static void show(const char *pmu, const char *event, const char *mask) {
+        char name[300];
+        struct perf_event_attr attr = {0};
+        pfm_perf_encode_arg_t request = {.attr = &attr, .size = sizeof request};
+        snprintf(name, sizeof name, "%s::%s%s%s", pmu, event, *mask ? ":" : "", mask);
+        if (!pfm_get_os_event_encoding(name, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT, &request))
+            printf("%s %llu\n", event, (unsigned long long)attr.config);
+    }
+    int main(int argc, char **argv) {
+        if (pfm_initialize() != PFM_SUCCESS) return 1;
+        for (int number = 0; number < PFM_PMU_MAX; number++) {
+            pfm_pmu_info_t pmu = {.size = sizeof pmu};
+            if (pfm_get_pmu_info(number, &pmu) || strcmp(pmu.name, argv[1])) continue;
+            for (int index = pmu.first_event; index != -1; index = pfm_get_event_next(index)) {
+                pfm_event_info_t event = {.size = sizeof event};
+                if (pfm_get_event_info(index, PFM_OS_NONE, &event)) return 1;
+                int masks = 0;
+                for (int each = 0; each < event.nattrs; each++) {
+                    pfm_event_attr_info_t mask = {.size = sizeof mask};
+                    if (pfm_get_event_attr_info(index, each, PFM_OS_NONE, &mask)) return 1;
+                    if (mask.type == PFM_ATTR_UMASK) show(pmu.name, event.name, mask.name), masks++;
+                }
+                if (!masks) show(pmu.name, event.name, "");
+            }
+        }
+    }
+"#;
+
+/// The names and values of `config` that [`LISTER`] printed.
+fn listed(output: &str) -> Vec<(&str, u64)> {
+    let pairs = output.lines().map(|line| line.split_once(' ').unwrap());
+    pairs.map(|(name, config)| (name, number(config))).collect()
+}
+
+/// libpfm4's values of `config` that our tables lack. We follow Linux's lists.
+const ZEN_EXCEPTIONS: &[(&str, &[u64])] = &[
+    // Linux lists no event of this code.
+    ("zen1", &[0xd2, 0x159, 0x259, 0x859, 0x1059, 0x4059, 0x15a, 0x25a, 0x85a, 0x105a, 0x405a]),
+    ("zen1", &[0x1ae, 0x2ae, 0x4ae, 0x8ae, 0x10ae, 0x20ae, 0x40ae, 0x80ae]),
+    ("zen2", &[0x1_0000_00c7]),
+    ("zen3", &[0x1aa, 0x2aa]),
+    ("zen4", &[0x1cb, 0x2cb, 0x4cb, 0x1_0000_30a2]),
+    // Linux lists the event, but not this mask.
+    ("zen1", &[0x263, 0x863, 0x1063, 0x225, 0x425, 0x825]),
+    ("zen1 zen2", &[0x441, 0x1041]),
+    ("zen2", &[0x137]),
+    ("zen4", &[0x1_0000_04cf]),
+    // Linux has only the union of these masks.
+    ("zen1", &[0x185, 0x285, 0x485, 0x1aa, 0x2aa]),
+    // Linux has only the parts of this union.
+    ("zen2", &[0xe25]),
+    // The two set other bits for "all", or for all the prefetchers of a level.
+    ("zen1", &[0x3f70, 0x3f71, 0x3f72]),
+    ("zen2", &[0xff78]),
+    ("zen2 zen3", &[0xf03, 0xf0e, 0x74b, 0x1f70, 0x1f71, 0x1f72]),
+    ("zen3", &[0xe070, 0xe071, 0xe072]),
+    // libpfm4 also has these two masks with bit 7 set.
+    ("zen3", &[0x84ab, 0x88ab]),
+];
+
+#[test]
+#[ignore = "needs libpfm4-dev"]
+fn zen_tables_have_all_of_libpfm4s_encodings_but_those_listed() {
+    let scratch = Scratch::default();
+    scratch.cc("list", LISTER, "-lpfm");
+    for (table, family) in ZEN_FAMILIES {
+        let catalog = Catalog::of_cpu_type(&format!("amd/{table}")).unwrap();
+        let script = format!("LIBPFM_ENCODE_INACTIVE=1 ./list amd64_fam{family}_{table}");
+        let output = scratch.sh(&script).stdout;
+        let mut lacking = BTreeSet::from_iter(listed(&output).into_iter().map(|pair| pair.1));
+        assert!(lacking.len() > 100, "{table}");
+        for event in catalog.list() {
+            let masks = event.masks.iter().map(|mask| mask.name.as_deref().unwrap_or_default());
+            for mask in masks.chain(event.masks.is_empty().then_some("")) {
+                lacking.remove(&ours(&catalog, &format!("{}:{mask}", event.name)).0);
+            }
+        }
+        let excepted = ZEN_EXCEPTIONS.iter().filter(|(tables, _)| tables.contains(table));
+        assert_eq!(lacking, excepted.flat_map(|each| each.1).copied().collect(), "{table}");
+    }
+}
+
+const ARM: &str = "arm_ac53:cortex_a53 arm_ac57:cortex_a57 arm_n1:neoverse_n1 arm_n2:neoverse_n2 \
+    arm_v1:neoverse_v1 arm_v2:neoverse_v2";
+
+/// Arm's list for this core lacks the event.
+const ARM_EXCEPTIONS: [(&str, &str); 1] = [("arm_n1", "LDST_SPEC")];
+
+/// Only an arm64 build of libpfm4 has Arm's tables. apt's own state is left alone.
+const BUILD_FOR_ARM64: &str = r#"
+    set -e
+    mkdir -p lists/partial
+    apt="apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::Cache=$PWD
+        -o Dir::State::Lists=$PWD/lists -o Dir::State::status=/dev/null"
+    $apt update
+    $apt download libpfm4-dev
+    dpkg-deb -x libpfm4-dev_*.deb .
+    aarch64-linux-gnu-gcc -static -Iusr/include list.c usr/lib/*/libpfm.a -o list
+"#;
+
+#[test]
+#[ignore = "needs apt, the arm64 cross compiler and the guest"]
+fn arm_encodings_differ_only_where_listed() {
+    let scratch = Scratch::default();
+    scratch.write("list.c", LISTER);
+    scratch.sh(BUILD_FOR_ARM64);
+    let pairs = || ARM.split_whitespace().filter_map(|pair| pair.split_once(':'));
+    let step = |(pmu, _)| format!("LIBPFM_ENCODE_INACTIVE=1 ./list {pmu} > /out/{pmu}\n");
+    scratch.write("script", pairs().map(step).collect::<String>());
+    // The runner keeps its kernel in the user's cache, which a scratch folder would replace.
+    let cache = std::env::var("XDG_CACHE_HOME").unwrap_or_default();
+    let runner = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/pmu-guest/run-in-guest");
+    scratch
+        .sh(&format!("XDG_CACHE_HOME='{cache}' '{runner}' --smp 1 --file list --out out script"));
+
+    let (mut compared, mut lacking) = (0, Vec::new());
+    let outputs: Vec<String> =
+        pairs().map(|(pmu, _)| scratch.sh(&format!("cat out/{pmu}")).stdout).collect();
+    for ((pmu, table), output) in pairs().zip(&outputs) {
+        let catalog = Catalog::of_cpu_type(&format!("arm/{table}")).unwrap();
+        let encoded = |event: Listed| (event.name.to_uppercase(), ours(&catalog, &event.name).0);
+        let configs: BTreeMap<String, u64> = catalog.list().into_iter().map(encoded).collect();
+        for (name, config) in listed(output) {
+            if let Some(&own) = configs.get(name) {
+                assert_eq!(own, config, "{table} {name}");
+                compared += 1;
+            } else if !configs.values().any(|&own| own == config) {
+                lacking.push((pmu, name));
+            }
+        }
+    }
+    assert!(compared > 500, "only {compared} names in common");
+    assert_eq!(lacking, ARM_EXCEPTIONS);
 }

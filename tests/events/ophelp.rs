@@ -13,6 +13,7 @@ fn questions_get_oprofiles_answers() {
         ("-c intel/icelakex --get-cpu", "Intel Architectural Perfmon\n"),
         ("-c arm/neoverse_n1 -d", "CPU_CYCLES:100000:0:1:1\n"),
         ("-c i386/skylake -d", "cpu_clk_unhalted:100000:0:1:1\n"),
+        ("-c intel/icelakex -d", "CPU_CLK_UNHALTED:100000:0:1:1\n"),
         ("-c ppc64/power9 -d", "CYCLES:100000:0:1:1\n"),
         ("RETIRED_UOPS -c x86-64/generic", "193\n"),
         ("-c intel/icelakex CYCLE_ACTIVITY", "163\n"),

@@ -39,6 +39,9 @@ fn every_vendor_row_encodes_to_its_value() {
         for row in rows {
             let name = format!("{}.{}", row["event"], row["mask"]).replace(".-", "");
             let event = sampled(&catalog, &name);
+            for other_case in [name.to_lowercase(), name.to_uppercase()] {
+                assert_eq!(sampled(&catalog, &other_case).encodings, event.encodings, "{name}");
+            }
             let encoding = &event.encodings[0];
             let expected = (
                 number(&row["config"]),

@@ -138,10 +138,34 @@ fn every_table_loads_and_its_listed_names_resolve() {
 }
 
 #[test]
-fn a_recorded_event_is_described_by_its_code_and_mask() {
-    let catalog = of("i386/arch_perfmon");
-    assert_eq!(catalog.describe_code(0x3c, 0).unwrap().name, "CPU_CLK_UNHALTED");
-    assert_eq!(catalog.describe_code(0x3c, 1).unwrap().name, "UNHALTED_REFERENCE_CYCLES");
-    assert_eq!(catalog.describe_name("LLC_MISSES", 0x41).unwrap().code, Some(0x2e));
-    assert_eq!(catalog.describe_code(0x01, 0), None);
+fn a_recorded_event_is_described_by_its_name_and_mask() {
+    let catalog = of("i386/skylake");
+    for spec in ["dtlb_load_misses::stlb_hit", "dtlb_load_misses::walk_active"] {
+        let event = sampled(&catalog, spec);
+        let found = catalog.describe_name(&event.name, event.unit_mask).unwrap();
+        assert_eq!(found.description, event.description);
+        assert_eq!(found.mask_description, event.mask_description);
+    }
+    assert_eq!(catalog.describe_name("NO_SUCH_EVENT", 0), None);
+}
+
+#[test]
+fn a_name_that_two_tables_spell_alike_works_in_another_case() {
+    let cases = [
+        ("intel/bonnell", "BOGUS_BR"),
+        ("intel/westmereex", "LONGEST_LAT_CACHE::MISS"),
+        ("power/power9", "PM_INST_CMPL"),
+    ];
+    for (cpu_type, spec) in cases {
+        let catalog = of(cpu_type);
+        assert_eq!(config(&catalog, &spec.to_lowercase()), config(&catalog, spec), "{spec}");
+    }
+    assert_refused(&of("intel/skylake"), "Cpu_Clk_Unhalted::ref_tsc", &["cpu_clk_unhalted"]);
+}
+
+#[test]
+fn a_mask_in_the_place_of_the_count_gets_a_spelling_that_works() {
+    let catalog = of("intel/skylake");
+    assert_refused(&catalog, "L2_RQSTS:MISS", &["L2_RQSTS::MISS"]);
+    assert_eq!(config(&catalog, "L2_RQSTS::MISS"), 0x3f24);
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use nix::errno::Errno;
 use operf_cli::{notice, warning};
-use operf_events::{Catalog, Event, Fallback, Kind, Purpose};
+use operf_events::{Catalog, Event, Kind, Purpose};
 use operf_sys::{Attributes, Need, PerfEvent, Privileges, Scope};
 
 use crate::flags::Flags;
@@ -88,12 +88,7 @@ fn summary(catalog: &Catalog, target: &Target) -> Result<Vec<Planned>> {
 
 fn named(catalog: &Catalog, flags: &Flags) -> Result<Vec<Planned>> {
     let selection = catalog.select(&flags.events, Purpose::Counting)?;
-    for fallback in &selection.fallbacks {
-        match fallback {
-            Fallback::Default => notice(format_args!("ocount: {fallback}")),
-            Fallback::Named(_) => warning(fallback),
-        }
-    }
+    operf_live::before_start("ocount", &selection.fallbacks, None);
     let planned = |mut event: Event| {
         if event.kind == Kind::Clock && !(event.kernel && event.user) {
             warning(format_args!(
@@ -101,6 +96,11 @@ fn named(catalog: &Catalog, flags: &Flags) -> Result<Vec<Planned>> {
                 event.name
             ));
             (event.kernel, event.user) = (true, true);
+        } else if event.happens_in_kernel && !event.kernel {
+            warning(format_args!(
+                "{} happens in kernel mode, so its count in user mode is 0",
+                event.name
+            ));
         }
         Planned { event, source: Source::Counter }
     };

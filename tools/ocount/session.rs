@@ -19,7 +19,7 @@ use crate::report::Report;
 use crate::target::Target;
 
 /// How often we look whether a target has ended that we cannot wait for.
-const WATCH_PERIOD: Duration = Duration::from_millis(100);
+const WATCH_PERIOD: Duration = Duration::from_millis(10);
 
 /// How long a command may take to clean up once it is asked to end.
 const GRACE: Duration = Duration::from_secs(3);
@@ -161,6 +161,7 @@ impl<'a> Session<'a> {
 
     fn wait(&mut self, command: Option<&Process>, deadline: Option<Instant>) -> Result<Wake> {
         loop {
+            let awaited = command.or_else(|| self.target.running_process());
             if let Some(request) = self.signals.take() {
                 return Ok(Wake::Stop(request));
             } else if command.map_or_else(|| self.target.has_ended(), Process::has_ended) {
@@ -170,7 +171,7 @@ impl<'a> Session<'a> {
             if left == Some(Duration::ZERO) {
                 return Ok(Wake::TimeIsUp);
             }
-            let notifier = command.and_then(Process::end_notifier);
+            let notifier = awaited.and_then(Process::end_notifier);
             // A command's elapsed time is only as exact as our notice of its end.
             let period = if command.is_some() { Duration::from_millis(1) } else { WATCH_PERIOD };
             let watch = (notifier.is_none() && !self.target.is_on_cpus()).then_some(period);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use nix::unistd::{AccessFlags, access};
 use operf_sys::cgroup::Cgroup;
-use operf_sys::{CommandLine, Process, cpus};
+use operf_sys::{CommandLine, Process, cpus, status_field};
 
 use crate::flags::Flags;
 
@@ -84,14 +84,25 @@ impl Target {
         matches!(self, Self::Cpus(_) | Self::System(_) | Self::Cgroup(..))
     }
 
+    /// One of the named processes that has not ended.
+    pub fn running_process(&self) -> Option<&Process> {
+        let Self::Processes(processes) = self else { return None };
+        processes.iter().find(|process| !process.has_ended())
+    }
+
     /// Whether all the processes or threads that were named have gone.
     pub fn has_ended(&self) -> bool {
         match self {
             Self::Processes(processes) => processes.iter().all(Process::has_ended),
-            Self::Threads(threads) => threads.iter().all(|&tid| Process::find(tid).is_none()),
+            Self::Threads(threads) => threads.iter().all(|&tid| thread_has_ended(tid)),
             _ => false,
         }
     }
+}
+
+/// A first thread that has exited stays in `/proc` until the rest of its process does.
+fn thread_has_ended(tid: u32) -> bool {
+    status_field(tid, "State").map_or(true, |state| state.starts_with(['Z', 'X']))
 }
 
 fn ids(lists: &[String]) -> Result<BTreeSet<u32>> {
