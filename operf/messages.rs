@@ -81,6 +81,9 @@ pub fn log_entry(run: &Run) -> String {
 pub fn summary(run: &Run, summary: &Summary, stacks: Option<Stacks>) {
     operf_input::warn_about_runs(std::slice::from_ref(run), false);
     let outcome = &run.outcome;
+    if outcome.lost_many() && stacks.is_some() {
+        notice("hint: a smaller --stack-size makes room for more samples");
+    }
     if outcome.lost_many() && summary.had_small_rings {
         notice("hint: the limit on locked memory kept the buffers small; raise `ulimit -l`");
     }
@@ -105,7 +108,8 @@ fn advice_on_cut_stacks(summary: &Summary, stacks: Stacks) -> &'static str {
         if cut.in_jit_code * 2 > cut.no_rule {
             "the others stop in JIT code that keeps no frame pointers; run java with -XX:+PreserveFramePointer"
         } else {
-            "the others stop in code without unwind tables; build it with -fasynchronous-unwind-tables, or install its debug file"
+            "the others stop in files that we could not read, which opreport names, or in code without unwind tables; \
+             build that with -fasynchronous-unwind-tables, or install its debug file"
         }
     } else if stacks.unwind == Unwind::FramePointers {
         "the others pass through code without frame pointers, or are deeper than kernel.perf_event_max_stack; use --unwind=auto"

@@ -159,3 +159,10 @@ fn a_session_of_each_format_version_still_opens() {
     assert_eq!(report.stdout, fs::read_to_string(format!("{stored}.folded")).unwrap());
     assert_eq!(report.stderr, "");
 }
+
+#[test]
+fn a_command_that_removes_the_session_folder_still_gets_its_profile() {
+    let scratch = scratch_with_shares!();
+    scratch.sh("operf sh -c './shares; rm -r oprofile_data'");
+    assert_known_shares(&scratch, "");
+}

@@ -33,6 +33,8 @@ struct Jvm {
     interval: Duration,
     due: Instant,
     jcmd: Option<Child>,
+    /// One that would not be attached to prints its threads instead, so it is not asked again.
+    has_refused: bool,
 }
 
 pub struct Jvms {
@@ -50,12 +52,17 @@ fn contains(bytes: &[u8], text: &str) -> bool {
 /// Whether a process is a JVM that can be asked.
 fn can_be_asked(pid: u32) -> bool {
     let read = |name| fs::read(format!("/proc/{pid}/{name}")).unwrap_or_default();
-    contains(&read("maps"), "/libjvm.so") && !contains(&read("cmdline"), "+DisableAttachMechanism")
+    contains(&read("maps"), "/libjvm.so")
+        && !["cmdline", "environ"]
+            .into_iter()
+            .any(|name| contains(&read(name), "+DisableAttachMechanism"))
 }
 
 impl Jvm {
     fn is_busy(&mut self) -> bool {
-        self.jcmd.take_if(|jcmd| !matches!(jcmd.try_wait(), Ok(None)));
+        if let Some(Ok(Some(status))) = self.jcmd.as_mut().map(Child::try_wait) {
+            (self.jcmd, self.has_refused) = (None, !status.success());
+        }
         self.jcmd.is_some()
     }
 
@@ -65,6 +72,7 @@ impl Jvm {
         let caught = status_line(pid, "SigCgt")
             .and_then(|mask| u128::from_str_radix(mask.first()?, 16).ok());
         if caught.is_some_and(|mask| mask >> (Signal::SIGQUIT as u32 - 1) & 1 == 1)
+            && !self.has_refused
             && can_be_asked(pid)
         {
             let mut jcmd = Command::new("jcmd");
@@ -110,7 +118,10 @@ impl Jvms {
                 && let Some(process) = Process::find(pid).filter(|_| can_be_asked(pid))
             {
                 let due = Instant::now() + FIRST_INTERVAL;
-                self.jvms.insert(pid, Jvm { process, interval: FIRST_INTERVAL, due, jcmd: None });
+                self.jvms.insert(
+                    pid,
+                    Jvm { process, interval: FIRST_INTERVAL, due, jcmd: None, has_refused: false },
+                );
             }
         }
         self.jvms.retain(|_, jvm| !jvm.process.has_ended());

@@ -14,6 +14,7 @@ use crate::CaptureError;
 const NOTICE_RING: usize = 256 << 10;
 /// The largest notice is a mapping with a path of `PATH_MAX` bytes.
 const LARGEST_NOTICE: usize = 4096 + 128;
+const LARGEST_SAMPLE: usize = 64 << 10;
 const SMALLEST_RING: usize = 16 << 10;
 /// Larger rings take long to map, and are the recorder's largest use of memory.
 const LARGEST_RING: usize = 8 << 20;
@@ -95,7 +96,10 @@ impl Rings {
     /// Reads all that is in the rings, and says whether there were notices among it.
     pub fn drain(&mut self, feed: &mut Feed, recorder: &mut Recorder) -> bool {
         let unread = |ring: &Ring| (ring.unread().end - ring.unread().start) as usize;
-        let fullest = notice_ring_size(self.size) - LARGEST_NOTICE;
+        let fullest = |holds_notices| match holds_notices {
+            true => notice_ring_size(self.size) - LARGEST_NOTICE,
+            false => self.size - LARGEST_SAMPLE.min(self.size / 4),
+        };
         let notices = self.cpus.iter().map(|rings| (rings.cpu, true, &rings.notices));
         let rings = notices.chain(self.cpus.iter().map(|rings| (rings.cpu, false, &rings.samples)));
         // The two looks that `order` asks for.
@@ -105,7 +109,7 @@ impl Rings {
             .map(|((cpu, holds_notices, ring), &due)| {
                 (
                     Window::new(ring.bytes(), due),
-                    RingRole { cpu, holds_notices, is_full: due > fullest },
+                    RingRole { cpu, holds_notices, is_full: due > fullest(holds_notices) },
                 )
             })
             .unzip();

@@ -105,6 +105,8 @@ pub enum Marker {
     Blocked,
     /// Innermost: the thread could have run, but had no CPU.
     WaitingForCpu,
+    /// Alone: time of a thread that no sample accounts for.
+    Unsampled,
 }
 
 impl Marker {
@@ -115,6 +117,7 @@ impl Marker {
             Self::Pruned => "[pruned]",
             Self::Blocked => "[blocked]",
             Self::WaitingForCpu => "[waiting for cpu]",
+            Self::Unsampled => "[unsampled]",
         }
     }
 }

@@ -69,8 +69,12 @@ impl Feed {
                 self.notice(record, role, recorder);
             }
             // The kernel reports a loss only once there is room again, but it began here.
-            if is_last && role.holds_notices && role.is_full {
-                recorder.distrust_processes();
+            match role {
+                RingRole { is_full: true, holds_notices: true, .. } if is_last => {
+                    recorder.distrust_processes()
+                }
+                RingRole { is_full: true, cpu, .. } if is_last => recorder.lose_sight_of(cpu),
+                _ => {}
             }
         });
     }

@@ -9,7 +9,9 @@ use crate::batch::Place;
 use crate::jit::JitCode;
 use crate::sources::{ImageFile, SourceId, Sources};
 use crate::tables::Tables;
-use crate::unwind::{Architecture, Code, CodeAround, OnTop, Step, StepId, Steps, step_from_code};
+use crate::unwind::{
+    Architecture, Code, CodeAround, OnTop, Step, StepId, Steps, step_from_code, step_in_jit_code,
+};
 
 /// How much code is read before an instruction that has no unwind rule, and how much after.
 const CODE_BEFORE: u64 = 4096;
@@ -111,6 +113,7 @@ impl<'a> Locator<'a> {
                     )
                 });
                 site.hits += u64::from(is_sampled);
+                site.recent_hits += u64::from(is_sampled);
                 self.met_jit_code = true;
                 Some((site.location, &mut site.step))
             }
@@ -177,33 +180,29 @@ impl Unwinding<'_, '_> {
     }
 
     fn jit_step(&mut self, region: &Region, address: u64, is_next: bool) -> Step {
-        if !is_next {
-            return Step::FramePointer;
-        }
         let Locator { jit, host, tid, .. } = self.locator;
+        let next = address + u64::from(!is_next);
         let function_start =
             jit.as_ref().and_then(|jit| jit.owner_of(address)).map(|function| function.start);
-        let lowest = address.saturating_sub(CODE_BEFORE).max(region.addresses.start);
-        let start = function_start.unwrap_or(0).max(lowest);
-        let mut code = vec![
-            0;
-            (address.saturating_add(CODE_AFTER).min(region.addresses.end) - start)
-                as usize
-        ];
+        let earliest = function_start.unwrap_or(0).max(region.addresses.start);
+        let start = earliest.max(next.saturating_sub(CODE_BEFORE));
+        let mut code =
+            vec![0; (next.saturating_add(CODE_AFTER).min(region.addresses.end) - start) as usize];
         if !host.read_memory(*tid, start, &mut code) {
-            return Step::Undecided { if_code_on_top: OnTop::Doubtful, else_frame_pointer: true };
+            let doubtful =
+                Step::Undecided { if_code_on_top: OnTop::Doubtful, else_frame_pointer: true };
+            return if is_next { doubtful } else { Step::FramePointer };
         }
-        let (before, after) = code.split_at((address - start) as usize);
-        let starts_function = function_start == Some(start);
+        let (before, after) = code.split_at((next - start) as usize);
         let code = CodeAround {
             before,
             after,
-            starts_function,
+            starts_function: start == earliest,
             is_trusted: true,
-            is_innermost: true,
+            is_innermost: is_next,
             is_stub: false,
         };
-        step_from_code(self.architecture, &code)
+        step_in_jit_code(self.architecture, &code)
     }
 }
 

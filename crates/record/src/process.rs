@@ -79,6 +79,8 @@ pub struct Process {
     pub jit: Option<Box<JitCode>>,
     /// Until a new program starts, the registers in its samples are still those of the old one.
     pub is_inside_exec: bool,
+    /// When it called exec; 0 if we did not see that.
+    pub exec_time: u64,
     /// Whether we have looked for mappings that we missed, since the last batch.
     pub was_rescanned: bool,
     /// The image that stands for the program while there is none, and the name that it was made from.

@@ -84,7 +84,8 @@ fn foreign_root(tid: u32) -> Option<File> {
 pub fn open(mapped: &MappedFile<'_>) -> Result<OpenedFile, String> {
     // A jitdump is written all the time, and is none the worse for it.
     let is_log = mapped.path.as_bytes().ends_with(b".dump");
-    let mut reason = "it had been deleted, or was in a mount namespace that had gone".to_owned();
+    let mut reason =
+        "it had been deleted, or its process ended before we could look in its root".to_owned();
     for candidate in candidates(mapped) {
         let is_by_path = candidate.ends_with(mapped.path.as_path().file_name().unwrap_or_default());
         match open_regular(&candidate).and_then(|file| Ok((file.metadata()?, file))) {

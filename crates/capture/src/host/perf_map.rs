@@ -1,5 +1,7 @@
 //! Finds `/tmp/perf-PID.map` as the process sees it, and decides whether to believe it.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
@@ -19,7 +21,9 @@ const CLOCK_SLACK_NS: i128 = 20_000_000;
 pub struct Home {
     folder: File,
     name: String,
-    owners: Vec<u32>,
+    pid: u32,
+    /// The users that the process has been, since a server may start as root.
+    owners: RefCell<BTreeSet<u32>>,
     /// When the process started, on the boot clock.
     started: i128,
 }
@@ -33,6 +37,10 @@ fn start_time(pid: u32) -> Option<i128> {
     Some(ticks * 1_000_000_000 / i128::from(sysconf(SysconfVar::CLK_TCK).ok()??))
 }
 
+fn users_of(pid: u32) -> Option<BTreeSet<u32>> {
+    Some(status_line(pid, "Uid")?.iter().filter_map(|id| id.parse().ok()).collect())
+}
+
 impl Home {
     pub fn of(pid: u32, parent: Option<u32>) -> Option<Self> {
         // A process that has gone already most likely lived where its parent does, or where we do.
@@ -43,22 +51,23 @@ impl Home {
                 .read(true)
                 .custom_flags(O_PATH | O_DIRECTORY)
                 .open(format!("/proc/{relative}/root/tmp"));
-            Some((
-                folder.ok()?,
-                status_line(relative, "Uid")?.iter().filter_map(|id| id.parse().ok()).collect(),
-            ))
+            Some((folder.ok()?, RefCell::new(users_of(relative)?)))
         })?;
         let own_pid = status_line(pid, "NSpid")
             .and_then(|mut ids| ids.pop())
             .unwrap_or_else(|| pid.to_string());
         let started =
             start_time(pid).unwrap_or_else(|| nanoseconds(ClockId::CLOCK_BOOTTIME) - 1_000_000_000);
-        Some(Self { folder, name: format!("perf-{own_pid}.map"), owners, started })
+        Some(Self { folder, name: format!("perf-{own_pid}.map"), pid, owners, started })
     }
 }
 
 impl PerfMapHome for Home {
     fn open(&self) -> Result<Option<(File, u64)>, String> {
+        let mut owners = self.owners.borrow_mut();
+        if owners.contains(&0) {
+            owners.extend(users_of(self.pid).unwrap_or_default());
+        }
         let distrust =
             |why: &dyn std::fmt::Display| format!("/tmp/{} was ignored: {why}", self.name);
         let path = format!("/proc/self/fd/{}/{}", self.folder.as_raw_fd(), self.name);
@@ -71,7 +80,7 @@ impl PerfMapHome for Home {
         let written_on = |clock| file_time_on(clock, found.mtime(), found.mtime_nsec());
         if !found.is_file() || found.nlink() > 1 {
             Err(distrust(&"it is a link or not a regular file"))
-        } else if !self.owners.contains(&found.uid()) {
+        } else if !owners.contains(&found.uid()) {
             Err(distrust(&format_args!(
                 "it belongs to user {}, and the process does not",
                 found.uid()

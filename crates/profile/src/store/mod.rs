@@ -82,7 +82,7 @@ fn write_advice(cause: &io::Error) -> String {
         }
         (_, Some(nix::libc::ELOOP | nix::libc::ENOTDIR)) => {
             "it is a symbolic link or the wrong kind of file\n\
-             hint: remove it, or choose another --session-dir"
+             hint: move it away, or choose another --session-dir"
                 .into()
         }
         _ => {

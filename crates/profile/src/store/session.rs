@@ -12,7 +12,8 @@ use crate::Run;
 /// Where sessions go unless the user names a folder.
 pub const DEFAULT_SESSION_DIR: &str = "oprofile_data";
 
-const CURRENT: &str = "current";
+pub(super) const SAMPLES: &str = "samples";
+pub(super) const CURRENT: &str = "current";
 const PREVIOUS: &str = "previous";
 const LOG: &str = "operf.log";
 /// The new run's file, until its command has started.
@@ -43,7 +44,7 @@ impl SessionDir {
     pub fn lock(named: Option<&Path>, placement: Placement) -> Result<Self, StoreError> {
         let root =
             named.map_or_else(|| Folder::make(Path::new(DEFAULT_SESSION_DIR)), Folder::open)?;
-        let samples = root.subfolder("samples", 0o777)?;
+        let samples = root.subfolder(SAMPLES, 0o777)?;
         // The kernel drops this lock when we die. A file system without locks still gets its profile.
         if let Err(TryLockError::WouldBlock) = samples.handle().try_lock() {
             return Err(StoreError::Busy(root.shown().into()));

@@ -1,12 +1,13 @@
 //! Writes a run's file: update by update while it is recorded, or a whole profile at once.
 
 use std::fs::File;
-use std::io::{self, Write};
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::io::{self, Seek, Write};
+use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
 use super::encode::Encoder;
 use super::folder::Folder;
+use super::session::{CURRENT, SAMPLES};
 use super::{StoreError, TIMINGS_FILE, chunk, read};
 use crate::{Profile, Run, Update};
 
@@ -78,7 +79,25 @@ impl RunWriter {
     pub fn finish(mut self, update: &Update) -> Result<(), StoreError> {
         self.encoder.add_update(update);
         self.encoder.add_end();
-        self.flush()
+        self.flush()?;
+        if self.file.metadata().is_ok_and(|file| file.nlink() == 0) {
+            self.restore()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Writes the file anew after its folder was removed, as by a build that cleans up.
+    fn restore(mut self) -> Result<(), StoreError> {
+        let root = self.folder.shown().ancestors().nth(2).unwrap_or(Path::new("."));
+        let current = Folder::make(root)?.subfolder(SAMPLES, 0o777)?.subfolder(CURRENT, 0o700)?;
+        let copy =
+            |mut new: File| self.file.rewind().and_then(|()| io::copy(&mut self.file, &mut new));
+        current
+            .create(&self.name)
+            .and_then(copy)
+            .map(drop)
+            .map_err(|cause| current.failure(&self.name, cause))
     }
 
     fn flush(&mut self) -> Result<(), StoreError> {

@@ -32,6 +32,9 @@ pub struct Site {
     pub step: Option<StepId>,
     /// How many samples fell on it.
     pub hits: u64,
+    /// How many of those came since the reading of that number.
+    pub recent_hits: u64,
+    reading: u64,
     source: SourceId,
     offset: u64,
     owner: Option<Arc<JitFunction>>,
@@ -48,6 +51,8 @@ pub struct JitCode {
     log: VecDeque<(u64, SampleKey, Tally)>,
     /// Samples on addresses that a map gave to several functions at once.
     contested: u64,
+    /// How often the file has been read.
+    readings: u64,
 }
 
 impl JitCode {
@@ -60,6 +65,7 @@ impl JitCode {
             sites: BTreeMap::new(),
             log: VecDeque::new(),
             contested: 0,
+            readings: 0,
         }
     }
 
@@ -81,12 +87,25 @@ impl JitCode {
     ) -> &mut Site {
         let owner =
             if self.sites.contains_key(&address) { None } else { self.owner_of(address).cloned() };
-        self.sites.entry(address).or_insert_with(|| {
+        let site = self.sites.entry(address).or_insert_with(|| {
             let (source, offset) = origin(tables);
             let location =
                 tables.add_location(Place::Jit { source, offset, function: owner.clone() });
-            Site { location, step: None, hits: 0, source, offset, owner }
-        })
+            Site {
+                location,
+                step: None,
+                hits: 0,
+                recent_hits: 0,
+                reading: 0,
+                source,
+                offset,
+                owner,
+            }
+        });
+        if std::mem::replace(&mut site.reading, self.readings) != self.readings {
+            site.recent_hits = 0;
+        }
+        site
     }
 
     /// Brings the owners up to the time of a sample.
@@ -109,6 +128,7 @@ impl JitCode {
 
     /// Takes in what the runtime has written since the last call.
     pub fn read_news(&mut self, tables: &mut Tables) {
+        self.readings += 1;
         self.pending.extend(self.supply.read());
         let Some(newest) = self.pending.back().map(|load| load.time) else { return };
         let mut replaced = FxHashMap::default();
@@ -172,13 +192,21 @@ impl JitCode {
             claims.sort_unstable_by_key(|&(address, _)| address);
             for (address, (function, is_contested)) in claims {
                 let Some(site) = self.sites.get_mut(&address) else { continue };
+                // Unless the site had no owner, the rivals all came after the reading before this one.
+                let doubtful = if site.owner.is_none() {
+                    site.hits
+                } else if site.reading == self.readings {
+                    site.recent_hits
+                } else {
+                    0
+                };
+                self.contested += if is_contested { doubtful } else { 0 };
                 match &site.owner {
                     Some(owner) if *owner == function => {}
                     Some(_) => replaced.extend(
                         self.sites.remove(&address).map(|site| (site.location, (address, site))),
                     ),
                     None => {
-                        self.contested += if is_contested { site.hits } else { 0 };
                         tables.batch.late_names.push((
                             site.location,
                             site.source,

@@ -9,6 +9,9 @@ use operf_symbols::{JitDumpReader, PerfMapReader};
 use crate::PerfMapHome;
 use crate::batch::JitFunction;
 
+/// A file's time is rounded down to a tick of the kernel.
+const FILE_TIME_SLACK_NS: u64 = 10_000_000;
+
 /// A function, and when it took its addresses.
 #[derive(Debug)]
 pub struct Load {
@@ -23,6 +26,8 @@ pub struct Supply {
     map: Option<(u64, PerfMapReader)>,
     dump: Option<JitDumpReader>,
     latest: u64,
+    /// When the process called exec. A map that is older is that of the program before.
+    exec_time: u64,
     /// Whether the runtime will write no more.
     pub is_last_read: bool,
     /// Why names may be missing.
@@ -30,8 +35,8 @@ pub struct Supply {
 }
 
 impl Supply {
-    pub fn new(home: Option<Box<dyn PerfMapHome>>) -> Self {
-        Self { home, ..Self::default() }
+    pub fn new(home: Option<Box<dyn PerfMapHome>>, exec_time: u64) -> Self {
+        Self { home, exec_time, ..Self::default() }
     }
 
     pub fn use_dump(&mut self, file: File) {
@@ -87,6 +92,9 @@ impl Supply {
         else {
             return Ok(Vec::new());
         };
+        if time.saturating_add(FILE_TIME_SLACK_NS) < self.exec_time {
+            return Ok(Vec::new());
+        }
         let inode = file.metadata().map_err(|cause| unreadable(&cause))?.ino();
         self.map.take_if(|(known, _)| *known != inode);
         let (_, reader) = self.map.get_or_insert_with(|| (inode, PerfMapReader::new(file)));

@@ -26,7 +26,7 @@ fn remedy(program: &[u8]) -> &'static str {
     } else if is("deno") {
         "run deno with --v8-flags=--perf-basic-prof"
     } else if is("java") {
-        "run java with -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit, or operf with --ask-jvms"
+        "run java with -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit, or, if it is not the target itself, operf with --ask-jvms"
     } else if is("dotnet") {
         "set DOTNET_PerfMapEnabled=1"
     } else if is("beam") {

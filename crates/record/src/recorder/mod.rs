@@ -4,9 +4,9 @@ mod notices;
 mod samples;
 mod wall_clock;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
-use operf_profile::{Event, EventId, LocationId, Losses, Outcome, Table, Tally, Unit};
+use operf_profile::{Event, EventId, LocationId, Losses, Name, Outcome, Table, Tally, Unit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::jit::JitDoubts;
@@ -77,6 +77,8 @@ pub struct Recorder {
     /// The processes that make code.
     jit_pids: FxHashSet<u32>,
     jit_doubts: JitDoubts,
+    /// The programs whose exec ended our events.
+    hidden_programs: BTreeSet<Name>,
     wall_clock: Option<wall_clock::WallClock>,
     locations: Locations,
     tables: Tables,
@@ -102,6 +104,7 @@ impl Recorder {
             exits: VecDeque::new(),
             jit_pids: FxHashSet::default(),
             jit_doubts: JitDoubts::default(),
+            hidden_programs: BTreeSet::new(),
             wall_clock: None,
             locations: Locations::default(),
             flat_counts: FxHashMap::default(),
@@ -225,6 +228,10 @@ impl Recorder {
     pub fn finish(mut self) -> Batch {
         self.distrust_processes();
         self.outcome.warnings.extend(self.jit_doubts.warnings(self.outcome.samples));
+        self.outcome.warnings.extend(self.hidden_programs.iter().map(|program| {
+            format!("{program} and its children are missing, as it is set-user-ID or unreadable; profile it as root with --cgroup or --system-wide")
+        }));
+        self.outcome.warnings.extend(self.wall_clock.as_ref().and_then(|clock| clock.warning()));
         let Losses { notices, unmapped, .. } = self.outcome.losses;
         if notices > 0 {
             self.outcome.warnings.push(format!(

@@ -55,7 +55,7 @@ impl Recorder {
                 self.begin_timeline(pid, tid, time, None);
                 let parent = self.processes.get(&pid).and_then(|process| process.parent);
                 let mut process = Process::new(pid, parent, Comm::new(name));
-                process.is_inside_exec = true;
+                (process.is_inside_exec, process.exec_time) = (true, time);
                 process.add_thread(tid, process.name);
                 self.insert_process(process);
             }
@@ -158,12 +158,14 @@ impl Recorder {
         let mut child = Process::new(pid, Some(parent_pid), name);
         child.add_thread(tid, name);
         (child.space, child.application) = (parent.space.clone(), parent.application);
-        if let Some(jit) = self.processes.get(&parent_pid).and_then(|parent| parent.jit.as_deref())
+        if let Some(jit) =
+            self.processes.get_mut(&parent_pid).and_then(|parent| parent.jit.as_mut())
         {
-            child.jit = Some(Box::new(JitCode::new(
-                Supply::new(self.host.perf_map_home(pid, Some(parent_pid))),
-                Some(jit),
-            )));
+            // The parent may not have been sampled since it made the code that the child inherits.
+            jit.read_news(&mut self.tables);
+            jit.advance_to(self.latest_time, &mut self.tables);
+            let supply = Supply::new(self.host.perf_map_home(pid, Some(parent_pid)), 0);
+            child.jit = Some(Box::new(JitCode::new(supply, Some(jit))));
         }
         self.insert_process(child);
     }
@@ -179,6 +181,13 @@ impl Recorder {
     pub(super) fn remove_process(&mut self, pid: u32) {
         self.close_jit(pid);
         if let Some(mut process) = self.processes.remove(&pid) {
+            // The kernel takes a task's events away at such an exec, and reports that as its exit.
+            if process.is_inside_exec
+                && process.application == Application::Pending
+                && process.live_threads == 0
+            {
+                self.hidden_programs.insert(process.name.to_name());
+            }
             count_early_samples(&mut process, &mut self.locations, &mut self.tables);
         }
     }
@@ -245,7 +254,10 @@ impl Recorder {
             return;
         }
         let jit = process.jit.get_or_insert_with(|| {
-            let mut jit = JitCode::new(Supply::new(host.perf_map_home(pid, file.parent)), None);
+            let mut jit = JitCode::new(
+                Supply::new(host.perf_map_home(pid, file.parent), process.exec_time),
+                None,
+            );
             jit.read_news(tables);
             Box::new(jit)
         });

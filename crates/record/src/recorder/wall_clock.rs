@@ -31,11 +31,22 @@ struct Timeline {
 pub struct WallClock {
     event: EventId,
     threads: FxHashMap<u32, Timeline>,
+    /// The running time that got a stack, and that which did not.
+    sampled_ns: u64,
+    unsampled_ns: u64,
 }
 
 impl WallClock {
     pub fn new(event: EventId) -> Self {
-        Self { event, threads: FxHashMap::default() }
+        Self { event, threads: FxHashMap::default(), sampled_ns: 0, unsampled_ns: 0 }
+    }
+
+    /// What to say if over a tenth of the running time, and more than a moment, has no stack.
+    pub fn warning(&self) -> Option<String> {
+        let share = self.unsampled_ns as f64 / (self.sampled_ns as f64 + self.unsampled_ns as f64);
+        (share > 0.1 && self.unsampled_ns > 20_000_000).then(|| {
+            format!("{:.0}% of the running time is [unsampled], because many tasks ran for less than a period; use a higher --frequency", share * 100.0)
+        })
     }
 }
 
@@ -69,8 +80,8 @@ impl Recorder {
     pub fn add_switch(&mut self, switch: &Switch, cpu: u32, time: u64) {
         let Some(mut timeline) = self.timeline(switch.pid, switch.tid, time) else { return };
         if switch.absence.is_none() && timeline.absence.is_none() {
-            // We never heard of it leaving, so all that we know is that it was away.
-            timeline.absence = Some(Marker::Blocked);
+            // We never heard of it leaving, so we cannot tell when it did.
+            timeline.absence = Some(Marker::Unsampled);
         }
         self.advance(switch.tid, &mut timeline, time);
         if switch.absence.is_none() {
@@ -87,9 +98,9 @@ impl Recorder {
         (timeline.cpu, timeline.absence) = (sample.cpu, None);
         if sample.period == 0 {
             timeline.stopped_at = Some(stack);
-            timeline.seen_at.get_or_insert(stack);
         } else {
             let weight = std::mem::take(&mut timeline.unsampled_ns);
+            self.note_running(weight, 0);
             self.count(event, sample, stack, Tally { count: 1, weight }, has_jit_frames);
             (timeline.seen_at, timeline.stopped_at) = (Some(stack), None);
         }
@@ -117,9 +128,11 @@ impl Recorder {
         };
         self.advance(tid, &mut timeline, time);
         if timeline.unsampled_ns > 0 {
+            // A thread that ran for less than a period may never have been seen running.
             let stack = timeline.seen_at.unwrap_or_else(|| {
-                let unknown = self.locations.marker(None, &mut self.tables);
-                self.tables.frame(None, unknown)
+                self.note_running(0, timeline.unsampled_ns);
+                let unsampled = self.locations.marker(Some(Marker::Unsampled), &mut self.tables);
+                self.tables.frame(None, unsampled)
             });
             self.count_time(tid, &timeline, stack, timeline.unsampled_ns);
         }
@@ -132,6 +145,26 @@ impl Recorder {
                 self.advance(tid, &mut timeline, now);
                 self.keep(tid, timeline);
             }
+        }
+    }
+
+    /// Takes the threads of a CPU whose ring has overflowed to do we know not what, until we hear of them.
+    pub fn lose_sight_of(&mut self, cpu: u32) {
+        for (tid, mut timeline) in
+            self.timelines().into_iter().filter(|(_, timeline)| timeline.cpu == cpu)
+        {
+            self.advance(tid, &mut timeline, self.latest_time);
+            self.keep(
+                tid,
+                Timeline { absence: Some(Marker::Unsampled), stopped_at: None, ..timeline },
+            );
+        }
+    }
+
+    fn note_running(&mut self, sampled_ns: u64, unsampled_ns: u64) {
+        if let Some(clock) = &mut self.wall_clock {
+            clock.sampled_ns = clock.sampled_ns.saturating_add(sampled_ns);
+            clock.unsampled_ns = clock.unsampled_ns.saturating_add(unsampled_ns);
         }
     }
 

@@ -31,6 +31,59 @@ pub fn step_from_code(architecture: Architecture, code: &CodeAround<'_>) -> Step
     }
 }
 
+/// As [`step_from_code`], but JIT code that shows that it keeps no frame pointer is not trusted to.
+///
+/// A missing set-up alone does not show that: V8 has another function build some of its frames.
+pub fn step_in_jit_code(architecture: Architecture, code: &CodeAround<'_>) -> Step {
+    let step = step_from_code(architecture, code);
+    let (setup, own_frame) = if architecture == Architecture::Arm64 {
+        let words = code.before.as_rchunks().1;
+        let last =
+            |is: fn(u32) -> bool| words.iter().rposition(|&bytes| is(u32::from_le_bytes(bytes)));
+        (last(is_arm64_setup), last(saves_arm64_pair))
+    } else {
+        // HotSpot's prologues save %rbp like any register: `push; sub`, or `mov %rbp, N(%rsp)`.
+        let saves: &[&[u8]] = &[
+            &[0x55, 0x48, 0x83, 0xec],
+            &[0x55, 0x48, 0x81, 0xec],
+            &[0x48, 0x89, 0x6c, 0x24],
+            &[0x48, 0x89, 0xac, 0x24],
+        ];
+        let moves_stack = matches!(
+            code.before,
+            [0x50..=0x57, ..] | [0x41, 0x50..=0x57, ..] | [0x48, 0x81 | 0x83, 0xec, ..]
+        );
+        let at_start = (code.starts_function && moves_stack).then_some(0);
+        (
+            find_last(code.before, x86_setups(architecture)),
+            find_last(code.before, saves).or(at_start),
+        )
+    };
+    match step {
+        _ if own_frame.is_none() || setup >= own_frame => step,
+        Step::FramePointer | Step::Undecided { .. } => Step::Unknown,
+        _ => step,
+    }
+}
+
+/// `mov %sp, %bp`, in both encodings.
+fn x86_setups(architecture: Architecture) -> &'static [&'static [u8]] {
+    match architecture {
+        Architecture::X86 => &[&[0x55, 0x89, 0xe5], &[0x55, 0x8b, 0xec]],
+        _ => &[&[0x48, 0x89, 0xe5], &[0x48, 0x8b, 0xec]],
+    }
+}
+
+/// `add x29, sp, #N`
+fn is_arm64_setup(word: u32) -> bool {
+    word & 0xffc0_03ff == 0x9100_03fd
+}
+
+/// `stp x29, x30, [sp...]`
+fn saves_arm64_pair(word: u32) -> bool {
+    word & 0xfe40_7fff == 0xa800_7bfd
+}
+
 impl CodeAround<'_> {
     /// The step when all we know is whether a frame is set up somewhere in `before`.
     fn in_body(&self, has_setup: bool) -> Step {
@@ -72,15 +125,11 @@ fn x86(architecture: Architecture, code: &CodeAround<'_>) -> Step {
     const RET: u8 = 0xc3;
     /// How far from its `push` or `ret` a prologue or epilogue can reach.
     const NEAR: usize = 24;
-    // `mov %sp, %bp` in both encodings, and `sub $N, %sp`.
-    let (setups, reservations): (&[&[u8]], &[&[u8]]) = match architecture {
-        Architecture::X86 => {
-            (&[&[PUSH_BP, 0x89, 0xe5], &[PUSH_BP, 0x8b, 0xec]], &[&[0x83, 0xec], &[0x81, 0xec]])
-        }
-        _ => (
-            &[&[0x48, 0x89, 0xe5], &[0x48, 0x8b, 0xec]],
-            &[&[0x48, 0x83, 0xec], &[0x48, 0x81, 0xec]],
-        ),
+    let setups = x86_setups(architecture);
+    // `sub $N, %sp`
+    let reservations: &[&[u8]] = match architecture {
+        Architecture::X86 => &[&[0x83, 0xec], &[0x81, 0xec]],
+        _ => &[&[0x48, 0x83, 0xec], &[0x48, 0x81, 0xec]],
     };
     let &CodeAround { before, after, .. } = code;
     if architecture == Architecture::X86_64
@@ -127,15 +176,13 @@ fn x86(architecture: Architecture, code: &CodeAround<'_>) -> Step {
 }
 
 fn arm64(code: &CodeAround<'_>) -> Step {
-    let is_setup = |word: u32| word & 0xffc0_03ff == 0x9100_03fd; // add x29, sp, #N
-    let saves_pair = |word: u32| word & 0xfe40_7fff == 0xa800_7bfd; // stp x29, x30, [sp...]
     let restores_pair = |word: u32| word & 0xfe40_7fff == 0xa840_7bfd; // ldp x29, x30, [sp...]
     let is_return = |word: u32| word == 0xd65f_03c0;
     let is_call =
         |word: u32| word & 0xfc00_0000 == 0x9400_0000 || word & 0xffff_fc1f == 0xd63f_0000;
     let before = || code.before.as_rchunks().1.iter().map(|&bytes| u32::from_le_bytes(bytes));
     let after = || code.after.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes));
-    let has_setup = before().any(is_setup);
+    let has_setup = before().any(is_arm64_setup);
     if !code.is_innermost {
         return code.in_body(has_setup);
     }
@@ -147,8 +194,8 @@ fn arm64(code: &CodeAround<'_>) -> Step {
         || (code.starts_function && code.before.is_empty())
     {
         Step::plain_frame(Architecture::Arm64, 0)
-    } else if saves_pair(next)
-        || is_setup(next)
+    } else if saves_arm64_pair(next)
+        || is_arm64_setup(next)
         || has_restored
         || (code.starts_function && !has_setup && !before().any(is_call))
     {
@@ -202,6 +249,31 @@ mod tests {
         // push %rax; call; pop %rcx; ret
         let function = [0x50, 0xe8, 0, 0, 0, 0, 0x59, 0xc3];
         assert_eq!(step_at(X86_64, &function, 6, false), Step::plain_frame(X86_64, 8));
+    }
+
+    #[test]
+    fn jit_code_that_builds_a_frame_without_a_frame_pointer_is_not_trusted() {
+        let step = |prologue: &[u8], is_innermost| {
+            let before = &[prologue, &[0x90; 40]].concat();
+            let code = CodeAround {
+                before,
+                after: &[0x90; 32],
+                starts_function: true,
+                is_trusted: true,
+                is_innermost,
+                is_stub: false,
+            };
+            step_in_jit_code(X86_64, &code)
+        };
+        for is_innermost in [true, false] {
+            assert_eq!(step(&[0x90, 0x55, 0x48, 0x83, 0xec, 16], is_innermost), Step::Unknown);
+            assert_eq!(step(&[0x48, 0x83, 0xec, 24], is_innermost), Step::Unknown);
+            assert_eq!(
+                step(&[0x55, 0x48, 0x8b, 0xec, 0x48, 0x83, 0xec, 16], is_innermost),
+                Step::FramePointer
+            );
+        }
+        assert_eq!(step(&[0xbb, 8, 0, 0, 0, 0xe8, 0, 0, 0, 0], false), Step::FramePointer);
     }
 
     #[test]

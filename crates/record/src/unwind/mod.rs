@@ -9,6 +9,6 @@ mod step;
 mod walk;
 
 pub use architecture::Architecture;
-pub use inspect::{CodeAround, step_from_code};
+pub use inspect::{CodeAround, step_from_code, step_in_jit_code};
 pub use step::{OnTop, Step, StepId, Steps};
 pub use walk::{Code, Reach, walk};

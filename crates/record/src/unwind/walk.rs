@@ -261,7 +261,11 @@ pub fn walk(
         let step = code.step(step);
         match state.step(step, code) {
             // Some thread libraries mark the end with a null return address.
-            Ok(0) if matches!(step, Step::Rule { .. }) && !step.is_signal_frame() => {
+            Ok(0)
+                if is_return_address
+                    && matches!(step, Step::Rule { .. })
+                    && !step.is_signal_frame() =>
+            {
                 return Reach::Whole;
             }
             Ok(caller) => address = architecture.plain_address(caller),

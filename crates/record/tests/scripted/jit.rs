@@ -89,3 +89,27 @@ fn unnamed_code_brings_the_switch_that_would_name_it() {
     assert_eq!(folded(&profile), ["/node;anon+4 5"]);
     assert!(profile.runs[0].outcome.warnings[0].ends_with("run node with --perf-basic-prof"));
 }
+
+#[test]
+fn a_forked_child_inherits_the_names_as_they_stood() {
+    let mut stage = Stage::plain();
+    stage.drain(&[&runtime()]);
+    stage.write_perf_map(5, "10000000 10 shared\n");
+    let mut ring = ring(FLAT);
+    ring.fork(6, MAIN, (8, 8)).sample(7, (8, 8), CODE);
+    stage.drain(&[&ring]);
+    assert_eq!(folded(&stage.finish()), ["/node;shared 1"]);
+}
+
+#[test]
+fn the_map_of_the_program_before_an_exec_names_nothing() {
+    const SECOND: u64 = 1_000_000_000;
+    let mut stage = Stage::plain();
+    stage.write_perf_map(5, "10000000 10 old\n");
+    let mut ring = ring(FLAT);
+    ring.exec(SECOND, 7, 0x40_0000, "/next")
+        .map(SECOND, 7, CODE, "//anon")
+        .sample(SECOND, MAIN, CODE);
+    stage.drain(&[&ring]);
+    assert_eq!(folded(&stage.finish()), ["/next;anon+0 1"]);
+}

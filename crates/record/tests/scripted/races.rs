@@ -147,3 +147,13 @@ fn whole_cpu_events_keep_only_the_family_of_the_target() {
     stage.drain(&[&ring]);
     assert_eq!(folded(&stage.finish()), ["/ours;/ours+1 1"]);
 }
+
+#[test]
+fn a_program_whose_exec_ends_the_events_is_reported() {
+    let mut stage = Stage::plain();
+    stage.drain(&[ring(FLAT).begin_exec(1, 7, "passwd").exit(2, MAIN)]);
+    assert!(
+        stage.finish().runs[0].outcome.warnings[0]
+            .starts_with("passwd and its children are missing")
+    );
+}

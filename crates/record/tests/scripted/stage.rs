@@ -36,8 +36,8 @@ impl Host for Files {
         Ok(OpenedFile { file, search: Default::default(), root: None })
     }
 
-    fn perf_map_home(&mut self, _pid: u32, _parent: Option<u32>) -> Option<Box<dyn PerfMapHome>> {
-        Some(Box::new(self.clone()))
+    fn perf_map_home(&mut self, pid: u32, _parent: Option<u32>) -> Option<Box<dyn PerfMapHome>> {
+        (pid == 7).then(|| Box::new(self.clone()) as _)
     }
 }
 

@@ -37,7 +37,7 @@ fn a_threads_weights_add_up_to_its_elapsed_time() {
         ("/app;/app+1;[waiting for cpu]", 45),
         ("/app;/app+2;[blocked]", 500),
         ("/app;/app+3;[blocked]", 290),
-        ("/app;[blocked]", 100),
+        ("/app;[unsampled]", 100),
     ];
     assert_eq!(weights, expected);
 }
@@ -56,4 +56,16 @@ fn a_long_sleep_is_divided_among_the_slices_that_it_spans() {
         .collect();
     slices.sort();
     assert_eq!(slices, [(Some(0), 5), (Some(10), 10), (Some(20), 2)]);
+}
+
+#[test]
+fn running_time_without_a_sample_is_not_put_where_the_thread_slept() {
+    let mut ring = ring(WALL);
+    ring.exec(0, 7, BASE, "/app");
+    sample(&mut ring, SWITCHES, 10, 2)
+        .switch_out(10, MAIN, false)
+        .switch_in(20, MAIN)
+        .exit(90, MAIN);
+    let rows = tallies(&record(Settings::default(), &ring, 100));
+    assert_eq!((rows.len(), rows["/app;[unsampled]"].weight), (2, 80));
 }
