@@ -77,3 +77,20 @@ fn hot_functions_come_from_a_profile_that_stays() {
     }
     assert_eq!(scratch.sh("opreport -l").stdout, profile);
 }
+
+#[test]
+#[ignore = "needs root"]
+fn a_library_that_optrace_uses_too_is_timed_in_the_target_alone() {
+    let scratch = Scratch::default();
+    let program =
+        "#include <stdlib.h>\nint main() { for (int i = 0; i < 9; i++) free(malloc(8)); }";
+    scratch.cc("churn", program, "-O0 -fno-builtin");
+    let run = scratch.sh(
+        "cp $(cc -print-file-name=libc.so.6) .; LD_LIBRARY_PATH=. optrace -l libc.so.6 -f malloc ./churn",
+    );
+    assert!(run.stdout.contains("The probes add about"), "{}", run.stdout);
+    assert_eq!(
+        Tsv::parse(&scratch.sh("optrace --report --format=tsv").stdout).counts(),
+        "malloc 9 0 0"
+    );
+}

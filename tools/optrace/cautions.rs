@@ -20,7 +20,7 @@ fn names(results: &Results, functions: &[FunctionId]) -> Option<String> {
     let shown = Vec::from_iter(shown).join(", ");
     match functions.len() {
         0 => None,
-        ..=MOST_NAMES => Some(shown),
+        1..=MOST_NAMES => Some(shown),
         count => Some(format!("{shown} and {} more", count - MOST_NAMES)),
     }
 }

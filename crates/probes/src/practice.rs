@@ -10,7 +10,7 @@ use crate::definitions::Definition;
 use crate::events::{Events, Reach};
 use crate::plan::Timed;
 use crate::rings::Rings;
-use crate::{Method, follower, mapped_files};
+use crate::{Method, Plan, follower, mapped_files};
 
 const CALLS: usize = 101;
 
@@ -23,6 +23,8 @@ pub fn kind_of(timed: &Timed) -> Kind {
 
 pub struct Practice {
     own_file: File,
+    /// Its probes are defined after the target's, from this number on.
+    first_number: usize,
     functions: BTreeMap<Kind, (extern "C" fn(), FileOffset)>,
 }
 
@@ -32,8 +34,8 @@ fn median(mut values: Vec<u64>) -> Option<u64> {
 }
 
 impl Practice {
-    /// Finds a function for each kind in `timed`.
-    pub fn prepare(timed: &[Timed]) -> Option<Self> {
+    /// Finds a function for each kind in `plan`.
+    pub fn prepare(plan: &Plan) -> Option<Self> {
         let mappings = mapped_files(std::process::id());
         let function = |kind @ (method, is_emulated): Kind| {
             let function = EMPTY_FUNCTIONS[usize::from(is_emulated)][method as usize];
@@ -42,8 +44,13 @@ impl Practice {
                 mappings.iter().find(|(range, ..)| range.contains(&address))?;
             Some((kind, (function, FileOffset(offset.0 + address - range.start))))
         };
-        let functions = timed.iter().map(kind_of).map(function).collect::<Option<_>>()?;
-        Some(Self { own_file: File::open("/proc/self/exe").ok()?, functions })
+        let functions =
+            plan.timed.rows().iter().map(kind_of).map(function).collect::<Option<_>>()?;
+        Some(Self {
+            own_file: File::open("/proc/self/exe").ok()?,
+            first_number: plan.probe_count(),
+            functions,
+        })
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = Definition<'_>> {
@@ -71,7 +78,10 @@ impl Practice {
             (0..CALLS).for_each(|_| function());
             let mut times = Vec::new();
             rings.drain(|record, _| {
-                times.extend(follower::decode(record, events).map(|hit| hit.0.time))
+                // We may call probed functions ourselves, in a library that the target uses too.
+                let hit = follower::decode(record, events)
+                    .filter(|hit| hit.1.number >= self.first_number);
+                times.extend(hit.map(|hit| hit.0.time));
             });
             let calls = Some(times.as_chunks::<2>().0).filter(|calls| calls.len() == CALLS)?;
             let inside_ns = median(calls.iter().map(|[entry, end]| end - entry).collect())?;

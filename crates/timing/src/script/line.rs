@@ -54,7 +54,7 @@ fn split_at_last<'a>(text: &'a [u8], separator: &[u8]) -> Option<(&'a [u8], &'a 
     memmem::rfind(text, separator).map(|at| (&text[..at], &text[at + separator.len()..]))
 }
 
-fn before<'a>(text: &'a [u8], separator: &[u8]) -> &'a [u8] {
+pub fn before<'a>(text: &'a [u8], separator: &[u8]) -> &'a [u8] {
     memmem::find(text, separator).map_or(text, |at| &text[..at])
 }
 

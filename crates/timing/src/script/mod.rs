@@ -158,7 +158,9 @@ impl Script {
         let (first, last) = self.counts.times_ns.unwrap_or((time_ns, time_ns));
         self.counts.times_ns = Some((first.min(time_ns), last.max(time_ns)));
         // Without stacks, `-F +ip,+sym` puts the one frame on the event's line.
-        self.add_frame(event.rest.trim_ascii_start());
+        if self.names.wants_frame(function) {
+            self.add_frame(line::before(event.rest, b" ABI:").trim_ascii());
+        }
     }
 
     /// Whether `line` is a frame of the pending event.

@@ -91,6 +91,12 @@ fn registers_count_on_the_line_or_after_the_frames() {
 }
 
 #[test]
+fn a_frame_on_the_line_of_its_event_names_it() {
+    let text = "p 1 1.000000: g:in: (7010)  7010 load (/p) ABI:2 SP:0x900";
+    assert_eq!(table(text).0, ["load 0 0 0 1 0"]);
+}
+
+#[test]
 fn no_pair_spans_a_loss_or_a_step_back_in_time() {
     let text = text_of("ffF").replacen(
         "p 1 [000] 1.000001: g:f: (66)",
