@@ -6,7 +6,7 @@ use operf_cli::notice;
 use operf_formats::import::{self, Options};
 use operf_profile::Profile;
 
-use crate::flags::{SourceFlags, list_items};
+use crate::flags::SourceFlags;
 use crate::load::has_samples;
 use crate::progress::Progress;
 
@@ -25,8 +25,7 @@ impl SourceFlags {
     ) -> anyhow::Result<Profile> {
         let Specification { filter, wants_timeline, .. } = specification;
         let options = Options {
-            root: self.root.clone(),
-            image_paths: list_items(&self.image_path).map(Into::into).collect(),
+            binaries: self.binaries(specification)?.into(),
             separate_threads: *wants_timeline || filter.names_threads(),
             separate_cpus: filter.names_cpus(),
             time_slice_ms: (filter.names_times().then_some(RANGE_SLICE_MS))

@@ -46,7 +46,7 @@ impl Finder {
         self.search.root.as_deref().unwrap_or("/".as_ref())
     }
 
-    fn namesakes(&self, image: &Image) -> &[PathBuf] {
+    pub fn namesakes(&self, image: &Image) -> &[PathBuf] {
         let index = self.by_name.get_or_init(|| {
             let mut index = FxHashMap::<_, Vec<_>>::default();
             for tree in &self.search.image_path {

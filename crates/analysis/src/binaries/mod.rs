@@ -93,6 +93,16 @@ impl Binaries {
         DebugSearch::new(self.root().into_iter().chain([Path::new("/")]).map(PathBuf::from))
     }
 
+    /// The folders that were given to search.
+    pub fn image_path(&self) -> &[PathBuf] {
+        &self.finder.search.image_path
+    }
+
+    /// The files in the image path that have an image's file name.
+    pub fn namesakes(&self, image: &Image) -> &[PathBuf] {
+        self.finder.namesakes(image)
+    }
+
     /// The file of an image. One that is missing or has changed gets a warning.
     pub fn file(&self, image: &Image) -> Option<Rc<ImageFile>> {
         self.try_file(image)?.map_err(|problem| self.warn(problem)).ok()

@@ -21,7 +21,7 @@ pub(super) fn is_bare_kernel(image: &Image) -> bool {
 }
 
 pub(super) fn unavailable(image: &Image, reason: &str) -> String {
-    format!("{} could not be read while it was profiled, and has no names: {reason}", image.path)
+    format!("{} could not be read, and has no names: {reason}", image.path)
 }
 
 impl Binaries {

@@ -31,7 +31,9 @@ pub fn share_events(profiles: &mut [Profile]) {
     let mut shared = FxHashMap::<_, Option<(String, Rate)>>::default();
     for profile in &*profiles {
         let mut own = FxHashMap::default();
-        for event in profile.events.rows() {
+        let mut has_samples = profile.events.map(|_| false);
+        profile.samples.iter().for_each(|sample| has_samples[sample.event] = true);
+        for (_, event) in profile.events.iter().filter(|&(id, _)| has_samples[id]) {
             let entry =
                 shared.entry(key_of(event)).or_insert(Some((event.name.clone(), event.rate)));
             let form = (&event.name, event.rate);

@@ -3,8 +3,10 @@
 use std::fs::File;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
+use operf_analysis::Binaries;
 use operf_profile::{FileIdentity, Image, ImageKind, Name, Naming};
 use operf_symbols::{Binary, DebugSearch, SymbolTable, open_regular};
 
@@ -20,8 +22,7 @@ pub struct Evidence {
 
 #[derive(Clone)]
 pub struct Finder {
-    root: Option<PathBuf>,
-    image_paths: Vec<PathBuf>,
+    binaries: Rc<Binaries>,
     /// By when the recording had ended, in seconds since the epoch.
     ended: i64,
 }
@@ -46,26 +47,28 @@ pub fn perf_cache(build_id: &[u8]) -> Option<PathBuf> {
 
 impl Finder {
     pub fn new(options: &Options, ended: i64) -> Self {
-        Self { root: options.root.clone(), image_paths: options.image_paths.clone(), ended }
+        Self { binaries: Rc::clone(&options.binaries), ended }
     }
 
     /// Where a path of the recorded machine leads here.
     pub fn rooted(&self, path: &Path) -> PathBuf {
-        let root = self.root.as_deref().unwrap_or(Path::new("/"));
+        let root = self.binaries.root().unwrap_or(Path::new("/"));
         root.join(path.strip_prefix("/").unwrap_or(path))
     }
 
     pub fn debug_search(&self) -> DebugSearch {
-        DebugSearch::new(self.root.iter().cloned().chain([PathBuf::from("/")]))
+        self.binaries.debug_search()
     }
 
     /// The file, or why none can be used.
     pub fn open(&self, path: &Name, evidence: &Evidence) -> Result<File, String> {
-        let file_name = path.as_path().file_name().unwrap_or_default();
         // Each with whether the user has vouched for it.
-        let mut places = vec![(self.rooted(path.as_path()), self.root.is_some())];
+        let mut places = vec![(self.rooted(path.as_path()), self.binaries.root().is_some())];
         places.extend(perf_cache(&evidence.build_id).map(|folder| (folder.join("elf"), false)));
-        places.extend(self.image_paths.iter().map(|folder| (folder.join(file_name), true)));
+        // A name alone cannot choose between several files.
+        let namesakes =
+            self.binaries.namesakes(&Image::without_file(path.clone(), ImageKind::File));
+        places.extend(namesakes.iter().map(|found| (found.clone(), namesakes.len() == 1)));
         let mut first_reason = None;
         for (place, is_vouched_for) in places {
             let opened = open_regular(&place).map_err(|cause| cause.to_string());

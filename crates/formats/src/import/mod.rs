@@ -14,7 +14,9 @@ mod sysprof;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
+use operf_analysis::Binaries;
 use operf_profile::store::{self, Session};
 
 pub use combine::{combine, share_events};
@@ -24,12 +26,10 @@ use source::Source;
 pub const STANDARD_INPUT: &str = "-";
 
 /// Where binaries are looked for, and what is kept apart if the file tells it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Options {
-    /// Stands for `/`.
-    pub root: Option<PathBuf>,
-    /// Folders that hold binaries under their file names.
-    pub image_paths: Vec<PathBuf>,
+    /// Knows the root and the image path.
+    pub binaries: Rc<Binaries>,
     /// Keep threads apart.
     pub separate_threads: bool,
     /// Keep CPUs apart.

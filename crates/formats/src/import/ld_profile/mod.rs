@@ -18,7 +18,6 @@ use operf_profile::{
 use operf_symbols::{Binary, DebugSearch, Symbol, SymbolTable};
 
 use super::assembly::{check_memory, plain_event};
-use super::finder::Finder;
 use super::{ImportError, Options, Problem, Source};
 use data::Data;
 pub use library::{libraries_named, system_folders};
@@ -60,10 +59,10 @@ pub(super) fn read(source: Source<'_>, options: &Options) -> Result<Session, Pro
         name = name.strip_suffix(ending.as_bytes()).unwrap_or(name);
     }
     let name = OsStr::from_bytes(name);
-    let mut folders = options.image_paths.clone();
+    let mut folders = options.binaries.image_path().to_vec();
     folders.extend(path.parent().map(Path::to_owned));
-    let root = options.root.as_deref().unwrap_or(Path::new("/"));
-    let search = Finder::new(options, i64::MAX).debug_search();
+    let root = options.binaries.root().unwrap_or(Path::new("/"));
+    let search = options.binaries.debug_search();
     let mut first_problem = None;
     for library in libraries_named(name, &folders, root) {
         let Ok(binary) = Binary::open(&library) else { continue };

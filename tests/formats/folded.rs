@@ -1,0 +1,55 @@
+//! Folded stacks, as people save and paste them.
+
+use operf_test_support::Scratch;
+
+use crate::{fold, gzip};
+
+const CLEAN: &str = "main;f(int, char) 3\nmain;run (a.py:1);étape 2 40\nworker 5\n";
+
+#[test]
+fn the_way_a_file_was_saved_changes_nothing() {
+    let scratch = Scratch::default();
+    let utf16 = "\u{feff}".encode_utf16().chain(CLEAN.encode_utf16()).flat_map(u16::to_le_bytes);
+    let forms = [
+        CLEAN.into(),
+        CLEAN.replace('\n', "\r\n").into(),
+        CLEAN.replace('\n', "\r").into(),
+        format!("\u{feff}{CLEAN}").into(),
+        CLEAN.trim_end().into(),
+        format!("# made on 1 May 2020\n```\n  {}\n```", CLEAN.replace('\n', " \n\n  ")).into(),
+        "worker\t2\nmain; f(int, char)   3.00\nworker 3\nidle 0\nmain;run (a.py:1);étape 2 40\n"
+            .into(),
+        utf16.collect(),
+        gzip(CLEAN.as_bytes()),
+    ];
+    for form in forms {
+        scratch.write("stacks.txt", &form);
+        assert_eq!(fold(&scratch, "file:stacks.txt"), CLEAN, "{}", form.escape_ascii());
+    }
+}
+
+#[test]
+fn a_doubtful_count_is_refused_with_its_line() {
+    let scratch = Scratch::default();
+    for count in ["1.5", "1,234", "1.000", "-3", "", "99999999999999999999"] {
+        scratch.write("stacks.txt", format!("a;b 1\na;c 2\na;d {count}\n"));
+        scratch.fails("opreport file:stacks.txt", 1, &["stacks.txt", "line 3", "hint:"]);
+    }
+    scratch.write("stacks.txt", "a;b 1 2\na;c 3 4\n");
+    scratch.fails("opreport file:stacks.txt", 1, &["two counts"]);
+}
+
+#[test]
+fn a_marked_frame_is_the_kernels() {
+    let scratch = Scratch::default();
+    scratch.write("stacks.txt", "main;read;vfs_read_[k] 3\nmain 1\n");
+    assert_eq!(fold(&scratch, "file:stacks.txt lib-image:/no-vmlinux"), "main;read;vfs_read 3\n");
+}
+
+#[test]
+fn one_stack_can_be_very_deep() {
+    let scratch = Scratch::default();
+    let line = format!("{}leaf 1\n", "recurse;".repeat(20_000));
+    scratch.write("stacks.txt", &line);
+    assert_eq!(fold(&scratch, "file:stacks.txt"), line);
+}

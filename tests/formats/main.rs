@@ -1,0 +1,33 @@
+//! Other tools' files: reading them with `file:`, and writing them with `--format`.
+
+mod consumers;
+mod damage;
+mod exports;
+mod folded;
+mod merging;
+mod perf_data;
+mod perf_files;
+mod producers;
+#[allow(dead_code)]
+#[path = "../reports/support.rs"]
+mod support;
+mod sysprof;
+
+use operf_test_support::Scratch;
+
+/// The folded stacks of a specification.
+#[track_caller]
+fn fold(scratch: &Scratch, words: &str) -> String {
+    scratch.sh(&format!("opreport --format=folded {words}")).stdout
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    operf_formats::export::gzipped(&mut packed, |out| std::io::Write::write_all(out, bytes))
+        .unwrap();
+    packed
+}
+
+fn words(values: &[u64]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}

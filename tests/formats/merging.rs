@@ -1,0 +1,70 @@
+//! Several inputs add up.
+
+use operf_profile::{Rate, store};
+use operf_test_support::Scratch;
+
+use crate::fold;
+use crate::perf_files::{self as perf, Program};
+use crate::support::{profile, rows, save, session};
+
+#[test]
+fn files_come_from_words_lists_and_globs_and_count_once() {
+    let scratch = Scratch::default();
+    scratch.write("host1.txt", "a;b 1\n");
+    scratch.write("host2.txt", "a;b 2\na;c 4\n");
+    scratch.write("odd,[name]", "a;d 8\n");
+    for words in [
+        "file:host1.txt file:host2.txt file:./host1.txt",
+        "file:host1.txt,host2.txt",
+        "'file:host*'",
+    ] {
+        assert_eq!(fold(&scratch, words), "a;b 3\na;c 4\n");
+    }
+    assert_eq!(fold(&scratch, "'file:odd,[name]'"), "a;d 8\n");
+}
+
+#[test]
+fn a_file_replaces_the_current_session_unless_that_is_named() {
+    let scratch = session("app;main 1");
+    store::write_profile(&scratch.path("run"), &profile("app;main 2")).unwrap();
+    assert_eq!(rows(&scratch, "opreport -ln file:run"), ["2 main"]);
+    assert_eq!(rows(&scratch, "opreport -ln file:run session:current"), ["3 main"]);
+}
+
+#[test]
+fn one_build_adds_up_across_paths_and_formats() {
+    let scratch = Scratch::default();
+    let mut program = Program::build(&scratch, "app", 1);
+    scratch.write("a.data", perf::file(&perf::simple_records(&program), &program));
+    program.path = scratch.path("elsewhere/renamed");
+    scratch.sh("mkdir elsewhere; cp app elsewhere/renamed");
+    scratch.write("b.data", perf::file(&perf::simple_records(&program), &program));
+    scratch.sh("opreport file:b.data -o c.pb.gz");
+    for files in ["a.data,b.data,c.pb.gz", "c.pb.gz,a.data,b.data"] {
+        assert_eq!(
+            rows(&scratch, &format!("opreport -ln file:{files}")),
+            ["90 first", "30 second"]
+        );
+    }
+}
+
+#[test]
+fn sessions_of_one_build_add_up_across_paths() {
+    let scratch = Scratch::default();
+    for (name, lines) in [("a", "app;main 1"), ("b", "other;main 2")] {
+        let mut profile = profile(lines);
+        profile.images.rows_mut()[0].identity.build_id = vec![7; 20];
+        save(&scratch, name, 1, &profile);
+    }
+    assert_eq!(rows(&scratch, "opreport -ln session:a,b"), ["3 main"]);
+}
+
+#[test]
+fn files_with_different_periods_add_up_by_weight() {
+    let scratch = session("app;often 30");
+    let mut rare = profile("app;rarely 10");
+    rare.events.rows_mut()[0].rate = Rate::Period(9000);
+    rare.samples[0].tally.weight = 90_000;
+    store::write_profile(&scratch.path("rare"), &rare).unwrap();
+    assert_eq!(fold(&scratch, "session:current file:rare"), "app;often 10\napp;rarely 30\n");
+}
