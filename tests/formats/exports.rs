@@ -41,7 +41,7 @@ fn weights_are_exported() {
     expect(&scratch, "opreport --format=csv file:a.pb.gz", table);
     assert_eq!(fold(&scratch, "file:a.syscap"), "app;heavy 30\napp;light 10\n");
     let firefox: Value = serde_json::from_str(&scratch.sh("cat a.firefox.json").stdout).unwrap();
-    assert_eq!(firefox["threads"][0]["samples"]["weight"], json!([100, 300]));
+    assert_eq!(firefox["threads"][0]["samples"]["weight"], json!(vec![10; 40]));
 }
 
 #[test]

@@ -68,3 +68,13 @@ fn files_with_different_periods_add_up_by_weight() {
     store::write_profile(&scratch.path("rare"), &rare).unwrap();
     assert_eq!(fold(&scratch, "session:current file:rare"), "app;often 10\napp;rarely 30\n");
 }
+
+#[test]
+fn the_functions_of_different_kernels_add_up_by_name() {
+    let scratch = session("app;k!schedule 1");
+    let mut other = profile("app;k!schedule 2");
+    other.functions.rows_mut()[0].start.0 += 64;
+    other.locations.rows_mut()[0].offset.0 += 64;
+    save(&scratch, "other", 1, &other);
+    assert_eq!(rows(&scratch, "opreport -ln session:current,other"), ["3 schedule"]);
+}

@@ -6,7 +6,7 @@ use operf_profile::{Table, Tally};
 use rustc_hash::FxHashMap;
 
 use crate::selection::Selection;
-use crate::stack_tree::{OncePerSample, Step};
+use crate::stack_tree::{OncePerSample, StackTree, Step};
 use crate::symbols::{SymbolId, SymbolKind};
 use crate::usage::used_locations;
 
@@ -62,8 +62,17 @@ impl Selection {
 
     /// Every function in a stack of the column, by descending total.
     pub fn functions(&self, column: usize) -> Vec<FunctionCost> {
+        self.costs(|visit| self.walk_with_kernel_entry(column, visit))
+    }
+
+    /// The same for a tree that is at hand, with no row for the step into the kernel.
+    pub fn functions_in(&self, tree: &StackTree) -> Vec<FunctionCost> {
+        self.costs(|visit| tree.walk(visit))
+    }
+
+    fn costs(&self, walk: impl FnOnce(&mut dyn FnMut(Step))) -> Vec<FunctionCost> {
         let mut costs = self.symbols().map(|_| OncePerSample::default());
-        self.walk_with_kernel_entry(column, |step| {
+        walk(&mut |step| {
             let (Step::Enter { symbol, .. } | Step::Leave { symbol, .. }) = step;
             costs[symbol].follow(step);
         });

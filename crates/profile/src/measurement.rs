@@ -46,6 +46,7 @@ pub enum Rate {
     /// Once in this many events: OProfile's count.
     Period(u64),
     /// About this many times a second. Samples then differ in weight, and shares come from weights.
+    /// It is 0 where no one frequency is known, as in a sum of profiles with different periods.
     Frequency(u64),
 }
 

@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use operf_analysis::{Measured, Selection, SymbolId};
-use operf_profile::{Id, ImageId, ImageKind, Name, Rate, StackId, Table, Unit};
+use operf_analysis::{Apportioned, Measured, Selection, SymbolId};
+use operf_profile::{Id, ImageId, ImageKind, Name, Rate, StackId, Table, Tally, Unit};
 use serde_json::{Value, json};
 
 use super::json_writer::Object;
@@ -14,6 +14,8 @@ use super::{event_names, weight_of};
 
 const PROCESSED_VERSION: u32 = 55;
 const GECKO_VERSION: u32 = 24;
+/// Beyond this many samples of an event, a row stands for several.
+const ROW_LIMIT: u64 = 2_000_000;
 /// The name and colour of each category, in the order of [`category`].
 const CATEGORIES: [(&str, &str); 4] =
     [("Other", "grey"), ("User", "yellow"), ("Kernel", "orange"), ("JIT", "green")];
@@ -242,15 +244,34 @@ fn meta(selection: &Selection) -> Value {
     })
 }
 
+/// The profiler ignores weights when several tracks are selected, so a sum becomes rows of about
+/// equal weight, which give the same shares either way.
+fn split(sum: Measured, rows: u64) -> impl Iterator<Item = Measured> {
+    (0..rows).map(move |row| {
+        let part = |whole: u64| whole / rows + u64::from(row < whole % rows);
+        Measured {
+            tally: Tally { count: part(sum.tally.count), weight: part(sum.tally.weight) },
+            ..sum
+        }
+    })
+}
+
 /// Writes a track for each thread and event.
 pub fn write_firefox(out: &mut impl Write, selection: &Selection) -> io::Result<()> {
     let profile = selection.profile();
     let mut tracks = BTreeMap::<Track<'_>, Vec<(u64, Measured)>>::new();
+    let share = |whole: Tally| Apportioned::new(whole, whole.count.min(ROW_LIMIT));
+    let totals = (0..selection.columns().len()).map(|column| selection.totals().get(column));
+    let mut rows: Vec<_> = totals.map(share).collect();
     for (task, sample) in selection.samples_by_task() {
         let task = &profile.tasks[task];
         let (pid, application, tid) = (task.tgid, task.application, task.tid);
         let track = Track { pid, application, tid, name: &task.thread_name, column: sample.column };
-        tracks.entry(track).or_default().push((task.time_ms.unwrap_or(0), sample));
+        let parts = split(sample, rows[sample.column].count_for(sample.tally).max(1));
+        tracks
+            .entry(track)
+            .or_default()
+            .extend(parts.map(|part| (task.time_ms.unwrap_or(0), part)));
     }
     let mut writer = Writer {
         selection,

@@ -2,37 +2,16 @@
 
 use std::io::{self, Write};
 
-use operf_analysis::{Selection, SymbolKind};
-use operf_profile::{Name, Rate, Run, RunState};
-use serde::Serialize;
+use operf_analysis::{Selection, StackTree, SymbolId};
+use operf_profile::{Name, Rate, Run, RunState, Table};
 use serde_json::{Value, json};
 
-use super::json_writer::streamed;
+use super::json_writer::Object;
 use super::rows::rows;
 use super::{event_names, unit_name, weight_of};
 
 /// Changes only if a key changes its meaning or goes away.
 const VERSION: u32 = 1;
-
-#[derive(Serialize)]
-struct Stack<'a> {
-    event: &'a str,
-    application: &'a str,
-    /// Positions among the functions, outermost first.
-    functions: Vec<usize>,
-    samples: u64,
-    weight: u64,
-}
-
-#[derive(Serialize)]
-struct Document<F, S> {
-    version: u32,
-    runs: Vec<Value>,
-    events: Vec<Value>,
-    functions: F,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stacks: Option<S>,
-}
 
 fn describe_run(Run { machine, target, started, outcome, .. }: &Run) -> Value {
     json!({
@@ -47,6 +26,49 @@ fn describe_run(Run { machine, target, started, outcome, .. }: &Run) -> Value {
         "truncated_stacks": outcome.losses.truncated_stacks,
         "warnings": outcome.warnings,
     })
+}
+
+struct Stacks<'a, W> {
+    out: &'a mut W,
+    selection: &'a Selection,
+    separator: &'static str,
+}
+
+impl<W: Write> Stacks<'_, W> {
+    /// `positions` has a comma and the row of each function. Stacks share the text of their callers.
+    fn write(
+        &mut self,
+        column: usize,
+        event: &str,
+        tree: &StackTree,
+        positions: &Table<SymbolId, String>,
+    ) -> io::Result<()> {
+        let selection = self.selection;
+        let (mut opening, mut path, mut ends) = (String::new(), String::new(), Vec::new());
+        for (depth, symbol, own) in tree.frames_by(|symbol| symbol) {
+            ends.truncate(depth);
+            path.truncate(ends.last().copied().unwrap_or(0));
+            if depth == 0 {
+                let application =
+                    &selection.profile().images[selection.symbols()[symbol].image].path;
+                let (event, application) = (json!(event), json!(application.to_string()));
+                opening = format!(r#"{{"event":{event},"application":{application},"functions":["#);
+            } else {
+                path.push_str(&positions[symbol]);
+            }
+            ends.push(path.len());
+            if own.count > 0 {
+                let separator = std::mem::replace(&mut self.separator, ",");
+                let (path, samples) = (path.trim_start_matches(','), own.count);
+                let weight = weight_of(&selection.columns()[column], own);
+                write!(
+                    self.out,
+                    r#"{separator}{opening}{path}],"samples":{samples},"weight":{weight}}}"#
+                )?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Writes the runs, the events and the functions, and with `has_stacks` every stack too.
@@ -71,44 +93,27 @@ pub fn write_json(
     });
     // A stack needs all its functions, however small.
     let threshold = if has_stacks { 0.0 } else { threshold };
-    let of_column = |(column, name)| rows(selection, column, name, threshold).collect();
-    let functions: Vec<Vec<_>> =
-        names.iter().map(String::as_str).enumerate().map(of_column).collect();
-    let applications = profile.images.map(|image| image.path.to_string());
-
-    let stacked_columns = if has_stacks { 0..columns.len() } else { 0..0 };
     let trees: Vec<_> =
-        stacked_columns.map(|column| selection.stack_tree(column, |id| id)).collect();
-    let stacks = functions.iter().zip(&trees).enumerate().flat_map(|(column, (rows, tree))| {
-        let first: usize = functions[..column].iter().map(Vec::len).sum();
-        let mut positions = selection.symbols().map(|_| 0);
-        rows.iter().zip(first..).for_each(|(row, position)| positions[row.symbol] = position);
-        let (mut path, mut application) = (Vec::new(), "");
-        let (names, applications) = (&names, &applications);
-        tree.frames_by(|symbol| symbol).filter_map(move |(depth, symbol, own)| {
-            path.truncate(depth.saturating_sub(1));
-            match &selection.symbols()[symbol] {
-                root if root.kind == SymbolKind::Application => {
-                    application = &applications[root.image]
-                }
-                _ => path.push(positions[symbol]),
-            }
-            (own.count > 0).then(|| Stack {
-                event: &names[column],
-                application,
-                functions: path.clone(),
-                samples: own.count,
-                weight: weight_of(&columns[column], own),
-            })
-        })
-    });
-    let document = Document {
-        version: VERSION,
-        runs: profile.runs.iter().map(describe_run).collect(),
-        events: events.collect(),
-        functions: streamed(functions.iter().flatten()),
-        stacks: has_stacks.then(|| streamed(stacks)),
-    };
-    serde_json::to_writer(&mut *out, &document)?;
+        (0..columns.len()).map(|column| selection.stack_tree(column, |id| id)).collect();
+    let of_column =
+        |column| rows(selection, column, &trees[column], &names[column], threshold).collect();
+    let functions: Vec<Vec<_>> = (0..columns.len()).map(of_column).collect();
+
+    let mut document = Object::new(out);
+    document.field("version", VERSION)?.column("runs", profile.runs.iter().map(describe_run))?;
+    document.column("events", events)?.column("functions", functions.iter().flatten())?;
+    if has_stacks {
+        let mut stacks = Stacks { out: document.key("stacks")?, selection, separator: "" };
+        let (mut positions, mut next) = (selection.symbols().map(|_| String::new()), 0_usize..);
+        stacks.out.write_all(b"[")?;
+        for (column, rows) in functions.iter().enumerate() {
+            rows.iter()
+                .zip(&mut next)
+                .for_each(|(row, at)| positions[row.symbol] = format!(",{at}"));
+            stacks.write(column, &names[column], &trees[column], &positions)?;
+        }
+        stacks.out.write_all(b"]")?;
+    }
+    document.end()?;
     writeln!(out)
 }

@@ -6,11 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 /// An array that is written as it is made.
-pub struct Streamed<I>(std::cell::Cell<Option<I>>);
-
-pub fn streamed<I: Iterator<Item: Serialize>>(items: I) -> Streamed<I> {
-    Streamed(Some(items).into())
-}
+struct Streamed<I>(std::cell::Cell<Option<I>>);
 
 impl<I: Iterator<Item: Serialize>> Serialize for Streamed<I> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -44,7 +40,7 @@ impl<'a, W: Write> Object<'a, W> {
         key: &str,
         cells: impl Iterator<Item: Serialize>,
     ) -> io::Result<&mut Self> {
-        self.field(key, streamed(cells))
+        self.field(key, Streamed(Some(cells).into()))
     }
 
     /// Starts a table. Each of `constants` names columns whose cells all have one value.

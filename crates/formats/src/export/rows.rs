@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
-use operf_analysis::{FunctionCost, Selection, SymbolId, SymbolKind, percent};
+use operf_analysis::{FunctionCost, Selection, StackTree, SymbolId, percent};
 use serde::Serialize;
 
 use super::{event_names, unit_name, weight_of};
@@ -47,15 +47,13 @@ const TITLES: [&str; 12] = [
 pub fn rows<'a>(
     selection: &'a Selection,
     column: usize,
+    tree: &StackTree,
     event: &'a str,
     threshold: f64,
-) -> impl Iterator<Item = Row<'a>> {
+) -> impl Iterator<Item = Row<'a>> + use<'a> {
     let (whole, described) = (selection.totals().get(column), &selection.columns()[column]);
-    let mut functions = selection.functions(column);
-    functions.retain(|row| {
-        selection.symbols()[row.symbol].kind != SymbolKind::KernelEntry
-            && percent(row.cost.total, whole) >= threshold
-    });
+    let mut functions = selection.functions_in(tree);
+    functions.retain(|row| percent(row.cost.total, whole) >= threshold);
     functions.sort_by_key(|row| Reverse(row.cost.own.weight));
     let share = move |part| (percent(part, whole) * 1e4).round() / 1e4;
     functions.into_iter().map(move |FunctionCost { symbol, cost }| {
@@ -108,7 +106,8 @@ pub fn write_csv(
         .quote_style(csv::QuoteStyle::NonNumeric)
         .from_writer(out);
     for (column, event) in event_names(selection).iter().enumerate() {
-        for mut row in rows(selection, column, event, threshold) {
+        let tree = selection.stack_tree(column, |symbol| symbol);
+        for mut row in rows(selection, column, &tree, event, threshold) {
             let cells = [&mut row.event, &mut row.function, &mut row.image];
             cells.into_iter().chain(&mut row.file).for_each(defuse);
             table.serialize(row).map_err(unwrapped)?;

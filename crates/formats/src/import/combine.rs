@@ -1,7 +1,9 @@
 //! Adds up profiles from different machines and tools, which each name things in their own way.
 
 use operf_analysis::unify_images;
-use operf_profile::{Event, Function, FunctionId, ImageId, Name, Profile, Rate, Sample, Unit};
+use operf_profile::{
+    Event, Function, FunctionId, ImageId, Location, Name, Profile, Rate, Sample, Unit,
+};
 use rustc_hash::FxHashMap;
 
 /// What tools call CPU time.
@@ -13,6 +15,7 @@ pub fn combine(mut profiles: Vec<Profile>) -> Profile {
         return Profile::merge(profiles);
     }
     share_paths(&mut profiles);
+    share_kernel_functions(&mut profiles);
     let mut profile = Profile::merge(profiles);
     unify_images(&mut profile);
     share_functions(&mut profile);
@@ -76,9 +79,37 @@ fn share_paths(profiles: &mut [Profile]) {
     }
 }
 
+/// Kernels without a build id are one image, so a function goes where the first of them has it.
+fn share_kernel_functions(profiles: &mut [Profile]) {
+    let mut first_seen = FxHashMap::<(Name, Name), Function>::default();
+    for Profile { images, functions, locations, .. } in profiles {
+        // Static functions can share a name, and then nothing tells which is which.
+        let mut namesakes = FxHashMap::<_, Vec<FunctionId>>::default();
+        for (id, function) in functions.iter().filter(|(_, row)| !is_only_a_name(row)) {
+            let image = &images[function.image];
+            if image.kind.is_kernel() && image.identity.build_id.is_empty() {
+                namesakes.entry((image.path.clone(), function.name.clone())).or_default().push(id);
+            }
+        }
+        let mut shifts = functions.map(|_| 0);
+        for (key, ids) in namesakes {
+            let [id] = ids[..] else { continue };
+            let first = first_seen.entry(key).or_insert_with(|| functions[id].clone());
+            shifts[id] = first.start.0.wrapping_sub(functions[id].start.0);
+            functions[id] = Function { image: functions[id].image, ..first.clone() };
+        }
+        for Location { offset, function, .. } in locations.rows_mut() {
+            offset.0 = offset.0.wrapping_add(function.map_or(0, |id| shifts[id]));
+        }
+    }
+}
+
+fn is_only_a_name(function: &Function) -> bool {
+    function.start.0 == 0 && function.size == 0
+}
+
 /// Replaces each function that is only a name with the one function of that name in its image.
 fn share_functions(profile: &mut Profile) {
-    let is_only_a_name = |function: &Function| function.start.0 == 0 && function.size == 0;
     let mut placed = FxHashMap::<(ImageId, &Name), Option<FunctionId>>::default();
     for (id, function) in profile.functions.iter().filter(|(_, row)| !is_only_a_name(row)) {
         let known = placed.entry((function.image, &function.name)).or_insert(Some(id));

@@ -48,6 +48,7 @@ impl Measure {
     fn of(Column { event, .. }: &Column, samples: u64) -> Self {
         let description = match (event.rate, event.unit) {
             (_, Unit::WallNanoseconds) => "elapsed time, added up over threads".into(),
+            (Rate::Frequency(0), _) => format!("{samples} samples of differing weights"),
             (Rate::Frequency(hertz), _) => format!("{samples} samples at {hertz} Hz"),
             (Rate::Period(ns), Unit::CpuNanoseconds) => {
                 format!("a sample every {} ms of CPU time", ns as f64 / 1e6)

@@ -20,6 +20,8 @@ pub use message::recognises;
 use message::{Tables, damaged};
 
 const SAMPLE_TYPE_LIMIT: usize = 256;
+/// One byte of a stack can stand for any number of inlined frames.
+const FRAMES_PER_BYTE_LIMIT: usize = 32;
 
 /// An event, and which of a sample's values give its count and its weight.
 struct Measure {
@@ -174,6 +176,7 @@ pub fn read(source: Source<'_>, options: &Options) -> Result<Session, Problem> {
     // By convention the first mapping is the program.
     let program = in_order().next().map_or(no_image, |home| home.image);
 
+    let mut frames_left = FRAMES_PER_BYTE_LIMIT * bytes.len();
     for sample in message::samples(&bytes) {
         let sample = sample?;
         if sample.values.len() != tables.sample_types.len() {
@@ -187,7 +190,11 @@ pub fn read(source: Source<'_>, options: &Options) -> Result<Session, Problem> {
         }
         let mut stack = None;
         for id in sample.locations.iter().rev() {
-            for &location in frames.get(id).ok_or_else(|| damaged("a location is missing"))? {
+            let locations = frames.get(id).ok_or_else(|| damaged("a location is missing"))?;
+            frames_left = frames_left.checked_sub(locations.len()).ok_or_else(|| {
+                Problem::TooLarge(format!("{FRAMES_PER_BYTE_LIMIT} frames for each of its bytes"))
+            })?;
+            for &location in locations {
                 stack = Some(assembly.builder.frame(stack, location));
             }
             assembly.charge(0)?;
