@@ -1,5 +1,7 @@
 //! What reports take from the binaries: lines, inlined frames and code.
 
+use operf_test_support::Scratch;
+
 use crate::program::{rebuild, sampled};
 use crate::support::{expect, rows, session};
 
@@ -91,4 +93,51 @@ fn xml_nests_threads_in_processes_with_a_class_for_each_cpu() {
             r#"<symbol idref="1"><count class="c0">4</count></symbol></module></thread>"#,
         ),
     );
+}
+
+/// Records a C or C++ program in which `SPIN` burns some time.
+fn spinning(file: &str, source: &str, compile: &str) -> Scratch {
+    let scratch = Scratch::default();
+    let spin = "#define SPIN for (long i = 0; i < 100000000; i++) __asm__ volatile(\"\");";
+    scratch.write(file, format!("{spin}\n{source}"));
+    scratch.sh(&format!("{compile} -O2 -g {file} -o app; operf -g ./app"));
+    scratch
+}
+
+#[test]
+fn an_inlined_function_has_a_line_of_its_own() {
+    let source = "static inline __attribute__((always_inline)) void inner(void) { SPIN }
+        static inline __attribute__((always_inline)) void outer(void) { inner(); }
+        int main(void) { outer(); }";
+    let lines = "opreport --functions --inline -g | grep -E ' (inner|outer)$' | grep -o 'p.c:[0-9]*' | sort";
+    expect(&spinning("p.c", source, "cc"), lines, "|p.c:2\n|p.c:3");
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn inlined_lambdas_and_overloads_stay_apart() {
+    let source = "static void f(int) { SPIN }
+        static void f(char) { SPIN }
+        int main() { auto a = [] { SPIN };
+        auto b = [] { SPIN };
+        a(); b(); f(1); f('c'); }";
+    let scratch = spinning("p.cc", source, "g++ -fno-ipa-icf");
+    let lines = "opreport -lg --inline | grep -v ' main$' | grep -o 'p.cc:[0-9]*' | sort";
+    expect(&scratch, lines, "|p.cc:2\n|p.cc:3\n|p.cc:4\n|p.cc:5");
+}
+
+#[test]
+fn a_function_that_the_compiler_split_and_joined_does_not_call_itself() {
+    let source = "#include <stdlib.h>
+        volatile int wanted = 1;
+        void work(int n)
+        {
+            if (__builtin_expect(n == 0, 1)) return;
+            SPIN
+            srand(1); srand(2); srand(3); srand(4); srand(5); srand(6); srand(7); srand(8);
+        }
+        void (*volatile call)(int) = work;
+        int main(void) { call(wanted); }";
+    let folded = spinning("p.c", source, "cc").sh("opreport --format=folded --inline").stdout;
+    assert!(folded.contains(";work ") && !folded.contains("work;work"), "{folded}");
 }

@@ -252,7 +252,8 @@ impl Selection {
     /// The source line of a symbol's first byte.
     pub fn source_of(&self, id: SymbolId) -> Option<&SourceLine> {
         let symbol = &self.symbols()[id];
-        let find = || self.source_line(symbol.image, symbol.function(&self.profile)?.address);
+        let image = &self.profile.images[symbol.image];
+        let find = || self.binaries.function_line(image, symbol.function(&self.profile)?);
         symbol.source.get_or_init(find).as_ref()
     }
 

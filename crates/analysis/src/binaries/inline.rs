@@ -10,11 +10,16 @@ use super::Binaries;
 use crate::usage::Reach;
 
 /// What makes copies of a function one function. Only a mangled name is unique without its file.
-type Identity = (ImageId, Name, Option<Name>);
+type Identity = (ImageId, Name, Option<Name>, Option<u64>);
 
-fn identity(image: ImageId, name: &Name, line: Option<&SourceLine>) -> Identity {
+fn identity(
+    image: ImageId,
+    name: &Name,
+    line: Option<&SourceLine>,
+    overload: Option<u64>,
+) -> Identity {
     let is_mangled = name.as_bytes().starts_with(b"_Z") || name.as_bytes().starts_with(b"_R");
-    (image, name.clone(), line.filter(|_| !is_mangled).map(|line| line.file.clone()))
+    (image, name.clone(), line.filter(|_| !is_mangled).map(|line| line.file.clone()), overload)
 }
 
 impl Binaries {
@@ -35,7 +40,9 @@ impl Binaries {
                         .last()
                         .map_or_else(|| sources.line(address), |outer| outer.call.clone());
                     let name = &profile.functions[host].name;
-                    functions.entry(identity(location.image, name, line.as_ref())).or_insert(host);
+                    functions
+                        .entry(identity(location.image, name, line.as_ref(), None))
+                        .or_insert(host);
                 }
                 chain
             });
@@ -49,17 +56,17 @@ impl Binaries {
         let mut inner: Table<LocationId, Vec<LocationId>> = profile.locations.map(|_| Vec::new());
         for (id, address, chain) in chains {
             let Location { image, offset, .. } = profile.locations[id];
-            for InlinedFunction { name, line, .. } in chain.into_iter().rev() {
-                let function =
-                    *functions.entry(identity(image, &name, line.as_ref())).or_insert_with(|| {
-                        profile.functions.push(Function {
-                            image,
-                            name,
-                            start: offset,
-                            size: 0,
-                            address,
-                        })
-                    });
+            for InlinedFunction { name, overload, line, .. } in chain.into_iter().rev() {
+                let identity = identity(image, &name, line.as_ref(), overload);
+                let function = *functions.entry(identity).or_insert_with(|| {
+                    profile.functions.push(Function {
+                        image,
+                        name,
+                        start: offset,
+                        size: 0,
+                        address,
+                    })
+                });
                 inner[id].push(profile.locations.push(Location {
                     image,
                     offset,

@@ -147,14 +147,29 @@ impl Binaries {
     }
 
     pub(crate) fn source_line(&self, image: &Image, address: u64) -> Option<SourceLine> {
-        let found = self.ask_sources(image, |sources| sources.line(address))??;
+        self.ask_sources(image, |sources| sources.line(address))?.map(|found| self.share(found))
+    }
+
+    /// The line of a function's first byte; for one that is only inlined, a line of its own.
+    pub(crate) fn function_line(&self, image: &Image, function: &Function) -> Option<SourceLine> {
+        let found = self.ask_sources(image, |sources| {
+            // Such a function has no size, and its address may lie in another that it calls.
+            let chain = (function.size == 0).then(|| sources.inlined(function.address));
+            let own = chain.into_iter().flatten().find(|inlined| inlined.name == function.name);
+            own.map_or_else(|| sources.line(function.address), |inlined| inlined.line)
+        });
+        found?.map(|found| self.share(found))
+    }
+
+    /// Keeps one copy of each file's path.
+    fn share(&self, found: operf_symbols::SourceLine) -> SourceLine {
         let mut files = self.source_files.borrow_mut();
         let first = files.entry(found.file).or_insert_with_key(|file| SourceLine {
             file: file.as_path().into(),
             shown_file: file.to_string().into(),
             line: 0,
         });
-        Some(SourceLine { line: found.line, ..first.clone() })
+        SourceLine { line: found.line, ..first.clone() }
     }
 
     /// The machine code of a function of `image`.

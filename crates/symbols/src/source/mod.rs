@@ -30,6 +30,8 @@ pub struct SourceLine {
 pub struct InlinedFunction {
     /// Its symbol, still mangled; if it has none, its name within its namespaces and classes.
     pub name: Name,
+    /// The line of its declaration, if overloads may share its name.
+    pub overload: Option<u64>,
     /// The line within it: the address's own, or the call of the next function inwards.
     pub line: Option<SourceLine>,
     /// The line that calls it.
@@ -82,11 +84,24 @@ impl SourceMap {
             let call = outer.location.take().and_then(source_line);
             let function = inner.function.as_ref()?;
             let plain = function.name.bytes();
-            let qualified = scopes::needs_scope(function)
-                .then(|| self.scopes.borrow_mut().qualified_name(unit, inner.dw_die_offset?));
-            let name = qualified.flatten().map_or_else(|| plain.into(), Name::from);
-            chain.push(InlinedFunction { name, line, call: call.clone() });
-            (inner, line) = (outer, call);
+            let needs_scope = scopes::needs_scope(function);
+            let is_in_itself = outer.function.as_ref().is_some_and(|it| it.name.bytes() == plain);
+            let declaration = (needs_scope || is_in_itself)
+                .then(|| self.scopes.borrow_mut().declaration(unit, inner.dw_die_offset?))
+                .flatten();
+            let declared_at = declaration.as_ref().and_then(|declaration| declaration.line);
+            // GCC splits a function and may inline the part again, as if its first line called it.
+            let is_own_part = !needs_scope
+                && call.as_ref().is_some_and(|call| declared_at == Some(u64::from(call.line)));
+            if !is_own_part {
+                let (name, overload) = match declaration.filter(|_| needs_scope) {
+                    Some(declaration) => (Name::from(declaration.name), declaration.line),
+                    None => (plain.into(), None),
+                };
+                chain.push(InlinedFunction { name, overload, line, call: call.clone() });
+                line = call;
+            }
+            inner = outer;
         }
         (!discarded::is_discarded(unit, inner.dw_die_offset?)).then_some(chain)
     }

@@ -18,26 +18,46 @@ pub(super) fn needs_scope(function: &addr2line::FunctionName<Reader>) -> bool {
 /// Tells units apart across files: the address in memory of a unit's first entry.
 type UnitKey = usize;
 
+/// Where a function or a scope comes from.
+pub(super) struct Declaration {
+    /// Its name within its namespaces and classes.
+    pub name: Vec<u8>,
+    pub line: Option<u64>,
+}
+
+/// The scopes of one unit.
+#[derive(Default)]
+struct Nesting {
+    /// For each scope, the scope that holds it.
+    parents: FxHashMap<UnitOffset, UnitOffset>,
+    /// Counts the unnamed types of each scope from 1. Nothing else tells GCC's lambdas apart.
+    ordinals: FxHashMap<UnitOffset, u64>,
+}
+
 /// What has been learnt of the units' trees. An entry does not refer to its parent.
 #[derive(Default)]
 pub(super) struct Scopes {
-    /// For each scope in a unit, the scope that holds it.
-    parents: FxHashMap<UnitKey, FxHashMap<UnitOffset, UnitOffset>>,
+    nestings: FxHashMap<UnitKey, Nesting>,
     /// The units that references have led to, by the address in memory of their section.
     units: FxHashMap<usize, Vec<DebugInfoOffset>>,
 }
 
 impl Scopes {
-    pub fn qualified_name(&mut self, unit: UnitRef<Reader>, entry: UnitOffset) -> Option<Vec<u8>> {
-        self.name(unit, entry, MAX_STEPS)
+    pub fn declaration(&mut self, unit: UnitRef<Reader>, entry: UnitOffset) -> Option<Declaration> {
+        self.find(unit, entry, MAX_STEPS)
     }
 
-    fn name(&mut self, unit: UnitRef<Reader>, offset: UnitOffset, steps: u32) -> Option<Vec<u8>> {
+    fn find(
+        &mut self,
+        unit: UnitRef<Reader>,
+        offset: UnitOffset,
+        steps: u32,
+    ) -> Option<Declaration> {
         let steps = steps.checked_sub(1)?;
         let entry = unit.entry(offset).ok()?;
         let origin = entry.attr_value(gimli::DW_AT_abstract_origin);
         match origin.or_else(|| entry.attr_value(gimli::DW_AT_specification)) {
-            Some(AttributeValue::UnitRef(target)) => return self.name(unit, target, steps),
+            Some(AttributeValue::UnitRef(target)) => return self.find(unit, target, steps),
             Some(AttributeValue::DebugInfoRef(target)) => {
                 return self.follow(unit.dwarf, target, steps);
             }
@@ -46,17 +66,20 @@ impl Scopes {
             }
             _ => {}
         }
+        let key = unit.header.range_from(unit.header.root_offset()..).ok()?.as_ptr().addr();
+        let scopes = self.nestings.entry(key).or_insert_with(|| nesting(&unit).unwrap_or_default());
         let own = match entry.attr_value(gimli::DW_AT_name) {
             Some(name) => unit.attr_string(name).ok()?.to_vec(),
             None if entry.tag() == gimli::DW_TAG_namespace => b"(anonymous namespace)".to_vec(),
-            None => b"{unnamed type}".to_vec(),
+            None => format!("{{unnamed type#{}}}", scopes.ordinals.get(&offset).unwrap_or(&1))
+                .into_bytes(),
         };
-        let key = unit.header.range_from(unit.header.root_offset()..).ok()?.as_ptr().addr();
-        let parents = self.parents.entry(key).or_insert_with(|| parents(&unit).unwrap_or_default());
-        match parents.get(&offset) {
-            Some(&parent) => Some([&self.name(unit, parent, steps)?, &b"::"[..], &own].concat()),
-            None => Some(own),
-        }
+        let name = match scopes.parents.get(&offset).copied() {
+            Some(parent) => [&self.find(unit, parent, steps)?.name[..], b"::", &own[..]].concat(),
+            None => own,
+        };
+        let line = entry.attr_value(gimli::DW_AT_decl_line).and_then(|line| line.udata_value());
+        Some(Declaration { name, line })
     }
 
     fn follow(
@@ -64,7 +87,7 @@ impl Scopes {
         dwarf: &Dwarf<Reader>,
         target: DebugInfoOffset,
         steps: u32,
-    ) -> Option<Vec<u8>> {
+    ) -> Option<Declaration> {
         let key = gimli::Section::reader(&dwarf.debug_info).as_ptr().addr();
         let starts = self.units.entry(key).or_insert_with(|| {
             let mut headers = dwarf.units();
@@ -72,12 +95,13 @@ impl Scopes {
         });
         let start = *starts[..starts.partition_point(|&start| start <= target)].last()?;
         let unit = dwarf.unit(dwarf.unit_header(start).ok()?).ok()?;
-        self.name(unit.unit_ref(dwarf), target.to_unit_offset(&unit.header)?, steps)
+        self.find(unit.unit_ref(dwarf), target.to_unit_offset(&unit.header)?, steps)
     }
 }
 
-fn parents(unit: &Unit<Reader>) -> gimli::Result<FxHashMap<UnitOffset, UnitOffset>> {
-    let mut parents = FxHashMap::default();
+fn nesting(unit: &Unit<Reader>) -> gimli::Result<Nesting> {
+    let mut nesting = Nesting::default();
+    let mut unnamed_in = FxHashMap::<Option<UnitOffset>, u64>::default();
     let mut open: Vec<(isize, UnitOffset)> = Vec::new();
     let mut entries = unit.entries_raw(None)?;
     while !entries.is_empty() {
@@ -85,17 +109,22 @@ fn parents(unit: &Unit<Reader>) -> gimli::Result<FxHashMap<UnitOffset, UnitOffse
         let Some(abbreviation) = entries.read_abbreviation()? else { continue };
         entries.skip_attributes(abbreviation.attributes())?;
         while open.pop_if(|(scope_depth, _)| *scope_depth >= depth).is_some() {}
-        if matches!(
-            abbreviation.tag(),
-            gimli::DW_TAG_namespace
-                | gimli::DW_TAG_class_type
-                | gimli::DW_TAG_structure_type
-                | gimli::DW_TAG_union_type
-                | gimli::DW_TAG_subprogram
-        ) {
-            parents.extend(open.last().map(|&(_, parent)| (offset, parent)));
-            open.push((depth, offset));
+        let tag = abbreviation.tag();
+        let is_type = matches!(
+            tag,
+            gimli::DW_TAG_class_type | gimli::DW_TAG_structure_type | gimli::DW_TAG_union_type
+        );
+        if !is_type && !matches!(tag, gimli::DW_TAG_namespace | gimli::DW_TAG_subprogram) {
+            continue;
         }
+        let parent = open.last().map(|&(_, parent)| parent);
+        nesting.parents.extend(parent.map(|parent| (offset, parent)));
+        if is_type && abbreviation.attributes().iter().all(|it| it.name() != gimli::DW_AT_name) {
+            let count = unnamed_in.entry(parent).or_default();
+            *count += 1;
+            nesting.ordinals.insert(offset, *count);
+        }
+        open.push((depth, offset));
     }
-    Ok(parents)
+    Ok(nesting)
 }
