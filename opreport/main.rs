@@ -9,7 +9,9 @@ mod xml;
 
 use std::process::ExitCode;
 
-use operf_analysis::{Axis, Reach, Request, Selection, Settings, Specification, difference};
+use operf_analysis::{
+    Axis, ListingOptions, Reach, Request, Selection, Settings, Specification, difference,
+};
 use operf_cli::{Help, warning};
 use operf_input::{Loaded, Output, report_binary_warnings};
 use operf_report::{write_difference, write_header, write_summary, write_symbols};
@@ -25,6 +27,14 @@ fn main() -> ExitCode {
         let view = flags.view(old.is_some())?;
         let old = old.map(|old| select(&flags, view, old)).transpose()?;
         let new = select(&flags, view, new)?;
+        if !flags.symbol.include_symbols.is_empty()
+            && old.iter().chain([&new]).all(|side| has_no_rows(&flags, view, side))
+        {
+            warning(
+                "no sample is in a symbol of --include-symbols, which takes whole names\n\
+                 hint: for the samples in all that a function calls, use --tree=FUNCTION",
+            );
+        }
         let written = match (&old, view) {
             (Some(old), View::Comparison) => compare::report(&flags, old, &new),
             (Some(old), View::Picture(it)) => pictures::report(&flags, it, Some(old), &new),
@@ -65,11 +75,14 @@ fn select(
     if flags.inline {
         binaries.expand_inlined(&mut profile, reach);
     }
-    let selection = Selection::new(profile, binaries, settings);
-    if selection.totals().is_empty() && !flags.symbol.include_symbols.is_empty() {
-        warning("no sample is in a symbol of --include-symbols, which takes whole names");
-    }
-    Ok(selection)
+    Ok(Selection::new(profile, binaries, settings))
+}
+
+/// A call graph also shows the symbols that have no samples of their own.
+fn has_no_rows(flags: &Flags, view: View<'_>, selection: &Selection) -> bool {
+    let calls = flags.callgraph && !view.is_of_stacks();
+    let options = ListingOptions { calls, ..ListingOptions::default() };
+    selection.totals().is_empty() && selection.listing(&options).rows.is_empty()
 }
 
 fn report(flags: &Flags, view: View<'_>, selection: &Selection) -> anyhow::Result<()> {

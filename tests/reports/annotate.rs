@@ -74,3 +74,11 @@ fn flags_that_conflict_are_named() {
     scratch.fails("opannotate -s --objdump-params -C", 1, &["--objdump-params", "--assembly"]);
     assert!(!scratch.sh("opannotate -s --exclude-file='app.*'").stdout.contains("Total samples"));
 }
+
+#[test]
+fn assembly_takes_names_from_a_separate_debug_file() {
+    let split = "objcopy --only-keep-debug app app.debug
+        objcopy --strip-all --add-gnu-debuglink=app.debug app";
+    let text = sampled("", split).sh("opannotate -a -i hot").stdout;
+    assert!(text.contains(" <hot>: /* hot total:"), "{text}");
+}

@@ -205,3 +205,22 @@ fn the_recorders_report_is_the_top_of_the_list_of_symbols() {
     let expected = session(TWO_PROGRAMS).sh("opreport -l | head -n 5").stdout;
     assert_eq!((String::from_utf8(out).unwrap(), left_out), (expected, 4));
 }
+
+#[test]
+fn an_event_is_chosen_by_any_spelling_that_records_it() {
+    let scratch = session("a;f 1 event=CPU_CLOCK \n a;g 2 event=cycles \n a;h 3 event=CYCLES");
+    for (name, row) in
+        [("TIMER", "1 f"), ("cpu_clock", "1 f"), ("cycles", "2 g"), ("CYCLES", "3 h")]
+    {
+        assert_eq!(rows(&scratch, &format!("opreport -ln event:{name}")), [row]);
+    }
+}
+
+#[test]
+fn included_symbols_get_a_warning_only_if_the_report_is_empty() {
+    let scratch = session("app;main;new 5");
+    save(&scratch, "previous", 1, &profile("app;main;old 5"));
+    let warns = |words| scratch.sh(&format!("opreport {words}")).stderr.contains("whole names");
+    assert!(!warns("-c -i main") && !warns("-l -i new { session:previous } { }"));
+    assert!(warns("-l -i main") && warns("-c -i absent"));
+}

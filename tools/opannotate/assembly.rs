@@ -46,12 +46,14 @@ pub fn annotate(
                 continue;
             };
             annotator.write_header(out)?;
+            let is_split = !selection.binaries().debug_files(image).is_empty();
             let together = if rows.len() > MOST_SEPARATE_LISTINGS { rows.len() } else { 1 };
             let mut missed = 0_u64;
             for rows in rows.chunks(together) {
                 let mut disassembly = Disassembly::default();
                 rows.iter().for_each(|row| add_row(&mut disassembly, selection, image, &file, row));
-                let succeeded = disassemble(out, flags, annotator, &file, &mut disassembly)?;
+                let succeeded =
+                    disassemble(out, flags, annotator, &file, is_split, &mut disassembly)?;
                 any_shown |= succeeded;
                 if !succeeded {
                     warning(format_args!("objdump could not disassemble {}", file.path.display()));
@@ -99,12 +101,13 @@ fn add_row<'a>(
     }
 }
 
-/// Returns whether `objdump` succeeded.
+/// Returns whether `objdump` succeeded. `is_split` says that the file has a separate debug file.
 fn disassemble(
     out: &mut impl Write,
     flags: &Flags,
     annotator: &Annotator<'_>,
     file: &ImageFile,
+    is_split: bool,
     disassembly: &mut Disassembly<'_>,
 ) -> io::Result<bool> {
     let start = disassembly.spans.keys().next().copied().unwrap_or(0);
@@ -112,6 +115,8 @@ fn disassemble(
     let mut objdump = Command::new("objdump")
         .args(["-d", "--no-show-raw-insn"])
         .args(flags.source.then_some("-S"))
+        // Otherwise static functions and jump targets are named after an exported neighbour.
+        .args(is_split.then_some("--dwarf=follow-links"))
         .args(flags.objdump_params.iter().flat_map(|words| words.split_whitespace()))
         .args([format!("--start-address={start:#x}"), format!("--stop-address={stop:#x}")])
         .arg(&file.path)

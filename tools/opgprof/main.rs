@@ -112,11 +112,15 @@ fn choose_image(profile: &mut Profile, filter: &Filter) -> anyhow::Result<ImageI
         profile.samples.iter().map(|sample| image_at(profile.stacks[sample.stack].location));
     let images = Vec::from_iter(images.collect::<BTreeSet<_>>());
     let [image] = images[..] else {
-        let names: Vec<_> = images
-            .iter()
-            .take(5)
-            .map(|&id| profile.images[id].recorded_name().to_string())
-            .collect();
+        let names = images.iter().map(|&id| profile.images[id].recorded_name().to_string());
+        let names: Vec<_> = names.collect::<BTreeSet<_>>().into_iter().take(5).collect();
+        if let [name] = &names[..] {
+            bail!(
+                "gmon.out describes one binary, and the samples are in {} builds of {name}\n\
+                 hint: choose one session, and record it without --append",
+                images.len()
+            );
+        }
         bail!(
             "gmon.out describes one binary, and the samples are in {}\nhint: name one, such as {}",
             images.len(),

@@ -70,7 +70,8 @@ impl Filter {
             }
         }
         let events = profile.events.map(|event| {
-            self.allows_event(event, totals.get(&EventKey::of(event)).copied().unwrap_or_default())
+            let total = totals.get(&EventKey::of(event)).copied().unwrap_or_default();
+            self.allows_name(event, profile.events.rows()) && self.allows_numbers(event, total)
         });
         let tasks = profile.tasks.map(|task| self.allows_task(task));
         let roles: Table<ImageId, Roles> = profile.images.map(|image| self.roles(image));
@@ -110,10 +111,22 @@ impl Filter {
         !self.times.is_empty()
     }
 
-    fn allows_event(&self, event: &Event, total: Tally) -> bool {
-        let named = |name: &OsString| name == event.name.as_str() || name == "all";
-        (self.events.is_empty() || self.events.iter().any(named))
-            && self.unit_masks.allows(Some(event.unit_mask))
+    /// Takes the spellings that `operf` takes, unless another event has exactly that name.
+    fn allows_name(&self, event: &Event, all: &[Event]) -> bool {
+        let is_spelling = |name: &OsString| {
+            name.eq_ignore_ascii_case(&event.name)
+                || name.eq_ignore_ascii_case("TIMER") && event.name == "CPU_CLOCK"
+        };
+        let named = |name: &OsString| {
+            name == event.name.as_str()
+                || name == "all"
+                || is_spelling(name) && all.iter().all(|other| name != other.name.as_str())
+        };
+        self.events.is_empty() || self.events.iter().any(named)
+    }
+
+    fn allows_numbers(&self, event: &Event, total: Tally) -> bool {
+        self.unit_masks.allows(Some(event.unit_mask))
             && self.counts.allows(Some(count_of(event, total)))
     }
 
