@@ -27,6 +27,8 @@ fn any_name_of_a_function_finds_it() {
         int _other(void) __attribute__((alias("plain")));
         int method(void) __asm__("_ZN2db4openEi");
         int method(void) { return 2; }
+        int instance(void) __asm__("_ZN5cache3getIiEET_S1_");
+        int instance(void) { return 3; }
         static void *choose(void) { return plain; }
         int chosen(void) __attribute__((ifunc("choose")));"#;
     scratch.cc("lib.so", library, "-shared -fPIC");
@@ -36,6 +38,12 @@ fn any_name_of_a_function_finds_it() {
         assert_eq!(
             listed(&scratch, &format!("-l lib.so -f '{name}'")),
             ["db::open(int) instructions"]
+        );
+    }
+    for name in ["cache::get", "cache::get<int>", "cache::*"] {
+        assert_eq!(
+            listed(&scratch, &format!("-l lib.so -f '{name}'")),
+            ["int cache::get<int>(int) instructions"]
         );
     }
     assert!(listed(&scratch, "-l lib.so -f chosen")[0].contains("only chooses"));

@@ -15,13 +15,12 @@ use operf_symbols::Symbol;
 
 use crate::flags::{Flags, Format};
 use crate::records::{self, Cell};
+use crate::spelling::spellings;
 use crate::text::Grid;
 use crate::views::readable;
 
 /// The kernel takes longer for each probe than for the one before.
 const MOST_PROBES: usize = 20_000;
-/// What compilers append to the name of a specialised copy of a function.
-const COPY_SUFFIXES: [&str; 4] = [".isra.", ".constprop.", ".lto_priv.", ".llvm."];
 
 /// A function that was asked for, and what became of it.
 pub struct Verdict {
@@ -53,14 +52,6 @@ fn find_command(word: &Path) -> anyhow::Result<PathBuf> {
             word.display()
         )
     })
-}
-
-/// Whether `pattern` matches a demangled name, with or without its parameters.
-fn matches(pattern: &Pattern, readable: &str) -> bool {
-    let bare = readable.match_indices('(').map(|(at, _)| &readable[..at]);
-    let original = COPY_SUFFIXES.iter().filter_map(|suffix| Some(readable.split_once(suffix)?.0));
-    let mut spellings = bare.chain(original).chain([readable]).map(str::as_bytes);
-    spellings.any(|name| pattern.matches(name))
 }
 
 /// Stubs and the cold parts of functions are jumped to, not called.
@@ -164,9 +155,11 @@ impl<'a> Choice<'a> {
         for program in programs {
             let symbols = program.symbols.functions().chain(program.symbols.aliases());
             for function in symbols.filter(|function| is_callable(&function.name)) {
-                let name = readable(&function.name);
+                let names = spellings(&readable(&function.name));
                 for (text, (pattern, was_used)) in texts.iter().zip(&mut patterns) {
-                    if matches(pattern, &name) || text.as_bytes() == function.name.as_bytes() {
+                    if names.iter().any(|name| pattern.matches(name.as_bytes()))
+                        || text.as_bytes() == function.name.as_bytes()
+                    {
                         *was_used = true;
                         self.add(program, &function)?;
                     }

@@ -7,6 +7,7 @@ mod flags;
 mod live;
 mod records;
 mod script;
+mod spelling;
 mod text;
 mod views;
 
