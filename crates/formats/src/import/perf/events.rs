@@ -15,6 +15,7 @@ const BRANCH_CALL_STACK: u64 = 1 << 11;
 
 /// Bits of the attributes' flags.
 mod flag {
+    pub const INHERIT: u64 = 1 << 1;
     pub const EXCLUDE_USER: u64 = 1 << 4;
     pub const EXCLUDE_KERNEL: u64 = 1 << 5;
     pub const FREQUENCY: u64 = 1 << 10;
@@ -48,7 +49,12 @@ impl Attributes {
             branch_type: word_at(72),
             period: if is_frequency { 1 } else { period },
         };
-        let rate = if is_frequency { Rate::Frequency(period) } else { Rate::Period(period) };
+        // The members of a group have no period of their own, so their weights vary too.
+        let rate = if is_frequency || period == 0 {
+            Rate::Frequency(period)
+        } else {
+            Rate::Period(period)
+        };
         Some(Self { pmu, config, rate, flags, clock: (word_at(88) >> 32) as u32, layout })
     }
 
@@ -60,6 +66,10 @@ impl Attributes {
         self.flags & flag::USE_CLOCK_ID != 0 && self.clock == CLOCK_MONOTONIC
     }
 
+    pub fn is_inherited(&self) -> bool {
+        self.flags & flag::INHERIT != 0
+    }
+
     /// Whether it only carries notices.
     pub fn is_dummy(&self) -> bool {
         (self.pmu, self.config) == (TYPE_SOFTWARE, SOFTWARE_DUMMY)
@@ -67,14 +77,8 @@ impl Attributes {
 
     /// What its samples hold that reports leave out.
     pub fn unread_data(&self) -> Option<&'static str> {
-        const READ_GROUP: u64 = 1 << 3;
-        if self.has(field::BRANCH_STACK) && self.layout.branch_type & BRANCH_CALL_STACK != 0 {
-            Some("stacks from --call-graph=lbr are not read; record with fp or dwarf")
-        } else if self.has(field::READ) && self.layout.read_format & READ_GROUP != 0 {
-            Some("of a group that is sampled with :S, only the leader is counted")
-        } else {
-            None
-        }
+        (self.has(field::BRANCH_STACK) && self.layout.branch_type & BRANCH_CALL_STACK != 0)
+            .then_some("stacks from --call-graph=lbr are not read; record with fp or dwarf")
     }
 
     /// For a file that has lost the names.
@@ -108,6 +112,10 @@ impl Events {
     pub fn add(&mut self, attributes: Attributes, ids: Fields<'_>) {
         self.by_id.extend(ids.words().map(|id| (id, self.attributes.len())));
         self.attributes.push(attributes);
+    }
+
+    pub fn index_of(&self, id: u64) -> Option<usize> {
+        self.by_id.get(&id).copied()
     }
 
     pub fn id_count(&self) -> usize {
@@ -161,7 +169,7 @@ impl Events {
             1 => Some(0),
             _ => word(first, IDENTIFIER, 0, 0)
                 .or_else(|| word(first, ID, IP | TID | TIME | ADDR, STREAM_ID | CPU))
-                .and_then(|id| self.by_id.get(&id).copied()),
+                .and_then(|id| self.index_of(id)),
         };
         let event = index.map_or(first, |index| &self.attributes[index]);
         let time = word(event, TIME, IDENTIFIER | IP | TID, ID | STREAM_ID | CPU | IDENTIFIER);

@@ -1,6 +1,7 @@
 //! `perf.data`, as `perf record` writes it to a file or to a pipe.
 
 mod events;
+mod group;
 mod header;
 mod host;
 mod kernel;

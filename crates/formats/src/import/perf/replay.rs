@@ -6,6 +6,7 @@ use operf_profile::{EventId, GrowingProfile, Id, Naming, Profile, Run, Update};
 use operf_record::wire::{self, Mapped, Mode, Notice, Sample, Word, field};
 use operf_record::{Architecture, FileKey, KernelNames, Namer, Recorder, Settings};
 
+use super::group::{self, Readings};
 use super::header::Header;
 use super::host::PastHost;
 use super::kernel::{self, KernelLayout};
@@ -38,6 +39,7 @@ pub struct Replay {
     dropped: u64,
     unreadable: u64,
     chain: Vec<Word>,
+    readings: Readings,
 }
 
 fn architecture(name: &str) -> Option<Architecture> {
@@ -104,6 +106,7 @@ impl Replay {
             dropped: 0,
             unreadable: 0,
             chain: Vec::new(),
+            readings: Readings::default(),
         }
     }
 
@@ -130,7 +133,7 @@ impl Replay {
         let update = self.namer.name(self.recorder.take_batch());
         self.bytes_kept += footprint(&update);
         self.profile.apply(update);
-        check_memory(self.bytes_kept)
+        check_memory(self.bytes_kept + self.readings.footprint())
     }
 
     fn add_sample(&mut self, header: &Header, event: Option<usize>, record: &[u8]) -> Option<()> {
@@ -150,7 +153,18 @@ impl Replay {
             self.chain.extend(callers);
             sample.user_chain = &self.chain;
         }
-        self.recorder.add_sample(EventId::from_index(event?), &sample);
+        if !group::has_counts(&attributes.layout) {
+            self.recorder.add_sample(EventId::from_index(event?), &sample);
+            return Some(());
+        }
+        let thread = attributes.is_inherited().then_some(sample.tid);
+        for (id, count) in group::counts(&attributes.layout, record)? {
+            let member = EventId::from_index(header.events.index_of(id)?);
+            sample.period = self.readings.rise(id, thread, count);
+            if sample.period > 0 {
+                self.recorder.add_sample(member, &sample);
+            }
+        }
         Some(())
     }
 
