@@ -78,7 +78,8 @@ impl SourceFlags {
                     "it holds only timings, which `optrace --report` shows; `operf COMMAND` takes samples"
                 }
                 true => {
-                    "record with 'operf COMMAND', or say where the session is with --session-dir"
+                    "record with 'operf COMMAND', or say where the session is with --session-dir; \
+                     another tool's profile needs file:PATH"
                 }
                 false => "the run took no sample; record for longer, or with a smaller count",
             };
@@ -144,7 +145,8 @@ pub fn narrow(profile: &mut Profile, filter: &Filter) -> anyhow::Result<()> {
         "no sample files found: no sample matches the profile specification\n\
          hint: the events are {}; globs match whole paths, as in '*/libc.so*'; \
          tgid:, tid: and cpu: need a recording with --separate-thread or --separate-cpu; \
-         time: takes the slices of --separate-time that begin in its range",
+         time: takes the slices of --separate-time that begin in its range; \
+         another tool's profile needs file:PATH",
         Vec::from_iter(events).join(", ")
     )
 }
