@@ -3,10 +3,11 @@
 use anyhow::anyhow;
 use operf_analysis::{Comparison, Measure, Selection};
 use operf_cli::{ExitWith, warning};
+use operf_formats::export::{write_changes_csv, write_changes_json};
 use operf_profile::Name;
 use operf_report::write_comparison;
 
-use crate::flags::Flags;
+use crate::flags::{Flags, Format};
 use crate::stack_views::warn_without_stacks;
 
 /// Tells a regression from a failure to compare, which gives 1.
@@ -19,8 +20,13 @@ pub fn parse_limit(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn report(flags: &Flags, before: &Selection, after: &Selection) -> anyhow::Result<()> {
-    judge(flags, before, after, |comparison| {
-        flags.write_output(|out| write_comparison(out, comparison, flags.symbols, flags.layout()))
+    judge(flags, before, after, |comparison| match flags.format {
+        Some(Format::Json) => flags.write_export(true, |out| write_changes_json(out, comparison)),
+        Some(Format::Csv) => {
+            flags.write_export(true, |out| write_changes_csv(out, comparison, !flags.no_header))
+        }
+        _ => flags
+            .write_output(|out| write_comparison(out, comparison, flags.symbols, flags.layout())),
     })
 }
 

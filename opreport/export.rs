@@ -98,6 +98,27 @@ impl Flags {
         );
         Ok(())
     }
+
+    /// Writes with progress shown. What `is_plain` is compressed for a name that ends in `.gz`.
+    pub fn write_export(
+        &self,
+        is_plain: bool,
+        write: impl FnOnce(&mut BufWriter<&mut dyn Write>) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        let is_gzipped = self.output_file.as_deref().is_some_and(|path| ends_with(path, ".gz"));
+        self.write_output(|file| {
+            let mut out: Box<dyn Write> = match file.get_ref().is_terminal() {
+                true => Box::new(file),
+                false => Box::new(WithProgress::new(file)),
+            };
+            if is_gzipped && is_plain {
+                return export::gzipped(&mut out, write);
+            }
+            let mut out = BufWriter::with_capacity(BUFFER_BYTES, &mut out as &mut dyn Write);
+            write(&mut out)?;
+            out.flush()
+        })
+    }
 }
 
 pub fn write(flags: &Flags, format: Export, selection: &Selection) -> anyhow::Result<()> {
@@ -114,24 +135,11 @@ pub fn write(flags: &Flags, format: Export, selection: &Selection) -> anyhow::Re
         }
     }
     let threshold = flags.symbol.threshold;
-    let is_gzipped = flags.output_file.as_deref().is_some_and(|path| ends_with(path, ".gz"));
-    flags.write_output(|file| {
-        let mut out: Box<dyn Write> = match file.get_ref().is_terminal() {
-            true => Box::new(file),
-            false => Box::new(WithProgress::new(file)),
-        };
-        let write = |out: &mut BufWriter<&mut dyn Write>| match format {
-            Export::Pprof => export::write_pprof(out, selection),
-            Export::Firefox => export::write_firefox(out, selection),
-            Export::Syscap => export::write_syscap(out, selection),
-            Export::Json => export::write_json(out, selection, threshold, flags.callgraph),
-            Export::Csv => export::write_csv(out, selection, threshold, !flags.no_header),
-        };
-        if is_gzipped && format != Export::Pprof {
-            return export::gzipped(&mut out, write);
-        }
-        let mut out = BufWriter::with_capacity(BUFFER_BYTES, &mut out as &mut dyn Write);
-        write(&mut out)?;
-        out.flush()
+    flags.write_export(format != Export::Pprof, |out| match format {
+        Export::Pprof => export::write_pprof(out, selection),
+        Export::Firefox => export::write_firefox(out, selection),
+        Export::Syscap => export::write_syscap(out, selection),
+        Export::Json => export::write_json(out, selection, threshold, flags.callgraph),
+        Export::Csv => export::write_csv(out, selection, threshold, !flags.no_header),
     })
 }

@@ -169,7 +169,8 @@ impl Flags {
         let braces = [("a differential profile", compares)];
 
         let compare = [("--compare", self.compare || self.fail_above.is_some())];
-        if let Some((export, flag)) = self.format.and_then(Export::of) {
+        let export = self.format.and_then(Export::of);
+        if let Some((export, flag)) = export.filter(|(it, _)| !(it.is_table() && compare[0].1)) {
             let text_only = [xml, details, accumulated, global_percent, columns[1], compare[0]];
             let others = [&text_only, &of_stacks[1..3], &order, &braces].concat();
             refuse_together(&[(flag, true)], &others)?;

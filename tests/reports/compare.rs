@@ -146,6 +146,41 @@ fn what_cannot_be_compared_is_named() {
     scratch.fails(&format!("opreport --fail-above=nan {BOTH}"), 1, &["percentage"]);
 }
 
+#[test]
+fn clocks_of_different_names_pair_up_beside_other_events() {
+    let scratch = Scratch::default();
+    for (session, lines) in [
+        ("before", "app;a 500 event=cpu-clock\napp;a 9 event=faults"),
+        ("after", "app;a 900 event=CPU_CLOCK"),
+    ] {
+        let mut profile = profile(lines);
+        profile.events.rows_mut()[0].unit = operf_profile::Unit::CpuNanoseconds;
+        save(&scratch, session, 1, &profile);
+    }
+    assert_eq!(verdicts(&scratch, ""), ["slower [total]", "slower a"]);
+    let warnings = scratch.sh(&format!("opreport --compare {BOTH}")).stderr;
+    assert!(warnings.contains("first profile has faults") && !warnings.contains("clock"));
+}
+
+#[test]
+fn scripts_get_the_comparison_as_json_or_csv_with_the_same_status() {
+    let scratch = sessions("app;=a 5000\napp;b 4", "app;=a 6000\napp;b 4\napp;c 400");
+    scratch.fails(&format!("opreport --fail-above=5 -o out.json {BOTH}"), 3, &["=a: +20.0%"]);
+    let json = scratch.sh("cat out.json").stdout;
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    let [total, a, c, b] = &json["changes"].as_array().unwrap()[..] else { panic!("{json}") };
+    assert!(total["function"] == "[total]" && total["after_samples"] == 6404);
+    assert!(a["verdict"] == "slower" && a["change_percent"] == 20.0 && a["before"] == 5e6);
+    assert!(c["change_percent"].is_null() && c["high_percent"].is_null());
+    assert!(b["verdict"] == "noise" && b["low_percent"].is_null());
+
+    let csv = scratch.sh(&format!("opreport --compare --format=csv {BOTH}")).stdout;
+    let lines = Vec::from_iter(csv.lines());
+    assert!(lines[2].starts_with(r#""CLOCK","'=a","app","slower",5000,6000,"#), "{csv}");
+    assert!(lines.iter().all(|line| line.split(',').count() == 12), "{csv}");
+    scratch.fails(&format!("opreport --compare --format=pprof {BOTH}"), 1, &["conflict"]);
+}
+
 /// `slow` takes half of the time, or `EXTRA` percent longer.
 const PROGRAM: &str = r#"#include "burn.h"
 KEEP void slow(void) { BURN(5 * (100 + EXTRA)); }

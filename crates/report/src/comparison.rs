@@ -86,12 +86,7 @@ fn write_row(
 ) -> io::Result<()> {
     let (scale, decimals) = if unit == Unit::Events { (1.0, 0) } else { (1e-6, 1) };
     let mut line = Line::default();
-    let verdict = match shift.verdict() {
-        Verdict::Slower => "slower",
-        Verdict::Faster => "faster",
-        Verdict::Noise => "noise",
-    };
-    line.text(NUMBER_WIDTH, verdict);
+    line.text(NUMBER_WIDTH, shift.verdict().word());
     for side in [shift.before, shift.after] {
         line.cell(COST_WIDTH, format_args!("{:.decimals$}", side.cost * scale));
     }

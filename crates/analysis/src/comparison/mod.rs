@@ -155,15 +155,17 @@ fn common_events(
     });
     let event = |side: usize, columns: &[usize]| &sides[side].columns()[columns[0]].event;
     // Each tool has its own name for the clock.
-    let only_unit = |side: usize, events: &BTreeMap<String, Vec<usize>>| {
-        let only = events.values().next().filter(|_| events.len() == 1)?;
-        Some(event(side, only).unit).filter(|&unit| unit != Unit::Events)
+    let only_clock = |side: usize, unit: Unit| {
+        let events = [&earlier, &later][side].iter();
+        let mut clocks = events.filter(|(_, columns)| event(side, columns).unit == unit);
+        clocks.next().filter(|_| unit != Unit::Events && clocks.next().is_none())
     };
-    let same_clock = only_unit(0, &earlier).is_some_and(|unit| Some(unit) == only_unit(1, &later));
 
     let mut common = Vec::new();
     for (name, after) in &later {
-        let Some(before) = earlier.get(name).or(earlier.values().find(|_| same_clock)) else {
+        let unit = event(1, after).unit;
+        let same_clock = only_clock(1, unit).and(only_clock(0, unit)).map(|(_, columns)| columns);
+        let Some(before) = earlier.get(name).or(same_clock) else {
             warnings.push(format!("only the second profile has {name}, so it is not compared"));
             continue;
         };
@@ -180,7 +182,8 @@ fn common_events(
         let list = |events: BTreeMap<String, _>| Vec::from_iter(events.into_keys()).join(", ");
         return Err(NoCommonEvent(list(earlier).into(), list(later).into()));
     }
-    for name in earlier.keys().filter(|&name| !same_clock && !later.contains_key(name)) {
+    let is_compared = |columns: &Vec<usize>| common.iter().any(|[before, _]| before == columns);
+    for (name, _) in earlier.iter().filter(|(_, columns)| !is_compared(columns)) {
         warnings.push(format!("only the first profile has {name}, so it is not compared"));
     }
     Ok(common)

@@ -37,6 +37,17 @@ pub enum Verdict {
     Noise,
 }
 
+impl Verdict {
+    /// What reports call it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Slower => "slower",
+            Self::Faster => "faster",
+            Self::Noise => "noise",
+        }
+    }
+}
+
 /// One cost on both sides.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shift {

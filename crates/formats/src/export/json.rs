@@ -11,7 +11,7 @@ use super::rows::rows;
 use super::{event_names, unit_name, weight_of};
 
 /// Changes only if a key changes its meaning or goes away.
-const VERSION: u32 = 1;
+pub const VERSION: u32 = 1;
 
 fn describe_run(Run { machine, target, started, outcome, .. }: &Run) -> Value {
     json!({

@@ -2,6 +2,8 @@
 //!
 //! Each takes a selection that has one column for each event.
 
+mod changes;
+mod csv_table;
 mod firefox;
 mod json;
 mod json_writer;
@@ -14,6 +16,7 @@ use std::io::{self, BufWriter, Write};
 use operf_analysis::{Column, Selection};
 use operf_profile::{Name, Rate, Tally, Unit};
 
+pub use changes::{write_changes_csv, write_changes_json};
 pub use firefox::write_firefox;
 pub use json::write_json;
 pub use pprof::write_pprof;

@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use operf_analysis::{FunctionCost, Selection, StackTree, SymbolId, percent};
 use serde::Serialize;
 
+use super::csv_table::{CsvTable, defuse};
 use super::{event_names, unit_name, weight_of};
 
 /// Its fields are the columns of the CSV, and the keys of a function in JSON.
@@ -78,13 +79,6 @@ pub fn rows<'a>(
     })
 }
 
-/// Puts an apostrophe before text that a spreadsheet would take for a formula.
-fn defuse(text: &mut Cow<'_, str>) {
-    if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
-        text.to_mut().insert(0, '\'');
-    }
-}
-
 /// Writes a row for each function and event, after the titles if `has_titles`.
 pub fn write_csv(
     out: &mut impl Write,
@@ -92,26 +86,15 @@ pub fn write_csv(
     threshold: f64,
     has_titles: bool,
 ) -> io::Result<()> {
-    // This keeps the kind of a failure to write, such as a closed pipe.
-    let unwrapped = |error: csv::Error| match error.into_kind() {
-        csv::ErrorKind::Io(cause) => cause,
-        other => io::Error::other(format!("{other:?}")),
-    };
-    if has_titles {
-        writeln!(out, "{}", TITLES.join(","))?;
-    }
-    // Where spreadsheets split at semicolons, one in a bare name would start a cell.
-    let mut table = csv::WriterBuilder::new()
-        .has_headers(false)
-        .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(out);
+    let titles = TITLES.join(",");
+    let mut table = CsvTable::new(out, has_titles.then_some(&titles))?;
     for (column, event) in event_names(selection).iter().enumerate() {
         let tree = selection.stack_tree(column, |symbol| symbol);
         for mut row in rows(selection, column, &tree, event, threshold) {
             let cells = [&mut row.event, &mut row.function, &mut row.image];
             cells.into_iter().chain(&mut row.file).for_each(defuse);
-            table.serialize(row).map_err(unwrapped)?;
+            table.add(row)?;
         }
     }
-    table.flush()
+    table.finish()
 }

@@ -1,0 +1,78 @@
+//! A comparison as a table for scripts: for each event the total, and then every function.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use operf_analysis::Comparison;
+use operf_profile::Name;
+use serde::Serialize;
+
+use super::csv_table::{CsvTable, defuse};
+use super::json::VERSION;
+use super::json_writer::Object;
+use super::unit_name;
+
+/// Its fields are the columns of the CSV, and the keys of a change in JSON.
+#[derive(Serialize)]
+struct Row<'a> {
+    event: Cow<'a, str>,
+    function: Cow<'a, str>,
+    image: Cow<'a, str>,
+    verdict: &'static str,
+    before_samples: u64,
+    after_samples: u64,
+    before: f64,
+    after: f64,
+    unit: &'static str,
+    change_percent: Option<f64>,
+    low_percent: Option<f64>,
+    high_percent: Option<f64>,
+}
+
+const TITLES: &str = "event,function,image,verdict,before_samples,after_samples,before,after,unit,\
+                      change_percent,low_percent,high_percent";
+
+fn rows(comparison: &Comparison) -> impl Iterator<Item = Row<'_>> {
+    let rounded = |percent: f64| percent.is_finite().then(|| (percent * 1e4).round() / 1e4);
+    comparison.events.iter().flat_map(move |section| {
+        let functions = section.functions.iter().map(|(pair, shift)| {
+            let name = &comparison.pairing.names[*pair];
+            (&*name.function, &*name.image, shift)
+        });
+        let all = [("[total]", "", &section.total)].into_iter().chain(functions);
+        all.map(move |(function, image, shift)| Row {
+            event: Name::printable(section.event.name.as_bytes()),
+            function: function.into(),
+            image: image.into(),
+            verdict: shift.verdict().word(),
+            before_samples: shift.before.samples,
+            after_samples: shift.after.samples,
+            before: shift.before.cost,
+            after: shift.after.cost,
+            unit: unit_name(section.event.unit),
+            change_percent: rounded(shift.percent()),
+            low_percent: shift.interval.and_then(|[low, _]| rounded(low)),
+            high_percent: shift.interval.and_then(|[_, high]| rounded(high)),
+        })
+    })
+}
+
+/// Writes the rows as the array `changes` of an object.
+pub fn write_changes_json(out: &mut impl Write, comparison: &Comparison) -> io::Result<()> {
+    Object::new(out).field("version", VERSION)?.column("changes", rows(comparison))?.end()?;
+    writeln!(out)
+}
+
+/// Writes the rows, after the titles if `has_titles`.
+pub fn write_changes_csv(
+    out: &mut impl Write,
+    comparison: &Comparison,
+    has_titles: bool,
+) -> io::Result<()> {
+    let mut table = CsvTable::new(out, has_titles.then_some(TITLES))?;
+    for mut row in rows(comparison) {
+        [&mut row.event, &mut row.function, &mut row.image].into_iter().for_each(defuse);
+        table.add(row)?;
+    }
+    table.finish()
+}
