@@ -86,6 +86,28 @@ fn counts_equal_those_of_perf_report() {
     }
 }
 
+#[test]
+#[ignore = "needs perf, and root"]
+fn each_member_of_a_sampled_group_has_the_figures_of_perf_script() {
+    let scratch = Scratch::default();
+    scratch.cc("app", PROGRAM, "-pthread");
+    scratch.sh("HOME=$PWD perf record -q -N --no-bpf-event -e '{cpu-clock,page-faults}:S' -o perf.data ./app");
+    let samples = scratch.sh("HOME=$PWD perf script -F event,period").stdout;
+    let ours = scratch.sh("opreport --format=json file:perf.data").stdout;
+    let ours: serde_json::Value = serde_json::from_str(&ours).unwrap();
+    for name in ["cpu-clock", "page-faults"] {
+        let periods = samples.lines().filter(|line| line.contains(name));
+        let periods: Vec<u64> =
+            periods.map(|line| line.split_whitespace().next().unwrap().parse().unwrap()).collect();
+        let events = ours["events"].as_array().unwrap();
+        let event = events.iter().find(|event| event["name"] == name).unwrap();
+        assert_eq!(event["samples"], periods.len(), "{name}");
+        if name == "page-faults" {
+            assert_eq!(event["weight"], periods.iter().sum::<u64>());
+        }
+    }
+}
+
 const GO_PROGRAM: &str = r#"
 package main
 import ("os"; "runtime"; "runtime/pprof"; "time")
