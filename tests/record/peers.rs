@@ -17,6 +17,8 @@ fn shares(report: &str, percent_column: usize) -> HashMap<String, f64> {
             *shares.entry((*name.unwrap_or(&"unnamed")).to_owned()).or_default() += share;
         }
     }
+    let total: f64 = shares.values().sum();
+    shares.values_mut().for_each(|share| *share *= 100.0 / total);
     shares
 }
 
@@ -25,12 +27,8 @@ fn assert_agreement(scratch: &Scratch, command: &str) {
     let perf = "perf record -q -o perf.data -N --no-bpf-event -e cpu-clock:u -c 330000";
     scratch.sh(&format!("{perf} -- operf -e CPU_CLOCK:250000:0:0:1 {command}"));
     let ours = shares(&scratch.sh("opreport -l -n -m lib -D none").stdout, 1);
-    let comms = scratch.sh("perf report -q --stdio --sort comm | awk '$2 && $2 != \"operf\" { printf \"%s,\", $2 }'").stdout;
-    let theirs = format!(
-        "perf report -q --stdio --no-demangle --percentage relative --sort sym --comms '{}'",
-        comms.trim_end_matches(',')
-    );
-    let theirs = shares(&scratch.sh(&theirs).stdout, 0);
+    let theirs = "perf report -q --stdio --no-demangle --sort comm,sym | awk '$2 != \"operf\"'";
+    let theirs = shares(&scratch.sh(theirs).stdout, 0);
     for (one, other) in [(&ours, &theirs), (&theirs, &ours)] {
         let mut top: Vec<_> = one.iter().collect();
         top.sort_by(|left, right| right.1.total_cmp(left.1));
