@@ -35,7 +35,10 @@ fn tracepoints_are_counted_exactly() {
         "",
     );
     let mounted = |script| {
-        format!("unshare -m sh -ec 'mount -t tracefs nodev /sys/kernel/tracing; {script}'")
+        // perf leaves it mounted.
+        let mount =
+            "mountpoint -q /sys/kernel/tracing || mount -t tracefs nodev /sys/kernel/tracing";
+        format!("unshare -m sh -ec '{mount}; {script}'")
     };
     let rows = scratch
         .sh(&mounted("ocount -be syscalls:sys_enter_getppid,sched:sched_process_exit ./calls"))
