@@ -59,7 +59,7 @@ pub fn of_live_run(run: Run, traced: &Traced, results: &Results) -> TimedRun {
                  hint: if no exception can cross them, --returns=kernel times them whole"
             )
         }),
-        is_too_deep.then(|| {
+        (is_too_deep && traced.has_kernel_returns).then(|| {
             format!(
                 "some entries have no return, more than {KERNEL_DEPTH} calls deep, where the kernel's \
                  return probes end\nhint: --returns=instructions goes deeper"

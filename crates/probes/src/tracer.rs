@@ -51,6 +51,8 @@ pub struct Traced {
     pub costs: Table<TimedId, Option<ProbeCost>>,
     /// How many calls of each function were timed only up to a tail call.
     pub cut_at_jumps: Table<TimedId, u64>,
+    /// Whether the kernel's return probes were used.
+    pub has_kernel_returns: bool,
     /// Removes the probes, which takes the kernel a while. Join it before exiting.
     pub removal: JoinHandle<()>,
 }
@@ -161,6 +163,7 @@ impl Tracer {
         let removal = std::thread::spawn(move || drop((events, anchors, definitions, rings)));
         pairer.abandon_all();
         let costs = timed.map(|timed| costs.get(&practice::kind_of(timed)).copied());
-        Traced { pairer, functions, outcome, costs, cut_at_jumps, removal }
+        let has_kernel_returns = timed.rows().iter().any(|timed| timed.method == Method::Kernel);
+        Traced { pairer, functions, outcome, costs, cut_at_jumps, has_kernel_returns, removal }
     }
 }
