@@ -45,7 +45,7 @@ class Run:
 
 def run(script: str) -> Run:
     began = time.monotonic()
-    child = subprocess.run(["sh", "-ec", script], stderr=subprocess.PIPE, text=True)
+    child = subprocess.run(["sh", "-ec", script], stderr=subprocess.PIPE, text=True, check=False)
     if child.returncode != 0:
         sys.exit(f"{script} failed:\n{child.stderr}")
     return Run(began, time.monotonic())
@@ -93,8 +93,8 @@ def race() -> list[tuple[str, bool]]:
         (f"calls timed: {timed} of {CALLS}", timed == CALLS),
         (f"peak memory: {peak:.1f} MB, {growth:.1f} bytes for each further call", growth < 4),
         (
-            f"wait after the program: {our_wait:.2f} s, against perf's {perf_wait:.2f} s "
-            f"({perf_wait / our_wait:.0f} times sooner)",
+            (f"wait after the program: {our_wait:.2f} s, against perf's {perf_wait:.2f} s "
+            f"({perf_wait / our_wait:.0f} times sooner)"),
             perf_wait >= 10 * our_wait,
         ),
         (f"script text: {rate:.0f} MB per CPU second, {calls_in('text.csv')} calls", rate >= 200),
@@ -107,7 +107,7 @@ def main() -> int:
         # perf needs tracefs in the mount table, so it gets a table of its own.
         mount = 'mountpoint -q /sys/kernel/tracing || mount -t tracefs none /sys/kernel/tracing; exec "$@"'
         again = ["unshare", "-m", "sh", "-c", mount, "sh", sys.executable, __file__, str(binaries)]
-        return subprocess.run(again, env={**os.environ, "TIMING_BENCH_HAS_TRACEFS": "1"}).returncode
+        return subprocess.run(again, check=False, env={**os.environ, "TIMING_BENCH_HAS_TRACEFS": "1"}).returncode
     os.environ["PATH"] = f"{binaries}:{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
