@@ -37,6 +37,14 @@ fn an_archive_holds_only_what_was_chosen() {
 }
 
 #[test]
+fn another_tools_file_becomes_the_archives_session() {
+    let scratch = session("app;main 3");
+    scratch.write("stacks.txt", "start;work 5\n");
+    scratch.sh("oparchive -o out file:stacks.txt");
+    assert_eq!(rows(&scratch, "opreport -ln archive:out"), ["5 work"]);
+}
+
+#[test]
 fn listing_files_writes_nothing() {
     let scratch = sampled("", SPLIT_OFF);
     let listed = scratch.sh("oparchive -l -o out | sed \"s|$PWD/||\"; test ! -e out").stdout;

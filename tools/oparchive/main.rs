@@ -75,12 +75,9 @@ fn list(plan: &Plan) -> anyhow::Result<()> {
 }
 
 fn write(plan: &Plan, tree: &OutputTree) -> anyhow::Result<()> {
-    for session in plan.sessions.keys() {
+    for session in &plan.sessions {
         let place = tree.folder(session)?;
-        if plan
-            .sessions
-            .values()
-            .any(|source| source.canonicalize().is_ok_and(|real| real == place))
+        if plan.originals.iter().any(|source| source.canonicalize().is_ok_and(|real| real == place))
         {
             bail!(
                 "{} would replace its own original\nhint: name another folder with -o",
@@ -88,7 +85,7 @@ fn write(plan: &Plan, tree: &OutputTree) -> anyhow::Result<()> {
             );
         }
     }
-    plan.sessions.keys().try_for_each(|session| clear_session(&tree.place_of(session)))?;
+    plan.sessions.iter().try_for_each(|session| clear_session(&tree.place_of(session)))?;
     for (path, content) in &plan.files {
         match content {
             Content::Copy(original) => copy(tree, original, path)?,

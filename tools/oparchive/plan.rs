@@ -1,6 +1,6 @@
 //! What goes into an archive, and where.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{CStr, OsStr};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -27,8 +27,10 @@ pub enum Content {
 /// Paths in the archive are given as if it were `/`.
 #[derive(Default)]
 pub struct Plan {
-    /// Each session's folder in the archive, and the one that it comes from.
-    pub sessions: BTreeMap<PathBuf, PathBuf>,
+    /// The sessions' folders in the archive.
+    pub sessions: BTreeSet<PathBuf>,
+    /// The folders that they come from.
+    pub originals: Vec<PathBuf>,
     pub files: BTreeMap<PathBuf, Content>,
     /// The files whose samples are archived in another form.
     pub rewritten: Vec<PathBuf>,
@@ -40,16 +42,32 @@ impl Plan {
         specification.filter.exclude_dependent = flags.exclude_dependent;
         let Loaded { profile, binaries } = flags.source.load(&specification)?;
         let mut plan = Self::default();
-        plan.add_binaries(without_unused_rows(&profile), &binaries);
+        let profile = without_unused_rows(&profile);
+        let imported = (!specification.files().is_empty()).then(|| profile.clone());
+        plan.add_binaries(profile, &binaries);
         report_binary_warnings([&binaries]);
 
         let home = Path::new("/").join(ARCHIVE_SESSION_DIR);
-        for folder in flags.source.session_folders(&specification)? {
+        let host_abi = || Content::Bytes(Abi::host().to_string().into());
+        // Other tools' files become the current session, with any sessions named beside them.
+        if let Some(profile) = imported {
+            let place = home.join("samples/current");
+            plan.rewritten.extend(specification.files().into_iter().map(PathBuf::from));
+            plan.sessions.insert(place.clone());
+            plan.files.insert(home.join("abi"), host_abi());
+            if !specification.has_only_files() {
+                plan.originals = flags.source.session_folders(&specification)?;
+            }
+            plan.add_profile(profile, &place, flags.format)?;
+            return Ok(plan);
+        }
+        plan.originals = flags.source.session_folders(&specification)?;
+        for folder in plan.originals.clone() {
             let real = folder.canonicalize().unwrap_or_else(|_| folder.clone());
             let name = folder.file_name().or(real.file_name()).unwrap_or("current".as_ref());
             let place = home.join("samples").join(name);
             ensure!(
-                plan.sessions.insert(place.clone(), folder.clone()).is_none(),
+                plan.sessions.insert(place.clone()),
                 "two sessions are called {}\nhint: archive them one at a time",
                 name.display()
             );
@@ -59,7 +77,7 @@ impl Plan {
         let existing =
             |name| Some(session_dir.join(name)).filter(|path| path.is_file()).map(Content::Copy);
         plan.files.extend(existing(LOG).map(|log| (home.join(LOG), log)));
-        let abi = existing("abi").unwrap_or_else(|| Content::Bytes(Abi::host().to_string().into()));
+        let abi = existing("abi").unwrap_or_else(host_abi);
         plan.files.insert(home.join("abi"), abi);
         Ok(plan)
     }
@@ -80,19 +98,25 @@ impl Plan {
             self.rewritten.extend(tree_files.iter().map(|path| folder.join(path)));
             let mut theirs = tree.profile();
             filter.apply(&mut theirs);
-            return self.add_export(Profile::merge(vec![ours, theirs]), place);
+            return self.add_profile(Profile::merge(vec![ours, theirs]), place, format);
         }
         self.files.extend(
             tree_files.iter().map(|path| (place.join(path), Content::Copy(folder.join(path)))),
         );
-        if has_samples {
-            let profile = Box::new(without_unused_rows(&ours));
-            self.files.insert(place.join(store::run_file_name(1)), Content::Profile(profile));
-        }
-        Ok(())
+        if has_samples { self.add_profile(ours, place, format) } else { Ok(()) }
     }
 
-    fn add_export(&mut self, mut profile: Profile, place: &Path) -> anyhow::Result<()> {
+    fn add_profile(
+        &mut self,
+        mut profile: Profile,
+        place: &Path,
+        format: Format,
+    ) -> anyhow::Result<()> {
+        if format == Format::Same {
+            let profile = Box::new(without_unused_rows(&profile));
+            self.files.insert(place.join(store::run_file_name(1)), Content::Profile(profile));
+            return Ok(());
+        }
         unify_images(&mut profile);
         let export = oprofile::export(without_unused_rows(&profile))?;
         if export.lost_weights {
