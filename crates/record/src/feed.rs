@@ -86,7 +86,10 @@ impl Feed {
             let (event, layout) = self.events.get(&id)?;
             layout.fill(&mut sample, record).map(|()| (id, *event, layout.period))
         });
-        let Some((id, event, period)) = decoded else { return recorder.losses().samples += 1 };
+        let Some((id, event, period)) = decoded else {
+            let losses = recorder.losses();
+            return losses.samples = losses.samples.saturating_add(1);
+        };
         if self.family.as_ref().is_some_and(|family| !family.contains(&sample.pid)) {
             return;
         }
@@ -106,7 +109,8 @@ impl Feed {
         };
         match notice {
             Notice::Lost(count) if role.holds_notices => {
-                recorder.losses().notices += count;
+                let losses = recorder.losses();
+                losses.notices = losses.notices.saturating_add(count);
                 recorder.distrust_processes();
             }
             Notice::Throttled => {

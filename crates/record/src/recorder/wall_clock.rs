@@ -207,8 +207,15 @@ impl Recorder {
         };
         let marker = self.locations.marker(Some(absence), &mut self.tables);
         let stack = self.tables.frame(timeline.stopped_at, marker);
+        // Absences are counted every second, so only a stall or a wild time spans this many slices.
+        const MOST_SLICES: u32 = 1 << 14;
+        let mut slices = 0;
         while timeline.since < time {
-            let until = self.settings.end_of_slice(timeline.since).min(time);
+            slices += 1;
+            let until = match slices {
+                MOST_SLICES => time,
+                _ => self.settings.end_of_slice(timeline.since).min(time),
+            };
             self.count_time(tid, timeline, stack, until - timeline.since);
             timeline.since = until;
         }

@@ -1,6 +1,6 @@
 use operf_profile::Unit;
-use operf_record::Settings;
 use operf_record::order::Window;
+use operf_record::{RingRole, Settings};
 use operf_test_support::records::Records;
 
 use crate::stage::*;
@@ -104,4 +104,18 @@ fn damaged_records_cause_no_panic_and_are_all_released() {
         assert_eq!(windows[0].consumed(), bytes.len());
         stage.finish();
     }
+}
+
+#[test]
+fn counts_of_losses_never_wrap() {
+    const UNKNOWN_EVENT: u64 = 99;
+    let (mut stage, mut ring) = (Stage::plain(), ring(UNKNOWN_EVENT));
+    ring.lost(1, u64::MAX).lost(2, 1).sample(3, MAIN, BASE);
+    for holds_notices in [false, true] {
+        let role = RingRole { cpu: 0, holds_notices, is_full: false };
+        let mut windows = [Window::new((&ring.bytes, &[]), usize::MAX)];
+        stage.feed.drain(&mut windows, &[role], &mut stage.recorder);
+    }
+    let losses = stage.recorder.losses();
+    assert_eq!((losses.samples, losses.notices), (u64::MAX, u64::MAX));
 }

@@ -69,3 +69,14 @@ fn running_time_without_a_sample_is_not_put_where_the_thread_slept() {
     let rows = tallies(&record(Settings::default(), &ring, 100));
     assert_eq!((rows.len(), rows["/app;[unsampled]"].weight), (2, 80));
 }
+
+#[test]
+fn a_leap_of_the_clock_keeps_its_time_but_makes_few_slices() {
+    const CENTURY: u64 = 100 * 365 * 86_400 * 1_000_000_000;
+    let mut ring = ring(WALL);
+    ring.exec(0, 7, BASE, "/app").switch_out(0, MAIN, false);
+    let profile =
+        record(Settings { time_slice_ms: Some(1), ..Settings::default() }, &ring, CENTURY);
+    assert_eq!(profile.samples.iter().map(|sample| sample.tally.weight).sum::<u64>(), CENTURY);
+    assert!(profile.samples.len() < 100_000);
+}
