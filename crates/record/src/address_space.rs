@@ -59,6 +59,16 @@ impl AddressSpace {
         mappings.splice(first..after_last, [below, Some(new), above].into_iter().flatten());
     }
 
+    /// The bytes that a change must copy first, if the mappings are shared.
+    pub fn size(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
+
+    /// This process's share of the memory that the mappings take.
+    pub fn footprint(&self) -> usize {
+        self.0.capacity() * size_of::<Mapping>() / Rc::strong_count(&self.0)
+    }
+
     /// The files that are mapped.
     pub fn sources(&self) -> impl Iterator<Item = SourceId> + '_ {
         self.0.iter().filter_map(|mapping| match mapping.backing {

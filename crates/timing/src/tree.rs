@@ -26,6 +26,11 @@ pub struct Nodes {
 }
 
 impl Nodes {
+    /// How many are in use.
+    pub fn count(&self) -> usize {
+        self.nodes.len() - self.free.len()
+    }
+
     /// Changes the times of the root for `function` in `forest`, and puts `callees` below it.
     pub fn add(
         &mut self,

@@ -27,7 +27,7 @@ pub const STATS_FOLDER: &str = "stats";
 pub const NAMES_FILE: &str = "names.profile";
 
 /// What a tool will read of one file. OProfile's largest are a few megabytes.
-const FILE_LIMIT: u64 = 1 << 30;
+const FILE_LIMIT: u64 = 256 << 20;
 
 /// Reads a regular file. Anything else could block, or never end.
 pub fn read_file(path: &std::path::Path) -> std::io::Result<Vec<u8>> {

@@ -10,12 +10,22 @@ use super::convert::Converter;
 use super::names::SampleName;
 use super::{Abi, NAMES_FILE, STATS_FOLDER, SampleFile, TREE_FOLDERS, read_file};
 
-/// A session's tree could not be listed.
+/// The most counts in all the files of a session.
+const COUNT_LIMIT: usize = 1 << 24;
+
+/// Why a session's tree gave no files.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot read {}: {cause}\nhint: a session can be read only by its owner", path.display())]
-pub struct TreeError {
-    path: PathBuf,
-    cause: io::Error,
+pub enum TreeError {
+    /// A folder could not be listed.
+    #[error("cannot read {}: {}\nhint: a session can be read only by its owner", .0.display(), .1)]
+    Unlisted(PathBuf, io::Error),
+    /// It holds more than a report may load.
+    #[error(
+        "{} is past the limit of {COUNT_LIMIT} counts in sample files\n\
+         hint: record for less time, or separate fewer things",
+        .0.display()
+    )]
+    TooLarge(PathBuf),
 }
 
 /// The sample files in a session's folder. A folder that holds only our own runs has none.
@@ -36,14 +46,17 @@ impl Tree {
     /// Reads a folder such as `oprofile_data/samples/current`.
     pub fn read(folder: &Path) -> Result<Self, TreeError> {
         let mut tree = Self { folder: folder.into(), ..Self::default() };
-        let abi = Abi::host();
+        let (abi, mut counts) = (Abi::host(), 0);
         for top in TREE_FOLDERS.map(|name| folder.join(name)).iter().filter(|top| top.is_dir()) {
             for entry in WalkDir::new(top).sort_by_file_name() {
                 match entry {
                     Ok(entry) if entry.file_type().is_dir() => {}
-                    Ok(entry) => tree.add(entry.path(), &abi),
+                    Ok(entry) => counts += tree.add(entry.path(), &abi),
                     Err(cause) if cause.depth() > 0 => tree.warnings.push(cause.to_string()),
-                    Err(cause) => return Err(TreeError { path: top.clone(), cause: cause.into() }),
+                    Err(cause) => return Err(TreeError::Unlisted(top.clone(), cause.into())),
+                }
+                if counts > COUNT_LIMIT {
+                    return Err(TreeError::TooLarge(folder.into()));
                 }
             }
         }
@@ -54,18 +67,27 @@ impl Tree {
         Ok(tree)
     }
 
-    fn add(&mut self, path: &Path, abi: &Abi) {
+    /// Says how many counts the file brought.
+    fn add(&mut self, path: &Path, abi: &Abi) -> usize {
         let relative = path.strip_prefix(&self.folder).unwrap_or(path).to_owned();
         if path.extension().is_some_and(|extension| extension == "jo") {
-            return self.jit_objects.push(relative);
+            self.jit_objects.push(relative);
+            return 0;
         }
         let read = || -> Result<_, Box<dyn std::error::Error>> {
             let name = SampleName::parse(&relative).ok_or("it is not named like a sample file")?;
             Ok((name, SampleFile::decode(&read_file(path)?, abi)?))
         };
         match read() {
-            Ok((name, file)) => self.files.push((name, file, relative)),
-            Err(cause) => self.warnings.push(format!("{} is left out: {cause}", path.display())),
+            Ok((name, file)) => {
+                let counts = file.nodes.len();
+                self.files.push((name, file, relative));
+                counts
+            }
+            Err(cause) => {
+                self.warnings.push(format!("{} is left out: {cause}", path.display()));
+                0
+            }
         }
     }
 

@@ -3,10 +3,10 @@
 use super::entry::{Counted, Entry, Sizes};
 use crate::{
     CallArc, EventId, FileOffset, Frame, Function, FunctionId, GrowingProfile, Id, ImageId,
-    Location, LocationId, Profile, Sample, SlowCall, StackId, Tally, Task, TaskId, Timing,
+    Location, LocationId, Outcome, Profile, Sample, SlowCall, StackId, Tally, Task, TaskId, Timing,
 };
 
-/// The most memory that one file's tables may take, by our estimate.
+/// The most memory that the tables of one session's files may take, by our estimate.
 pub const MEMORY_LIMIT: usize = 400 << 20;
 
 /// The file holds more than [`MEMORY_LIMIT`].
@@ -63,9 +63,23 @@ pub struct Decoder {
     pub damaged: bool,
 }
 
+fn memory_of_texts(outcome: &Outcome) -> usize {
+    outcome.warnings.iter().chain(&outcome.losses.throttled).map(|text| 64 + text.len()).sum()
+}
+
 impl Decoder {
-    pub fn add_chunk(&mut self, mut content: &[u8]) -> Result<(), TooLarge> {
+    /// A decoder for a file whose session has taken `memory` already.
+    pub fn after(memory: usize) -> Self {
+        Self { memory, ..Self::default() }
+    }
+
+    /// An estimate of the memory taken so far.
+    pub fn memory(&self) -> usize {
         const MEMORY_PER_SAMPLE: usize = 64;
+        self.memory + self.profile.distinct_samples() * MEMORY_PER_SAMPLE
+    }
+
+    pub fn add_chunk(&mut self, mut content: &[u8]) -> Result<(), TooLarge> {
         (self.owner, self.last_location) = (None, 0);
         while !content.is_empty() {
             let Ok((entry, rest)) = postcard::take_from_bytes::<Entry<'_>>(content) else {
@@ -73,7 +87,7 @@ impl Decoder {
                 break;
             };
             self.memory += self.memory_for(&entry, content.len() - rest.len());
-            if self.memory + self.profile.distinct_samples() * MEMORY_PER_SAMPLE > MEMORY_LIMIT {
+            if self.memory() > MEMORY_LIMIT {
                 return Err(TooLarge);
             }
             let opens_chunk = matches!(entry, Entry::Sizes(_));
@@ -118,6 +132,11 @@ impl Decoder {
             }
             Entry::Event(_) | Entry::Image(_) => 256 + encoded_size,
             Entry::Run(_) | Entry::TimedRun(_) => 256 + 24 * encoded_size,
+            Entry::Outcome(outcome) => {
+                let replaced = self.profile.tables.runs.last();
+                let freed = replaced.map_or(0, |run| memory_of_texts(&run.outcome));
+                1 + memory_of_texts(outcome).saturating_sub(freed)
+            }
             Entry::Timing { times, .. } => 160 + 32 * times.histogram.counts().len() + encoded_size,
             // These add no row, but reading them must not take for ever either.
             _ => 1,

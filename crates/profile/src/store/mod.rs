@@ -67,7 +67,7 @@ pub enum StoreError {
     TooNew(PathBuf, u32),
     /// The file holds more than a report may load.
     #[error(
-        "{} is past the limit of {} MB of decoded data\n\
+        "{} takes its session past the limit of {} MB of decoded data\n\
          hint: record for less time, or separate fewer things",
         .0.display(), decode::MEMORY_LIMIT >> 20
     )]

@@ -40,11 +40,11 @@ pub fn run_files(folder: &Path) -> Result<Vec<PathBuf>, StoreError> {
 
 /// Adds up the runs in a folder such as `oprofile_data/samples/current`.
 pub fn read_session(folder: &Path) -> Result<Session, StoreError> {
-    let (mut profiles, mut warnings) = (Vec::new(), Vec::new());
+    let (mut profiles, mut warnings, mut memory) = (Vec::new(), Vec::new(), 0);
     for path in run_files(folder)? {
         let unreadable = |cause| StoreError::Read { path: path.clone(), cause };
         let (bytes, is_live) = load(&path).map_err(unreadable)?;
-        let run = decode(&bytes, &path, is_live)?;
+        let run = decode_after(&mut memory, &bytes, &path, is_live)?;
         profiles.push(run.profile);
         warnings.extend(run.warnings);
     }
@@ -81,7 +81,17 @@ fn load(path: &Path) -> io::Result<(Vec<u8>, bool)> {
 }
 
 pub(super) fn decode(bytes: &[u8], path: &Path, is_live: bool) -> Result<Session, StoreError> {
-    let mut decoder = Decoder::default();
+    decode_after(&mut 0, bytes, path, is_live)
+}
+
+/// Adds to `memory`, which is what the session's earlier files have taken.
+fn decode_after(
+    memory: &mut usize,
+    bytes: &[u8],
+    path: &Path,
+    is_live: bool,
+) -> Result<Session, StoreError> {
+    let mut decoder = Decoder::after(*memory);
     let mut rest = match chunk::split_header(bytes) {
         Some((version, _)) if version > chunk::VERSION => {
             return Err(StoreError::TooNew(path.into(), version));
@@ -111,6 +121,7 @@ pub(super) fn decode(bytes: &[u8], path: &Path, is_live: bool) -> Result<Session
             ),
         ),
     };
+    *memory = decoder.memory();
     let mut profile = decoder.finish();
     let timed = profile.timed_runs.last_mut().map(|timed| &mut timed.run);
     if let Some((run, state)) = profile.runs.last_mut().or(timed).zip(state) {

@@ -171,6 +171,20 @@ impl Recorder {
         self.exited_threads
     }
 
+    /// About how many bytes it takes to remember the processes. This visits each of them.
+    pub fn footprint_of_processes(&self) -> usize {
+        let footprint = |process: &Process| {
+            let jit = process.jit.as_deref().map_or(0, size_of_val);
+            3 * size_of::<Process>() + 256 * process.threads.len() + process.space.footprint() + jit
+        };
+        self.processes.values().map(footprint).sum::<usize>() + 32 * self.exits.len()
+    }
+
+    /// The bytes that a new mapping in a process may have to copy.
+    pub fn size_of_mappings(&self, pid: u32) -> usize {
+        self.processes.get(&pid).map_or(0, |process| process.space.size())
+    }
+
     /// Whether some process makes code, whose names should be read often.
     pub fn runs_jit_code(&self) -> bool {
         !self.jit_pids.is_empty()

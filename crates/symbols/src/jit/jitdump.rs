@@ -8,7 +8,7 @@ use gimli::{Endianity, RunTimeEndian};
 use operf_profile::Name;
 use rustc_hash::FxHashMap;
 
-use super::{MAX_ENTRY, Progress, invalid};
+use super::{Allowance, MAX_ENTRY, Progress, invalid};
 use crate::file::until_nul;
 
 const MAGIC: u32 = 0x4a69_5444;
@@ -41,6 +41,7 @@ pub struct JitLoad {
 pub struct JitDumpReader {
     file: File,
     progress: Progress,
+    allowance: Allowance,
     endian: RunTimeEndian,
     has_monotonic_times: bool,
     /// Where in the file the name of each piece of code is, and its length: a move has only an index.
@@ -53,6 +54,7 @@ impl JitDumpReader {
         Self {
             file,
             progress: Progress::default(),
+            allowance: Allowance::default(),
             endian: RunTimeEndian::default(),
             has_monotonic_times: true,
             names: FxHashMap::default(),
@@ -68,6 +70,7 @@ impl JitDumpReader {
     ///
     /// Damage is an error only once the records before it have been returned.
     pub fn read_new(&mut self) -> io::Result<Vec<JitLoad>> {
+        self.allowance.renew()?;
         let file_size = self.file.metadata()?.len();
         if !self.progress.holds(&self.file, file_size)? {
             self.progress = Progress::default();
@@ -126,6 +129,9 @@ impl JitDumpReader {
                 let mut name = vec![0; len];
                 self.file.read_exact_at(&mut name, position)?;
                 placed = Some((field(24), field(32), Name::from(name)));
+            }
+            if let Some((.., name)) = &placed {
+                self.allowance.spend(name.as_bytes())?;
             }
             if let Some((start, size, name)) = placed
                 && start.checked_add(size).is_some_and(|end| end > start)

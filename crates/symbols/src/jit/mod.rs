@@ -13,6 +13,39 @@ use std::os::unix::fs::FileExt;
 /// The longest line of a perf map, and the longest name in a jitdump.
 const MAX_ENTRY: usize = 64 << 10;
 
+/// The most functions, and bytes of their names, that one reading returns.
+const MAX_FUNCTIONS: usize = 4 << 20;
+const MAX_NAMES: usize = 384 << 20;
+
+/// Refuses a file that brings too much at once. Runtimes' files are read often, so it stays refused.
+#[derive(Default)]
+struct Allowance {
+    functions: usize,
+    names: usize,
+}
+
+impl Allowance {
+    fn check(&self) -> io::Result<()> {
+        if self.functions > MAX_FUNCTIONS || self.names > MAX_NAMES {
+            return Err(invalid(&format!(
+                "it is past the limit of {MAX_FUNCTIONS} new functions, or {} MiB of their names",
+                MAX_NAMES >> 20
+            )));
+        }
+        Ok(())
+    }
+
+    fn renew(&mut self) -> io::Result<()> {
+        self.check().map(|()| *self = Self::default())
+    }
+
+    fn spend(&mut self, name: &[u8]) -> io::Result<()> {
+        self.functions += 1;
+        self.names += name.len();
+        self.check()
+    }
+}
+
 /// How far a growing file has been read, and enough of it to notice that it was written anew.
 #[derive(Default)]
 struct Progress {

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use operf_profile::Name;
 
-use super::{MAX_ENTRY, Progress, invalid};
+use super::{Allowance, MAX_ENTRY, Progress, invalid};
 
 const MAX_UNREAD: u64 = 512 << 20;
 
@@ -34,6 +34,7 @@ pub struct PerfMapUpdate {
 pub struct PerfMapReader {
     file: File,
     progress: Progress,
+    allowance: Allowance,
     last_seen: Option<(u64, SystemTime)>,
     junk_lines: u64,
 }
@@ -41,7 +42,13 @@ pub struct PerfMapReader {
 impl PerfMapReader {
     /// Starts at the first line.
     pub fn new(file: File) -> Self {
-        Self { file, progress: Progress::default(), last_seen: None, junk_lines: 0 }
+        Self {
+            file,
+            progress: Progress::default(),
+            allowance: Allowance::default(),
+            last_seen: None,
+            junk_lines: 0,
+        }
     }
 
     /// The whole lines added since the last call. A half-written one waits for the next.
@@ -60,6 +67,7 @@ impl PerfMapReader {
     }
 
     fn read(&mut self, is_final: bool) -> io::Result<PerfMapUpdate> {
+        self.allowance.renew()?;
         let metadata = self.file.metadata()?;
         let (size, modified) = (metadata.len(), metadata.modified()?);
         let is_overwritten =
@@ -72,7 +80,7 @@ impl PerfMapReader {
         }
         let mut offset = self.progress.offset;
         if size - offset > MAX_UNREAD {
-            return Err(invalid("the perf map is larger than 512 MiB"));
+            return Err(invalid("it is past the limit of 512 MiB"));
         }
         self.file.seek(SeekFrom::Start(offset))?;
         let mut reader = BufReader::with_capacity(MAX_ENTRY, (&self.file).take(size - offset));
@@ -92,7 +100,10 @@ impl PerfMapReader {
             } else {
                 let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
                 match parse(text) {
-                    Some(symbol) if symbol.size > 0 => symbols.push(symbol),
+                    Some(symbol) if symbol.size > 0 => {
+                        self.allowance.spend(symbol.name.as_bytes())?;
+                        symbols.push(symbol);
+                    }
                     Some(_) => {}
                     None => self.junk_lines += u64::from(!text.is_empty()),
                 }

@@ -227,6 +227,12 @@ impl Pairer {
         (open.len() == depth).then(|| open.iter().map(|call| call.key).collect())
     }
 
+    /// How many threads have open calls, and how many such calls and call paths there are.
+    pub(crate) fn threads_and_paths(&self) -> (usize, usize) {
+        let depths = self.lanes.values().map(|lane| lane.open.len()).filter(|&depth| depth > 0);
+        (depths.clone().count(), depths.sum::<usize>() + self.ledger.nodes.count())
+    }
+
     /// Gives up the open calls of a thread, which has ended or called exec.
     pub fn end_thread(&mut self, tid: u32) {
         if let Some(mut lane) = self.lanes.remove(&lane(0, tid, 0)) {

@@ -14,6 +14,8 @@ use names::{Names, WITHIN_PAGE};
 
 const LONGEST_LINE: usize = 256 << 10;
 const MOST_PROBES: usize = 200_000;
+const MOST_BUSY_THREADS: usize = 200_000;
+const MOST_PATHS: usize = 1_000_000;
 
 /// What a text held.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -85,11 +87,7 @@ impl Script {
                     "line {number} is past the limit of {limit} KiB"
                 )));
             }
-            if self.names.len() > MOST_PROBES {
-                return Err(io::Error::other(format!(
-                    "it is past the limit of {MOST_PROBES} probes"
-                )));
-            }
+            self.check_counts()?;
             if is_last {
                 break;
             }
@@ -105,6 +103,20 @@ impl Script {
     pub fn finish(mut self) -> (Pairer, Table<TimedId, Described>) {
         self.pairer.abandon_all();
         (self.pairer, self.names.describe().0)
+    }
+
+    fn check_counts(&self) -> io::Result<()> {
+        let (threads, paths) = self.pairer.threads_and_paths();
+        for (count, limit, what) in [
+            (self.names.len(), MOST_PROBES, "probes"),
+            (threads, MOST_BUSY_THREADS, "threads with calls that have not returned"),
+            (paths, MOST_PATHS, "call paths and calls that have not returned"),
+        ] {
+            if count > limit {
+                return Err(io::Error::other(format!("it is past the limit of {limit} {what}")));
+            }
+        }
+        Ok(())
     }
 
     fn add_line(&mut self, line: &[u8]) {

@@ -9,6 +9,8 @@ pub const MAGIC: &[u8] = b"gmon\xff\xff\x01\x00";
 const BOUNDS_AT: usize = 24;
 const DIMENSION: &[u8] = b"seconds\0\0\0\0\0\0\0\0s";
 const CALLS_TAG: u32 = 1;
+/// Of bins with ticks and calls together. The loader keeps about a million calls.
+pub const RECORD_LIMIT: usize = 3 << 19;
 
 /// Addresses are as linked.
 pub struct Data {
@@ -32,6 +34,7 @@ pub struct Call {
 }
 
 impl Data {
+    /// It keeps no more bins, and no more calls, than show that it is past [`RECORD_LIMIT`].
     pub fn parse(bytes: &[u8]) -> Result<Self, &'static str> {
         // Nothing says how wide an address is, but the name of the unit follows two of them.
         let has_width =
@@ -57,7 +60,9 @@ impl Data {
         fields.bytes(DIMENSION.len())?;
         let mut bins = Vec::new();
         for start in (0..u64::from(bin_count)).map(|index| code.start + index * bin_size) {
-            if let ticks @ 1.. = fields.u16()? {
+            if let ticks @ 1.. = fields.u16()?
+                && bins.len() <= RECORD_LIMIT
+            {
                 bins.push((start..start + bin_size, ticks));
             }
         }
@@ -68,7 +73,8 @@ impl Data {
             let returns_to = (from != 0).then(|| code.start.saturating_add(from));
             Some(Call { returns_to, callee: code.start.saturating_add(to), count })
         });
-        let calls: Vec<_> = records.take(announced).filter(|call| call.count > 0).collect();
+        let calls: Vec<_> =
+            records.take(announced).filter(|call| call.count > 0).take(RECORD_LIMIT + 1).collect();
         let lacks_calls = calls.len() < announced;
         Some(Self { is_64, code, ticks_per_second, bins, calls, lacks_calls })
     }

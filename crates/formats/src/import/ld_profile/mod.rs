@@ -17,16 +17,13 @@ use operf_profile::{
 };
 use operf_symbols::{Binary, DebugSearch, Symbol, SymbolTable};
 
-use super::assembly::{check_memory, plain_event};
+use super::assembly::plain_event;
 use super::{ImportError, Options, Problem, Source};
-use data::Data;
+use data::{Data, RECORD_LIMIT};
 pub use library::{libraries_named, system_folders};
 
 /// The image, and the name, of the callers that are outside the library.
 pub const OUTSIDE: &str = "<UNKNOWN>";
-
-/// What a bin or a call can take in the profile, with its function.
-const BYTES_PER_RECORD: usize = 256;
 
 pub(super) fn recognises(head: &[u8]) -> bool {
     head.starts_with(data::MAGIC)
@@ -39,7 +36,9 @@ fn parse(source: Source<'_>) -> Result<Data, Problem> {
     }
     let damaged = |cause: &str| Problem::Damaged("LD_PROFILE file", cause.into());
     let data = Data::parse(&source.into_bytes()?).map_err(damaged)?;
-    check_memory((data.bins.len() + data.calls.len()) * BYTES_PER_RECORD)?;
+    if data.bins.len() + data.calls.len() > RECORD_LIMIT {
+        return Err(Problem::TooLarge(format!("{RECORD_LIMIT} addresses with ticks or calls")));
+    }
     Ok(data)
 }
 

@@ -17,6 +17,8 @@ use crate::import::finder::Finder;
 use crate::import::{Options, Problem};
 
 const RECORDS_PER_BATCH: u32 = 1 << 14;
+/// A child's first mapping copies all of its parent's, so a few records can take much memory.
+const COPIED_PER_BATCH: usize = 64 << 20;
 /// The process in the records of the kernel's own mappings.
 const KERNEL_PID: u32 = u32::MAX;
 /// In a fork: perf made it up for a process that was running already, and inherits nothing.
@@ -33,6 +35,7 @@ pub struct Replay {
     /// The times of the first and the latest record that have one.
     times: (u64, u64),
     records_in_batch: u32,
+    copied_in_batch: usize,
     bytes_kept: usize,
     /// perf repeats the rings' losses as a total of dropped samples, so the two do not add up.
     lost: u64,
@@ -101,6 +104,7 @@ impl Replay {
             warnings,
             times: (start, start),
             records_in_batch: 0,
+            copied_in_batch: 0,
             bytes_kept: 0,
             lost: 0,
             dropped: 0,
@@ -125,15 +129,16 @@ impl Replay {
             _ => self.add_notice(header, event, time, record),
         }
         self.records_in_batch += 1;
-        if self.records_in_batch < RECORDS_PER_BATCH {
+        if self.records_in_batch < RECORDS_PER_BATCH && self.copied_in_batch < COPIED_PER_BATCH {
             return Ok(());
         }
-        self.records_in_batch = 0;
+        (self.records_in_batch, self.copied_in_batch) = (0, 0);
         self.recorder.tidy(self.times.1);
         let update = self.namer.name(self.recorder.take_batch());
         self.bytes_kept += footprint(&update);
         self.profile.apply(update);
-        check_memory(self.bytes_kept + self.readings.footprint())
+        let processes = self.recorder.footprint_of_processes();
+        check_memory(self.bytes_kept + self.readings.footprint() + processes)
     }
 
     fn add_sample(&mut self, header: &Header, event: Option<usize>, record: &[u8]) -> Option<()> {
@@ -175,6 +180,7 @@ impl Replay {
                 self.kernel.add_mapping(&mapped);
             }
             Some(Notice::Mapped(mapped)) => {
+                self.copied_in_batch += self.recorder.size_of_mappings(mapped.pid);
                 self.recorder.add_notice(time, &Notice::Mapped(with_build_id(header, mapped)));
             }
             Some(Notice::Forked { pid, parent_pid, .. })

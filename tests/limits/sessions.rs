@@ -1,0 +1,79 @@
+//! Our sessions and OProfile's.
+
+use flate2::{Crc, read::DeflateEncoder};
+
+use super::*;
+
+const CURRENT: &str = "oprofile_data/samples/current";
+
+fn checksum(bytes: &[u8]) -> u32 {
+    let mut crc = Crc::new();
+    crc.update(bytes);
+    crc.sum()
+}
+
+fn checked(mark: &[u8], fields: &[u32]) -> Vec<u8> {
+    let bytes = [mark, &Vec::from_iter(fields.iter().flat_map(|it| it.to_le_bytes()))].concat();
+    [&bytes[..], &checksum(&bytes).to_le_bytes()].concat()
+}
+
+/// A run's file with `copies` of one chunk.
+fn run_file(content: &[u8], copies: usize) -> Vec<u8> {
+    let mut body = Vec::new();
+    DeflateEncoder::new(content, Compression::default()).read_to_end(&mut body).unwrap();
+    let head = checked(b"\xffCHK", &[body.len() as u32, content.len() as u32, checksum(&body)]);
+    [checked(b"OPERFRUN", &[1]), [head, body].concat().repeat(copies)].concat()
+}
+
+/// The entry of a run in which everything is 0 or empty.
+fn empty_run() -> Vec<u8> {
+    [&[1][..], &[0; 24]].concat()
+}
+
+#[test]
+fn a_run_that_unpacks_to_too_much() {
+    file_is_refused(run_file(&empty_run().repeat(1 << 18), 1000), "400 MB");
+    file_is_refused(run_file(b"\0\0\0\0\0\xff\xff\xff\xff\x0f\0", 1), "400 MB");
+    file_is_refused(bomb(b"OPERFRUN", 0), "256 MB");
+}
+
+#[test]
+fn runs_with_millions_of_warnings() {
+    let outcome = [&[2, 0, 0, 0, 0, 0, 0, 0, 0][..], b"\x80\x80\x40", &vec![0; 1 << 20]].concat();
+    file_is_refused(run_file(&[empty_run(), outcome].concat(), 1000), "400 MB");
+}
+
+#[test]
+fn runs_that_are_too_large_only_together() {
+    let scratch = Scratch::default();
+    let run = run_file(&empty_run().repeat(1 << 18), 1);
+    for number in 1..=100 {
+        scratch.write(format!("{CURRENT}/run-{number}.profile"), &run);
+    }
+    refused(&scratch, "opreport", &["run-2.profile", "past the limit of 400 MB", "hint:"]);
+}
+
+#[test]
+fn a_large_file_or_chunk() {
+    let scratch = Scratch::default();
+    let path = format!("{CURRENT}/run-1.profile");
+    scratch.write(&path, run_file(&vec![3; (8 << 20) + 1], 1));
+    refused(&scratch, "opreport", &["run-1.profile is damaged"]);
+    scratch.sh(&format!("truncate -s 2G {path}"));
+    refused(&scratch, "opreport", &["run-1.profile", "past the limit of 400 MB"]);
+}
+
+#[test]
+fn oprofile_sample_files() {
+    const COUNTS: u64 = 1 << 20;
+    let scratch = Scratch::default();
+    let path = |cpu| format!("{CURRENT}/{{root}}/a/{{dep}}/{{root}}/a/CYCLES.9000.0.all.all.{cpu}");
+    let header = [&b"DAE\n\x13\0\0\0"[..], &[0; 64], &words(&[COUNTS | COUNTS << 32, 0, 0, 0])];
+    let first = scratch.write(path(0), [header.concat(), vec![0; 20 * COUNTS as usize]].concat());
+    for cpu in 1..100 {
+        std::fs::hard_link(&first, scratch.path(path(cpu))).unwrap();
+    }
+    refused(&scratch, "opreport", &["past the limit of 16777216 counts", "hint:"]);
+    scratch.sh(&format!("truncate -s 900M '{}'", path(0)));
+    refused(&scratch, "opreport", &["is left out", "past the limit of 256 MB"]);
+}
