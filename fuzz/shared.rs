@@ -1,0 +1,67 @@
+//! What the fuzz targets share.
+
+use std::io::sink;
+use std::path::{Path, PathBuf};
+
+use operf_analysis::{Binaries, ImageSearch, Selection, Settings};
+use operf_formats::export::{write_firefox, write_json, write_pprof};
+use operf_formats::import::{Options, read_file};
+use operf_profile::Profile;
+
+/// Stands for `/` when an input names a binary. `fuzz/seed` builds `app` and `lib.so` there.
+pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/root");
+
+/// A path of this process's own, for parsers that take only files.
+pub fn scratch(name: &str) -> PathBuf {
+    let folder = Path::new(ROOT).join(format!("scratch/{}", std::process::id()));
+    std::fs::create_dir_all(&folder).unwrap();
+    folder.join(name)
+}
+
+/// A file that holds `bytes`.
+pub fn file_of(name: &str, bytes: &[u8]) -> PathBuf {
+    let path = scratch(name);
+    // Some file systems flush a file that is truncated and written again.
+    let _ = std::fs::remove_file(&path);
+    std::fs::write(&path, bytes).unwrap();
+    path
+}
+
+/// The parts of an input that stands for several files or chunks.
+pub fn parts(input: &[u8]) -> impl Iterator<Item = &[u8]> {
+    const SEPARATOR: &[u8] = b"\n--\n";
+    let mut rest = Some(input);
+    std::iter::from_fn(move || {
+        let bytes = rest?;
+        let end = bytes.windows(SEPARATOR.len()).position(|window| window == SEPARATOR);
+        rest = end.map(|end| &bytes[end + SEPARATOR.len()..]);
+        Some(&bytes[..end.unwrap_or(bytes.len())])
+    })
+}
+
+/// Reads a file as `file:` does, and reports on it.
+pub fn import(name: &str, bytes: &[u8]) {
+    let is_separate = bytes.len() % 16 < 8;
+    let options = Options {
+        root: Some(ROOT.into()),
+        image_paths: vec![ROOT.into()],
+        separate_threads: is_separate,
+        separate_cpus: is_separate,
+        time_slice_ms: is_separate.then_some(10),
+    };
+    if let Ok(session) = read_file(&file_of(name, bytes), &options, &|_| {}) {
+        report(session.profile);
+    }
+}
+
+/// A profile that a parser accepts must also be safe to merge, rank and write.
+pub fn report(profile: Profile) {
+    let profile = Profile::merge(vec![profile.clone(), profile]);
+    profile.function_timings();
+    let binaries = Binaries::new(ImageSearch { root: Some(ROOT.into()), image_path: Vec::new() });
+    let selection = Selection::new(profile, binaries, Settings::default());
+    selection.summary(0.0, false);
+    write_json(&mut sink(), &selection, 0.0, true).unwrap();
+    write_firefox(&mut sink(), &selection).unwrap();
+    write_pprof(&mut sink(), &selection).unwrap();
+}

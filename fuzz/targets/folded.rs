@@ -1,0 +1,4 @@
+//! Folded stacks.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| operf_fuzz::import("a.folded", input));

@@ -1,0 +1,171 @@
+//! Ring records, through the feed, the recorder and the unwinder.
+//!
+//! Random words seldom point into code or the stack, so the input is a script that writes records
+//! whose words mostly do. One of its steps overwrites any word of a ring.
+#![no_main]
+
+use std::fs::File;
+use std::path::Path;
+
+use libfuzzer_sys::arbitrary::{Result, Unstructured};
+use operf_profile::{Event, GrowingProfile, Rate, Run, Unit};
+use operf_record::order::Window;
+use operf_record::wire::{COMMON_FIELDS, Layout, field};
+use operf_record::{
+    Architecture, Feed, Host, KernelNames, MappedFile, Namer, OpenedFile, PerfMapHome, Recorder,
+    RingRole, Settings,
+};
+use operf_test_support::records::Records;
+
+const CODE: u64 = 0x40_0000;
+const STACK: u64 = 0x7000_0000;
+const PATHS: [&str; 7] =
+    ["/app", "/lib.so", "/go", "/jit-1.dump", "//anon", "[vdso]", "/absent (deleted)"];
+const STACK_FIELDS: u64 = field::PERIOD | field::CALLCHAIN | field::REGS_USER | field::STACK_USER;
+
+struct Root;
+
+impl Host for Root {
+    fn open(&mut self, mapped: &MappedFile<'_>) -> Result<OpenedFile, String> {
+        let path = Path::new(operf_fuzz::ROOT).join(mapped.path.as_path().file_name().ok_or("")?);
+        let file = operf_symbols::open_regular(&path).map_err(|cause| cause.to_string())?;
+        Ok(OpenedFile { file, search: operf_symbols::DebugSearch::new([]), root: None })
+    }
+
+    fn perf_map_home(&mut self, _pid: u32, _parent: Option<u32>) -> Option<Box<dyn PerfMapHome>> {
+        Some(Box::new(Root))
+    }
+}
+
+impl PerfMapHome for Root {
+    fn open(&self) -> Result<Option<(File, u64)>, String> {
+        Ok(File::open(Path::new(operf_fuzz::ROOT).join("perf.map")).ok().map(|file| (file, 9)))
+    }
+}
+
+fn word(script: &mut Unstructured<'_>) -> Result<u64> {
+    let (kind, low) = (script.arbitrary::<u8>()?, u64::from(script.arbitrary::<u8>()?));
+    Ok(match kind % 8 {
+        0..3 => CODE + 0x1000 + u64::from(kind >> 6) * 256 + low,
+        3 | 4 => STACK + low * 4,
+        5 => low,
+        6 => !low,
+        _ => script.arbitrary()?,
+    })
+}
+
+fn words(script: &mut Unstructured<'_>, most: u8) -> Result<Vec<u64>> {
+    (0..script.int_in_range(0..=most)?).map(|_| word(script)).collect()
+}
+
+/// The words of [`STACK_FIELDS`].
+fn stack_fields(script: &mut Unstructured<'_>, registers: u64) -> Result<Vec<u64>> {
+    let chain =
+        [vec![-128_i64 as u64], words(script, 2)?, vec![-512_i64 as u64], words(script, 6)?];
+    let chain = chain.concat();
+    let mut fields = [vec![word(script)?, chain.len() as u64], chain].concat();
+    fields.push(script.int_in_range(1..=2)?);
+    for _ in 0..registers.count_ones() {
+        fields.push(word(script)?);
+    }
+    let stack = words(script, 48)?;
+    let size = 8 * stack.len() as u64;
+    Ok([fields, vec![size], stack, vec![size]].concat())
+}
+
+fn write_record(script: &mut Unstructured<'_>, ring: &mut Records, registers: u64) -> Result<()> {
+    let thread = |script: &mut Unstructured<'_>| {
+        script.arbitrary::<u8>().map(|ids| (u32::from(ids & 3), u32::from(ids >> 2 & 3)))
+    };
+    let (time, (pid, tid)) = (word(script)?, thread(script)?);
+    ring.id = script.int_in_range(0..=2)?;
+    match script.int_in_range(0..=11)? {
+        0 => ring.exec(time, pid, CODE, script.choose(&PATHS)?),
+        1 => ring.map(time, pid, word(script)? & !0x1fff, script.choose(&PATHS)?),
+        2 => ring.fork(time, (pid, tid), thread(script)?),
+        3 => ring.exit(time, (pid, tid)),
+        4 => ring.rename(time, (pid, tid), script.choose(&PATHS)?),
+        5 => ring.switch_out(time, (pid, tid), script.arbitrary()?),
+        6 => ring.switch_in(time, (pid, tid)),
+        7 => ring.lost(time, word(script)?),
+        8 => {
+            let words = ring.bytes.as_chunks_mut::<8>().0;
+            if let Some(spoilt) = words.iter_mut().nth_back(script.int_in_range(0..=255)?) {
+                *spoilt = word(script)?.to_ne_bytes();
+            }
+            ring
+        }
+        _ => ring.sample_with(time, (pid, tid), word(script)?, &stack_fields(script, registers)?),
+    };
+    Ok(())
+}
+
+fn event(unit: Unit, has_stacks: bool) -> Event {
+    Event {
+        name: format!("{unit:?}"),
+        description: String::new(),
+        code: None,
+        unit_mask: 0,
+        mask_description: String::new(),
+        rate: Rate::Period(1000),
+        unit,
+        kernel: true,
+        user: true,
+        has_stacks,
+    }
+}
+
+fn record(mut script: Unstructured<'_>) -> Result<()> {
+    let architecture =
+        *script.choose(&[Architecture::X86_64, Architecture::X86, Architecture::Arm64])?;
+    let [separate, trust_frame_pointers, is_tight, is_attached, has_few_registers]: [bool; 5] =
+        script.arbitrary()?;
+    let settings = Settings {
+        separate_threads: separate,
+        separate_cpus: separate,
+        time_slice_ms: separate.then_some(1),
+        start_time: 5,
+        architecture: Some(architecture),
+        trust_frame_pointers,
+        memory_limit: if is_tight { 512 } else { 1 << 20 },
+    };
+    let user_registers = match has_few_registers {
+        true => architecture.stack_pointer_and_program_counter(),
+        false => architecture.sampled_registers(),
+    };
+    let (mut recorder, mut feed) = (Recorder::new(settings, Box::new(Root)), Feed::default());
+    let events =
+        [(Unit::CpuNanoseconds, true), (Unit::WallNanoseconds, true), (Unit::Events, false)];
+    for ((unit, has_stacks), id) in events.into_iter().zip(0..) {
+        let fields = COMMON_FIELDS | if has_stacks { STACK_FIELDS } else { 0 };
+        let layout = Layout { fields, user_registers, period: 1000, ..Layout::default() };
+        feed.add_event(id, recorder.add_event(event(unit, has_stacks)), layout);
+    }
+    if is_attached {
+        feed.keep_only_family_of(0);
+        feed.expect_overlap();
+    }
+    let mut namer = Namer::new(KernelNames::none());
+    let mut profile = GrowingProfile::new(Run::default());
+    while !script.is_empty() {
+        let mut rings: [Records; 2] = Default::default();
+        for _ in 0..script.int_in_range(1..=16)? {
+            write_record(&mut script, &mut rings[0], user_registers)?;
+            rings.rotate_left(script.int_in_range(0..=1)?);
+        }
+        let (wrap, is_full) = (8 * script.int_in_range(1..=255)?, script.ratio(1, 16)?);
+        let mut windows = rings.each_ref().map(|Records { bytes, .. }| {
+            Window::new(bytes.split_at(bytes.len().min(wrap)), usize::MAX)
+        });
+        let roles = [0, 1].map(|cpu| RingRole { cpu, holds_notices: cpu == 1, is_full });
+        feed.drain(&mut windows, &roles, &mut recorder);
+        recorder.tidy(word(&mut script)?);
+        profile.apply(namer.name(recorder.take_batch()));
+    }
+    recorder.stop_wall_clock(STACK);
+    profile.apply(namer.name(recorder.finish()));
+    operf_fuzz::report(profile.finish());
+    Ok(())
+}
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| record(Unstructured::new(input)).unwrap_or(()));
