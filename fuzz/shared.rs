@@ -39,12 +39,15 @@ pub fn parts(input: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
+fn binaries() -> Binaries {
+    Binaries::new(ImageSearch { root: Some(ROOT.into()), image_path: Vec::new() })
+}
+
 /// Reads a file as `file:` does, and reports on it.
 pub fn import(name: &str, bytes: &[u8]) {
     let is_separate = bytes.len() % 16 < 8;
     let options = Options {
-        root: Some(ROOT.into()),
-        image_paths: vec![ROOT.into()],
+        binaries: binaries().into(),
         separate_threads: is_separate,
         separate_cpus: is_separate,
         time_slice_ms: is_separate.then_some(10),
@@ -58,8 +61,7 @@ pub fn import(name: &str, bytes: &[u8]) {
 pub fn report(profile: Profile) {
     let profile = Profile::merge(vec![profile.clone(), profile]);
     profile.function_timings();
-    let binaries = Binaries::new(ImageSearch { root: Some(ROOT.into()), image_path: Vec::new() });
-    let selection = Selection::new(profile, binaries, Settings::default());
+    let selection = Selection::new(profile, binaries(), Settings::default());
     selection.summary(0.0, false);
     write_json(&mut sink(), &selection, 0.0, true).unwrap();
     write_firefox(&mut sink(), &selection).unwrap();
