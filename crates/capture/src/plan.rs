@@ -13,7 +13,7 @@ use crate::CaptureError;
 /// A record's size is 16 bits, and the copy is a multiple of eight.
 pub const LARGEST_STACK_COPY: u32 = 65_528;
 /// Enough to step out of a function that has no frame, or has not yet set it up.
-const FRAME_POINTER_STACK_COPY: u32 = 1024;
+const FRAME_POINTER_STACK_COPY: u32 = 256;
 const STACKS_PER_SECOND: u64 = 1000;
 /// What we size rings by when we cannot know: the default cycles event on a 3 GHz core.
 const ASSUMED_SAMPLES_PER_SECOND: u64 = 30_000;

@@ -1,6 +1,6 @@
 //! Turns the addresses of one process into locations, and finds the step to each one's caller.
 
-use operf_profile::{FileOffset, Image, ImageKind, LocationId, Marker};
+use operf_profile::{FileOffset, Id, Image, ImageKind, LocationId, Marker};
 use rustc_hash::FxHashMap;
 
 use crate::Host;
@@ -25,6 +25,24 @@ pub struct Locations {
     in_kernel: FxHashMap<u64, LocationId>,
     markers: FxHashMap<Option<Marker>, LocationId>,
     steps: Steps,
+    recent: Recent,
+}
+
+/// The frames met lately, in a table so small and plain that a hit costs one cache miss at most.
+#[derive(Default)]
+struct Recent(Vec<Option<(u64, LocationId, StepId)>>);
+
+impl Recent {
+    const BITS: u32 = 14;
+
+    /// The key of an address in the first 4 GiB of a file, and its slot.
+    #[inline]
+    fn place(backing: &Backing, address: u64) -> Option<(u64, usize)> {
+        let &Backing::File { source, base } = backing else { return None };
+        let key = (source.index() as u64) << 32
+            | u64::from(u32::try_from(address.wrapping_sub(base)).ok()?);
+        Some((key, (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::BITS)) as usize))
+    }
 }
 
 impl Locations {
@@ -251,6 +269,13 @@ impl Code for Unwinding<'_, '_> {
         let address = resumes_at.checked_sub(is_return_address.into())?;
         let backing = &self.locator.space.find(address)?.backing;
         let is_sampled = std::mem::take(&mut self.is_first);
+        let place = Recent::place(backing, address);
+        if let Some((key, slot)) = place
+            && let Some(&Some((known, location, step))) = self.locator.locations.recent.0.get(slot)
+            && known == key
+        {
+            return Some((location, step));
+        }
         let (location, step) = match self.locator.entry(backing, address, is_sampled)? {
             (location, &mut Some(step)) => (location, step),
             (location, None) => {
@@ -261,8 +286,13 @@ impl Code for Unwinding<'_, '_> {
             }
         };
         // No call precedes the stub that a signal handler returns to, so it keeps its own address.
-        if is_return_address && self.step(step).is_signal_frame() {
+        if self.step(step).is_signal_frame() {
             return Some((self.locator.location(resumes_at, false)?, step));
+        }
+        if let Some((key, slot)) = place {
+            let Recent(slots) = &mut self.locator.locations.recent;
+            slots.resize(1 << Recent::BITS, None);
+            slots[slot] = Some((key, location, step));
         }
         Some((location, step))
     }

@@ -1,8 +1,7 @@
 //! The ids that the recorder has given out, and the counts since the last batch.
 
-use indexmap::IndexSet;
 use operf_profile::{EventId, Frame, Id, LocationId, Sample, StackId, Tally, Task, TaskId};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use crate::batch::{Batch, Place};
 use crate::sources::SourceId;
@@ -29,7 +28,10 @@ pub struct Tables {
     pub batch: Batch,
     locations: usize,
     tasks: usize,
-    frames: IndexSet<Frame, FxBuildHasher>,
+    frames: Vec<Frame>,
+    /// The frames that do not directly follow their caller. Most do, since a new stack adds its
+    /// frames in a row, and finding those by their place spares a cache miss for each.
+    branches: FxHashMap<Frame, StackId>,
     frame_limit: usize,
     counts: FxHashMap<SampleKey, Tally>,
     /// The last stack that was interned, outermost first. The next one most likely starts alike.
@@ -42,7 +44,8 @@ impl Tables {
             batch: Batch::default(),
             locations: 0,
             tasks: 0,
-            frames: IndexSet::default(),
+            frames: Vec::new(),
+            branches: FxHashMap::default(),
             frame_limit: memory_limit / BYTES_PER_FRAME,
             counts: FxHashMap::default(),
             last_stack: Vec::new(),
@@ -64,11 +67,26 @@ impl Tables {
     #[inline]
     pub fn frame(&mut self, caller: Option<StackId>, location: LocationId) -> StackId {
         let frame = Frame { caller, location };
-        let (index, is_new) = self.frames.insert_full(frame);
-        if is_new {
+        self.find(frame).unwrap_or_else(|| {
+            let id = StackId::from_index(self.frames.len());
+            if caller.is_none_or(|caller| caller.index() + 1 != id.index()) {
+                self.branches.insert(frame, id);
+            }
+            self.frames.push(frame);
             self.batch.stacks.push(frame);
+            id
+        })
+    }
+
+    #[inline]
+    fn find(&self, frame: Frame) -> Option<StackId> {
+        if let Some(next) = frame.caller.map(|caller| caller.index() + 1) {
+            // The newest frame has no callees yet.
+            if *self.frames.get(next)? == frame {
+                return Some(StackId::from_index(next));
+            }
         }
-        StackId::from_index(index)
+        self.branches.get(&frame).copied()
     }
 
     /// Interns a stack, given innermost first. Past the memory limit it gives only the known callers.
@@ -87,9 +105,7 @@ impl Tables {
             let stack = if may_grow {
                 self.frame(caller, location)
             } else {
-                StackId::from_index(
-                    self.frames.get_index_of(&Frame { caller, location }).ok_or(caller)?,
-                )
+                self.find(Frame { caller, location }).ok_or(caller)?
             };
             self.last_stack.push((location, stack));
             caller = Some(stack);

@@ -49,6 +49,7 @@ impl Memory<'_> {
 }
 
 /// The registers of one frame, as far as they are known.
+#[derive(Clone)]
 struct State<'a> {
     values: [u64; REGISTER_COUNT],
     known: u64,
@@ -187,23 +188,20 @@ impl<'a> State<'a> {
         }
         let return_address =
             self.value(&rule.return_address, frame_address).ok_or(Reach::EndOfCopy)?;
-        // Rules refer to this frame's registers, so none may change before all are read.
-        let mut restored = [(0, None); REGISTER_COUNT];
-        let mut count = 0;
-        for (slot, (number, saved)) in restored.iter_mut().zip(&rule.registers) {
-            // Compilers leave a register's rule standing after the epilogue has popped it.
-            let was_popped = matches!(*saved, Saved::At(offset) if frame_address.wrapping_add_signed(offset) < stack_pointer);
-            *slot = (
-                *number,
-                if was_popped { self.register(*number) } else { self.value(saved, frame_address) },
-            );
-            count += 1;
-        }
-        self.set(architecture.stack_pointer(), Some(frame_address));
+        // Rules refer to this frame's registers, so those that read any must see them unchanged.
+        let reads_registers = |(_, saved): &(u16, Saved)| !matches!(saved, Saved::At(_));
+        let original = rule.registers.iter().any(reads_registers).then(|| self.clone());
         if let Some(link) = architecture.link_register() {
             self.set(link, None);
         }
-        restored[..count].iter().for_each(|&(number, value)| self.set(number, value));
+        self.set(architecture.stack_pointer(), Some(frame_address));
+        for (number, saved) in &rule.registers {
+            // Compilers leave a register's rule standing after the epilogue has popped it.
+            if !matches!(*saved, Saved::At(offset) if frame_address.wrapping_add_signed(offset) < stack_pointer)
+            {
+                self.set(*number, original.as_ref().unwrap_or(self).value(saved, frame_address));
+            }
+        }
         Ok(return_address)
     }
 

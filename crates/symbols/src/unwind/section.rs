@@ -14,6 +14,7 @@ use crate::{Architecture, Binary, Extent};
 
 /// An entry is some dozens of bytes; that of a huge function may be many kilobytes.
 const LARGEST_ENTRY: u32 = 16 << 20;
+const SMALL_SECTION: u64 = 256 << 10;
 /// Above these come vector registers, which never lead to a caller.
 const GENERAL_REGISTERS: u16 = 32;
 
@@ -155,6 +156,8 @@ pub struct Indexed {
     bases: BaseAddresses,
     /// The common entries that have been read, by address.
     common: FxHashMap<u64, Vec<u8>>,
+    /// The section and its address, if it is so small that one read costs less than many.
+    small: Option<(Vec<u8>, u64)>,
 }
 
 /// The entry at `address`, with its length. Most fit the first read.
@@ -183,12 +186,15 @@ impl Indexed {
             .parse(&bases, binary.word_size())
             .ok()?
             .table()?;
-        Some(Self { header, bases, common: FxHashMap::default() })
+        let small =
+            binary.section_header(".eh_frame").filter(|section| section.size <= SMALL_SECTION);
+        let small = small.and_then(|section| Some((binary.read_extent(section)?, section.address)));
+        Some(Self { header, bases, common: FxHashMap::default(), small })
     }
 
     /// Makes `buffer` a section of just the function's entry and the common one that it refers to.
     pub fn entry<'b>(
-        &mut self,
+        &'b mut self,
         binary: &Binary,
         address: u64,
         buffer: &'b mut Vec<u8>,
@@ -197,6 +203,13 @@ impl Indexed {
         let header =
             EhFrameHdr::new(&self.header, endian).parse(&self.bases, binary.word_size()).ok()?;
         let place = header.table()?.lookup(address, &self.bases).ok()?.direct().ok()?;
+        if let Some((bytes, start)) = &self.small {
+            return Dialect::new(binary, *start, false).entry(
+                bytes,
+                place.checked_sub(*start)?.try_into().ok()?,
+                address,
+            );
+        }
         let mut own = read_entry(binary, place)?;
         // After the length comes the distance from there back to the common entry.
         let common_place = place.checked_add(4)?.checked_sub(endian.read_u32(&own[4..8]).into())?;
