@@ -61,7 +61,7 @@ impl CpuRings {
         Ok(Self {
             cpu,
             notices: map_ring(cpu, notice_ring_size(size), 1)?,
-            samples: map_ring(cpu, size, size / 4)?,
+            samples: map_ring(cpu, size, size / 2)?,
         })
     }
 }

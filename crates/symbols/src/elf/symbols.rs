@@ -1,10 +1,11 @@
 //! The rows of `.symtab` and `.dynsym`, and the string tables that hold their names.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use object::read::elf::Sym;
 use object::{Endianness, elf, pod};
 use operf_profile::FileOffset;
+use rustc_hash::FxHashMap;
 
 use super::{Binary, Extent};
 use crate::file::until_nul;
@@ -96,28 +97,32 @@ fn decode<Row: Sym<Endian = Endianness>>(
 /// A table of NUL-terminated strings.
 pub(crate) enum Strings {
     Whole(Vec<u8>),
-    OnDemand(Arc<Binary>, Extent),
+    /// With the strings that have been read, since a function is hit in many places.
+    OnDemand(Arc<Binary>, Extent, Mutex<FxHashMap<u32, Vec<u8>>>),
 }
 
 impl Strings {
     pub fn new(binary: &Arc<Binary>, extent: Extent) -> Self {
         if extent.size > WHOLE_STRINGS {
-            return Self::OnDemand(binary.clone(), extent);
+            return Self::OnDemand(binary.clone(), extent, Mutex::default());
         }
         Self::Whole(binary.read_extent(extent).unwrap_or_default())
     }
 
     /// The string at `offset`, unless it would have to come from a file that has changed.
     pub fn get(&self, offset: u32) -> Option<Vec<u8>> {
-        let (binary, extent) = match self {
+        let (binary, extent, mut known) = match self {
             Self::Whole(bytes) => return Some(until_nul(bytes.get(offset as usize..)?)?.to_vec()),
-            Self::OnDemand(binary, extent) => (binary, extent),
+            Self::OnDemand(binary, extent, known) => (binary, extent, known.lock().ok()?),
         };
+        if let Some(name) = known.get(&offset) {
+            return Some(name.clone());
+        }
         let available = extent.size.checked_sub(offset.into())?;
         let position = extent.offset.0.checked_add(offset.into())?;
         let name = [512, 16 << 10, MAX_NAME].into_iter().find_map(|len| {
             Some(until_nul(&binary.content.read(position, available.min(len))?)?.to_vec())
         })?;
-        binary.is_unchanged().then_some(name)
+        binary.is_unchanged().then(|| known.entry(offset).or_insert(name).clone())
     }
 }

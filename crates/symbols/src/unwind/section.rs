@@ -154,8 +154,8 @@ impl Entry<'_> {
 pub struct Indexed {
     header: Vec<u8>,
     bases: BaseAddresses,
-    /// The common entries that have been read, by address.
-    common: FxHashMap<u64, Vec<u8>>,
+    /// The entries that have been read, by address.
+    entries: FxHashMap<u64, Vec<u8>>,
     /// The section and its address, if it is so small that one read costs less than many.
     small: Option<(Vec<u8>, u64)>,
 }
@@ -189,7 +189,7 @@ impl Indexed {
         let small =
             binary.section_header(".eh_frame").filter(|section| section.size <= SMALL_SECTION);
         let small = small.and_then(|section| Some((binary.read_extent(section)?, section.address)));
-        Some(Self { header, bases, common: FxHashMap::default(), small })
+        Some(Self { header, bases, entries: FxHashMap::default(), small })
     }
 
     /// Makes `buffer` a section of just the function's entry and the common one that it refers to.
@@ -210,13 +210,17 @@ impl Indexed {
                 address,
             );
         }
-        let mut own = read_entry(binary, place)?;
+        let mut cached = |place| {
+            self.entries
+                .entry(place)
+                .or_insert_with(|| read_entry(binary, place).unwrap_or_default())
+                .clone()
+        };
+        let mut own = cached(place);
         // After the length comes the distance from there back to the common entry.
-        let common_place = place.checked_add(4)?.checked_sub(endian.read_u32(&own[4..8]).into())?;
-        let common = self
-            .common
-            .entry(common_place)
-            .or_insert_with(|| read_entry(binary, common_place).unwrap_or_default());
+        let common_place =
+            place.checked_add(4)?.checked_sub(endian.read_u32(own.get(4..8)?).into())?;
+        let common = cached(common_place);
         endian.write_u32(&mut own[4..8], common.len() as u32 + 4);
         *buffer = [&common[..], &own].concat();
         // The entry's own addresses are relative to its place, so it must seem to be where it was.
