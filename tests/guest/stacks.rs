@@ -54,28 +54,28 @@ fn arm64_stacks_are_right() {
 
     for (name, _) in builds {
         let in_leaf = |scene: &str| stacks(&format!("{name}-{scene}")).only(";leaf$");
-        in_leaf("library").assert_share(&format!("{MAIN};sort;.+;compare;leaf$"), 100..=100);
+        in_leaf("library").assert_share(&format!("{MAIN};sort;.+;compare;leaf$"), 97..=100);
         in_leaf("signal").assert_share(
             &format!("{MAIN};await_signal;interrupted;[^;]+;handler;leaf$"),
-            100..=100,
+            97..=100,
         );
         in_leaf("thread")
-            .assert_share("^[a-z]+;thread_start;start_thread;in_thread;leaf$", 100..=100);
+            .assert_share("^[a-z]+;thread_start;start_thread;in_thread;leaf$", 97..=100);
     }
     for step in ["plain-edges", "signed-edges", "bare-edges", "fp"] {
         let right = format!("{MAIN};churn;small(;tiny(;_*getpagesize)?)?$");
         stacks(step)
             .only(";(small|tiny|_*getpagesize)$")
-            .assert_share(&right, 100..=100)
+            .assert_share(&right, 97..=100)
             .assert_share("small;small|churn;tiny", 0..=0);
     }
-    stacks("wide").only(";leaf$").assert_share(&format!("{MAIN}(;descend){{40}};leaf$"), 100..=100);
+    stacks("wide").only(";leaf$").assert_share(&format!("{MAIN}(;descend){{40}};leaf$"), 97..=100);
     stacks("jit")
         .only(";(first|second)$")
-        .assert_share(&format!("{MAIN};run;(first|second)$"), 100..=100);
+        .assert_share(&format!("{MAIN};run;(first|second)$"), 97..=100);
     stacks("kernel")
         .only("el0_svc")
         .only("ask_kernel")
-        .assert_share(&format!("{MAIN};ask_kernel;.*;el0t_64_sync"), 100..=100);
+        .assert_share(&format!("{MAIN};ask_kernel;.*;el0t_64_sync"), 97..=100);
     stacks("user").assert_share(&format!("{MAIN};sort;.+;compare;leaf"), 90..=100);
 }

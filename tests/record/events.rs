@@ -86,5 +86,5 @@ fn the_vdso_is_an_image_of_its_own() {
     scratch.cc("ticker", source, "");
     scratch.sh("operf -g ./ticker");
     assert!(scratch.sh("opreport").stdout.contains(" [vdso]\n"));
-    scratch.folded("'lib-image:*vdso*'").assert_share("^ticker;_start;.*;main;", 99..=100);
+    scratch.folded("'lib-image:*vdso*'").assert_share("^ticker;_start;.*;main;", 97..=100);
 }

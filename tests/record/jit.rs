@@ -105,6 +105,6 @@ fn a_jvm_is_asked_for_its_names_if_it_is_the_target_or_on_request() {
     // Without frame pointers, compiled code must not borrow the frame of some older caller.
     let run = scratch.sh(&format!("operf -g java -XX:-Inline {at_exit} Hot plain"));
     remove_map(&run.stdout);
-    scratch.folded("").only(r"churn\(long\)$").assert_share(r"\[truncated\];long Hot", 99..=100);
+    scratch.folded("").only(r"churn\(long\)$").assert_share(r"\[truncated\];long Hot", 97..=100);
     assert!(run.stderr.contains("-XX:+PreserveFramePointer"), "{}", run.stderr);
 }

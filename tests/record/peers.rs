@@ -4,13 +4,11 @@ use std::collections::HashMap;
 
 use operf_test_support::Scratch;
 
-/// The percentage of each function, from lines that start with one and end in a name.
-fn shares(report: &str, percent_column: usize) -> HashMap<String, f64> {
+/// The percentage of each function, from lines that hold a count of samples and end in a name.
+fn shares(report: &str, count_column: usize) -> HashMap<String, f64> {
     let mut shares = HashMap::new();
     for words in report.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
-        if let Some(Ok(share)) =
-            words.get(percent_column).map(|word| word.trim_end_matches('%').parse::<f64>())
-        {
+        if let Some(Ok(share)) = words.get(count_column).map(|word| word.parse::<f64>()) {
             // Code without symbols is one row of ours, and one of perf's for each address.
             let name =
                 words.last().filter(|name| !name.starts_with("0x") && !name.starts_with('/'));
@@ -26,9 +24,9 @@ fn shares(report: &str, percent_column: usize) -> HashMap<String, f64> {
 fn assert_agreement(scratch: &Scratch, command: &str) {
     let perf = "perf record -q -o perf.data -N --no-bpf-event -e cpu-clock:u -c 330000";
     scratch.sh(&format!("{perf} -- operf -e CPU_CLOCK:250000:0:0:1 {command}"));
-    let ours = shares(&scratch.sh("opreport -l -n -m lib -D none").stdout, 1);
-    let theirs = "perf report -q --stdio --no-demangle --sort comm,sym | awk '$2 != \"operf\"'";
-    let theirs = shares(&scratch.sh(theirs).stdout, 0);
+    let ours = shares(&scratch.sh("opreport -l -n -m lib -D none").stdout, 0);
+    let theirs = "perf report -q -n --stdio --no-demangle --sort comm,sym | awk '$3 != \"operf\"'";
+    let theirs = shares(&scratch.sh(theirs).stdout, 1);
     for (one, other) in [(&ours, &theirs), (&theirs, &ours)] {
         let mut top: Vec<_> = one.iter().collect();
         top.sort_by(|left, right| right.1.total_cmp(left.1));
