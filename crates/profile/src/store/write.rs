@@ -13,6 +13,9 @@ use crate::{Profile, Run, Update};
 
 /// A file is compacted when it has grown to twice its compact size and this much more.
 const COMPACTION_SLACK: u64 = 1 << 20;
+/// Samples of different tasks never merge. So after a storm of processes a snapshot would save
+/// nothing, and only load them all; each task puts it off by this many bytes.
+const SLACK_PER_TASK: u64 = 1 << 10;
 const COMPACTED: &str = ".compacting";
 
 /// Writes a whole profile as a finished run's file.
@@ -49,6 +52,7 @@ pub struct RunWriter {
     encoder: Encoder,
     appended: u64,
     compact_size: u64,
+    tasks: u64,
 }
 
 impl RunWriter {
@@ -58,8 +62,15 @@ impl RunWriter {
         file: File,
         run: &Run,
     ) -> Result<Self, StoreError> {
-        let mut writer =
-            Self { folder, name, file, encoder: Encoder::default(), appended: 0, compact_size: 0 };
+        let mut writer = Self {
+            folder,
+            name,
+            file,
+            encoder: Encoder::default(),
+            appended: 0,
+            compact_size: 0,
+            tasks: 0,
+        };
         writer.encoder.add_run(run);
         writer.flush()?;
         Ok(writer)
@@ -69,7 +80,8 @@ impl RunWriter {
     pub fn append(&mut self, update: &Update) -> Result<(), StoreError> {
         self.encoder.add_update(update);
         self.flush()?;
-        if self.appended > self.compact_size + COMPACTION_SLACK {
+        self.tasks += update.tasks.len() as u64;
+        if self.appended > self.compact_size + COMPACTION_SLACK + self.tasks * SLACK_PER_TASK {
             self.compact();
         }
         Ok(())
