@@ -100,10 +100,12 @@ fn names_are_not_read_from_a_rewritten_file() {
     let long = |letter: &str| format!("{PROGRAM} void {}(void) {{}}", letter.repeat(300_000));
     scratch.cc("p", &long("a"), "");
     scratch.cc("q", &long("b").replace("shown", "wrong"), "");
-    let (table, shown) = (table(&scratch, "p"), address(&scratch, "p", "shown"));
-    assert_eq!(name_at(&table, shown).unwrap(), "shown");
+    let (asked, unasked) = (table(&scratch, "p"), table(&scratch, "p"));
+    let shown = address(&scratch, "p", "shown");
+    assert_eq!(name_at(&asked, shown).unwrap(), "shown");
     scratch.sh("cat q > p");
-    assert_eq!(name_at(&table, shown), None);
+    assert_eq!(name_at(&asked, shown).unwrap(), "shown");
+    assert_eq!(name_at(&unasked, shown), None);
 }
 
 #[test]
