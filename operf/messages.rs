@@ -74,7 +74,7 @@ pub fn log_entry(run: &Run) -> String {
         losses.samples,
         losses.unmapped,
         losses.truncated_stacks,
-        losses.notices
+        losses.sideband
     );
     entry.extend(losses.throttled.iter().map(|event| format!("Throttled event: {event}\n")));
     entry

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use operf_kernel::{Failure, Need, Site};
+use operf_kernel::{Failure, Need, Scope};
 use operf_sys::{Attributes, PerfEvent};
 
 use crate::constraint::SLOTS;
@@ -110,12 +110,12 @@ pub(crate) fn with_slots_first(mut group: Vec<Member<'_>>) -> Vec<Member<'_>> {
 
 /// Opens a group, with the attributes that `complete` gives for each member.
 pub fn open_group(
-    site: &Site<'_>,
+    scope: &Scope<'_>,
     cpu: Option<u32>,
     group: &[Member<'_>],
     complete: impl Fn(&Member<'_>) -> Attributes,
 ) -> Result<Vec<PerfEvent>, Failure> {
-    site.open_group(group.iter().map(&complete), cpu).map_err(|(place, cause)| {
+    scope.open_group(group.iter().map(&complete), cpu).map_err(|(place, cause)| {
         let member = &group[place];
         let needs = [
             (member.encoding.constraint == Constraint::SiblingThread)

@@ -1,7 +1,7 @@
 //! Finds the form in which this kernel takes an event, by opening it switched off.
 
 use nix::errno::Errno;
-use operf_kernel::Site;
+use operf_kernel::Scope;
 use operf_sys::{Attributes, Sampling, cpus};
 
 use crate::groups::{open_group, with_slots_first};
@@ -19,7 +19,7 @@ pub fn try_open(event: &Event, encoding: &Encoding, purpose: Purpose) -> Result<
     if encoding.constraint == Constraint::Absent {
         return Err(Errno::ENOENT);
     }
-    let on_thread = Trial { event, purpose, site: Site::OWN_THREAD };
+    let on_thread = Trial { event, purpose, scope: Scope::OWN_THREAD };
     if event.wants_most_precise && purpose == Purpose::Sampling {
         // The limit in sysfs will not do, as AMD's is 0 although another PMU takes precise events.
         let mut levels = (encoding.precise + 1..=MOST_PRECISE).rev();
@@ -31,7 +31,7 @@ pub fn try_open(event: &Event, encoding: &Encoding, purpose: Purpose) -> Result<
     match on_thread.in_any_form(encoding.clone()) {
         // Before Linux 6.2, AMD's IBS, which takes the precise events, refuses threads.
         Err(Errno::EINVAL) if encoding.precise > 0 => {
-            let on_cpu = Trial { site: Site::WHOLE_CPUS, ..on_thread };
+            let on_cpu = Trial { scope: Scope::WHOLE_CPUS, ..on_thread };
             let encoding = Encoding { constraint: Constraint::OnlyOnWholeCpus, ..encoding.clone() };
             on_cpu.in_any_form(encoding).or(Err(Errno::EINVAL))
         }
@@ -42,7 +42,7 @@ pub fn try_open(event: &Event, encoding: &Encoding, purpose: Purpose) -> Result<
 struct Trial<'a> {
     event: &'a Event,
     purpose: Purpose,
-    site: Site<'a>,
+    scope: Scope<'a>,
 }
 
 impl Trial<'_> {
@@ -75,7 +75,7 @@ impl Trial<'_> {
             with_slots_first(vec![Member { index: None, event, encoding: encoding.clone() }]);
         let sampling =
             (self.purpose == Purpose::Sampling).then(|| Sampling::Period(event.period()));
-        let cpu = match self.site.thread() {
+        let cpu = match self.scope.thread() {
             Some(_) => encoding.cpus.iter().flatten().next().copied(),
             None => cpus::online().unwrap_or_default().into_iter().find(|&it| encoding.covers(it)),
         };
@@ -85,6 +85,6 @@ impl Trial<'_> {
             sampling,
             ..member.attributes()
         };
-        open_group(&self.site, cpu, &group, complete).map(drop).map_err(|failure| failure.cause)
+        open_group(&self.scope, cpu, &group, complete).map(drop).map_err(|failure| failure.cause)
     }
 }

@@ -68,7 +68,7 @@ pub fn record(minutes: &str, folder: &str) {
         for chain in stacks.iter().skip(second as usize % 60).step_by(60) {
             ring.sample_with(time, (pid, pid), chain[2], chain);
         }
-        let role = RingRole { cpu: 0, holds_notices: false, is_full: false };
+        let role = RingRole { cpu: 0, holds_sideband: false, is_full: false };
         feed.drain(&mut [Window::new((&ring.bytes, &[]), usize::MAX)], &[role], &mut recorder);
         recorder.tidy(Timestamp(time + SECOND));
         recorder.cut(Timestamp(time + SECOND));

@@ -113,8 +113,11 @@ fn samples_a_second(scratch: &Scratch, functions: &[u64], has_stacks: bool, per_
         }
         start.fork(1, (pid, pid), (pid, 1000 + cpu));
     }
-    let roles =
-        Vec::from_iter((0..CPUS).map(|cpu| RingRole { cpu, holds_notices: false, is_full: false }));
+    let roles = Vec::from_iter((0..CPUS).map(|cpu| RingRole {
+        cpu,
+        holds_sideband: false,
+        is_full: false,
+    }));
     feed.drain(&mut [Window::new((&start.bytes, &[]), usize::MAX)], &roles, &mut recorder);
     let began = cpu_time();
     for drain in 1..=DRAINS {

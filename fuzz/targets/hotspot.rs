@@ -12,7 +12,7 @@ use operf_record::{
     Architecture, Host, KernelNames, MappedFile, Namer, OpenedFile, PerfSamples, Recorder, Settings,
 };
 use operf_test_support::records::Records;
-use operf_wire::{Notice, Registers, Sample};
+use operf_wire::{Sideband, Registers, Sample};
 
 const LIBRARY: u64 = 0x40_0000;
 const CODE_CACHE: u64 = 0x100_0000;
@@ -56,7 +56,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for (start, path) in [(LIBRARY, "/libjvm.so"), (CODE_CACHE, "//anon")] {
         let mut mapping = Records::default();
         mapping.map(0, 1, start, path);
-        recorder.add_notice(Timestamp(0), &Notice::parse(&mapping.bytes).unwrap());
+        recorder.add_sideband(Timestamp(0), &Sideband::parse(&mapping.bytes).unwrap());
     }
 
     for (part, time) in parts.take(12).zip(1..) {

@@ -13,7 +13,7 @@ use operf_record::{
 };
 use operf_test_support::records::Records;
 use operf_wire::walked::{Parts, Piece};
-use operf_wire::{Notice, Registers, Sample};
+use operf_wire::{Sideband, Registers, Sample};
 
 const CODE: u64 = 0x40_0000;
 /// `fuzz/seed` builds libraries that have CPython's symbols, with the evaluator here.
@@ -57,7 +57,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let metric = recorder.add_metric(metric, PerfSamples::new);
     let mut mapping = Records::default();
     mapping.map(0, 1, CODE, &format!("/libpython3.{}.so", 9 + version % 4));
-    recorder.add_notice(Timestamp(0), &Notice::parse(&mapping.bytes).unwrap());
+    recorder.add_sideband(Timestamp(0), &Sideband::parse(&mapping.bytes).unwrap());
 
     let mut walks = Parts::default();
     let values = [STACK, EVALUATOR].map(u64::to_ne_bytes);

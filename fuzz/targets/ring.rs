@@ -198,7 +198,7 @@ fn record(mut script: Unstructured<'_>) -> Result<()> {
         let mut windows = rings.each_ref().map(|Records { bytes, .. }| {
             Window::new(bytes.split_at(bytes.len().min(wrap)), usize::MAX)
         });
-        let roles = [0, 1].map(|cpu| RingRole { cpu, holds_notices: cpu == 1, is_full });
+        let roles = [0, 1].map(|cpu| RingRole { cpu, holds_sideband: cpu == 1, is_full });
         has_room.store(script.ratio(2, 3)?, Ordering::Relaxed);
         feed.drain(&mut windows, &roles, &mut recorder);
         let now = Timestamp(word(&mut script)?);

@@ -57,21 +57,21 @@ pub fn record(kind: u32, misc: u16, body: &[u8]) -> Vec<u8> {
         .concat()
 }
 
-fn notice(kind: u32, misc: u16, time: u64, body: &[u8]) -> Vec<u8> {
+fn sideband(kind: u32, misc: u16, time: u64, body: &[u8]) -> Vec<u8> {
     record(kind, misc, &[body, &words(&[PID << 32 | PID, time, 1])].concat())
 }
 
 pub fn exec(time: u64) -> Vec<u8> {
-    notice(3, 1 << 13, time, &[words(&[PID << 32 | PID]), padded(b"app")].concat())
+    sideband(3, 1 << 13, time, &[words(&[PID << 32 | PID]), padded(b"app")].concat())
 }
 
 pub fn map(time: u64, path: &[u8], inode: u64) -> Vec<u8> {
     let fields = words(&[PID << 32 | PID, BASE, 1 << 20, 0, 0, inode, 0, 5]);
-    notice(10, 2, time, &[fields, padded(path)].concat())
+    sideband(10, 2, time, &[fields, padded(path)].concat())
 }
 
 pub fn lost(count: u64) -> Vec<u8> {
-    notice(2, 0, 1, &words(&[1, count]))
+    sideband(2, 0, 1, &words(&[1, count]))
 }
 
 /// The first event has id 1, and the second id 2. Frames come innermost first.

@@ -24,7 +24,7 @@ fn record(scratch: &Scratch, states: &[State]) {
     let code = profile("app;main;keep 1\napp;main;temp 1");
     let metrics = HeapMetric::ALL.map(|it| Metric {
         rate: Rate::Frequency(0),
-        grain: MB / 2,
+        granularity: MB / 2,
         is_level: it != HeapMetric::Allocated,
         ..Metric::new(it.name(), Unit::Bytes)
     });

@@ -211,7 +211,7 @@ pub fn notes_of_runs<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Note> {
     };
     let kept = sum(|it| it.samples);
     let lost = sum(|it| it.losses.samples);
-    let notices = sum(|it| it.losses.notices);
+    let notices = sum(|it| it.losses.sideband);
     let unmapped = sum(|it| it.losses.unmapped);
     let stacks = sum(|it| it.losses.truncated_stacks);
     let skews_shares = outcomes.iter().any(|outcome| outcome.lost_many());

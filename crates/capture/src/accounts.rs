@@ -137,7 +137,7 @@ impl Accounts {
         let reported = recorder.outcome().losses;
         let losses = recorder.losses();
         losses.samples += lost.saturating_sub(reported.samples);
-        losses.notices += opened.lost_notices().saturating_sub(reported.notices);
+        losses.sideband += opened.lost_sideband().saturating_sub(reported.sideband);
     }
 }
 

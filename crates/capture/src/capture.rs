@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use operf_events::Encoding;
-use operf_kernel::{Abilities, OpenError, Site, Target};
+use operf_kernel::{Abilities, OpenError, Scope, Target};
 use operf_profile::{Name, Note, Outcome, RecordingNote, Timestamp};
 use operf_record::{
     CutStacks, News, Outlet, PerfSamples, Recorder, Settings, WalkCounts, WallClock,
@@ -115,7 +115,7 @@ impl<'a> Capture<'a> {
             recorder.teach(walkers.tables.clone(), sinks.rings.longest_copy);
         }
         attached.note().into_iter().for_each(|note| recorder.note(note));
-        // Notices are flowing already, so nothing can change unseen after this look.
+        // Sideband records are flowing already, so nothing can change unseen after this look.
         let running = attached.processes;
         running.iter().for_each(|&pid| recorder.introduce(pid));
         let started = clocks::now();
@@ -201,7 +201,7 @@ impl<'a> Capture<'a> {
             timeout = timeout.min(JIT_INTERVAL);
         }
         if self.recorder.awaits_command_lines() {
-            timeout = timeout.min(self.sinks.rings.notice_pause);
+            timeout = timeout.min(self.sinks.rings.sideband_pause);
         }
         let wakers = self.sinks.rings.wakers(pause.is_zero()).chain(heap_waker);
         let wakers = wakers
@@ -217,7 +217,7 @@ impl<'a> Capture<'a> {
         self.sample_signal.iter().for_each(SampleSignal::clear);
         if self.drain() {
             self.follow_python();
-            self.pause_ends = Instant::now() + self.sinks.rings.notice_pause;
+            self.pause_ends = Instant::now() + self.sinks.rings.sideband_pause;
         }
         self.recorder.read_command_lines(self.drained_to);
         for spawner in self.sinks.feed.spawners.iter_mut().flat_map(|it| it.changes.drain(..)) {
@@ -252,9 +252,10 @@ impl<'a> Capture<'a> {
         let drain = |feed: &mut _, recorder: &mut _, after_look: &mut dyn FnMut(&mut _)| {
             rings.drain(feed, recorder, after_look)
         };
-        let had_notices = HeapPlan::drain(self.plan.heap.as_mut(), feed, &mut self.recorder, drain);
+        let had_sideband =
+            HeapPlan::drain(self.plan.heap.as_mut(), feed, &mut self.recorder, drain);
         walkers.iter().for_each(|walkers| walkers.tables.arm_bell());
-        had_notices
+        had_sideband
     }
 
     /// Ends the recorder's window at the last drain. Returns false if its outlet has no room.
@@ -302,9 +303,9 @@ impl<'a> Capture<'a> {
     fn join_cpu(&mut self, cpu: u32) -> Option<()> {
         self.sinks.rings.add_cpu(cpu).ok()?;
         self.reconnect(cpu)?;
-        let site = self.target.site_on_cpus().unwrap_or(Site::WHOLE_CPUS);
-        self.opened.open_set(&self.plan, site, cpu, &mut self.sinks).ok()?;
-        // Its notices were missed too.
+        let scope = self.target.scope_on_cpus().unwrap_or(Scope::WHOLE_CPUS);
+        self.opened.open_set(&self.plan, scope, cpu, &mut self.sinks).ok()?;
+        // Its sideband records were missed too.
         self.recorder.distrust_processes();
         self.opened.enable().ok()
     }

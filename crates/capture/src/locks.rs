@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use nix::errno::Errno;
 use operf_events::{Catalog, Event, Unavailable};
-use operf_kernel::{Abilities, Site};
+use operf_kernel::{Abilities, Scope};
 use operf_profile::{Address, Metric, Rate, Tid, Unit};
 use operf_record::{Futexes, Locks, Origin, Recorder, SnapshotMapping};
 use operf_sys::{Attributes, PerfEvent, Sampling};
@@ -56,7 +56,7 @@ impl Plan {
     pub(crate) fn open_futex_calls(
         &self,
         stream: Stream,
-        site: &Site<'_>,
+        scope: &Scope<'_>,
         cpu: u32,
     ) -> Option<Result<[(PerfEvent, Layout); 2], Errno>> {
         let locks = self.locks.as_ref().filter(|locks| locks.event == stream.event)?;
@@ -80,7 +80,7 @@ impl Plan {
                 },
                 ..event.attributes(&event.encodings[0])
             };
-            Ok::<_, Errno>((site.open(&attributes, Some(cpu))?, layout))
+            Ok::<_, Errno>((scope.open(&attributes, Some(cpu))?, layout))
         };
         // Its period differs from the other's, by which the feed tells them from a duplicate.
         let bare = Layout { fields: COMMON_FIELDS, ..Layout::default() };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use nix::errno::Errno;
 use operf_events::{Constraint, Member, open_group};
-use operf_kernel::{Attached, Failure, Need, OpenError, Site, SwapGuard, Swaps, Target};
+use operf_kernel::{Attached, Failure, Need, OpenError, Scope, SwapGuard, Swaps, Target};
 use operf_profile::{Id, MetricId, Tid};
 use operf_record::{Feed, Role, Spawner};
 use operf_sys::{Attributes, Count, PerfEvent, Process, limits};
@@ -19,11 +19,11 @@ use crate::walkers::Walkers;
 /// Descriptors kept free for the files that the target maps.
 const SPARE_DESCRIPTORS: usize = 256;
 
-/// The events of one site on one CPU.
+/// The events of one scope on one CPU.
 #[derive(Debug)]
 struct EventSet {
-    /// It needs no counter, so it also tells for how long the site has run on this CPU.
-    notices: PerfEvent,
+    /// It needs no counter, so it also tells for how long the scope has run on this CPU.
+    sideband: PerfEvent,
     /// Each with its place in the plan.
     sampling: Vec<(usize, PerfEvent)>,
 }
@@ -47,7 +47,7 @@ pub struct Opened {
 }
 
 impl Opened {
-    /// Opens everything. Notices flow at once; samples wait for a command's exec, or for [`Self::enable`].
+    /// Opens everything. Sideband records flow at once; samples wait for a command's exec, or for [`Self::enable`].
     pub fn open(
         plan: &Plan,
         target: &Target,
@@ -63,7 +63,7 @@ impl Opened {
         let limit = limits::raise_open_file_limit();
         let needed = threads * (cpus.len() * (plan.events.len() + 1) + 1) + 2 * cpus.len();
         if threads == 0 || needed + SPARE_DESCRIPTORS.min(limit as usize / 4) <= limit as usize {
-            match target.for_each_site(|site| opened.open_site(plan, site, sinks)) {
+            match target.for_each_scope(|scope| opened.open_scope(plan, scope, sinks)) {
                 Err(OpenError::Open { cause: Errno::EMFILE, .. }) if threads > 0 => {}
                 attached => return Ok((opened, attached?)),
             }
@@ -71,33 +71,41 @@ impl Opened {
         // Events on whole CPUs take few descriptors, but more privilege.
         opened = Self { is_per_cpu: true, ..Self::default() };
         sinks.feed.keep_only_family_of(&running);
-        opened.open_site(plan, Site::WHOLE_CPUS, sinks).map_err(|failure| match failure.cause {
-            Errno::EACCES | Errno::EPERM | Errno::EMFILE => {
-                OpenError::OpenFileLimit { threads, cpus: cpus.len(), limit }
+        opened.open_scope(plan, Scope::WHOLE_CPUS, sinks).map_err(|failure| {
+            match failure.cause {
+                Errno::EACCES | Errno::EPERM | Errno::EMFILE => {
+                    OpenError::OpenFileLimit { threads, cpus: cpus.len(), limit }
+                }
+                _ => failure.explain(Need::WholeCpu),
             }
-            _ => failure.explain(Need::WholeCpu),
         })?;
         Ok((opened, Attached { processes: running, ..Attached::default() }))
     }
 
-    fn open_site(&mut self, plan: &Plan, site: Site<'_>, sinks: &mut Sinks) -> Result<(), Failure> {
-        self.attaching_guards.extend(site.guard_while_attaching()?);
-        sinks.rings.cpus().into_iter().try_for_each(|cpu| self.open_set(plan, site, cpu, sinks))
+    fn open_scope(
+        &mut self,
+        plan: &Plan,
+        scope: Scope<'_>,
+        sinks: &mut Sinks,
+    ) -> Result<(), Failure> {
+        self.attaching_guards.extend(scope.guard_while_attaching()?);
+        sinks.rings.cpus().into_iter().try_for_each(|cpu| self.open_set(plan, scope, cpu, sinks))
     }
 
-    /// Opens the event for notices and each planned one, for one site on one CPU.
+    /// Opens the event for sideband records and each planned one, for one scope on one CPU.
     pub fn open_set(
         &mut self,
         plan: &Plan,
-        site: Site<'_>,
+        scope: Scope<'_>,
         cpu: u32,
         sinks: &mut Sinks,
     ) -> Result<(), Failure> {
         let Sinks { rings, walkers, feed } = sinks;
-        let (notice_ring, sample_ring) = rings.of(cpu).ok_or(Errno::ENODEV)?;
-        let notices = Attributes { cgroups: plan.tells_cgroups, ..site.notices(Swaps::Allowed) };
-        let mut set = EventSet { notices: site.open(&notices, Some(cpu))?, sampling: Vec::new() };
-        set.notices.redirect_to(notice_ring)?;
+        let (sideband_ring, sample_ring) = rings.of(cpu).ok_or(Errno::ENODEV)?;
+        let sideband = Attributes { cgroups: plan.tells_cgroups, ..scope.sideband(Swaps::Allowed) };
+        let mut set =
+            EventSet { sideband: scope.open(&sideband, Some(cpu))?, sampling: Vec::new() };
+        set.sideband.redirect_to(sideband_ring)?;
         let walker_of = |stream: Stream| walkers.as_ref()?.of(stream);
         let fit = |stream: Stream, attributes: Attributes| match walkers.as_ref() {
             Some(walkers) => walkers.lighten(stream, attributes),
@@ -119,14 +127,14 @@ impl Opened {
         for group in plan.groups_on(cpu) {
             let leader = stream_of(&group[0]);
             if walker_of(leader).is_none()
-                && let Some(calls) = plan.open_futex_calls(leader, &site, cpu)
+                && let Some(calls) = plan.open_futex_calls(leader, &scope, cpu)
             {
                 calls?.into_iter().try_for_each(|(event, layout)| add(leader, event, layout))?;
                 continue;
             }
             let attributes = |member: &Member<'_>| fit(stream_of(member), plan.attributes(member));
             for (member, event) in
-                group.iter().zip(open_group(&site, Some(cpu), &group, attributes)?)
+                group.iter().zip(open_group(&scope, Some(cpu), &group, attributes)?)
             {
                 let stream = stream_of(member);
                 let is_precise = member.encoding.precise > 0;
@@ -135,7 +143,7 @@ impl Opened {
                     let stream = Stream { is_of_switches: true, ..stream };
                     add(
                         stream,
-                        site.open(&fit(stream, plan.switches_of(member)), Some(cpu))?,
+                        scope.open(&fit(stream, plan.switches_of(member)), Some(cpu))?,
                         plan.layout(stream),
                     )?;
                 }
@@ -185,9 +193,9 @@ impl Opened {
         events.filter_map(|(_, event)| event.count().ok()).sum()
     }
 
-    /// How many notices found no room.
-    pub fn lost_notices(&self) -> u64 {
-        self.sets.iter().filter_map(|set| set.notices.count().ok()).map(|count| count.lost).sum()
+    /// How many sideband records found no room.
+    pub fn lost_sideband(&self) -> u64 {
+        self.sets.iter().filter_map(|set| set.sideband.count().ok()).map(|count| count.lost).sum()
     }
 
     /// The times of each planned event so far.
@@ -199,15 +207,15 @@ impl Opened {
         let mut all_times = vec![Times::default(); plan.events.len()];
         let has_counters = (0..plan.events.len()).any(needs_counter);
         for set in &self.sets {
-            let site_ns = if has_counters { running_ns(&set.notices) } else { 0 };
+            let scope_ns = if has_counters { running_ns(&set.sideband) } else { 0 };
             for (index, times) in all_times.iter_mut().enumerate() {
                 let Some((_, event)) = set.sampling.iter().find(|(at, _)| *at == index) else {
-                    times.elsewhere_ns += site_ns;
+                    times.elsewhere_ns += scope_ns;
                     continue;
                 };
                 let counted_ns = running_ns(event);
                 // An event in the group of one that needs a counter waits for it too.
-                times.due_ns += if has_counters { site_ns } else { counted_ns };
+                times.due_ns += if has_counters { scope_ns } else { counted_ns };
                 times.counted_ns += counted_ns;
             }
         }

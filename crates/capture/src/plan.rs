@@ -87,7 +87,7 @@ pub struct Plan {
     /// Set if allocations are sampled.
     pub heap: Option<HeapPlan>,
     pub(crate) locks: Option<LockPlan>,
-    /// Whether samples tell their cgroups, and notices those that are made.
+    /// Whether samples tell their cgroups, and sideband records those that are made.
     pub(crate) tells_cgroups: bool,
 }
 

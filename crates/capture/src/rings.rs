@@ -1,4 +1,4 @@
-//! Two rings for each CPU: one for samples, and one for the notices that give them meaning.
+//! Two rings for each CPU: one for samples, and one for the sideband records that give them meaning.
 
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
@@ -11,17 +11,17 @@ use operf_sys::limits::page_size;
 use crate::Plan;
 
 /// The two kinds of ring.
-const NOTICES: usize = 0;
+const SIDEBAND: usize = 0;
 const SAMPLES: usize = 1;
 
-const NOTICE_RINGS: [usize; 2] = [256 << 10, 1 << 20];
-/// A ring of notices has room for a burst at this rate, about 100,000 mappings a second.
-const NOTICE_BYTES_PER_MS: usize = 13_000;
-/// After some notices we let others gather, so that a storm of processes wakes us seldom. The pause
+const SIDEBAND_RINGS: [usize; 2] = [256 << 10, 1 << 20];
+/// A ring of sideband records has room for a burst at this rate, about 100,000 mappings a second.
+const SIDEBAND_BYTES_PER_MS: usize = 13_000;
+/// After some sideband records we let others gather, so that a storm of processes wakes us seldom. The pause
 /// is two samples long, within these bounds: a process that lives less has few samples to be named.
-const NOTICE_PAUSES_MS: [usize; 2] = [10, 80];
-/// The largest notice is a mapping with a path of `PATH_MAX` bytes.
-const LARGEST_NOTICE: usize = 4096 + 128;
+const SIDEBAND_PAUSES_MS: [usize; 2] = [10, 80];
+/// The largest sideband record is a mapping with a path of `PATH_MAX` bytes.
+const LARGEST_SIDEBAND_RECORD: usize = 4096 + 128;
 const LARGEST_SAMPLE: usize = 64 << 10;
 const SMALLEST_RING: usize = 16 << 10;
 /// Larger rings take long to map, and are the recorder's largest use of memory.
@@ -36,8 +36,8 @@ const TIME_TO_READ_A_COPY: Duration = Duration::from_millis(20);
 #[derive(Debug)]
 pub struct SampleRings {
     rings: Rings,
-    /// How long notices may go unread once some have been read.
-    pub notice_pause: Duration,
+    /// How long sideband records may go unread once some have been read.
+    pub sideband_pause: Duration,
     /// The most of one stack that the kernel's walk may copy.
     pub longest_copy: u32,
     /// Whether the limit on locked memory made the rings smaller than we wanted.
@@ -47,24 +47,24 @@ pub struct SampleRings {
 impl SampleRings {
     /// Maps rings that hold about half a second of samples, or as much of that as we may lock.
     pub fn map(cpus: &[u32], plan: &Plan) -> Result<Self, OpenError> {
-        let ([shortest, longest], [smallest, largest]) = (NOTICE_PAUSES_MS, NOTICE_RINGS);
+        let ([shortest, longest], [smallest, largest]) = (SIDEBAND_PAUSES_MS, SIDEBAND_RINGS);
         let pause_ms = (2 * plan.interval().as_millis() as usize).clamp(shortest, longest);
-        let for_notices =
-            (pause_ms * NOTICE_BYTES_PER_MS).next_power_of_two().clamp(smallest, largest);
+        let for_sideband =
+            (pause_ms * SIDEBAND_BYTES_PER_MS).next_power_of_two().clamp(smallest, largest);
         let share = 1 << (ALL_RINGS / cpus.len().max(1)).ilog2();
         let wanted =
             ((plan.bytes_per_second() / 2).min(LARGEST_RING as u64) as usize).next_power_of_two();
-        let wanted = wanted.max(2 * for_notices).min(share);
+        let wanted = wanted.max(2 * for_sideband).min(share);
         let rings = Rings::map(cpus, SMALLEST_RING..wanted, |size| {
-            let notices = for_notices.min(size / 2).max(SMALLEST_RING).max(page_size());
-            // A notice wakes us at once, so that a file can be opened while its process still lives.
-            vec![Shape { size: notices, watermark: 1 }, Shape { size, watermark: size / 2 }]
+            let sideband = for_sideband.min(size / 2).max(SMALLEST_RING).max(page_size());
+            // A sideband record wakes us at once, so that a file can be opened while its process still lives.
+            vec![Shape { size: sideband, watermark: 1 }, Shape { size, watermark: size / 2 }]
         })?;
-        let pause_ms = (rings.size(NOTICES) / NOTICE_BYTES_PER_MS).clamp(shortest, pause_ms);
-        let notice_pause = Duration::from_millis(pause_ms as u64);
+        let pause_ms = (rings.size(SIDEBAND) / SIDEBAND_BYTES_PER_MS).clamp(shortest, pause_ms);
+        let sideband_pause = Duration::from_millis(pause_ms as u64);
         let copies_held = if plan.interval() >= TIME_TO_READ_A_COPY { 2 } else { 8 };
         let longest_copy = (rings.size(SAMPLES) / copies_held).min(LONGEST_COPY) as u32;
-        Ok(Self { is_cramped: rings.size(SAMPLES) < wanted, rings, notice_pause, longest_copy })
+        Ok(Self { is_cramped: rings.size(SAMPLES) < wanted, rings, sideband_pause, longest_copy })
     }
 
     /// Gives a CPU its rings, unless it has them.
@@ -76,9 +76,9 @@ impl SampleRings {
         self.rings.cpus()
     }
 
-    /// A CPU's ring of notices, and that of its samples.
+    /// A CPU's ring of sideband records, and that of its samples.
     pub fn of(&self, cpu: u32) -> Option<(&Ring, &Ring)> {
-        self.rings.get(NOTICES, cpu).zip(self.rings.get(SAMPLES, cpu))
+        self.rings.get(SIDEBAND, cpu).zip(self.rings.get(SAMPLES, cpu))
     }
 
     /// The size of a ring of samples.
@@ -87,12 +87,12 @@ impl SampleRings {
     }
 
     /// The descriptors that become readable when it is time to drain.
-    pub fn wakers(&self, with_notices: bool) -> impl Iterator<Item = BorrowedFd<'_>> {
-        let rings = self.rings.all().iter().filter(move |it| with_notices || it.kind != NOTICES);
+    pub fn wakers(&self, with_sideband: bool) -> impl Iterator<Item = BorrowedFd<'_>> {
+        let rings = self.rings.all().iter().filter(move |it| with_sideband || it.kind != SIDEBAND);
         rings.map(|it| it.ring.as_fd())
     }
 
-    /// Reads all that is in the rings, and says whether there were notices among it.
+    /// Reads all that is in the rings, and says whether there were sideband records among it.
     /// `after_look` is called once what will be read is settled.
     pub fn drain(
         &mut self,
@@ -101,21 +101,21 @@ impl SampleRings {
         after_look: &mut dyn FnMut(&mut Feed),
     ) -> bool {
         let fullest = [
-            self.rings.size(NOTICES) - LARGEST_NOTICE,
+            self.rings.size(SIDEBAND) - LARGEST_SIDEBAND_RECORD,
             self.size() - LARGEST_SAMPLE.min(self.size() / 4),
         ];
-        let mut had_notices = false;
+        let mut had_sideband = false;
         self.rings.drain(|windows, due| {
             let roles = Vec::from_iter(due.iter().map(|(ring, due)| {
                 let CpuRing { cpu, kind, .. } = **ring;
                 let is_full = (due.end - due.start) as usize > fullest[kind];
-                RingRole { cpu, holds_notices: kind == NOTICES, is_full }
+                RingRole { cpu, holds_sideband: kind == SIDEBAND, is_full }
             }));
             after_look(feed);
             feed.drain(windows, &roles, recorder);
             let mut read = windows.iter().zip(&roles).filter(|(window, _)| window.consumed() > 0);
-            had_notices = read.any(|(_, role)| role.holds_notices);
+            had_sideband = read.any(|(_, role)| role.holds_sideband);
         });
-        had_notices
+        had_sideband
     }
 }

@@ -8,7 +8,7 @@ use std::collections::btree_map::Entry;
 use std::rc::Rc;
 
 use nix::errno::Errno;
-use operf_kernel::Site;
+use operf_kernel::Scope;
 use operf_profile::{Id, MetricId, Rate};
 use operf_record::{Feed, Role};
 use operf_sys::{Attributes, PerfEvent, Sampling, abi};
@@ -192,13 +192,17 @@ impl OutputShape {
         feed: &mut Feed,
     ) -> Result<Vec<PerfEvent>, Errno> {
         let Self { metric, copied, copy_size, includes_kernel, has_own_periods } = self;
-        let (notice_ring, sample_ring) = rings.of(cpu).ok_or(Errno::ENODEV)?;
+        let (sideband_ring, sample_ring) = rings.of(cpu).ok_or(Errno::ENODEV)?;
         let open = |output| {
             let layout = output_layout(output, copied);
             let attributes = output_attributes(layout, copy_size, includes_kernel);
-            let event = Site::WHOLE_CPUS.open(&attributes, Some(cpu))?;
-            // Only the ring of notices wakes us at once.
-            event.redirect_to(if output == Output::ToWake { notice_ring } else { sample_ring })?;
+            let event = Scope::WHOLE_CPUS.open(&attributes, Some(cpu))?;
+            // Only the ring of sideband records wakes us at once.
+            event.redirect_to(if output == Output::ToWake {
+                sideband_ring
+            } else {
+                sample_ring
+            })?;
             feed.add_event_as(Role::Output { has_own_periods }, event.id()?, metric, layout);
             walker.connect(cpu, output, &event)?;
             Ok(event)

@@ -4,7 +4,7 @@ use std::io;
 
 use nix::errno::Errno;
 use operf_events::{Event, Kind, Member, groups_on, open_group};
-use operf_kernel::{Attached, Failure, OpenError, Site, SwapGuard, Target};
+use operf_kernel::{Attached, Failure, OpenError, Scope, SwapGuard, Target};
 use operf_sys::{Attributes, Count, PerfEvent};
 
 use crate::Reading;
@@ -52,11 +52,11 @@ impl<'a> Counters<'a> {
         let mut counters = Self { events, places: Vec::new(), attached: Attached::default() };
         for _ in 0..ATTACH_ATTEMPTS {
             counters.places.clear();
-            counters.attached = target.for_each_site(|site| match site.thread() {
-                Some(tid) => counters.open_place(site, tid.0, None, &cpus),
+            counters.attached = target.for_each_scope(|scope| match scope.thread() {
+                Some(tid) => counters.open_place(scope, tid.0, None, &cpus),
                 None => cpus
                     .iter()
-                    .try_for_each(|&cpu| counters.open_place(site, cpu, Some(cpu), &[cpu])),
+                    .try_for_each(|&cpu| counters.open_place(scope, cpu, Some(cpu), &[cpu])),
             })?;
             if !counters.attached.may_overlap {
                 break;
@@ -65,19 +65,19 @@ impl<'a> Counters<'a> {
         Ok(counters)
     }
 
-    /// Opens the counters on `cpu`, or with `None` wherever the site runs, which is on `cpus`.
+    /// Opens the counters on `cpu`, or with `None` wherever the scope runs, which is on `cpus`.
     fn open_place(
         &mut self,
-        site: Site<'_>,
+        scope: Scope<'_>,
         id: u32,
         cpu: Option<u32>,
         cpus: &[u32],
     ) -> Result<(), Failure> {
         let events = self.events.iter().enumerate().filter_map(|(index, it)| Some((index, (*it)?)));
-        let guard = site.guard_while_attaching()?;
+        let guard = scope.guard_while_attaching()?;
         let mut place = Place { id, counters: Vec::new(), clocks: Vec::new(), guard };
         for group in groups_on(events, cpu) {
-            let handles = open_group(&site, cpu, &group, attributes_of)?;
+            let handles = open_group(&scope, cpu, &group, attributes_of)?;
             place.counters.extend(group.iter().zip(handles).map(|(member, handle)| Counter {
                 index: member.index,
                 scale: member.encoding.scale,
@@ -87,7 +87,7 @@ impl<'a> Counters<'a> {
         if self.events.iter().flatten().any(|event| event.is_partial) {
             let clock = Attributes { disabled: true, ..Attributes::dummy() };
             for &cpu in cpus {
-                place.clocks.push((cpu, site.open(&clock, Some(cpu))?));
+                place.clocks.push((cpu, scope.open(&clock, Some(cpu))?));
             }
         }
         self.places.push(place);

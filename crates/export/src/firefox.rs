@@ -274,7 +274,7 @@ fn split(sum: Measured, rows: u64) -> impl Iterator<Item = Measured> {
 /// About how many samples a tally comes from. The heap's count allocations, which are far more.
 fn real_samples(column: &Column, tally: Tally) -> u64 {
     match column.event.is_heap() {
-        true => tally.count.min(tally.weight.div_ceil(column.event.grain)),
+        true => tally.count.min(tally.weight.div_ceil(column.event.granularity)),
         false => tally.count,
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use nix::errno::Errno;
 use operf_sys::limits::kernel_setting;
-use operf_sys::{Attributes, PerfEvent, Scope, cgroup};
+use operf_sys::{Attributes, PerfEvent, Tasks, cgroup};
 use operf_wire::{COMMON_FIELDS, field};
 
 use crate::permission::Privileges;
@@ -39,7 +39,7 @@ impl Abilities {
     }
 
     fn find() -> Self {
-        let open = |attributes| PerfEvent::open(&attributes, Scope::OWN_THREAD, None);
+        let open = |attributes| PerfEvent::open(&attributes, Tasks::OWN_THREAD, None);
         let idle = Attributes { disabled: true, inherit: true, ..Attributes::dummy() };
         // The kernel switches its scheduler hooks with the first event and the last, so this stays open.
         let plain = open(idle.clone());
@@ -62,7 +62,7 @@ impl Abilities {
         let sample_type = COMMON_FIELDS | field::CGROUP;
         let trial =
             Attributes { disabled: true, cgroups: true, sample_type, ..Attributes::dummy() };
-        cgroup::is_unified() && PerfEvent::open(&trial, Scope::OWN_THREAD, None).is_ok()
+        cgroup::is_unified() && PerfEvent::open(&trial, Tasks::OWN_THREAD, None).is_ok()
     }
 
     /// Why we may see only user mode, if that is so.

@@ -8,7 +8,7 @@ use operf_sys::Process;
 use operf_units::{Pid, Tid};
 use rustc_hash::FxHashSet;
 
-use crate::{Failure, OpenError, Site};
+use crate::{Failure, OpenError, Scope};
 
 /// A process that never stops making threads would keep us here, though by now they inherit.
 const MOST_LOOKS: usize = 8;
@@ -36,7 +36,7 @@ impl Attached {
 /// Has `open` open events on each thread of processes that have just joined a target.
 pub fn attach_to(
     processes: &[Pid],
-    open: impl FnMut(Site<'_>) -> Result<(), Failure>,
+    open: impl FnMut(Scope<'_>) -> Result<(), Failure>,
 ) -> Result<Attached, OpenError> {
     attach(&[], || processes.to_vec(), open)
 }
@@ -46,7 +46,7 @@ pub fn attach_to(
 pub fn attach(
     named: &[Pid],
     find: impl Fn() -> Vec<Pid>,
-    mut open: impl FnMut(Site<'_>) -> Result<(), Failure>,
+    mut open: impl FnMut(Scope<'_>) -> Result<(), Failure>,
 ) -> Result<Attached, OpenError> {
     let mut attached = Attached::default();
     let mut reached = BTreeSet::new();
@@ -60,14 +60,14 @@ pub fn attach(
         }
         attached.may_overlap = look > 0;
         for (pid, tid) in new {
-            let site = Site::thread_of(pid, tid);
-            match open(site) {
+            let scope = Scope::thread_of(pid, tid);
+            match open(scope) {
                 Ok(()) => _ = reached.insert(pid),
                 Err(failure) if failure.cause == Errno::ESRCH => {}
                 Err(failure) if failure.cause == Errno::EACCES && !named.contains(&pid) => {
                     attached.refused.insert(pid);
                 }
-                Err(failure) => return Err(failure.explain(site.need)),
+                Err(failure) => return Err(failure.explain(scope.need)),
             }
         }
     }

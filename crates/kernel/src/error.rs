@@ -116,15 +116,15 @@ impl From<Errno> for Failure {
 }
 
 impl Failure {
-    /// Finds the cause, given the permission that the event's site takes.
-    pub fn explain(self, of_site: Need) -> OpenError {
+    /// Finds the cause, given the permission that the event's scope takes.
+    pub fn explain(self, of_scope: Need) -> OpenError {
         let Self { event, cause, needs, joins_group } = self;
         let refusal = |need| Some((need, Abilities::get().explain(cause, need)?));
-        let mut refusals = Vec::from_iter([of_site].into_iter().chain(needs).filter_map(refusal));
+        let mut refusals = Vec::from_iter([of_scope].into_iter().chain(needs).filter_map(refusal));
         // The remedy for the strictest need is one for the others too.
         refusals.sort_by_key(|(need, _)| need.paranoid_limit());
         let telling = refusals.iter().find(|(_, refusal)| *refusal != Refusal::Policy);
-        match (telling.or(refusals.first()), cause, of_site) {
+        match (telling.or(refusals.first()), cause, of_scope) {
             (Some(&(need, refusal)), ..) => OpenError::Refused { need, refusal },
             (_, Errno::ESRCH, Need::Attach(pid)) => OpenError::Gone(pid),
             (_, Errno::EINVAL | Errno::ENOSPC, _) if joins_group => OpenError::GroupTooLarge(event),

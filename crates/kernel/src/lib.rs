@@ -1,6 +1,6 @@
 //! Opens perf events on a target, for every tool that samples, counts or probes.
 //!
-//! A [`Target`] has [`Site`]s: its threads, or whole CPUs. A tool opens groups of events on each, and
+//! A [`Target`] has [`Scope`]s: its threads, or whole CPUs. A tool opens groups of events on each, and
 //! points those that write records at [`Rings`]. [`Abilities`] says what this kernel lets us do.
 //!
 //! All of this reaches the kernel through the C library. The tests in `tests/drivers` put a
@@ -12,7 +12,7 @@ mod descendants;
 mod error;
 mod permission;
 mod rings;
-mod site;
+mod scope;
 mod swaps;
 mod target;
 
@@ -22,6 +22,6 @@ pub use descendants::Bystanders;
 pub use error::{Failure, OpenError};
 pub use permission::{Need, Refusal};
 pub use rings::{CpuRing, Rings, Shape};
-pub use site::Site;
+pub use scope::Scope;
 pub use swaps::{SwapGuard, Swaps};
 pub use target::{Processes, Target};

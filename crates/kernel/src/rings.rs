@@ -8,7 +8,7 @@ use operf_sys::{Attributes, Ring};
 use operf_wire::COMMON_FIELDS;
 use operf_wire::order::Window;
 
-use crate::{Failure, OpenError, Site};
+use crate::{Failure, OpenError, Scope};
 
 /// How large a ring is, and how many new bytes in it wake its reader.
 #[derive(Clone, Copy, Debug)]
@@ -44,9 +44,9 @@ fn map_ring(cpu: u32, Shape { size, watermark }: Shape) -> Result<Ring, OpenErro
         sample_type: COMMON_FIELDS,
         ..Attributes::dummy()
     };
-    let site = Site::OWN_THREAD;
-    let owner = site.open(&attributes, Some(cpu));
-    let owner = owner.map_err(|cause| Failure::from(cause).explain(site.need))?;
+    let scope = Scope::OWN_THREAD;
+    let owner = scope.open(&attributes, Some(cpu));
+    let owner = owner.map_err(|cause| Failure::from(cause).explain(scope.need))?;
     Ring::map(owner, size).map_err(OpenError::LockedMemory)
 }
 

@@ -6,7 +6,7 @@
 //! harm: without them, two processes that do nothing but wake each other took 3.5 times as long.
 
 use nix::errno::Errno;
-use operf_sys::{Attributes, PerfEvent, Scope};
+use operf_sys::{Attributes, PerfEvent, Tasks};
 use operf_units::Tid;
 
 /// Whether the tasks that inherit some events may swap them.
@@ -29,6 +29,6 @@ impl SwapGuard {
     /// Puts one on a thread.
     pub fn open(tid: Tid) -> Result<Self, Errno> {
         let idle = Attributes { disabled: true, ..Attributes::dummy() };
-        Ok(Self { _event: PerfEvent::open(&idle, Scope::Thread(tid), None)? })
+        Ok(Self { _event: PerfEvent::open(&idle, Tasks::Thread(tid), None)? })
     }
 }

@@ -5,12 +5,12 @@ use std::os::fd::AsFd;
 
 use nix::errno::Errno;
 use operf_sys::cgroup::Cgroup;
-use operf_sys::{Process, Scope, cpus};
+use operf_sys::{Process, Tasks, cpus};
 use operf_units::{Pid, Tid};
 
 use crate::attach::attach;
 use crate::descendants::descendants_of;
-use crate::{Attached, Bystanders, Failure, OpenError, Site};
+use crate::{Attached, Bystanders, Failure, OpenError, Scope};
 
 /// What to sample, count or probe.
 #[derive(Debug)]
@@ -64,14 +64,14 @@ impl Processes {
 impl Target {
     /// Whether its events go on whole CPUs, and not on threads.
     pub fn is_on_cpus(&self) -> bool {
-        self.site_on_cpus().is_some()
+        self.scope_on_cpus().is_some()
     }
 
-    /// Its one site, if that is on whole CPUs.
-    pub fn site_on_cpus(&self) -> Option<Site<'_>> {
+    /// Its one scope, if that is on whole CPUs.
+    pub fn scope_on_cpus(&self) -> Option<Scope<'_>> {
         match self {
-            Self::Cpus(_) | Self::System => Some(Site::WHOLE_CPUS),
-            Self::Cgroup(cgroup) => Some(Site::on_cpus(Scope::Cgroup(cgroup.as_fd()))),
+            Self::Cpus(_) | Self::System => Some(Scope::WHOLE_CPUS),
+            Self::Cgroup(cgroup) => Some(Scope::on_cpus(Tasks::Cgroup(cgroup.as_fd()))),
             Self::Command(_) | Self::Processes(_) | Self::Threads(_) => None,
         }
     }
@@ -122,34 +122,34 @@ impl Target {
         }
     }
 
-    /// Has `open` open events on each of its sites.
-    pub fn for_each_site(
+    /// Has `open` open events on each of its scopes.
+    pub fn for_each_scope(
         &self,
-        mut open: impl FnMut(Site<'_>) -> Result<(), Failure>,
+        mut open: impl FnMut(Scope<'_>) -> Result<(), Failure>,
     ) -> Result<Attached, OpenError> {
-        let Some(site) = self.site_on_cpus() else { return self.for_each_thread(open) };
-        open(site).map_err(|failure| match self {
+        let Some(scope) = self.scope_on_cpus() else { return self.for_each_thread(open) };
+        open(scope).map_err(|failure| match self {
             // The events themselves have opened in a trial, so it is the cgroup that is not found.
             Self::Cgroup(cgroup) if failure.cause == Errno::ENOENT => {
                 OpenError::NoController(cgroup.path().into())
             }
-            _ => failure.explain(site.need),
+            _ => failure.explain(scope.need),
         })?;
         Ok(Attached { processes: self.running(), ..Attached::default() })
     }
 
-    /// Like [`Self::for_each_site`], but on threads even for a cgroup.
+    /// Like [`Self::for_each_scope`], but on threads even for a cgroup.
     pub fn for_each_thread(
         &self,
-        mut open: impl FnMut(Site<'_>) -> Result<(), Failure>,
+        mut open: impl FnMut(Scope<'_>) -> Result<(), Failure>,
     ) -> Result<Attached, OpenError> {
-        let sites = match self {
-            Self::Command(pid) => vec![Site::command(*pid)],
-            Self::Threads(threads) => threads.iter().map(|&tid| Site::lone_thread(tid)).collect(),
+        let scopes = match self {
+            Self::Command(pid) => vec![Scope::command(*pid)],
+            Self::Threads(threads) => threads.iter().map(|&tid| Scope::lone_thread(tid)).collect(),
             _ => return attach(&self.named(), || self.running(), open),
         };
-        for site in sites {
-            open(site).map_err(|failure| failure.explain(site.need))?;
+        for scope in scopes {
+            open(scope).map_err(|failure| failure.explain(scope.need))?;
         }
         Ok(Attached::default())
     }

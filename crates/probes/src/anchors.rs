@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use operf_profile::{Pid, Timestamp};
-use operf_sys::{Attributes, PerfEvent, Scope, abi, clocks};
-use operf_wire::Notice;
+use operf_sys::{Attributes, PerfEvent, Tasks, abi, clocks};
+use operf_wire::Sideband;
 use rustc_hash::FxHashMap;
 
 use crate::definitions::Tracepoint;
@@ -33,20 +33,20 @@ impl Anchors {
         Self { tracepoints, children: FxHashMap::default(), was_late: false }
     }
 
-    pub fn follow(&mut self, notice: Notice<'_>, time: Timestamp) {
-        match notice {
-            Notice::Forked { pid, tid, .. } if tid == pid.main_thread() => {
+    pub fn follow(&mut self, sideband: Sideband<'_>, time: Timestamp) {
+        match sideband {
+            Sideband::Forked { pid, tid, .. } if tid == pid.main_thread() => {
                 let open = |&config| {
                     let pmu_type = abi::PERF_TYPE_TRACEPOINT;
                     let idle =
                         Attributes { pmu_type, config, disabled: true, ..Attributes::default() };
-                    PerfEvent::open(&idle, Scope::Thread(tid), None).ok()
+                    PerfEvent::open(&idle, Tasks::Thread(tid), None).ok()
                 };
                 let events: Option<_> = self.tracepoints.iter().map(open).collect();
                 let since = if events.is_some() { clocks::now() } else { Timestamp::NEVER };
                 self.children.insert(pid, Anchor { since, _events: events.unwrap_or_default() });
             }
-            Notice::Exited { pid, tid } => {
+            Sideband::Exited { pid, tid } => {
                 let is_adrift =
                     |(&child, anchor): (&Pid, &Anchor)| child != pid && anchor.since > time;
                 self.was_late = self.was_late || self.children.iter().any(is_adrift);

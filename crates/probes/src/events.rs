@@ -1,7 +1,7 @@
 //! Opens the events of our probes on threads, and points them at the rings.
 
 use nix::errno::Errno;
-use operf_kernel::{Failure, Site, SwapGuard, Swaps};
+use operf_kernel::{Failure, Scope, SwapGuard, Swaps};
 use operf_sys::{Attributes, PerfEvent, Sampling, abi};
 use operf_wire::{COMMON_FIELDS, field};
 use rustc_hash::FxHashMap;
@@ -14,7 +14,7 @@ pub const SAMPLE_FIELDS: u64 = COMMON_FIELDS | field::RAW;
 /// The events of one thread, which its threads and children inherit.
 struct ThreadEvents {
     _guard: Option<SwapGuard>,
-    notices: Vec<PerfEvent>,
+    sideband: Vec<PerfEvent>,
     /// Each with its id.
     probes: Vec<(u64, PerfEvent)>,
 }
@@ -38,27 +38,27 @@ impl Events {
     /// Opens `tracepoints` on a thread, with an event for its names, forks and exits.
     pub fn open(
         &mut self,
-        site: Site<'_>,
+        scope: Scope<'_>,
         tracepoints: &[Tracepoint],
         rings: &HitRings,
     ) -> Result<(), Failure> {
         let failure = |cause| Failure { event: "uprobe".into(), ..Failure::from(cause) };
-        self.try_open(site, tracepoints, rings).map_err(failure)
+        self.try_open(scope, tracepoints, rings).map_err(failure)
     }
 
     fn try_open(
         &mut self,
-        site: Site<'_>,
+        scope: Scope<'_>,
         tracepoints: &[Tracepoint],
         rings: &HitRings,
     ) -> Result<(), Errno> {
-        let _guard = site.guard_while_attaching()?;
-        let mut thread = ThreadEvents { _guard, notices: Vec::new(), probes: Vec::new() };
+        let _guard = scope.guard_while_attaching()?;
+        let mut thread = ThreadEvents { _guard, sideband: Vec::new(), probes: Vec::new() };
         for (cpu, ring) in rings.iter() {
             // A probe leaves a process whose own event has died with a relative.
-            let notices = site.open_notices(cpu, Swaps::Forbidden)?;
-            notices.redirect_to(ring)?;
-            thread.notices.push(notices);
+            let sideband = scope.open_sideband(cpu, Swaps::Forbidden)?;
+            sideband.redirect_to(ring)?;
+            thread.sideband.push(sideband);
             for &Tracepoint { id: config, is_return } in tracepoints {
                 let hits = Attributes {
                     pmu_type: abi::PERF_TYPE_TRACEPOINT,
@@ -67,7 +67,7 @@ impl Events {
                     sample_type: SAMPLE_FIELDS,
                     ..Attributes::default()
                 };
-                let event = site.open(&hits, Some(cpu))?;
+                let event = scope.open(&hits, Some(cpu))?;
                 event.redirect_to(ring)?;
                 let id = event.id()?;
                 self.is_return.insert(id, is_return);
@@ -85,7 +85,7 @@ impl Events {
 
     /// The places of the threads that have exited, with all that inherited their events.
     pub fn ended(&self) -> Vec<usize> {
-        let has_ended = |thread: &ThreadEvents| thread.notices.iter().all(PerfEvent::has_hung_up);
+        let has_ended = |thread: &ThreadEvents| thread.sideband.iter().all(PerfEvent::has_hung_up);
         (0..self.threads.len()).filter(|&place| has_ended(&self.threads[place])).collect()
     }
 

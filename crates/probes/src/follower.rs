@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use operf_profile::{Name, Table, Tid, Timestamp};
 use operf_timing::{Hit, Pairer, Span, StackSwitch, TimedId};
-use operf_wire::{self as wire, Duplicates, Layout, Notice, Sample};
+use operf_wire::{self as wire, Duplicates, Layout, Sample, Sideband};
 use rustc_hash::FxHashMap;
 
 use crate::Method;
@@ -57,29 +57,29 @@ impl Follower {
             if self.period.contains(&sample.time) && !is_duplicate {
                 self.add_hit(&sample, recorded, is_return);
             }
-        } else if let Some(notice) = Notice::parse(record) {
-            self.anchors.iter_mut().for_each(|anchors| anchors.follow(notice, time));
-            self.add_notice(notice);
+        } else if let Some(sideband) = Sideband::parse(record) {
+            self.anchors.iter_mut().for_each(|anchors| anchors.follow(sideband, time));
+            self.add_sideband(sideband);
         }
         if origin.is_near_loss {
             self.pairer.abandon_all();
         }
     }
 
-    fn add_notice(&mut self, notice: Notice<'_>) {
-        match notice {
-            Notice::Named { pid, tid, name, is_exec, .. } => {
+    fn add_sideband(&mut self, sideband: Sideband<'_>) {
+        match sideband {
+            Sideband::Named { pid, tid, name, is_exec, .. } => {
                 self.threads.insert(tid, name.into());
                 if is_exec {
                     self.pairer.end_thread(tid);
                     self.pairer.end_process(pid);
                 }
             }
-            Notice::Forked { tid, parent_tid, .. } => {
+            Sideband::Forked { tid, parent_tid, .. } => {
                 let name = self.threads.get(&parent_tid).cloned();
                 self.threads.insert(tid, name.unwrap_or_default());
             }
-            Notice::Exited { pid, tid } => {
+            Sideband::Exited { pid, tid } => {
                 self.threads.remove(&tid);
                 self.duplicates.iter_mut().for_each(|duplicates| duplicates.forget(tid));
                 self.pairer.end_thread(tid);
@@ -87,7 +87,7 @@ impl Follower {
                     self.pairer.end_process(pid);
                 }
             }
-            Notice::Lost(count) => self.lost += count,
+            Sideband::Lost(count) => self.lost += count,
             _ => {}
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 
-use operf_kernel::Site;
+use operf_kernel::Scope;
 use operf_profile::{FileOffset, Pid, ProbeCost};
 use operf_sys::empty_functions::{EMPTY_FUNCTIONS, RETURN_OFFSET};
 
@@ -71,7 +71,7 @@ impl Practice {
         tracepoints: &[Tracepoint],
         rings: &mut HitRings,
     ) -> BTreeMap<Kind, ProbeCost> {
-        if events.open(Site::OWN_THREAD, tracepoints, rings).is_err() {
+        if events.open(Scope::OWN_THREAD, tracepoints, rings).is_err() {
             return BTreeMap::new();
         }
         let cost = |(&kind, &(function, _)): (&Kind, &(extern "C" fn(), FileOffset))| {

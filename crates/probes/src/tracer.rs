@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use nix::errno::Errno;
-use operf_kernel::{Abilities, Attached, OpenError, Site as ThreadSite, Target, attach_to};
+use operf_kernel::{Abilities, Attached, OpenError, Scope, Target, attach_to};
 use operf_profile::{
     Losses, Note, Outcome, Pid, ProbeCost, RunState, Table, Timestamp, TimingNote,
 };
@@ -93,7 +93,7 @@ impl Tracer {
             |practice: &Practice| practice.measure(&mut own_events, &tracepoints, &mut rings);
         let costs = practice.as_ref().map(measure).unwrap_or_default();
         let mut events = Events::default();
-        let attached = target.for_each_thread(|site| events.open(site, &tracepoints, &rings));
+        let attached = target.for_each_thread(|scope| events.open(scope, &tracepoints, &rings));
         let attached = attached.map_err(|error| match error {
             OpenError::Open { cause: Errno::EMFILE, .. } => ProbeError::OpenFileLimit(descriptors),
             OpenError::Open { cause, .. } => ProbeError::Open(cause),
@@ -147,7 +147,7 @@ impl Tracer {
 
     /// Probes those of a cgroup's `members` that came from outside it, and so inherited nothing.
     pub fn admit(&mut self, members: &[Pid]) {
-        // The notices of the children that were born inside are in the rings by now.
+        // The sideband records of the children that were born inside are in the rings by now.
         self.drain();
         let is_probed = |pid: Pid| self.follower.threads.contains_key(&pid.main_thread());
         let unprobed = BTreeSet::from_iter(members.iter().copied().filter(|&pid| !is_probed(pid)));
@@ -156,9 +156,9 @@ impl Tracer {
         if newcomers.is_empty() {
             return;
         }
-        // One of them may be a child whose notice was lost.
+        // One of them may be a child whose sideband record was lost.
         self.follower.duplicates.get_or_insert_default();
-        let open = |site: ThreadSite<'_>| self.events.open(site, &self.tracepoints, &self.rings);
+        let open = |scope: Scope<'_>| self.events.open(scope, &self.tracepoints, &self.rings);
         let attached = attach_to(&newcomers, open);
         // Closing a probe's last event would be slow, so that waits until there are new ones.
         let ended = self.events.ended();

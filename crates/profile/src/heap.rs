@@ -1,7 +1,7 @@
 //! The three metrics of `operf --heap`.
 //!
 //! In each, a tally's weight is bytes and its count is the estimated number of allocations. A real
-//! sample stands for at least [`Metric::grain`] bytes.
+//! sample stands for at least [`Metric::granularity`] bytes.
 
 use crate::{Metric, Profile, Rate, Unit};
 

@@ -33,7 +33,7 @@ pub struct Metric {
     pub is_level: bool,
     /// How much one real sample may have added to a count. It is over 1 where another tool's
     /// counts are not of samples.
-    pub grain: u64,
+    pub granularity: u64,
     /// Whether kernel mode was sampled.
     pub kernel: bool,
     /// Whether user mode was sampled.
@@ -104,7 +104,7 @@ impl Metric {
             unit,
             unit_name: None,
             is_level: false,
-            grain: 1,
+            granularity: 1,
             kernel: true,
             user: true,
             has_stacks: true,

@@ -69,8 +69,8 @@ pub enum RunState {
 pub struct Losses {
     /// Samples that were due but never arrived, mostly because a ring was full.
     pub samples: u64,
-    /// Notices of mappings, forks and exits that never arrived.
-    pub notices: u64,
+    /// Sideband records of mappings, forks and exits that never arrived.
+    pub sideband: u64,
     /// Samples that were kept, but lie in no known mapping.
     pub unmapped: u64,
     /// Samples that were kept, but whose stack ends in `[truncated]`.
@@ -84,7 +84,7 @@ impl Losses {
     pub fn add(&mut self, other: &Self) {
         for (sum, more) in [
             (&mut self.samples, other.samples),
-            (&mut self.notices, other.notices),
+            (&mut self.sideband, other.sideband),
             (&mut self.unmapped, other.unmapped),
             (&mut self.truncated_stacks, other.truncated_stacks),
         ] {

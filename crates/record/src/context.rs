@@ -75,7 +75,7 @@ impl Context {
         labels
     }
 
-    /// Whether a thread is known to have exited. Its last samples come after the notice of that.
+    /// Whether a thread is known to have exited. Its last samples come after the sideband record of that.
     pub fn has_exited(&mut self, origin: Origin) -> bool {
         self.processes.has_exited(origin)
     }

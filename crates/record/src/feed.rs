@@ -8,15 +8,15 @@ use crate::{News, Recorder, Spawners, Throttling};
 use operf_wire::heap::Inbox;
 use operf_wire::order::{self, Turn, Window};
 use operf_wire::walked::{Parts, Piece};
-use operf_wire::{self as wire, Duplicates, Layout, Notice, Sample, Switch, Throttle};
+use operf_wire::{self as wire, Duplicates, Layout, Sample, Sideband, Switch, Throttle};
 
 /// What one ring holds.
 #[derive(Clone, Copy, Debug)]
 pub struct RingRole {
     /// The CPU that writes to it.
     pub cpu: u32,
-    /// Notices have rings of their own, so that a flood of samples cannot cost us a mapping.
-    pub holds_notices: bool,
+    /// Sideband records have rings of their own, so that a flood of samples cannot cost us a mapping.
+    pub holds_sideband: bool,
     /// Whether it was too full for another record when we looked.
     pub is_full: bool,
 }
@@ -85,8 +85,8 @@ impl Feed {
         recorder: &mut Recorder,
     ) {
         recorder.read_jit_names();
-        let holds_notices = |window: usize| roles[window].holds_notices;
-        order::merge(windows, holds_notices, |turn| {
+        let holds_sideband = |window: usize| roles[window].holds_sideband;
+        order::merge(windows, holds_sideband, |turn| {
             let (Turn { record, is_last, .. }, role) = (turn, roles[turn.window]);
             if let Some((metric, (_, time))) =
                 self.heap_metric.and_then(|it| Some((it, wire::id_and_time(record)?)))
@@ -109,11 +109,11 @@ impl Feed {
                     self.throttling.add(metric, throttle);
                 }
             } else {
-                self.notice(record, role, recorder);
+                self.sideband(record, role, recorder);
             }
             // The kernel reports a loss only once there is room again, but it began here.
             match role {
-                RingRole { is_full: true, holds_notices: true, .. } if is_last => {
+                RingRole { is_full: true, holds_sideband: true, .. } if is_last => {
                     recorder.distrust_processes()
                 }
                 RingRole { is_full: true, cpu, .. } if is_last => {
@@ -131,11 +131,11 @@ impl Feed {
         }
     }
 
-    /// Counts the flat samples that follow a record, up to the next notice. Returns their size.
+    /// Counts the flat samples that follow a record, up to the next sideband record. Returns their size.
     #[inline]
     fn count_ahead(&mut self, turn: &Turn<'_>, cpu: u32, recorder: &mut Recorder) -> usize {
         let now = wire::id_and_time(turn.record).map_or(Timestamp(0), |(_, time)| time);
-        let limit = turn.next_notice.min(recorder.end_of_slice(now));
+        let limit = turn.next_sideband.min(recorder.end_of_slice(now));
         let mut rest = turn.following;
         while wire::kind_of(rest) == Some(wire::kind::SAMPLE)
             && let Some(record) = wire::size_of_first(rest).and_then(|size| rest.get(..size))
@@ -212,30 +212,31 @@ impl Feed {
             })
     }
 
-    fn notice(&mut self, record: &[u8], role: RingRole, recorder: &mut Recorder) {
-        let Some((notice, (_, time))) = Notice::parse(record).zip(wire::id_and_time(record)) else {
+    fn sideband(&mut self, record: &[u8], role: RingRole, recorder: &mut Recorder) {
+        let Some((sideband, (_, time))) = Sideband::parse(record).zip(wire::id_and_time(record))
+        else {
             return;
         };
-        match notice {
-            Notice::Lost(count) if role.holds_notices => {
+        match sideband {
+            Sideband::Lost(count) if role.holds_sideband => {
                 let losses = recorder.losses();
-                losses.notices = losses.notices.saturating_add(count);
+                losses.sideband = losses.sideband.saturating_add(count);
                 recorder.distrust_processes();
             }
-            _ if self.follows(&notice) => recorder.add_notice(time, &notice),
+            _ if self.follows(&sideband) => recorder.add_sideband(time, &sideband),
             _ => {}
         }
     }
 
-    /// Keeps track of who is ours, and says whether the notice is about one of them.
-    fn follows(&mut self, notice: &Notice<'_>) -> bool {
-        if let (Some(duplicates), Notice::Exited { tid, .. }) = (&mut self.duplicates, notice) {
+    /// Keeps track of who is ours, and says whether the sideband record is about one of them.
+    fn follows(&mut self, sideband: &Sideband<'_>) -> bool {
+        if let (Some(duplicates), Sideband::Exited { tid, .. }) = (&mut self.duplicates, sideband) {
             duplicates.forget(*tid);
         }
-        self.spawners.iter_mut().for_each(|spawners| spawners.follow(notice));
+        self.spawners.iter_mut().for_each(|spawners| spawners.follow(sideband));
         let Some(family) = &mut self.family else { return true };
-        match *notice {
-            Notice::Forked { pid, parent_pid, .. } => {
+        match *sideband {
+            Sideband::Forked { pid, parent_pid, .. } => {
                 let is_ours = family.contains(&parent_pid);
                 // A stranger may have been given the id of one of ours that has ended.
                 if is_ours {
@@ -245,10 +246,10 @@ impl Feed {
                 };
                 is_ours
             }
-            Notice::Mapped(wire::Mapped { pid, .. })
-            | Notice::Named { pid, .. }
-            | Notice::Exited { pid, .. } => family.contains(&pid),
-            Notice::CgroupMade { .. } | Notice::Lost(_) | Notice::Dropped(_) => true,
+            Sideband::Mapped(wire::Mapped { pid, .. })
+            | Sideband::Named { pid, .. }
+            | Sideband::Exited { pid, .. } => family.contains(&pid),
+            Sideband::CgroupMade { .. } | Sideband::Lost(_) | Sideband::Dropped(_) => true,
         }
     }
 }

@@ -21,7 +21,7 @@ pub enum KernelStep {
     /// There is no caller.
     Outermost,
     /// The caller's stack pointer lies `frame_size` above one of the two.
-    Hop {
+    Compact {
         /// Which of them.
         is_from_frame_pointer: bool,
         /// In bytes.

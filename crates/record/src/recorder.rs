@@ -7,7 +7,7 @@ use operf_profile::{
     Losses, Metric, MetricId, Name, Note, Observation, Outcome, Pid, RecordingNote, RunTime, Table,
     Timestamp, Window,
 };
-use operf_wire::{FlatRun, Notice, Sample};
+use operf_wire::{FlatRun, Sample, Sideband};
 
 use crate::source::Shared;
 use crate::{Context, CutStacks, Host, KernelCache, News, Outlet, Settings, Source, WalkCounts};
@@ -121,14 +121,14 @@ impl Recorder {
     }
 
     /// Takes a record about processes. Records must come in order of time.
-    pub fn add_notice(&mut self, time: Timestamp, notice: &Notice<'_>) {
+    pub fn add_sideband(&mut self, time: Timestamp, sideband: &Sideband<'_>) {
         self.latest_time = time;
-        if let Notice::Lost(count) | Notice::Dropped(count) = *notice {
+        if let Sideband::Lost(count) | Sideband::Dropped(count) = *sideband {
             let losses = self.losses();
             losses.samples = losses.samples.saturating_add(count);
         }
-        self.tell(&News::Notice { time, notice });
-        self.context.processes.follow(time, notice);
+        self.tell(&News::Sideband { time, sideband });
+        self.context.processes.follow(time, sideband);
     }
 
     /// Passes news on to every source.
@@ -146,7 +146,7 @@ impl Recorder {
         self.keep_to_budget();
     }
 
-    /// Forgets what we know of every process, because notices were lost. The host is asked anew.
+    /// Forgets what we know of every process, because sideband records were lost. The host is asked anew.
     pub fn distrust_processes(&mut self) {
         self.context.processes.forget_all();
     }
@@ -221,7 +221,8 @@ impl Recorder {
         self.latest_time = now;
         self.for_each_source(|source, context| source.finish(context, now));
         self.distrust_processes();
-        let Outcome { samples, losses: Losses { notices, unmapped, .. }, .. } = self.outcome();
+        let Outcome { samples, losses: Losses { sideband: notices, unmapped, .. }, .. } =
+            self.outcome();
         let mut notes = self.context.processes.notes(samples);
         notes.extend((notices > 0).then_some(RecordingNote::NoticesLost { notices }.into()));
         let unmapped_note = RecordingNote::UnmappedSamples { samples: unmapped };

@@ -2,7 +2,7 @@
 //! forks for each request. Each such exit can cost its maker a part of a period.
 
 use operf_profile::Tid;
-use operf_wire::Notice;
+use operf_wire::Sideband;
 use rustc_hash::FxHashMap;
 
 /// A thread counts as a spawner once this many of its tasks have exited. A compiler's driver has fewer.
@@ -28,13 +28,13 @@ pub struct Spawners {
 }
 
 impl Spawners {
-    pub(crate) fn follow(&mut self, notice: &Notice<'_>) {
-        match *notice {
-            Notice::Forked { tid, parent_tid, .. } => {
+    pub(crate) fn follow(&mut self, sideband: &Sideband<'_>) {
+        match *sideband {
+            Sideband::Forked { tid, parent_tid, .. } => {
                 self.maker_of.insert(tid, parent_tid);
                 self.exits.entry(parent_tid).or_default();
             }
-            Notice::Exited { tid, .. } => {
+            Sideband::Exited { tid, .. } => {
                 if self.exits.remove(&tid) >= Some(FEWEST_EXITS) {
                     self.changes.push(Spawner::Gone(tid));
                 }

@@ -44,7 +44,7 @@ impl Side<'_> {
     fn part_shown(&self) -> Option<String> {
         let profile = self.selection.profile();
         let counts_samples =
-            |event: &Metric| event.spoken_amount_word().is_none() && event.grain == 1;
+            |event: &Metric| event.spoken_amount_word().is_none() && event.granularity == 1;
         let counts = self.selection.chosen().observations().map(|sample| sample.tally.count);
         let shown = counts.fold(0, u64::saturating_add);
         (profile.metrics.rows().iter().all(counts_samples) && self.recorded_samples > 0)

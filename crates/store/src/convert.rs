@@ -101,7 +101,7 @@ impl wire::Health {
         Self {
             samples: *samples,
             lost_samples: losses.samples,
-            lost_notices: losses.notices,
+            lost_notices: losses.sideband,
             unmapped: losses.unmapped,
             truncated_stacks: losses.truncated_stacks,
             throttled: losses.throttled.clone(),
@@ -124,7 +124,7 @@ impl wire::Health {
         };
         let losses = Losses {
             samples: self.lost_samples,
-            notices: self.lost_notices,
+            sideband: self.lost_notices,
             unmapped: self.unmapped,
             truncated_stacks: self.truncated_stacks,
             throttled: self.throttled,
@@ -154,7 +154,7 @@ impl From<&Metric> for wire::Metric {
             unit: unit.into(),
             unit_name: metric.unit_name.clone(),
             is_level: metric.is_level,
-            grain: metric.grain,
+            granularity: metric.granularity,
             kernel: metric.kernel,
             user: metric.user,
             has_stacks: metric.has_stacks,
@@ -210,7 +210,7 @@ impl From<wire::Metric> for Metric {
             unit_name: metric.unit_name,
             sample_type: metric.sample_type.map(|stated| Box::new(stated.into())),
             is_level: metric.is_level,
-            grain: metric.grain.max(1),
+            granularity: metric.granularity.max(1),
             kernel: metric.kernel,
             user: metric.user,
             has_stacks: metric.has_stacks,

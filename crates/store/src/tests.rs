@@ -281,7 +281,7 @@ fn a_level_is_its_latest_state_and_adds_up_only_across_runs() {
 fn large_profile(rows: u64, threads: u64) -> Profile {
     let mut builder = ProfileBuilder::default();
     builder.add_run(Run { time_slice_ms: Some(1), ..Run::default() });
-    let metric = builder.metric(Metric { unit: Unit::Bytes, grain: 4, ..metric() });
+    let metric = builder.metric(Metric { unit: Unit::Bytes, granularity: 4, ..metric() });
     let image = builder.image(Image::without_file("a", ImageKind::File));
     let source = Some(FunctionSource { file: "a.py".into(), first_line: 3 });
     let function =

@@ -199,7 +199,7 @@ pub struct Metric {
     #[prost(bool, tag = "10")]
     pub is_level: bool,
     #[prost(uint64, tag = "11")]
-    pub grain: u64,
+    pub granularity: u64,
     #[prost(bool, tag = "12")]
     pub kernel: bool,
     #[prost(bool, tag = "13")]

@@ -46,7 +46,7 @@ pub struct Attributes {
     /// The bytes of user stack in a sample.
     pub sample_stack_user: u32,
     /// Report executable mappings, names, exec, fork and exit.
-    pub notices: bool,
+    pub sideband: bool,
     /// Report new cgroups.
     pub cgroups: bool,
     /// Report context switches.
@@ -68,7 +68,7 @@ pub enum Sampling {
 
 /// Whose events are seen.
 #[derive(Clone, Copy, Debug)]
-pub enum Scope<'a> {
+pub enum Tasks<'a> {
     /// One thread.
     Thread(Tid),
     /// Everything on a CPU.
@@ -77,7 +77,7 @@ pub enum Scope<'a> {
     Cgroup(BorrowedFd<'a>),
 }
 
-impl Scope<'_> {
+impl Tasks<'_> {
     /// The thread that opens the event.
     pub const OWN_THREAD: Self = Self::Thread(Tid::CALLER);
 }
@@ -111,7 +111,7 @@ impl std::iter::Sum for Count {
 pub struct PerfEvent(File);
 
 impl Attributes {
-    /// The software event that counts nothing: it owns a ring or carries notices.
+    /// The software event that counts nothing: it owns a ring or carries sideband records.
     pub fn dummy() -> Self {
         Self {
             pmu_type: abi::PERF_TYPE_SOFTWARE,
@@ -160,12 +160,12 @@ impl Attributes {
         attr.set_disabled(self.disabled.into());
         attr.set_enable_on_exec(self.enable_on_exec.into());
         attr.set_inherit(self.inherit.into());
-        let notices = self.notices.into();
-        attr.set_mmap(notices);
-        attr.set_mmap2(notices);
-        attr.set_comm(notices);
-        attr.set_comm_exec(notices);
-        attr.set_task(notices);
+        let sideband = self.sideband.into();
+        attr.set_mmap(sideband);
+        attr.set_mmap2(sideband);
+        attr.set_comm(sideband);
+        attr.set_comm_exec(sideband);
+        attr.set_task(sideband);
         attr.set_cgroup(self.cgroups.into());
         attr.set_context_switch(self.context_switch.into());
         attr.set_watermark((self.wakeup_watermark > 0).into());
@@ -178,36 +178,36 @@ impl PerfEvent {
     /// Opens an event on one CPU or, for a thread, on whichever it runs.
     pub fn open(
         attributes: &Attributes,
-        scope: Scope<'_>,
+        tasks: Tasks<'_>,
         cpu: Option<u32>,
     ) -> Result<Self, Errno> {
-        Self::open_under(None, attributes, scope, cpu)
+        Self::open_under(None, attributes, tasks, cpu)
     }
 
-    /// Opens an event in the group that this one leads. It must have the same scope and CPU.
+    /// Opens an event in the group that this one leads. It must have the same tasks and CPU.
     pub fn open_member(
         &self,
         attributes: &Attributes,
-        scope: Scope<'_>,
+        tasks: Tasks<'_>,
         cpu: Option<u32>,
     ) -> Result<Self, Errno> {
-        Self::open_under(Some(self), attributes, scope, cpu)
+        Self::open_under(Some(self), attributes, tasks, cpu)
     }
 
     fn open_under(
         leader: Option<&Self>,
         attributes: &Attributes,
-        scope: Scope<'_>,
+        tasks: Tasks<'_>,
         cpu: Option<u32>,
     ) -> Result<Self, Errno> {
         let leader = leader.map_or(-1, |leader| leader.0.as_raw_fd());
-        let (pid, scope_flag) = match scope {
-            Scope::Thread(tid) => (i32::try_from(tid.0).map_err(|_| Errno::ESRCH)?, 0),
-            Scope::Everything => (-1, 0),
-            Scope::Cgroup(folder) => (folder.as_raw_fd(), abi::PERF_FLAG_PID_CGROUP),
+        let (pid, tasks_flag) = match tasks {
+            Tasks::Thread(tid) => (i32::try_from(tid.0).map_err(|_| Errno::ESRCH)?, 0),
+            Tasks::Everything => (-1, 0),
+            Tasks::Cgroup(folder) => (folder.as_raw_fd(), abi::PERF_FLAG_PID_CGROUP),
         };
         let cpu = cpu.map_or(Ok(-1), i32::try_from).map_err(|_| Errno::EINVAL)?;
-        let flags = (abi::PERF_FLAG_FD_CLOEXEC | scope_flag).into();
+        let flags = (abi::PERF_FLAG_FD_CLOEXEC | tasks_flag).into();
         let mut attr = attributes.to_kernel();
         // SAFETY: `attr` is a whole `perf_event_attr` that states its own size and outlives the call.
         let descriptor =

@@ -24,7 +24,7 @@ mod signals;
 mod usage;
 mod wait;
 
-pub use event::{Attributes, Count, PerfEvent, Sampling, Scope};
+pub use event::{Attributes, Count, PerfEvent, Sampling, Tasks};
 pub use huge_pages::HugePages;
 pub use launch::{Child, CommandLine, Ended, LaunchError, WaitingChild, find_program};
 pub use mapping::while_mapped;

@@ -11,7 +11,7 @@
 #define PYTHON_CODE_BITS 15
 #define SCRATCH_BYTES 37472
 
-enum { IS_HOP = 1, IS_FROM_FRAME_POINTER = 2, RETURNS_BY_LINK = 4, IS_OUTERMOST = 8 };
+enum { IS_COMPACT = 1, IS_FROM_FRAME_POINTER = 2, RETURNS_BY_LINK = 4, IS_OUTERMOST = 8 };
 
 // The last two are distances below the caller's stack pointer. Without flags, only the recorder can
 // take the step.

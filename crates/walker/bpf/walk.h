@@ -64,7 +64,7 @@ static __always_inline void move_window(struct scratch *scratch, u64 address) {
     scratch->window_words = error ? 0 : size / 8;
 }
 
-// Goes from a frame to its caller, as `Hop::take` does in the recorder.
+// Goes from a frame to its caller, as `CompactStep::take` does in the recorder.
 static long take_step(u64 unused, struct walk *walk) {
     struct scratch *scratch = walk->scratch;
     struct header *at = &scratch->header;
@@ -84,7 +84,7 @@ static long take_step(u64 unused, struct walk *walk) {
         at->kind = WHOLE;
         return STOP;
     }
-    if (!(flags & IS_HOP)) return STOP;
+    if (!(flags & IS_COMPACT)) return STOP;
 
     if (flags & IS_FROM_FRAME_POINTER) read_frame_pointer(scratch);
     u64 sp = (flags & IS_FROM_FRAME_POINTER ? at->fp : at->sp) + step->frame_size;

@@ -36,7 +36,7 @@ const STEPS: usize = PYTHON_CODES + (1 << PYTHON_CODE_BITS);
 const CACHE: usize = STEPS + 2 * MOST_KERNEL_STEPS;
 const SHARED_BYTES: usize = 8 * (CACHE + (WAYS << BUCKET_BITS));
 
-const IS_HOP: u64 = 1;
+const IS_COMPACT: u64 = 1;
 const IS_FROM_FRAME_POINTER: u64 = 2;
 const RETURNS_BY_LINK: u64 = 4;
 const IS_OUTERMOST: u64 = 8;
@@ -204,7 +204,7 @@ impl KernelCache for Tables {
     fn define_step(&self, number: u16, step: KernelStep) {
         let (flags, frame_size, return_address, frame_pointer) = match step {
             KernelStep::Outermost => (IS_OUTERMOST, 0, 0, 0),
-            KernelStep::Hop {
+            KernelStep::Compact {
                 is_from_frame_pointer,
                 frame_size,
                 return_address,
@@ -212,7 +212,7 @@ impl KernelCache for Tables {
             } => {
                 let base = if is_from_frame_pointer { IS_FROM_FRAME_POINTER } else { 0 };
                 let link = if return_address.is_none() { RETURNS_BY_LINK } else { 0 };
-                (IS_HOP | base | link, frame_size, return_address.unwrap_or(0), frame_pointer)
+                (IS_COMPACT | base | link, frame_size, return_address.unwrap_or(0), frame_pointer)
             }
         };
         let words = &self.words[STEPS + 2 * usize::from(number)..];

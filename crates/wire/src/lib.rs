@@ -3,17 +3,17 @@
 mod duplicates;
 pub mod futex;
 pub mod heap;
-mod notice;
 pub mod order;
 pub mod python;
 mod sample;
+mod sideband;
 pub mod walked;
 
 use operf_profile::{Pid, Tid, Timestamp};
 
 pub use duplicates::Duplicates;
-pub use notice::{Access, FileKey, Mapped, Notice, Switch, Throttle};
 pub use sample::{FlatRun, Hit, Layout, Mode, Registers, Sample};
+pub use sideband::{Access, FileKey, Mapped, Sideband, Switch, Throttle};
 
 /// The bits of `sample_type`, in the order in which their fields appear.
 #[allow(missing_docs)]

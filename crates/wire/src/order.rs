@@ -112,8 +112,8 @@ pub struct Turn<'a> {
     pub is_last: bool,
     /// Due bytes that come next in its window. They may end within a record.
     pub following: &'a [u8],
-    /// The time of the next record in the other windows that hold notices.
-    pub next_notice: Timestamp,
+    /// The time of the next record in the other windows that hold sideband records.
+    pub next_sideband: Timestamp,
 }
 
 /// Gives `visit` each record in its turn.
@@ -124,13 +124,13 @@ pub struct Turn<'a> {
 /// The events must have [`crate::COMMON_FIELDS`]. Of equal times, the lower window goes first.
 pub fn merge(
     windows: &mut [Window<'_>],
-    holds_notices: impl Fn(usize) -> bool,
+    holds_sideband: impl Fn(usize) -> bool,
     mut visit: impl FnMut(Turn<'_>) -> usize,
 ) {
     let mut scratch = Vec::new();
-    let (mut notices, mut others) = (BinaryHeap::new(), BinaryHeap::new());
+    let (mut sideband, mut others) = (BinaryHeap::new(), BinaryHeap::new());
     for (index, window) in windows.iter_mut().enumerate() {
-        let heads = if holds_notices(index) { &mut notices } else { &mut others };
+        let heads = if holds_sideband(index) { &mut sideband } else { &mut others };
         match window.next_time(&mut scratch) {
             Some(time) => heads.push(Reverse((time, index))),
             None => window.discard(),
@@ -138,8 +138,8 @@ pub fn merge(
     }
     let mut windows_due = windows.iter().filter(|window| window.has_due()).count();
     while windows_due > 0 {
-        let is_notice = notices.peek() > others.peek();
-        let heads = if is_notice { &mut notices } else { &mut others };
+        let is_sideband = sideband.peek() > others.peek();
+        let heads = if is_sideband { &mut sideband } else { &mut others };
         let Some(Reverse((_, index))) = heads.pop() else { return };
         let window = &mut windows[index];
         let was_due = window.has_due();
@@ -151,10 +151,10 @@ pub fn merge(
                 record,
                 is_last: window.first.is_empty(),
                 following: window.due_in_one_piece(),
-                next_notice: notices.peek().map_or(Timestamp::NEVER, |&Reverse((time, _))| time),
+                next_sideband: sideband.peek().map_or(Timestamp::NEVER, |&Reverse((time, _))| time),
             }));
         }
-        let heads = if is_notice { &mut notices } else { &mut others };
+        let heads = if is_sideband { &mut sideband } else { &mut others };
         match window.next_time(&mut scratch) {
             Some(time) => heads.push(Reverse((time, index))),
             None => window.discard(),

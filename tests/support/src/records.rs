@@ -42,7 +42,7 @@ impl Records {
         self
     }
 
-    fn notice(
+    fn sideband(
         &mut self,
         kind: u32,
         misc: u16,
@@ -78,7 +78,7 @@ impl Records {
     /// A mapping of the first megabyte of `path`.
     pub fn map(&mut self, time: u64, pid: u32, start: u64, path: &str) -> &mut Self {
         let fields = [pair((pid, pid)), start, 1 << 20, 0, 0, 1, 0, 0];
-        self.notice(MMAP2, USER_MODE, time, (pid, pid), &[&fields[..], &text(path)].concat())
+        self.sideband(MMAP2, USER_MODE, time, (pid, pid), &[&fields[..], &text(path)].concat())
     }
 
     /// An exec, with the mapping of the program at `start`.
@@ -88,17 +88,23 @@ impl Records {
 
     /// The first record of an exec.
     pub fn begin_exec(&mut self, time: u64, pid: u32, name: &str) -> &mut Self {
-        self.notice(COMM, 1 << 13, time, (pid, pid), &[vec![pair((pid, pid))], text(name)].concat())
+        self.sideband(
+            COMM,
+            1 << 13,
+            time,
+            (pid, pid),
+            &[vec![pair((pid, pid))], text(name)].concat(),
+        )
     }
 
     /// A thread's new name.
     pub fn rename(&mut self, time: u64, thread: Thread, name: &str) -> &mut Self {
-        self.notice(COMM, 0, time, thread, &[vec![pair(thread)], text(name)].concat())
+        self.sideband(COMM, 0, time, thread, &[vec![pair(thread)], text(name)].concat())
     }
 
     /// A new thread or process.
     pub fn fork(&mut self, time: u64, parent: Thread, child: Thread) -> &mut Self {
-        self.notice(
+        self.sideband(
             FORK,
             0,
             time,
@@ -109,21 +115,21 @@ impl Records {
 
     /// A thread's end.
     pub fn exit(&mut self, time: u64, thread: Thread) -> &mut Self {
-        self.notice(EXIT, 0, time, thread, &[pair((thread.0, 1)), pair((thread.1, 1)), time])
+        self.sideband(EXIT, 0, time, thread, &[pair((thread.0, 1)), pair((thread.1, 1)), time])
     }
 
     /// A thread leaves its CPU.
     pub fn switch_out(&mut self, time: u64, thread: Thread, is_preempted: bool) -> &mut Self {
-        self.notice(SWITCH, 1 << 13 | u16::from(is_preempted) << 14, time, thread, &[])
+        self.sideband(SWITCH, 1 << 13 | u16::from(is_preempted) << 14, time, thread, &[])
     }
 
     /// A thread gets a CPU.
     pub fn switch_in(&mut self, time: u64, thread: Thread) -> &mut Self {
-        self.notice(SWITCH, 0, time, thread, &[])
+        self.sideband(SWITCH, 0, time, thread, &[])
     }
 
     /// Word of records that found no room.
     pub fn lost(&mut self, time: u64, count: u64) -> &mut Self {
-        self.notice(LOST, 0, time, (0, 0), &[self.id, count])
+        self.sideband(LOST, 0, time, (0, 0), &[self.id, count])
     }
 }

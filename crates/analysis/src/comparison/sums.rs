@@ -74,7 +74,7 @@ pub(super) struct Sums {
     /// The period of the first column, for when no sample tells it.
     nominal_period: f64,
     /// How many of the counted "samples", or of the heap's bytes, one real sample may stand for.
-    grain: u64,
+    granularity: u64,
     /// What costs are multiplied by.
     scale: f64,
 }
@@ -145,9 +145,9 @@ impl Sums {
         let metrics = &side.profile().metrics;
         let is_chosen =
             |name: &str| columns.iter().any(|&at| side.columns()[at].event.name == name);
-        let grains = metrics.rows().iter().filter(|metric| is_chosen(&metric.name));
-        let grain = grains.fold(1, |most, metric| metric.grain.max(most));
-        Self { all, of_pair, groups, nominal_period, grain, scale: 1.0 }
+        let granularities = metrics.rows().iter().filter(|metric| is_chosen(&metric.name));
+        let granularity = granularities.fold(1, |most, metric| metric.granularity.max(most));
+        Self { all, of_pair, groups, nominal_period, granularity, scale: 1.0 }
     }
 
     /// The number of runs, by which costs are divided.
@@ -196,9 +196,9 @@ impl Sums {
         let period = if sum.events > 0.0 { usual.max(sum.squares / sum.events) } else { usual };
         let divisor = self.runs() as f64 / self.scale;
         Estimate {
-            samples: sum.samples.div_ceil(self.grain),
+            samples: sum.samples.div_ceil(self.granularity),
             cost: sum.events / divisor,
-            period: period * self.grain as f64 / divisor,
+            period: period * self.granularity as f64 / divisor,
         }
     }
 }

@@ -72,7 +72,7 @@ pub fn name_events(profile: &mut Profile) -> Option<String> {
     let used = metrics.iter().map(|(id, _)| id).filter(|&id| totals[id].count > 0);
     let (mut unnamed, mut named): (Vec<_>, Vec<_>) = used.partition(|&id| metrics[id].is_unnamed());
     // Sums of periods would drown any count of samples, and an event with a name is no other.
-    unnamed.retain(|id| metrics[*id].grain == 1 && metrics[*id].name == Metric::UNNAMED);
+    unnamed.retain(|id| metrics[*id].granularity == 1 && metrics[*id].name == Metric::UNNAMED);
     let form = |id: MetricId| (&metrics[id].name, metrics[id].unit_mask, metrics[id].rate);
     let are_one = |ids: &[MetricId]| ids.iter().all(|&id| form(id) == form(ids[0]));
     if !are_one(&named) {

@@ -9,7 +9,7 @@ use nix::errno::Errno;
 use operf_profile::{FileOffset, MetricId, Pid};
 use operf_record::{Architecture, Feed};
 use operf_symbols::descriptor_path;
-use operf_sys::{Attributes, PerfEvent, Scope};
+use operf_sys::{Attributes, PerfEvent, Tasks};
 use operf_walker::{AllocatorPrograms, Options, Signature, Tables, Unavailable};
 use operf_wire::Layout;
 
@@ -97,7 +97,7 @@ impl Probes {
                 config2: offset.0,
                 ..Attributes::default()
             };
-            PerfEvent::open(&attributes, Scope::Thread(pid.main_thread()), None)
+            PerfEvent::open(&attributes, Tasks::Thread(pid.main_thread()), None)
         };
         // No block may be reported before its release can be, nor an entry before its return.
         let (releases, others): (Vec<_>, Vec<_>) =

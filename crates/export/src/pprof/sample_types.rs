@@ -112,7 +112,9 @@ pub fn describe(
                     let period_type = stated.period_type.as_ref();
                     (period_type.map(|it| value_type(&it.name, &it.unit)), stated.period)
                 }
-                None if heap.is_some() => (Some(value_type("space", unit)), event.metric.grain),
+                None if heap.is_some() => {
+                    (Some(value_type("space", unit)), event.metric.granularity)
+                }
                 None => (Some(weight), period_of(&selection.columns()[column])),
             };
         }

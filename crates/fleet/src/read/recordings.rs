@@ -197,7 +197,7 @@ impl Spans {
     fn into_windows(self) -> impl Iterator<Item = Window> {
         let losses = Losses {
             samples: self.lost,
-            notices: self.lost_notices,
+            sideband: self.lost_notices,
             unmapped: self.unmapped,
             truncated_stacks: self.truncated,
             throttled: self.throttled,

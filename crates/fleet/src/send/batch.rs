@@ -190,7 +190,7 @@ fn window_row(sealed: &SealedWindow) -> WindowRow {
         machine: MachineColumns::of(&sealed.run.machine),
         samples: *samples,
         lost: losses.samples,
-        lost_notices: losses.notices,
+        lost_notices: losses.sideband,
         unmapped: losses.unmapped,
         truncated: losses.truncated_stacks,
         throttled: losses.throttled.clone(),

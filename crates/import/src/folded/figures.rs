@@ -88,7 +88,7 @@ impl Figures {
         let Profile { observations, metrics, .. } = profile;
         if self.decimals == 0 {
             observations.iter_mut().for_each(|it| it.tally.weight = it.tally.count);
-            metrics[metric].grain = grain_of_periods(observations).unwrap_or(1);
+            metrics[metric].granularity = granularity_of_periods(observations).unwrap_or(1);
             return Ok(());
         }
         if self.total_millionths > i64::MAX as u128 {
@@ -102,7 +102,7 @@ impl Figures {
         metrics[metric] = Metric {
             rate: Rate::Period(self.step()),
             unit_name: Some(Metric::MILLIONTHS.into()),
-            grain: rare_count(observations).unwrap_or(1),
+            granularity: rare_count(observations).unwrap_or(1),
             ..plain_event("figures", &description)
         };
         Ok(())
@@ -116,7 +116,7 @@ fn rare_count(samples: &[Observation]) -> Option<u64> {
 }
 
 /// What one sample added, if the figures look like sums of periods or microseconds.
-fn grain_of_periods(samples: &[Observation]) -> Option<u64> {
+fn granularity_of_periods(samples: &[Observation]) -> Option<u64> {
     const FEWEST_STACKS: usize = 20;
     const SHORTEST_PERIOD: u64 = 1000;
     rare_count(samples).filter(|&count| samples.len() >= FEWEST_STACKS && count >= SHORTEST_PERIOD)

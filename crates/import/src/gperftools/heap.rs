@@ -98,7 +98,7 @@ pub fn read(source: Source<'_>, options: &Options) -> Result<Profile, Problem> {
     let metrics =
         Vec::from_iter(positions.map(|at| process.assembly.builder.metric(describe(at, period))));
 
-    let mut grains = [1; FIGURES.len()];
+    let mut granularities = [1; FIGURES.len()];
     let lines = text::lines(stacks).map(<[u8]>::trim_ascii);
     for line in lines.filter(|line| !text::is_remark(line)).skip(1) {
         let (figures, addresses) = parse_line(line).ok_or_else(|| {
@@ -113,10 +113,13 @@ pub fn read(source: Source<'_>, options: &Options) -> Result<Profile, Problem> {
             let tally = Tally { count, weight: count };
             process.assembly.builder.observe(Observation { metric, labels, stack, tally });
             // Each object that was really counted is one sample, of its bytes too.
-            grains[at] = grains[at].max(count / figures[at / 2 * 2].max(1));
+            granularities[at] = granularities[at].max(count / figures[at / 2 * 2].max(1));
         }
     }
     let mut profile = process.finish(0, false);
-    metrics.into_iter().zip(grains).for_each(|(id, grain)| profile.metrics[id].grain = grain);
+    metrics
+        .into_iter()
+        .zip(granularities)
+        .for_each(|(id, granularity)| profile.metrics[id].granularity = granularity);
     Ok(profile)
 }

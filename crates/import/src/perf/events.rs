@@ -91,7 +91,7 @@ impl Attributes {
         self.flags & flag::INHERIT != 0
     }
 
-    /// Whether it only carries notices.
+    /// Whether it only carries sideband records.
     pub fn is_dummy(&self) -> bool {
         (self.pmu, self.config) == (TYPE_SOFTWARE, SOFTWARE_DUMMY)
     }

@@ -11,7 +11,7 @@ use operf_profile::{
 use operf_record::{Architecture, Batch, KernelNames, Namer, PerfSamples, Recorder, Settings};
 use operf_sys::clocks::RuntimeClocks;
 use operf_wire::FileKey;
-use operf_wire::{self as wire, Mapped, Mode, Notice, Sample, field};
+use operf_wire::{self as wire, Mapped, Mode, Sample, Sideband, field};
 
 use super::group::{self, Readings};
 use super::header::Header;
@@ -146,7 +146,7 @@ impl Replay {
             }
             kind::KERNEL_SYMBOL => _ = self.kernel.borrow_mut().add_symbol(Fields(record).at(8)),
             kind::DEFERRED_CHAIN => self.has_deferred_stacks = true,
-            _ => self.add_notice(header, event, time, record),
+            _ => self.add_sideband(header, event, time, record),
         }
         self.records_in_batch += 1;
         if self.records_in_batch < RECORDS_PER_BATCH && self.copied_in_batch < COPIED_PER_BATCH {
@@ -189,7 +189,7 @@ impl Replay {
         Some(())
     }
 
-    fn add_notice(
+    fn add_sideband(
         &mut self,
         header: &Header,
         event: Option<usize>,
@@ -197,25 +197,25 @@ impl Replay {
         record: &[u8],
     ) {
         let misc = Fields(record).at(4).u16().unwrap_or(0);
-        match Notice::parse(record) {
-            Some(Notice::Mapped(mapped)) if mapped.pid == KERNEL_PID => {
+        match Sideband::parse(record) {
+            Some(Sideband::Mapped(mapped)) if mapped.pid == KERNEL_PID => {
                 self.kernel.borrow_mut().add_mapping(&mapped);
             }
-            Some(Notice::Mapped(mapped)) => {
+            Some(Sideband::Mapped(mapped)) => {
                 self.copied_in_batch += self.recorder.size_of_mappings(mapped.pid);
-                self.recorder.add_notice(time, &Notice::Mapped(with_build_id(header, mapped)));
+                self.recorder.add_sideband(time, &Sideband::Mapped(with_build_id(header, mapped)));
             }
-            Some(Notice::Forked { pid, parent_pid, .. })
+            Some(Sideband::Forked { pid, parent_pid, .. })
                 if pid != parent_pid
                     && (misc & MISC_MADE_UP_FORK != 0
                         || time == Timestamp::ZERO && self.times.0 != Timestamp::ZERO) => {}
-            Some(Notice::Lost(count)) => self.lost = self.lost.saturating_add(count),
-            Some(Notice::Dropped(_)) if misc & MISC_FILTERED != 0 => {}
-            Some(Notice::Dropped(count)) => self.dropped = self.dropped.saturating_add(count),
+            Some(Sideband::Lost(count)) => self.lost = self.lost.saturating_add(count),
+            Some(Sideband::Dropped(_)) if misc & MISC_FILTERED != 0 => {}
+            Some(Sideband::Dropped(count)) => self.dropped = self.dropped.saturating_add(count),
             None if operf_wire::Throttle::parse(record).is_some() => {
                 event.inspect(|&event| self.recorder.note_throttling(MetricId::from_index(event)));
             }
-            Some(notice) => self.recorder.add_notice(time, &notice),
+            Some(sideband) => self.recorder.add_sideband(time, &sideband),
             None => {}
         }
     }

@@ -16,7 +16,7 @@ pub struct Measure {
     pub weight: usize,
     sampling: Sampling,
     /// The most that one real sample adds to the count, as far as the values so far show.
-    pub grain: u64,
+    pub granularity: u64,
 }
 
 /// How the real samples, which a file need not count, became a figure.
@@ -54,7 +54,7 @@ impl Measure {
     pub fn observe(&mut self, values: &[i64]) {
         let value = |index: usize| values[index] as u64;
         let figure = value(self.count);
-        self.grain = self.grain.max(match self.sampling {
+        self.granularity = self.granularity.max(match self.sampling {
             Sampling::Every(amount) => amount,
             Sampling::Objects { period, bytes } => {
                 period.saturating_mul(figure).checked_div(value(bytes)).unwrap_or(1)
@@ -101,7 +101,7 @@ pub fn measures(tables: &Tables<'_>, assembly: &mut Assembly) -> Result<Vec<Meas
         let metric = assembly.builder.metric(metric);
         let sampling =
             if is_count { Sampling::Every(1) } else { Sampling::of(tables, &units, count)? };
-        measures.push(Measure { metric, count, weight, sampling, grain: 1 });
+        measures.push(Measure { metric, count, weight, sampling, granularity: 1 });
     }
     Ok(measures)
 }

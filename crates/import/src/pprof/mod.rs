@@ -181,8 +181,8 @@ pub fn read(source: Source<'_>, options: &Options) -> Result<Profile, Problem> {
     settle_rates(&mut profile, |_| true);
     mark_empty(&mut profile);
     for measure in &measures {
-        let grain = &mut profile.metrics[measure.metric].grain;
-        *grain = measure.grain.max(*grain);
+        let granularity = &mut profile.metrics[measure.metric].granularity;
+        *granularity = measure.granularity.max(*granularity);
     }
     Ok(profile)
 }

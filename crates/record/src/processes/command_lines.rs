@@ -3,7 +3,7 @@
 //! No record holds it, so the host is asked while the process lives. By then the process may have
 //! called exec again, or have ended and left its id to another. The kernel reports either before
 //! the new arguments can be read, so an answer counts once the records up to its time have come
-//! without such a notice. Until then the samples of the process wait.
+//! without such a sideband record. Until then the samples of the process wait.
 
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ use crate::Settings;
 /// The bytes that are kept of a command line. A compiler's may have a few thousand of flags.
 const LONGEST: usize = 4096;
 const GAP: &[u8] = b" ... ";
-/// The notice of an exec comes before the arguments are in place. They are waited for this long.
+/// The sideband record of an exec comes before the arguments are in place. They are waited for this long.
 const LONGEST_EXEC: Duration = Duration::from_millis(500);
 
 define_id!(
@@ -32,7 +32,7 @@ pub enum Command {
     Unknown,
     /// The host is yet to be asked.
     Unread,
-    /// It is this, unless a notice from before `read_at` shows that it is another program's.
+    /// It is this, unless a sideband record from before `read_at` shows that it is another program's.
     Unconfirmed {
         text: Name,
         read_at: Timestamp,

@@ -1,7 +1,7 @@
 //! Memory that has taken the place of a file's code, as when a program moves its text to huge pages.
 //!
 //! Each page counts as the file's once its bytes are seen to agree, and until then as whatever the
-//! kernel says it is. The notice of a mapping can come before the program has filled it, so the
+//! kernel says it is. The sideband record of a mapping can come before the program has filled it, so the
 //! other pages are compared again: at growing intervals, and when a sample shows that one runs.
 
 use std::ops::Range;
@@ -24,7 +24,7 @@ const LAST_INTERVAL: Duration = Duration::from_secs(5);
 /// How long a mapping that is announced as writable is left to be filled. Most are announced again
 /// by then, as read-only, and comparing node's 24 MB takes long enough to be done only once.
 const TIME_TO_FILL: Duration = Duration::from_millis(250);
-/// A copy that stays writable can change without a notice, so it is compared this often for good.
+/// A copy that stays writable can change without a sideband record, so it is compared this often for good.
 const WRITABLE_INTERVAL: Duration = Duration::from_secs(1);
 /// How often a process's copies are compared whole between two tidyings. Beyond that only sampled
 /// pages are, since a JIT that sits where a library once was can flip its pages without end.

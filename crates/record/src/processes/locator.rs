@@ -12,7 +12,7 @@ use crate::code::{CodeId, ImageKey};
 use crate::jit::JitCode;
 use crate::runtimes::node::is_node;
 use crate::runtimes::{CodeOwner, LiveMemory, Runtime, Runtimes, Walking};
-use crate::unwind::decode::{Flow, Place, Text, step_in_jit_code};
+use crate::unwind::decode::{Flow, ProgramCounter, Text, step_in_jit_code};
 use crate::unwind::{Architecture, Code, Cut, Origin, State, Step, StepId, Summary};
 
 /// What precedes a return address.
@@ -89,8 +89,8 @@ impl<'a> Locator<'a> {
     /// Appends the frame of a flat sample, which for a runtime's code is the innermost that it gives.
     #[inline]
     pub fn add_sampled(&mut self, address: Address, frames: &mut Vec<CodeId>) {
-        let (place, before) = (Place { address: address.0, is_in_call: false }, frames.len());
-        self.ask_runtimes(place, |owner, walking| owner.name_code(walking, place, frames));
+        let (pc, before) = (ProgramCounter { address: address.0, is_in_call: false }, frames.len());
+        self.ask_runtimes(pc, |owner, walking| owner.name_code(walking, pc, frames));
         frames.truncate(before + 1);
         if frames.len() == before {
             frames.extend(self.code_at(address, true));
@@ -101,13 +101,13 @@ impl<'a> Locator<'a> {
     #[inline]
     fn ask_runtimes<T>(
         &mut self,
-        place: Place,
+        pc: ProgramCounter,
         question: impl FnMut(&mut dyn CodeOwner, &mut Walking<'_>) -> Option<T>,
     ) -> Option<T> {
         if self.runtimes.is_empty() {
             return None;
         }
-        let backing = &self.space.find(Address(place.address))?.backing;
+        let backing = &self.space.find(Address(pc.address))?.backing;
         matches!(backing, Backing::Anonymous(_)).then(|| self.ask_each_runtime(question))?
     }
 
@@ -154,9 +154,9 @@ impl Unwinding<'_, '_> {
         let architecture = self.architecture;
         match *backing {
             Backing::File { image, base } => {
-                let place = Place { address: address.offset_from(base).0, is_in_call };
+                let pc = ProgramCounter { address: address.offset_from(base).0, is_in_call };
                 let is_trusted = self.locator.trusts_frame_pointers;
-                self.locator.code.step_in_file(architecture, image, place, is_trusted)
+                self.locator.code.step_in_file(architecture, image, pc, is_trusted)
             }
             Backing::Anonymous(ref region) => {
                 let step = self.step_in_memory(region, address, is_in_call);
@@ -169,13 +169,13 @@ impl Unwinding<'_, '_> {
         let architecture = self.architecture;
         let owner = self.locator.jit.as_ref().and_then(|jit| jit.owner_of(address));
         let function = owner.map(|function| function.start.0..function.addresses().end.0);
-        let place = Place { address: address.0, is_in_call };
+        let pc = ProgramCounter { address: address.0, is_in_call };
         let mut text = self.text_in_memory(region);
         if text.bytes_at(address.0).is_empty() {
             return if is_in_call { Step::FramePointer } else { Step::FramePointerUnlessLeaf };
         }
-        Step::signal_return(architecture, text.bytes_at(place.next()))
-            .unwrap_or_else(|| step_in_jit_code(&mut text, place, function))
+        Step::signal_return(architecture, text.bytes_at(pc.next()))
+            .unwrap_or_else(|| step_in_jit_code(&mut text, pc, function))
     }
 
     fn text_in_memory(&mut self, region: &Region) -> Text<'_> {
@@ -295,17 +295,17 @@ impl Code for Unwinding<'_, '_> {
         is_in_call: bool,
         frames: &mut Vec<CodeId>,
     ) -> Option<Result<u64, Cut>> {
-        let place = Place { address: resumes_at.checked_sub(is_in_call.into())?, is_in_call };
+        let pc = ProgramCounter { address: resumes_at.checked_sub(is_in_call.into())?, is_in_call };
         let outcome = self
             .locator
-            .ask_runtimes(place, |owner, walking| owner.walk(walking, state, place, frames))?;
+            .ask_runtimes(pc, |owner, walking| owner.walk(walking, state, pc, frames))?;
         self.is_first = false;
         Some(outcome)
     }
 
     fn name_in_runtime(&mut self, return_address: u64, frames: &mut Vec<CodeId>) -> Option<bool> {
-        let place = Place { address: return_address.checked_sub(1)?, is_in_call: true };
-        self.locator.ask_runtimes(place, |owner, walking| owner.name_code(walking, place, frames))
+        let pc = ProgramCounter { address: return_address.checked_sub(1)?, is_in_call: true };
+        self.locator.ask_runtimes(pc, |owner, walking| owner.name_code(walking, pc, frames))
     }
 
     fn note_outermost(&mut self, stack_pointer: u64) {

@@ -15,11 +15,11 @@ mod mapped_files;
 mod memory_images;
 mod moved_text;
 mod new_regions;
-mod notices;
 mod precise;
 mod process;
 mod recent_code;
 mod runtimes;
+mod sideband;
 mod stacks;
 mod steps;
 mod teacher;
@@ -54,7 +54,7 @@ pub use steps::text_of;
 use teacher::Teacher;
 pub use walk_counts::WalkCounts;
 
-/// How long a thread's last samples can trail the notice of its exit: freeing much memory is slow.
+/// How long a thread's last samples can trail the sideband record of its exit: freeing much memory is slow.
 const EXIT_GRACE: Duration = Duration::from_secs(1);
 /// What remembering an instruction costs, with its share of the indexes and of a JIT site.
 const BYTES_PER_CODE: usize = 192;
@@ -279,7 +279,7 @@ impl Processes {
         }
     }
 
-    /// Looks whether any process has moved code without a notice. Only one that makes code can.
+    /// Looks whether any process has moved code without a sideband record. Only one that makes code can.
     pub fn look_for_remappings(&mut self) {
         for pid in Vec::from_iter(self.jit_pids.iter().copied()) {
             self.look_for_remapped_text(pid);

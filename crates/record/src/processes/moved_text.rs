@@ -1,6 +1,6 @@
 //! Finds out where a process may have replaced the code of a file, for [`super::copies`] to check.
 //!
-//! A notice shows that when the new mapping is made in place. Two ways leave none: the text was
+//! A sideband record shows that when the new mapping is made in place. Two ways leave none: the text was
 //! moved before we came, or a finished copy was put over it with `mremap`.
 
 use std::ops::Range;
@@ -166,7 +166,7 @@ impl Processes {
     /// Each place where a segment of code may be, of the file that has this mapping.
     fn code_around(&mut self, pid: Pid, tid: Tid, mapping: &SnapshotMapping) -> Vec<FileCode> {
         let file = MappedFile {
-            path: &super::notices::without_deletion_mark(mapping.path.as_bytes()),
+            path: &super::sideband::without_deletion_mark(mapping.path.as_bytes()),
             key: mapping.file,
             pid,
             tid,

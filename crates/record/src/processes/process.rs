@@ -140,7 +140,7 @@ impl Process {
         self.threads.get(&tid).map_or(self.name, |thread| thread.name)
     }
 
-    /// Marks a thread as gone. It stays for a while, since its last samples come after the notice.
+    /// Marks a thread as gone. It stays for a while, since its last samples come after the sideband record.
     pub fn end_thread(&mut self, tid: Tid) {
         if let Some(thread) = self.threads.get_mut(&tid).filter(|thread| !thread.has_exited) {
             thread.has_exited = true;

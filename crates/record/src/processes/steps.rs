@@ -11,7 +11,7 @@ use super::known_code::KnownCode;
 use super::lessons::Lesson;
 use crate::code::{Code, CodeId, ImageKey};
 use crate::unwind::decode::{
-    Bounds, KnownFrames, Place, Prologue, Text, address_of_aligned_frame, is_fiber_exit,
+    Bounds, KnownFrames, ProgramCounter, Prologue, Text, address_of_aligned_frame, is_fiber_exit,
     is_handing_over_exception, is_thread_entry, reads_red_zone, saves_exception_registers,
     step_in_stack_switch,
 };
@@ -39,13 +39,13 @@ impl KnownCode {
         &mut self,
         architecture: Architecture,
         key: ImageKey,
-        place: Place,
+        pc: ProgramCounter,
         trusts_frame_pointers: bool,
     ) -> StepId {
-        let (step, row) = self.look_up_step(architecture, key, place, trusts_frame_pointers);
+        let (step, row) = self.look_up_step(architecture, key, pc, trusts_frame_pointers);
         let id = self.steps.intern(architecture, step);
         if let Some(row) = row {
-            self.add_lesson(Lesson::around(key, FileOffset(place.address), row, id));
+            self.add_lesson(Lesson::around(key, FileOffset(pc.address), row, id));
         }
         id
     }
@@ -55,7 +55,7 @@ impl KnownCode {
         &mut self,
         architecture: Architecture,
         key: ImageKey,
-        place: Place,
+        pc: ProgramCounter,
         trusts_frame_pointers: bool,
     ) -> (Step, Option<Range<FileOffset>>) {
         let image = self.images.image(key);
@@ -64,38 +64,35 @@ impl KnownCode {
         let Some((file, (table, go))) = self.images.unwind_tables(key) else {
             return (Step::Unknown, None);
         };
-        let offset = FileOffset(place.address);
+        let offset = FileOffset(pc.address);
         let text = || text_of(architecture, &file.binary, offset);
         // The vDSO's signal return stubs have no rules, or ones that skip the interrupted function.
-        if is_vdso
-            && let Some(step) = Step::signal_return(architecture, text().bytes_at(place.next()))
+        if is_vdso && let Some(step) = Step::signal_return(architecture, text().bytes_at(pc.next()))
         {
             return (step, None);
         }
         if let Some(frame) = go.as_ref().and_then(|go| go.frame(file.binary.address_of(offset)?)) {
-            return (step_in_go(architecture, file, place, frame), None);
+            return (step_in_go(architecture, file, pc, frame), None);
         }
         let found = table.rule(offset);
         // A return address that no call precedes is the start of some code, so no entry goes on over it.
-        if place.is_in_call
-            && found.as_ref().is_none_or(|found| found.function.end.0 == place.next())
-        {
-            let next = table.rule(FileOffset(place.next()));
-            let next = next.filter(|next| next.function.start.0 == place.next());
-            if is_fiber_exit(&mut text(), place.next(), next.map(|next| next.function.end.0)) {
+        if pc.is_in_call && found.as_ref().is_none_or(|found| found.function.end.0 == pc.next()) {
+            let next = table.rule(FileOffset(pc.next()));
+            let next = next.filter(|next| next.function.start.0 == pc.next());
+            if is_fiber_exit(&mut text(), pc.next(), next.map(|next| next.function.end.0)) {
                 return (Step::FiberExit, None);
             }
         }
         let Some(row) = found else {
-            let bare = BareCode { key, file, text: text(), place, trusts_frame_pointers };
+            let bare = BareCode { key, file, text: text(), pc, trusts_frame_pointers };
             return (bare.step(&mut self.decoded), None);
         };
         // Within a function that hands over exceptions, the step depends on more than the row.
         let span =
             Some(row.span.clone()).filter(|_| !saves_exception_registers(architecture, &row.rule));
-        let step = match step_by_table(architecture, row, place, text) {
+        let step = match step_by_table(architecture, row, pc, text) {
             Step::Rule { rule, origin: Origin::Table }
-                if is_c_library && place.is_in_call && table.never_returns(offset) =>
+                if is_c_library && pc.is_in_call && table.never_returns(offset) =>
             {
                 Step::Rule { rule, origin: Origin::ThreadStart }
             }
@@ -118,8 +115,8 @@ impl KnownCode {
         if !is_from_table || !self.reconsidered.insert(id) {
             return false;
         }
-        let place = Place { address: offset.0, is_in_call };
-        let Some(rule) = self.rule_against_table(architecture, key, place) else { return false };
+        let pc = ProgramCounter { address: offset.0, is_in_call };
+        let Some(rule) = self.rule_against_table(architecture, key, pc) else { return false };
         let origin = Origin::Decoded { else_frame_pointer: false };
         let step = self.steps.intern(architecture, Step::Rule { rule, origin });
         self.in_image(key, offset).1 = Some(step);
@@ -132,9 +129,9 @@ impl KnownCode {
         &mut self,
         architecture: Architecture,
         key: ImageKey,
-        place: Place,
+        pc: ProgramCounter,
     ) -> Option<Rule> {
-        let offset = FileOffset(place.address);
+        let offset = FileOffset(pc.address);
         let (file, (table, _)) = self.images.unwind_tables(key)?;
         let Row { rule: stated, function, .. } =
             table.rule(offset).filter(|it| !it.rule.is_signal_frame)?;
@@ -146,7 +143,7 @@ impl KnownCode {
             false => Bounds::Fragment(offsets),
         };
         let mut text = text_of(architecture, &file.binary, offset);
-        let rule = self.decoded.rule(key, &mut text, place, bounds)?;
+        let rule = self.decoded.rule(key, &mut text, pc, bounds)?;
         (rule.frame_address != stated.frame_address).then_some(rule)
     }
 }
@@ -154,11 +151,10 @@ impl KnownCode {
 fn step_by_table<'a>(
     architecture: Architecture,
     Row { rule, function, .. }: Row,
-    place: Place,
+    pc: ProgramCounter,
     text: impl Fn() -> Text<'a>,
 ) -> Step {
-    if saves_exception_registers(architecture, &rule)
-        && is_handing_over_exception(&mut text(), place)
+    if saves_exception_registers(architecture, &rule) && is_handing_over_exception(&mut text(), pc)
     {
         return Step::Unknown;
     }
@@ -171,20 +167,25 @@ fn step_by_table<'a>(
     Step::from_rule(rule)
 }
 
-fn step_in_go(architecture: Architecture, file: &ImageFile, place: Place, frame: GoFrame) -> Step {
+fn step_in_go(
+    architecture: Architecture,
+    file: &ImageFile,
+    pc: ProgramCounter,
+    frame: GoFrame,
+) -> Step {
     /// These leave a goroutine for good, so the scheduler's stack starts with them.
     const SCHEDULER_ENTRIES: [&[u8]; 2] = [b"runtime.mcall", b"runtime.morestack"];
     if frame.is_top {
         return Step::Outermost;
     }
     if !frame.writes_sp {
-        return Step::in_go_frame(architecture, frame.size, place.is_in_call);
+        return Step::in_go_frame(architecture, frame.size, pc.is_in_call);
     }
-    let offset = FileOffset(place.address);
+    let offset = FileOffset(pc.address);
     let Some(function) = file.symbols().lookup(offset) else { return Step::Unknown };
     let offsets = offsets_of(&function);
     let name = function.name.as_bytes();
-    match step_in_stack_switch(&mut text_of(architecture, &file.binary, offset), place, &offsets) {
+    match step_in_stack_switch(&mut text_of(architecture, &file.binary, offset), pc, &offsets) {
         step @ Step::Rule { .. } => step,
         _ if SCHEDULER_ENTRIES.contains(&name.strip_suffix(b".abi0").unwrap_or(name)) => {
             Step::Outermost
@@ -198,24 +199,24 @@ struct BareCode<'a> {
     key: ImageKey,
     file: &'a ImageFile,
     text: Text<'a>,
-    place: Place,
+    pc: ProgramCounter,
     trusts_frame_pointers: bool,
 }
 
 impl BareCode<'_> {
     fn step(mut self, decoded: &mut KnownFrames) -> Step {
-        let Self { file, place, .. } = self;
+        let Self { file, pc, .. } = self;
         let architecture = self.text.architecture;
-        let offset = FileOffset(place.address);
+        let offset = FileOffset(pc.address);
         let Some(address) = file.binary.address_of(offset) else { return Step::Unknown };
         let symbol = file.symbols().lookup(offset);
         let name = symbol.as_ref().map(|symbol| symbol.name.as_bytes());
         if is_program_entry(&file.binary, address, name)
-            || place.is_in_call && is_thread_entry(&mut self.text, place.next())
+            || pc.is_in_call && is_thread_entry(&mut self.text, pc.next())
         {
             return Step::Outermost;
         }
-        if let Some(step) = Step::signal_return(architecture, self.text.bytes_at(place.next())) {
+        if let Some(step) = Step::signal_return(architecture, self.text.bytes_at(pc.next())) {
             return step;
         }
         let origin = Origin::Decoded { else_frame_pointer: self.trusts_frame_pointers };
@@ -227,13 +228,13 @@ impl BareCode<'_> {
             Bounds::Function(function) => Some(function.start),
             _ => None,
         };
-        if let Some(rule) = decoded.rule(self.key, &mut self.text, place, bounds) {
+        if let Some(rule) = decoded.rule(self.key, &mut self.text, pc, bounds) {
             return Step::Rule { rule, origin };
         }
         // A function that sets a frame pointer has done so before any call, and keeps it until the last.
-        let keeps_frame_pointer = place.is_in_call
+        let keeps_frame_pointer = pc.is_in_call
             && start.is_some()
-            && Prologue::before(&mut self.text, place.next(), start) == Prologue::SetsFramePointer;
+            && Prologue::before(&mut self.text, pc.next(), start) == Prologue::SetsFramePointer;
         match keeps_frame_pointer || self.trusts_frame_pointers {
             true => Step::FramePointer,
             false => Step::Unknown,

@@ -5,7 +5,7 @@ use operf_profile::Timestamp;
 use super::{LiveMemory, Memory};
 use crate::code::CodeId;
 use crate::processes::KnownCode;
-use crate::unwind::decode::Place;
+use crate::unwind::decode::ProgramCounter;
 use crate::unwind::{Cut, State};
 
 /// A runtime that knows its generated code. Its answers are `None` for code that is not its own.
@@ -22,7 +22,7 @@ pub trait CodeOwner {
         &mut self,
         walking: &mut Walking<'_>,
         state: &mut State<'_>,
-        place: Place,
+        pc: ProgramCounter,
         frames: &mut Vec<CodeId>,
     ) -> Option<Result<u64, Cut>>;
 
@@ -30,7 +30,7 @@ pub trait CodeOwner {
     fn name_code(
         &mut self,
         walking: &mut Walking<'_>,
-        place: Place,
+        pc: ProgramCounter,
         frames: &mut Vec<CodeId>,
     ) -> Option<bool>;
 }

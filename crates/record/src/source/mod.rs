@@ -9,7 +9,7 @@ mod wall_clock;
 
 use operf_profile::{Pid, Timestamp};
 use operf_wire::heap::HeapEvent;
-use operf_wire::{FlatRun, Notice, Sample, Switch};
+use operf_wire::{FlatRun, Sample, Sideband, Switch};
 
 use crate::{CodeId, Context, Origin};
 pub use heap::Heap;
@@ -24,7 +24,7 @@ pub use wall_clock::{Departure, Departures, WallClock};
 #[allow(missing_docs)]
 pub enum News<'a> {
     /// A record about processes, before they have changed for it.
-    Notice { time: Timestamp, notice: &'a Notice<'a> },
+    Sideband { time: Timestamp, sideband: &'a Sideband<'a> },
     /// A thread has left a CPU, or got one.
     Switch { time: Timestamp, cpu: u32, switch: Switch },
     /// Sampling has begun on a process that was running already.

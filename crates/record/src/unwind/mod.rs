@@ -5,14 +5,14 @@
 //! each function on it provably keeps a frame pointer.
 
 mod architecture;
+mod compact;
 pub mod decode;
-mod hop;
 mod state;
 mod step;
 mod walk;
 
 pub use architecture::Architecture;
-pub use hop::Pointers;
+pub use compact::Pointers;
 pub use state::State;
 pub use step::{Origin, Step, StepId, Steps, Summary};
 pub use walk::{

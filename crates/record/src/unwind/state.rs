@@ -3,7 +3,7 @@
 use operf_symbols::unwind::{FrameAddress, Machine, Rule, Saved, evaluate};
 
 use super::architecture::REGISTER_COUNT;
-use super::hop::Pointers;
+use super::compact::Pointers;
 use super::{Architecture, Code, Origin, Reach, Step, StepId};
 use operf_wire::{Registers, Word};
 

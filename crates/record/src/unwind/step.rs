@@ -6,7 +6,7 @@ use operf_symbols::unwind::{FrameAddress, Rule, Saved};
 use rustc_hash::FxBuildHasher;
 
 use super::Architecture;
-use super::hop::Hop;
+use super::compact::CompactStep;
 use crate::{KernelStep, MOST_KERNEL_STEPS};
 
 define_id!(pub StepId);
@@ -165,7 +165,7 @@ impl Step {
 /// What a walk most often needs to know of a step.
 #[derive(Clone, Copy, Debug)]
 pub struct Summary {
-    pub hop: Option<Hop>,
+    pub compact: Option<CompactStep>,
     pub keeps_frame_pointer: bool,
 }
 
@@ -182,7 +182,7 @@ impl Steps {
         if is_new {
             let (_, step) = &self.steps[index];
             self.summaries.push(Summary {
-                hop: Hop::of(architecture, step),
+                compact: CompactStep::of(architecture, step),
                 keeps_frame_pointer: step.keeps_frame_pointer(architecture),
             });
         }
@@ -202,15 +202,16 @@ impl Steps {
     ) -> impl Iterator<Item = (u16, KernelStep)> {
         (from..self.steps.len()).filter_map(move |index| {
             let (_, step) = self.steps.get_index(index).filter(|(own, _)| *own == kernel)?;
-            StepId::from_index(index).kernel_number().zip(Hop::for_kernel(kernel, step))
+            StepId::from_index(index).kernel_number().zip(CompactStep::for_kernel(kernel, step))
         })
     }
 
     /// Whether the kernel's step of this number does what the step `id` does.
     pub fn agrees_with_kernel(&self, id: StepId, number: u16) -> bool {
         let taken = self.summaries.rows().get(usize::from(number).wrapping_sub(1));
-        let hop = self.summaries[id].hop;
-        id.kernel_number() == Some(number) || hop.is_some() && taken.is_some_and(|it| it.hop == hop)
+        let compact = self.summaries[id].compact;
+        id.kernel_number() == Some(number)
+            || compact.is_some() && taken.is_some_and(|it| it.compact == compact)
     }
 
     pub fn summaries(&self) -> &Table<StepId, Summary> {

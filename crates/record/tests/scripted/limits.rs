@@ -163,11 +163,11 @@ fn counts_of_losses_never_wrap() {
     const UNKNOWN_EVENT: u64 = 99;
     let (mut stage, mut ring) = (Stage::plain(), ring(UNKNOWN_EVENT));
     ring.lost(1, u64::MAX).lost(2, 1).sample(3, MAIN, BASE);
-    for holds_notices in [false, true] {
-        let role = RingRole { cpu: 0, holds_notices, is_full: false };
+    for holds_sideband in [false, true] {
+        let role = RingRole { cpu: 0, holds_sideband, is_full: false };
         let mut windows = [Window::new((&ring.bytes, &[]), usize::MAX)];
         stage.feed.drain(&mut windows, &[role], &mut stage.recorder);
     }
     let losses = stage.recorder.losses();
-    assert_eq!((losses.samples, losses.notices), (u64::MAX, u64::MAX));
+    assert_eq!((losses.samples, losses.sideband), (u64::MAX, u64::MAX));
 }

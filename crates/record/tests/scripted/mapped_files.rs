@@ -4,7 +4,7 @@ use std::fs::File;
 use std::os::fd::AsRawFd;
 
 use operf_profile::{Address, FileOffset, Pid, Tid, Timestamp};
-use operf_wire::{Access, FileKey, Mapped, Notice};
+use operf_wire::{Access, FileKey, Mapped, Sideband};
 
 use crate::stage::*;
 
@@ -37,7 +37,7 @@ fn is_read_for(stage: &mut Stage, path: &str, offset: u64, length: u64, access: 
         access,
         path: path.as_bytes(),
     };
-    stage.recorder.add_notice(Timestamp(1), &Notice::Mapped(mapped));
+    stage.recorder.add_sideband(Timestamp(1), &Sideband::Mapped(mapped));
     stage.recorder.has_new_files()
 }
 

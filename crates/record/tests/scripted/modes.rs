@@ -24,13 +24,13 @@ fn assert_is_clean_of_kernel(profile: &Profile) {
 
 #[test]
 fn flat_samples_that_skid_into_the_kernel_share_one_place() {
-    let (mut stage, mut notices, mut samples) = (user_only(false), ring(OWN), ring(OWN));
-    notices.exec(1, 7, BASE, "/app");
+    let (mut stage, mut sideband, mut samples) = (user_only(false), ring(OWN), ring(OWN));
+    sideband.exec(1, 7, BASE, "/app");
     samples.sample(2, MAIN, BASE + 1);
     for time in 3..8 {
         samples.sample_in(KERNEL_MODE, time, MAIN, KERNEL + time, &[]);
     }
-    stage.drain_apart(&notices, &[samples]);
+    stage.drain_apart(&sideband, &[samples]);
     let profile = stage.finish();
     assert_eq!(folded(&profile), ["/app;/app+1 1", "/app;[skid]+0 5"]);
     assert_is_clean_of_kernel(&profile);

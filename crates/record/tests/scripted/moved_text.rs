@@ -6,7 +6,7 @@ use std::sync::Arc;
 use operf_profile::{Address, FileOffset, Note, Pid, Profile, RecordingNote, Tid, Timestamp};
 use operf_record::SnapshotMapping;
 use operf_symbols::{Binary, DebugSearch, SymbolTable};
-use operf_wire::{Access, FileKey, Mapped, Notice};
+use operf_wire::{Access, FileKey, Mapped, Sideband};
 
 use crate::stage::*;
 
@@ -37,7 +37,7 @@ struct Scene {
     program: String,
     text: Range<Address>,
     code: Vec<u8>,
-    /// That of the notices to come.
+    /// That of the sideband records to come.
     access: Access,
     time: u64,
 }
@@ -91,7 +91,7 @@ impl Scene {
             path: b"//anon",
         };
         let time = Timestamp(self.tick());
-        self.stage.recorder.add_notice(time, &Notice::Mapped(mapped));
+        self.stage.recorder.add_sideband(time, &Sideband::Mapped(mapped));
         self
     }
 

@@ -116,13 +116,13 @@ fn a_program_started_through_the_loader_is_the_application() {
 
 #[test]
 fn no_mapping_is_trusted_once_notices_may_have_been_lost() {
-    let (mut notices, mut samples) = (ring(FLAT), ring(FLAT));
-    notices.exec(1, 7, BASE, "/app").fork(3, MAIN, (7, 8));
+    let (mut sideband, mut samples) = (ring(FLAT), ring(FLAT));
+    sideband.exec(1, 7, BASE, "/app").fork(3, MAIN, (7, 8));
     samples.sample(2, MAIN, BASE + 1).sample(4, MAIN, BASE + 1).lost(5, 11);
     let mut stage = Stage::plain();
     let roles =
-        [true, false].map(|holds_notices| RingRole { cpu: 0, holds_notices, is_full: true });
-    let mut windows = [&notices, &samples].map(|ring| Window::new((&ring.bytes, &[]), usize::MAX));
+        [true, false].map(|holds_sideband| RingRole { cpu: 0, holds_sideband, is_full: true });
+    let mut windows = [&sideband, &samples].map(|ring| Window::new((&ring.bytes, &[]), usize::MAX));
     stage.feed.drain(&mut windows, &roles, &mut stage.recorder);
     let profile = stage.finish();
     assert_eq!(folded(&profile), ["/app;/app+1 1", "[unknown];[unknown]+0 1"]);

@@ -13,10 +13,10 @@ const BASES: [u64; 2] = [0x40_0000, 0x80_0000];
 #[test]
 fn flat_samples_go_by_the_mappings_and_slices_of_their_own_time() {
     let mut random = fastrand::Rng::with_seed(1);
-    let (mut notices, mut cpus) = (ring(FLAT), vec![ring(FLAT); 4]);
+    let (mut sideband, mut cpus) = (ring(FLAT), vec![ring(FLAT); 4]);
     let (mut files, mut expected) = (BTreeMap::new(), BTreeMap::<_, u64>::new());
     for pid in [2, 3] {
-        notices.exec(0, pid, BASES[0], "/app").map(0, pid, BASES[1], "/lib");
+        sideband.exec(0, pid, BASES[0], "/app").map(0, pid, BASES[1], "/lib");
         files.extend([((pid, 0), "/app".to_owned()), ((pid, 1), "/lib".to_owned())]);
     }
     let mut running = [(2, 0); 4];
@@ -26,7 +26,7 @@ fn flat_samples_go_by_the_mappings_and_slices_of_their_own_time() {
         match random.u32(..500) {
             0 => {
                 files.insert((pid, place), format!("/lib{time}"));
-                notices.map(time, pid, BASES[place], &files[&(pid, place)]);
+                sideband.map(time, pid, BASES[place], &files[&(pid, place)]);
             }
             1..40 => running[cpu] = (random.u32(2..4), random.usize(..2)),
             _ => {
@@ -38,7 +38,7 @@ fn flat_samples_go_by_the_mappings_and_slices_of_their_own_time() {
     }
     let settings = Settings { time_slice_ms: Some(2), ..Settings::default() };
     let mut stage = Stage::new(settings, Unit::Count);
-    stage.drain_apart(&notices, &cpus);
+    stage.drain_apart(&sideband, &cpus);
     let profile = stage.finish();
 
     let mut counted = BTreeMap::new();

@@ -230,7 +230,7 @@ impl Stage {
 
     /// Drains one window for each CPU.
     pub fn drain_windows(&mut self, windows: &mut [Window<'_>]) {
-        let role = |cpu| RingRole { cpu, holds_notices: false, is_full: false };
+        let role = |cpu| RingRole { cpu, holds_sideband: false, is_full: false };
         self.feed.drain(
             windows,
             &Vec::from_iter((0..windows.len() as u32).map(role)),
@@ -238,12 +238,12 @@ impl Stage {
         );
     }
 
-    /// Drains a ring of notices, and one of samples for each CPU.
-    pub fn drain_apart(&mut self, notices: &Records, samples: &[Records]) {
-        let rings = [notices].into_iter().chain(samples).zip(0..);
+    /// Drains a ring of sideband records, and one of samples for each CPU.
+    pub fn drain_apart(&mut self, sideband: &Records, samples: &[Records]) {
+        let rings = [sideband].into_iter().chain(samples).zip(0..);
         let (mut windows, roles): (Vec<_>, Vec<_>) = rings
             .map(|(ring, cpu)| {
-                let role = RingRole { cpu, holds_notices: cpu == 0, is_full: false };
+                let role = RingRole { cpu, holds_sideband: cpu == 0, is_full: false };
                 (Window::new((&ring.bytes, &[]), usize::MAX), role)
             })
             .unzip();

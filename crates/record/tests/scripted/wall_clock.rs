@@ -96,7 +96,7 @@ fn weights_around_an_overflow(switches: Option<u64>) -> Vec<(String, u64)> {
     sample(&mut ring, SWITCHES, 20, 2).switch_out(20, MAIN, false).switch_in(30, (0, 0));
     let mut stage = Stage::new(Settings::default(), Unit::WallNanoseconds);
     stage.asleep.0.borrow_mut().extend(switches.map(|count| (7, count)));
-    let role = RingRole { cpu: 0, holds_notices: false, is_full: true };
+    let role = RingRole { cpu: 0, holds_sideband: false, is_full: true };
     let mut windows = [Window::new((&ring.bytes, &[]), usize::MAX)];
     stage.feed.drain(&mut windows, &[role], &mut stage.recorder);
     stage.recorder.tell(&News::Drained { time: Timestamp(50) });

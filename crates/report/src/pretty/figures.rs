@@ -38,12 +38,12 @@ impl<'a> Scale<'a> {
             (Unit::WallNanoseconds, _) => {
                 format!("{amount} of {}", event.elapsed_time_words())
             }
-            (Unit::CpuNanoseconds, _) if event.grain == 1 => {
+            (Unit::CpuNanoseconds, _) if event.granularity == 1 => {
                 format!("{amount} of CPU time, {samples}")
             }
             (Unit::Count, Some(Metric::MILLIONTHS)) => format!("{amount} in all"),
             (Unit::Count, Some(word)) => format!("{amount} {}", Name::from(word)),
-            (Unit::Count, None) if event.grain == 1 && self.weight(whole) != whole.count => {
+            (Unit::Count, None) if event.granularity == 1 && self.weight(whole) != whole.count => {
                 format!("{amount} events, {samples}")
             }
             _ => amount,
@@ -59,7 +59,7 @@ impl<'a> Scale<'a> {
             Some(HeapMetric::Peak) => "at the peak",
             _ => "in all",
         };
-        let about = if self.event.grain > 1 && count > 0 { "about " } else { "" };
+        let about = if self.event.granularity > 1 && count > 0 { "about " } else { "" };
         let plural = if count == 1 { "" } else { "s" };
         format!("{} {state}, in {about}{} allocation{plural}", size(weight), grouped(count))
     }

@@ -152,7 +152,7 @@ impl From<Outcome> for model::Outcome {
         };
         let losses = model::Losses {
             samples: stored.lost_samples,
-            notices: stored.lost_notices,
+            sideband: stored.lost_notices,
             unmapped: stored.unmapped,
             truncated_stacks: stored.truncated_stacks,
             throttled: stored.throttled,

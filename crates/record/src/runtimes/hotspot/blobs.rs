@@ -16,7 +16,7 @@ use super::methods::Methods;
 use super::tables::text_behind;
 use super::{Line, Reader};
 use crate::runtimes::Memory;
-use crate::unwind::decode::Place;
+use crate::unwind::decode::ProgramCounter;
 use crate::unwind::decode::hotspot::{self, Stub};
 
 /// Beyond this we start afresh.
@@ -138,24 +138,24 @@ impl Blob {
     }
 
     /// The ways to try, in order, or `None` if no frame can stand at that place.
-    pub fn ways(&mut self, reader: &mut Reader<'_>, place: Place) -> Option<&'static [Way]> {
-        let next = Address(place.next());
+    pub fn ways(&mut self, reader: &mut Reader<'_>, pc: ProgramCounter) -> Option<&'static [Way]> {
+        let next = Address(pc.next());
         let is_described = match &self.content {
-            Content::Compiled(compiled) => place.is_in_call && compiled.describes(next),
+            Content::Compiled(compiled) => pc.is_in_call && compiled.describes(next),
             Content::Stub(..) => false,
         };
-        if place.is_in_call && !is_described && !self.has_call_before(reader, next) {
+        if pc.is_in_call && !is_described && !self.has_call_before(reader, next) {
             return None;
         }
         let is_past_prologue = self.frame_complete.is_some_and(|end| next >= end);
         Some(match self.content {
             Content::Stub(_, Stub::Adapter) => &[Way::Decoded, Way::DecodedForInterpreter],
-            Content::Stub(_, Stub::Deoptimizer) if place.is_in_call => &[Way::Stated],
+            Content::Stub(_, Stub::Deoptimizer) if pc.is_in_call => &[Way::Stated],
             Content::Stub(_, Stub::Deoptimizer) => &[],
             _ if self.frame_size == 0 => &[Way::Decoded],
-            Content::Stub(..) if place.is_in_call => &[Way::Stated, Way::Decoded],
+            Content::Stub(..) if pc.is_in_call => &[Way::Stated, Way::Decoded],
             Content::Compiled(_) if is_described => &[Way::Stated, Way::Decoded],
-            Content::Compiled(_) if is_past_prologue || place.is_in_call => {
+            Content::Compiled(_) if is_past_prologue || pc.is_in_call => {
                 &[Way::Decoded, Way::Stated]
             }
             _ => &[Way::Decoded],
@@ -171,31 +171,36 @@ impl Blob {
         self.calls.get(&address.0) == Some(&true)
     }
 
-    pub fn rule(&mut self, reader: &mut Reader<'_>, place: Place, way: Way) -> Option<Rc<Rule>> {
-        let key = (if way == Way::Stated { 0 } else { place.address }, way);
+    pub fn rule(
+        &mut self,
+        reader: &mut Reader<'_>,
+        pc: ProgramCounter,
+        way: Way,
+    ) -> Option<Rc<Rule>> {
+        let key = (if way == Way::Stated { 0 } else { pc.address }, way);
         if let Some(known) = self.rules.get(&key) {
             return known.clone();
         }
         let rule = match way {
             Way::Stated => hotspot::stated_rule(reader.layout.architecture, self.frame_size),
-            _ if self.is_readable(reader) => self.decode(reader, place, way),
+            _ if self.is_readable(reader) => self.decode(reader, pc, way),
             _ => return None,
         };
         reader.added_bytes += BYTES_PER_RULE;
         self.rules.entry(key).or_insert(rule.map(Rc::new)).clone()
     }
 
-    fn decode(&self, reader: &mut Reader<'_>, place: Place, way: Way) -> Option<Rule> {
+    fn decode(&self, reader: &mut Reader<'_>, pc: ProgramCounter, way: Way) -> Option<Rule> {
         let sender_sp = match way {
             Way::DecodedForInterpreter => reader.layout.architecture.frame_pointer(),
             _ => reader.layout.interpreter.sender_sp_register,
         };
         let text = &mut reader.text(&self.identity.code);
         match &self.content {
-            Content::Stub(_, stub) => hotspot::rule_in_stub(text, place, *stub, sender_sp),
+            Content::Stub(_, stub) => hotspot::rule_in_stub(text, pc, *stub, sender_sp),
             // These are the methods that link a method handle to its target.
             Content::Compiled(_) if self.frame_size == 0 => {
-                hotspot::rule_in_stub(text, place, Stub::Forwarder, sender_sp)
+                hotspot::rule_in_stub(text, pc, Stub::Forwarder, sender_sp)
             }
             Content::Compiled(compiled) => {
                 let method = hotspot::CompiledCode {
@@ -204,7 +209,7 @@ impl Blob {
                     call_stubs: compiled.call_stubs.start.0..compiled.call_stubs.end.0,
                     is_safepoint: &|address| compiled.describes(Address(address)),
                 };
-                hotspot::rule_in_method(text, place, &method)
+                hotspot::rule_in_method(text, pc, &method)
             }
         }
     }

@@ -13,7 +13,7 @@ use super::layout::Layout;
 use super::methods::Methods;
 use super::stream::{LONGEST_NUMBER, Stream};
 use super::{Line, Reader};
-use crate::unwind::decode::{Place, hotspot};
+use crate::unwind::decode::{ProgramCounter, hotspot};
 
 /// The largest methods have some thousands of descriptors.
 const MOST_DESCRIPTOR_BYTES: u64 = 4 << 20;
@@ -125,9 +125,9 @@ impl Compiled {
         &mut self,
         reader: &mut Reader<'_>,
         mut methods: Option<&mut Methods>,
-        place: Place,
+        pc: ProgramCounter,
     ) -> Option<(Rc<[Line]>, usize)> {
-        let next = self.first_from(Address(place.address).plus(1));
+        let next = self.first_from(Address(pc.address).plus(1));
         let mut lines = |own: &mut Self, reader: &mut Reader<'_>, index: Option<usize>| {
             let Some(descriptor) = index.and_then(|index| own.descriptors.get(index)) else {
                 return Some(None);
@@ -136,7 +136,7 @@ impl Compiled {
         };
         let after = lines(self, reader, Some(next))?;
         let is_exact = reader.settings.describes_all_code
-            || place.is_in_call && self.describes(Address(place.next()));
+            || pc.is_in_call && self.describes(Address(pc.next()));
         if let Some(after) = after.as_ref().filter(|after| is_exact || after.len() == 1) {
             return Some((Rc::clone(after), 0));
         }
@@ -144,7 +144,7 @@ impl Compiled {
         let before = lines(self, reader, previous)?;
         for (index, lines) in [(Some(next), &after), (previous, &before)] {
             if let Some((index, lines)) = index.zip(lines.as_ref().filter(|it| it.len() > 1))
-                && self.loop_around(reader, index).contains(&place.address)
+                && self.loop_around(reader, index).contains(&pc.address)
             {
                 return Some((Rc::clone(lines), 0));
             }

@@ -15,7 +15,7 @@ use super::methods::Methods;
 use super::tables::{Pages, text_behind};
 use super::{Line, Reader};
 use crate::runtimes::Memory;
-use crate::unwind::decode::Place;
+use crate::unwind::decode::ProgramCounter;
 use crate::unwind::decode::hotspot::{self, Phase};
 use crate::unwind::{Reach, State};
 
@@ -69,33 +69,33 @@ impl Interpreter {
         self.addresses.contains(&address)
     }
 
-    fn codelet_at(&mut self, place: Place) -> Option<&mut Codelet> {
-        let index = self.codelets.partition_point(|it| it.code.end.0 <= place.address);
+    fn codelet_at(&mut self, pc: ProgramCounter) -> Option<&mut Codelet> {
+        let index = self.codelets.partition_point(|it| it.code.end.0 <= pc.address);
         self.codelets.get_mut(index)
     }
 
-    pub fn phase(&mut self, reader: &mut Reader<'_>, place: Place) -> Option<Phase> {
-        let codelet = self.codelet_at(place)?;
+    pub fn phase(&mut self, reader: &mut Reader<'_>, pc: ProgramCounter) -> Option<Phase> {
+        let codelet = self.codelet_at(pc)?;
         if codelet.phases.is_none() {
             codelet.phases =
                 hotspot::phases(&mut reader.text(&codelet.code), codelet.enters_method);
         }
-        let found = codelet.phases.as_ref()?.iter().find(|it| it.0.contains(&place.address));
+        let found = codelet.phases.as_ref()?.iter().find(|it| it.0.contains(&pc.address));
         Some(found.map_or(Phase::Running, |&(_, phase)| phase))
     }
 
     /// The rule at a place where a method is being entered or left.
-    pub fn rule(&mut self, reader: &mut Reader<'_>, place: Place) -> Option<Rc<Rule>> {
-        if let Some(known) = self.rules.get(&place.address) {
+    pub fn rule(&mut self, reader: &mut Reader<'_>, pc: ProgramCounter) -> Option<Rc<Rule>> {
+        if let Some(known) = self.rules.get(&pc.address) {
             return known.clone();
         }
         let sender_sp = reader.layout.interpreter.sender_sp_register;
-        let codelet = self.codelet_at(place).filter(|codelet| codelet.returns)?;
-        let rule = hotspot::rule_in_interpreter(&mut reader.text(&codelet.code), place, sender_sp);
+        let codelet = self.codelet_at(pc).filter(|codelet| codelet.returns)?;
+        let rule = hotspot::rule_in_interpreter(&mut reader.text(&codelet.code), pc, sender_sp);
         if self.rules.len() >= MOST_RULES {
             self.rules.clear();
         }
-        self.rules.entry(place.address).or_insert(rule.map(Rc::new)).clone()
+        self.rules.entry(pc.address).or_insert(rule.map(Rc::new)).clone()
     }
 }
 
@@ -114,12 +114,12 @@ pub fn running_line(
     reader: &mut Reader<'_>,
     methods: &mut Methods,
     state: &State<'_>,
-    place: Place,
+    pc: ProgramCounter,
 ) -> Result<Line, Reach> {
     let Reader { layout, .. } = *reader;
     let pointers = state.pointers().filter(|it| it.stack <= it.frame).ok_or(Reach::NoRule)?;
     let slot = |distance| state.word(pointers.frame.wrapping_sub(distance));
-    if !place.is_in_call && pointers.frame - pointers.stack < layout.interpreter.bytecode_slot {
+    if !pc.is_in_call && pointers.frame - pointers.stack < layout.interpreter.bytecode_slot {
         return entered_line(reader, methods, state).ok_or(Reach::NoRule);
     }
     let method = slot(layout.interpreter.method_slot).ok_or(Reach::EndOfCopy)?;
@@ -128,8 +128,7 @@ pub fn running_line(
         return Ok(method.first_line());
     }
     // The frame has the bytecode of its last call, and the register that of the moment.
-    let running =
-        state.register(layout.interpreter.bytecode_register).filter(|_| !place.is_in_call);
+    let running = state.register(layout.interpreter.bytecode_register).filter(|_| !pc.is_in_call);
     let mut bytecodes = running.into_iter().chain(slot(layout.interpreter.bytecode_slot));
     bytecodes.find_map(|bytecode| method.line_at(Address(bytecode))).ok_or(Reach::NoRule)
 }

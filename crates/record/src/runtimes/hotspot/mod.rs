@@ -27,7 +27,7 @@ use super::{
 use crate::Architecture;
 use crate::code::CodeId;
 use crate::processes::KnownCode;
-use crate::unwind::decode::{Place, Text};
+use crate::unwind::decode::{ProgramCounter, Text};
 use crate::unwind::{Cut, State};
 use checked::Checked;
 use layout::Layout;
@@ -164,7 +164,7 @@ impl HotSpot {
     fn owner_of<'a>(
         &'a mut self,
         walking: &'a mut Walking<'_>,
-        place: Place,
+        pc: ProgramCounter,
     ) -> Option<(&'a mut Jvm, Reader<'a>)> {
         let Walking { memory, code, time, address_mask } = walking;
         self.can_read(*memory);
@@ -174,7 +174,7 @@ impl HotSpot {
         if jvm.is_none() {
             *jvm = Jvm::read(*memory, layout).map(Box::new);
         }
-        let jvm = jvm.as_deref_mut().filter(|jvm| jvm.owns(place))?;
+        let jvm = jvm.as_deref_mut().filter(|jvm| jvm.owns(pc))?;
         let start = memory.now().max(*time);
         self.unloading.keep_up(*memory, &layout.counters, *time);
         let reader = Reader {
@@ -239,12 +239,12 @@ impl CodeOwner for HotSpot {
         &mut self,
         walking: &mut Walking<'_>,
         state: &mut State<'_>,
-        place: Place,
+        pc: ProgramCounter,
         frames: &mut Vec<CodeId>,
     ) -> Option<Result<u64, Cut>> {
-        let (jvm, mut reader) = self.owner_of(walking, place)?;
+        let (jvm, mut reader) = self.owner_of(walking, pc)?;
         let before = frames.len();
-        let outcome = jvm.walk(&mut reader, state, place, frames);
+        let outcome = jvm.walk(&mut reader, state, pc, frames);
         if outcome.is_err() && frames.len() == before {
             frames.push(reader.unknown_code());
         }
@@ -255,11 +255,11 @@ impl CodeOwner for HotSpot {
     fn name_code(
         &mut self,
         walking: &mut Walking<'_>,
-        place: Place,
+        pc: ProgramCounter,
         frames: &mut Vec<CodeId>,
     ) -> Option<bool> {
-        let (jvm, mut reader) = self.owner_of(walking, place)?;
-        let keeps_frame_pointer = jvm.name(&mut reader, place, frames).unwrap_or_else(|| {
+        let (jvm, mut reader) = self.owner_of(walking, pc)?;
+        let keeps_frame_pointer = jvm.name(&mut reader, pc, frames).unwrap_or_else(|| {
             frames.push(reader.unknown_code());
             false
         });

@@ -16,7 +16,7 @@ use super::methods::Methods;
 use super::{Line, Reader, Settings};
 use crate::code::CodeId;
 use crate::runtimes::Memory;
-use crate::unwind::decode::Place;
+use crate::unwind::decode::ProgramCounter;
 use crate::unwind::decode::hotspot::{Phase, Stub};
 use crate::unwind::{Cut, DEPTH_LIMIT, Pointers, Reach, State};
 
@@ -38,7 +38,7 @@ enum Exit {
 
 #[derive(Clone, Copy)]
 struct Frame {
-    place: Place,
+    pc: ProgramCounter,
     exit: Exit,
 }
 
@@ -48,7 +48,7 @@ impl Frame {
             Exit::CallStub => true,
             Exit::Interpreted(phase) => phase == Phase::Running,
             Exit::Blob { stub, .. } => {
-                settings.keeps_frame_pointers && (self.place.is_in_call || stub.is_none())
+                settings.keeps_frame_pointers && (self.pc.is_in_call || stub.is_none())
             }
         }
     }
@@ -89,48 +89,48 @@ impl Jvm {
         self.blobs.grow(reader.added_bytes);
     }
 
-    pub fn owns(&self, place: Place) -> bool {
-        self.heaps.contains(Address(place.address))
+    pub fn owns(&self, pc: ProgramCounter) -> bool {
+        self.heaps.contains(Address(pc.address))
     }
 
     /// Appends the frames that an address alone gives, and says whether that code keeps a frame pointer.
     pub fn name(
         &mut self,
         reader: &mut Reader<'_>,
-        place: Place,
+        pc: ProgramCounter,
         frames: &mut Vec<CodeId>,
     ) -> Option<bool> {
-        if place.is_in_call && place.next() == self.call_stub_return {
+        if pc.is_in_call && pc.next() == self.call_stub_return {
             return Some(true);
         }
-        if self.interpreter.contains(Address(place.address)) {
+        if self.interpreter.contains(Address(pc.address)) {
             let line = reader.stub(INTERPRETER);
             push(reader, &line, frames);
             return Some(true);
         }
-        self.name_in_blob(reader, place, frames).map(|()| reader.settings.keeps_frame_pointers)
+        self.name_in_blob(reader, pc, frames).map(|()| reader.settings.keeps_frame_pointers)
     }
 
     /// It appends nothing if it fails.
     fn name_in_blob(
         &mut self,
         reader: &mut Reader<'_>,
-        place: Place,
+        pc: ProgramCounter,
         frames: &mut Vec<CodeId>,
     ) -> Option<()> {
-        let address = Address(place.address);
+        let address = Address(pc.address);
         let (_, blob) = self.blobs.find(reader, &self.heaps, &mut self.methods, address)?;
         let is_in_prologue = blob.frame_complete.is_some_and(|end| address < end);
         let methods = blob.is_readable(reader).then_some(&mut self.methods);
         match &mut blob.content {
             Content::Stub(line, _) => push(reader, line, frames),
             Content::Compiled(compiled) if is_in_prologue => push(reader, compiled.entry(), frames),
-            Content::Compiled(compiled) => match compiled.lines_at(reader, methods, place) {
+            Content::Compiled(compiled) => match compiled.lines_at(reader, methods, pc) {
                 Some((lines, doubtful)) => {
                     lines[doubtful..].iter().for_each(|line| push(reader, line, frames));
                 }
                 // Without its inlined methods, a caller would seem to make their calls.
-                None if place.is_in_call => return None,
+                None if pc.is_in_call => return None,
                 None => push(reader, &(compiled.entry().0.clone(), 0), frames),
             },
         }
@@ -142,12 +142,12 @@ impl Jvm {
         &mut self,
         reader: &mut Reader<'_>,
         state: &mut State<'_>,
-        place: Place,
+        pc: ProgramCounter,
         frames: &mut Vec<CodeId>,
     ) -> Result<u64, Cut> {
         let frame_limit = frames.len() + DEPTH_LIMIT;
         let cut = |reach| Cut { reach, keeps_frame_pointer: false };
-        let mut frame = self.enter(reader, state, place, frames).map_err(cut)?;
+        let mut frame = self.enter(reader, state, pc, frames).map_err(cut)?;
         for _ in 0..DEPTH_LIMIT {
             match self.find_caller(reader, state, frame, frames) {
                 Ok(Caller::Native(address)) => return Ok(address),
@@ -175,7 +175,7 @@ impl Jvm {
         for attempt in 0..attempts {
             let mut next = state.clone();
             let caller = self.step(reader, &mut next, frame, attempt).and_then(|address| {
-                let call = Place { address: address.wrapping_sub(1), is_in_call: true };
+                let call = ProgramCounter { address: address.wrapping_sub(1), is_in_call: true };
                 match frame.exit {
                     // It is making interpreted frames, which still hold what was there before.
                     Exit::Blob { stub: Some(Stub::Deoptimizer), .. }
@@ -209,67 +209,67 @@ impl Jvm {
         &mut self,
         reader: &mut Reader<'_>,
         state: &State<'_>,
-        place: Place,
+        pc: ProgramCounter,
         frames: &mut Vec<CodeId>,
     ) -> Result<Frame, Reach> {
-        if place.is_in_call && place.next() == self.call_stub_return {
-            return Ok(Frame { place, exit: Exit::CallStub });
+        if pc.is_in_call && pc.next() == self.call_stub_return {
+            return Ok(Frame { pc, exit: Exit::CallStub });
         }
-        if !self.interpreter.contains(Address(place.address)) {
-            return self.enter_blob(reader, state, place, frames).ok_or(Reach::NoRule);
+        if !self.interpreter.contains(Address(pc.address)) {
+            return self.enter_blob(reader, state, pc, frames).ok_or(Reach::NoRule);
         }
-        let phase = self.interpreter.phase(reader, place).ok_or(Reach::NoRule)?;
+        let phase = self.interpreter.phase(reader, pc).ok_or(Reach::NoRule)?;
         let line = match phase {
-            Phase::Running => match running_line(reader, &mut self.methods, state, place) {
+            Phase::Running => match running_line(reader, &mut self.methods, state, pc) {
                 // Frame pointers may yet lead on from there.
                 Err(Reach::EndOfCopy) if reader.settings.keeps_frame_pointers => None,
                 line => Some(line?),
             },
             Phase::Entering | Phase::Linking => entered_line(reader, &mut self.methods, state),
             // The method has ended, so its caller is the innermost.
-            Phase::Leaving if !place.is_in_call => {
-                return Ok(Frame { place, exit: Exit::Interpreted(phase) });
+            Phase::Leaving if !pc.is_in_call => {
+                return Ok(Frame { pc, exit: Exit::Interpreted(phase) });
             }
             _ => None,
         };
         let line = line.unwrap_or_else(|| reader.stub(INTERPRETER));
         push(reader, &line, frames);
-        Ok(Frame { place, exit: Exit::Interpreted(phase) })
+        Ok(Frame { pc, exit: Exit::Interpreted(phase) })
     }
 
     fn enter_blob(
         &mut self,
         reader: &mut Reader<'_>,
         state: &State<'_>,
-        mut place: Place,
+        mut pc: ProgramCounter,
         frames: &mut Vec<CodeId>,
     ) -> Option<Frame> {
-        let address = Address(place.address);
+        let address = Address(pc.address);
         let (block, blob) = self.blobs.find(reader, &self.heaps, &mut self.methods, address)?;
         let stub = match &blob.content {
             Content::Stub(_, stub) => Some(*stub),
             // The call has been made, so the method is about to be this stub's caller.
             Content::Compiled(compiled)
-                if !place.is_in_call && compiled.call_stubs.contains(&address) =>
+                if !pc.is_in_call && compiled.call_stubs.contains(&address) =>
             {
                 return Some(Frame {
-                    place,
+                    pc,
                     exit: Exit::Blob { block, ways: &[Way::Decoded], stub: None },
                 });
             }
             Content::Compiled(compiled) => {
-                if let Some(slot) = compiled.slot_of_original(Address(place.next())) {
+                if let Some(slot) = compiled.slot_of_original(Address(pc.next())) {
                     let top = state.register(reader.layout.architecture.stack_pointer())?;
                     let original = state.word(top.checked_add(slot)?)?;
                     compiled.describes(Address(original)).then_some(())?;
-                    place = Place { address: original.checked_sub(1)?, is_in_call: true };
+                    pc = ProgramCounter { address: original.checked_sub(1)?, is_in_call: true };
                 }
                 None
             }
         };
-        let ways = blob.ways(reader, place)?;
-        self.name_in_blob(reader, place, frames)?;
-        Some(Frame { place, exit: Exit::Blob { block, ways, stub } })
+        let ways = blob.ways(reader, pc)?;
+        self.name_in_blob(reader, pc, frames)?;
+        Some(Frame { pc, exit: Exit::Blob { block, ways, stub } })
     }
 
     /// Makes `state` the caller's, and returns where that resumes.
@@ -277,15 +277,15 @@ impl Jvm {
         &mut self,
         reader: &mut Reader<'_>,
         state: &mut State<'_>,
-        Frame { place, exit }: Frame,
+        Frame { pc, exit }: Frame,
         attempt: usize,
     ) -> Result<u64, Reach> {
         let rule: Option<Rc<Rule>> = match exit {
             Exit::Interpreted(Phase::Entering | Phase::Leaving) => {
-                self.interpreter.rule(reader, place)
+                self.interpreter.rule(reader, pc)
             }
             Exit::Blob { block, ways, .. } => {
-                self.blobs.in_block(block).and_then(|blob| blob.rule(reader, place, ways[attempt]))
+                self.blobs.in_block(block).and_then(|blob| blob.rule(reader, pc, ways[attempt]))
             }
             _ => return step_by_frame_pointer(reader, state, exit),
         };

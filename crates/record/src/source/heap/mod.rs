@@ -13,7 +13,7 @@ use operf_profile::{
     Timestamp, Unit,
 };
 use operf_wire::heap::HeapEvent;
-use operf_wire::{Notice, Sample};
+use operf_wire::{Sample, Sideband};
 use rustc_hash::FxHashMap;
 
 use super::{News, Source};
@@ -53,7 +53,7 @@ impl Heap {
         let metric = |metric: HeapMetric, what: &str, is_level| Metric {
             description: format!("{what}; {sampling}"),
             rate: Rate::Frequency(0),
-            grain: interval,
+            granularity: interval,
             is_level,
             kernel: false,
             ..Metric::new(metric.name(), Unit::Bytes)
@@ -159,10 +159,10 @@ impl Heap {
         }
     }
 
-    fn follow(&mut self, context: &mut Context, time: Timestamp, notice: &Notice<'_>) {
-        let (pid, is_exec) = match *notice {
-            Notice::Named { pid, is_exec: true, .. } => (pid, true),
-            Notice::Exited { pid, tid } => {
+    fn follow(&mut self, context: &mut Context, time: Timestamp, sideband: &Sideband<'_>) {
+        let (pid, is_exec) = match *sideband {
+            Sideband::Named { pid, is_exec: true, .. } => (pid, true),
+            Sideband::Exited { pid, tid } => {
                 self.announced.remove(&tid);
                 if !context.is_last_thread(pid, tid) {
                     return;
@@ -170,7 +170,7 @@ impl Heap {
                 (pid, false)
             }
             // We have missed the end of an earlier process with this id.
-            Notice::Forked { pid, parent_pid, .. } if pid != parent_pid => {
+            Sideband::Forked { pid, parent_pid, .. } if pid != parent_pid => {
                 self.unseen.see_child();
                 return self.ledger.end(pid, false);
             }
@@ -225,7 +225,7 @@ impl Source for Heap {
                     HeapEvent::Freed(address) => self.ledger.free(origin.pid, address),
                 }
             }
-            News::Notice { time, notice } => self.follow(context, time, notice),
+            News::Sideband { time, sideband } => self.follow(context, time, sideband),
             News::Attached { pid, .. } => self.unseen.see(pid),
             _ => {}
         }

@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use operf_profile::{Address, FileOffset, LockNote, MetricId, Name, Pid, Tid, Timestamp};
 use operf_wire::futex::{Call, Futex, Operation};
-use operf_wire::{Notice, Sample};
+use operf_wire::{Sample, Sideband};
 use rustc_hash::FxHashMap;
 
 use super::{News, Sleepers, Source};
@@ -262,15 +262,15 @@ impl Source for Locks {
 
     fn hear(&mut self, context: &mut Context, news: &News<'_>) {
         match *news {
-            News::Notice { time, notice } => {
+            News::Sideband { time, sideband } => {
                 self.now = self.now.max(time);
-                match *notice {
-                    Notice::Exited { tid, .. } => self.end_wait(context, tid, End::GaveUp),
-                    Notice::Named { pid, is_exec: true, .. } if self.callers.remove(&pid) => {
+                match *sideband {
+                    Sideband::Exited { tid, .. } => self.end_wait(context, tid, End::GaveUp),
+                    Sideband::Named { pid, is_exec: true, .. } if self.callers.remove(&pid) => {
                         self.ledger.close(context, self.now, |_, waiter| waiter == pid);
                         self.shared_words.retain(|&(_, owner), _| owner != pid);
                     }
-                    Notice::Lost(_) => self.lose_track(context),
+                    Sideband::Lost(_) => self.lose_track(context),
                     _ => {}
                 }
             }

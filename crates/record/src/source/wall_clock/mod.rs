@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use operf_profile::{Marker, MetricId, Pid, RecordingNote, Tally, Tid, Timestamp};
 use operf_wire::walked::Occasion;
-use operf_wire::{Notice, Sample, Switch};
+use operf_wire::{Sample, Sideband, Switch};
 use rustc_hash::FxHashMap;
 
 use super::{News, Sleepers, Source};
@@ -100,10 +100,10 @@ impl WallClock {
         (timeline.origin.cpu, timeline.absence) = (cpu, switch.absence);
     }
 
-    fn follow(&mut self, context: &mut Context, notice: &Notice<'_>, time: Timestamp) {
-        match *notice {
-            Notice::Named { pid: Pid(0), .. } | Notice::Forked { pid: Pid(0), .. } => {}
-            Notice::Named { pid, tid, is_exec: true, .. } => {
+    fn follow(&mut self, context: &mut Context, sideband: &Sideband<'_>, time: Timestamp) {
+        match *sideband {
+            Sideband::Named { pid: Pid(0), .. } | Sideband::Forked { pid: Pid(0), .. } => {}
+            Sideband::Named { pid, tid, is_exec: true, .. } => {
                 let before = self.threads.get(&tid);
                 let switches = before.and_then(|timeline| timeline.switches);
                 let skipped = before.and_then(|it| Some(it.skipped.as_ref()?.continuation()));
@@ -114,7 +114,7 @@ impl WallClock {
                 let timeline = Timeline::new(Origin { pid, tid, cpu: 0 }, time, None);
                 self.threads.insert(tid, Timeline { switches, skipped, ..timeline });
             }
-            Notice::Forked { pid, tid, parent_tid, .. } => {
+            Sideband::Forked { pid, tid, parent_tid, .. } => {
                 self.end_timeline(context, tid, time);
                 // The hooks report a first run only if they know the parent.
                 let is_start_reported = self.hooked.is_none()
@@ -124,7 +124,7 @@ impl WallClock {
                 self.threads
                     .insert(tid, Timeline { switches: Some((0, Timestamp(0))), ..timeline });
             }
-            Notice::Exited { tid, .. } => self.end_timeline(context, tid, time),
+            Sideband::Exited { tid, .. } => self.end_timeline(context, tid, time),
             _ => {}
         }
     }
@@ -209,7 +209,7 @@ impl Source for WallClock {
     fn take_sample(&mut self, context: &mut Context, sample: &Sample<'_>) {
         let (metric, waits) = (self.metric, sample.walked.and_then(|walked| walked.waits));
         // Only our events prove that a thread is still ours. The hooks go on after an exec that ends
-        // those, as one of a set-user-ID program does, and no notice would tell of its exit.
+        // those, as one of a set-user-ID program does, and no sideband record would tell of its exit.
         if waits.is_none_or(|it| matches!(it.occasion, Occasion::Running | Occasion::Leaving)) {
             self.timeline(context, sample.into(), sample.time);
         }
@@ -240,7 +240,7 @@ impl Source for WallClock {
 
     fn hear(&mut self, context: &mut Context, news: &News<'_>) {
         match *news {
-            News::Notice { time, notice } => self.follow(context, notice, time),
+            News::Sideband { time, sideband } => self.follow(context, sideband, time),
             News::Switch { time, cpu, switch } => self.switch(context, switch, cpu, time),
             News::Attached { time, pid } => self.attach(context, pid, time),
             News::RingOverflowed { time, cpu } => self.doubt_threads_of(context, cpu, time),

@@ -4,7 +4,7 @@ use gimli::constants::{DW_OP_and, DW_OP_breg0, DW_OP_deref};
 use gimli::{EndianSlice, NativeEndian, Reader};
 use operf_symbols::unwind::{FrameAddress, Rule, Saved};
 
-use super::Place;
+use super::ProgramCounter;
 use super::expression::Expression;
 use super::frame::Frame;
 use super::instruction::{Effect, Flow};
@@ -27,13 +27,13 @@ pub fn saves_exception_registers(architecture: Architecture, rule: &Rule) -> boo
 /// It does that by overwriting its return address and saved registers with those of the handler's
 /// frame, which its rules go on presenting as its caller's. A walk would give callers that never were.
 /// The overwriting is the last call but one before it replaces the stack pointer and jumps.
-pub fn is_handing_over_exception(text: &mut Text<'_>, place: Place) -> bool {
+pub fn is_handing_over_exception(text: &mut Text<'_>, pc: ProgramCounter) -> bool {
     const LENGTH: usize = 48;
     let mut machine = Machine::new(text.architecture);
     let own_frame =
         [text.architecture.stack_pointer(), text.architecture.frame_pointer()].map(Root::Register);
     let mut calls = 0;
-    let mut address = place.next();
+    let mut address = pc.next();
     for count in 0..LENGTH {
         let Some(instruction) = text.instruction_at(address) else { break };
         machine.run(&instruction);

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use operf_symbols::unwind::Rule;
 
-use super::Place;
+use super::ProgramCounter;
 use super::frame::Frame;
 use super::instruction::{Flow, Instruction, Register};
 use super::text::Text;
@@ -87,7 +87,7 @@ fn returned(architecture: Architecture, register: Register) -> Frame {
 
 fn search(
     text: &mut Text<'_>,
-    place: Place,
+    pc: ProgramCounter,
     effort: usize,
     known: impl Fn(&Instruction, bool) -> Option<Frame>,
 ) -> Option<Rule> {
@@ -97,16 +97,16 @@ fn search(
         known(instruction, jumps_out)
     };
     let search = Search { effort, passes_calls: true, function: None, known: &known };
-    Some(search.frame_at(text, place)?.rule(text.architecture))
+    Some(search.frame_at(text, pc)?.rule(text.architecture))
 }
 
 pub fn rule_in_method(
     text: &mut Text<'_>,
-    place: Place,
+    pc: ProgramCounter,
     method: &CompiledCode<'_>,
 ) -> Option<Rule> {
     let architecture = text.architecture;
-    search(text, place, NEARBY, |instruction, jumps_out| match instruction.flow {
+    search(text, pc, NEARBY, |instruction, jumps_out| match instruction.flow {
         _ if method.call_stubs.contains(&instruction.address) => Some(Frame::empty(architecture)),
         _ if Some(instruction.address) == method.frame_complete => {
             stated_frame(architecture, method.frame_size)
@@ -124,12 +124,12 @@ pub fn rule_in_method(
 
 pub fn rule_in_stub(
     text: &mut Text<'_>,
-    place: Place,
+    pc: ProgramCounter,
     stub: Stub,
     sender_sp: Register,
 ) -> Option<Rule> {
     let architecture = text.architecture;
-    search(text, place, FAR, |instruction, jumps_out| match (instruction.flow, stub) {
+    search(text, pc, FAR, |instruction, jumps_out| match (instruction.flow, stub) {
         (Flow::ComputedJump(_), Stub::Adapter) => Some(handed_over(architecture, sender_sp)),
         (Flow::ComputedJump(_), Stub::Unwinder) => {
             let thrown_at = if architecture == Architecture::Arm64 { 3 } else { 1 };
@@ -141,9 +141,13 @@ pub fn rule_in_stub(
 }
 
 /// The rule where a piece of the interpreter, which is all of `text`, enters or leaves a method.
-pub fn rule_in_interpreter(text: &mut Text<'_>, place: Place, sender_sp: Register) -> Option<Rule> {
+pub fn rule_in_interpreter(
+    text: &mut Text<'_>,
+    pc: ProgramCounter,
+    sender_sp: Register,
+) -> Option<Rule> {
     let architecture = text.architecture;
-    search(text, place, NEARBY, |instruction, jumps_out| {
+    search(text, pc, NEARBY, |instruction, jumps_out| {
         if let Some(distance) = instruction.frame_pointer_set_to(architecture) {
             let mut frame = Frame::with_record_at(architecture, top(architecture).plus(distance)?)?;
             frame.address = Value::register(sender_sp);

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use operf_symbols::unwind::Rule;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::Place;
+use super::ProgramCounter;
 use super::frame::Frame;
 use super::from_start::Paths;
 use super::instruction::{Flow, Instruction};
@@ -46,7 +46,7 @@ impl KnownFrames {
         &mut self,
         image: ImageKey,
         text: &mut Text<'_>,
-        place: Place,
+        pc: ProgramCounter,
         bounds: Bounds,
     ) -> Option<Rule> {
         // One function can pass the limit by itself, and must not be followed anew for each sample.
@@ -65,15 +65,15 @@ impl KnownFrames {
             Bounds::Function(code) | Bounds::Fragment(code) => Some(code),
             Bounds::Unknown => None,
         };
-        if self.get(image, place.address).is_none() {
-            let frame = self.search(image, text, place, function.clone());
-            self.keep(image, place.address, frame);
+        if self.get(image, pc.address).is_none() {
+            let frame = self.search(image, text, pc, function.clone());
+            self.keep(image, pc.address, frame);
         }
-        match self.get(image, place.address) {
+        match self.get(image, pc.address) {
             Some(frame) => Some(frame.rule(text.architecture)),
             None if function.is_some() => None,
             // This is not kept. Among calls to `abort` it can be wrong, and searches would spread that.
-            None => Some(frame_by_nearest_start(text, place)?.rule(text.architecture)),
+            None => Some(frame_by_nearest_start(text, pc)?.rule(text.architecture)),
         }
     }
 
@@ -91,7 +91,7 @@ impl KnownFrames {
         &self,
         image: ImageKey,
         text: &mut Text<'_>,
-        place: Place,
+        pc: ProgramCounter,
         function: Option<Range<u64>>,
     ) -> Option<Frame> {
         let architecture = text.architecture;
@@ -100,32 +100,32 @@ impl KnownFrames {
             _ => self.get(image, instruction.address).cloned(),
         };
         Search { effort: SEARCH_EFFORT, passes_calls: true, function, known: &known }
-            .frame_at(text, place)
+            .frame_at(text, pc)
     }
 }
 
 /// The frame in a function that has no symbol and never returns, such as the one that calls `main`.
-fn frame_by_nearest_start(text: &mut Text<'_>, place: Place) -> Option<Frame> {
-    let starts = possible_starts(text, place.address);
-    starts.into_iter().take(MOST_STARTS).find_map(|start| frame_if_started_at(text, place, start))
+fn frame_by_nearest_start(text: &mut Text<'_>, pc: ProgramCounter) -> Option<Frame> {
+    let starts = possible_starts(text, pc.address);
+    starts.into_iter().take(MOST_STARTS).find_map(|start| frame_if_started_at(text, pc, start))
 }
 
 /// A start is borne out if the code makes calls, and has built a proper frame for each.
 ///
 /// From a block within a function, the calls would seem to be made with no frame at all.
-fn frame_if_started_at(text: &mut Text<'_>, place: Place, start: u64) -> Option<Frame> {
+fn frame_if_started_at(text: &mut Text<'_>, pc: ProgramCounter, start: u64) -> Option<Frame> {
     let architecture = text.architecture;
     let entry = Frame::empty(architecture);
-    let paths = Paths::follow(text, &(start..place.address.saturating_add(LOOK_BACK)))?;
+    let paths = Paths::follow(text, &(start..pc.address.saturating_add(LOOK_BACK)))?;
     let mut found = None;
     let mut calls_are_proper = None;
     paths.replay(|address, instruction, machine| {
-        if address == place.address {
+        if address == pc.address {
             found = Frame::after(machine);
         }
         // Later calls may be those of the next function, which we have fallen into.
         let is_call = address != instruction.address;
-        if is_call && (address <= place.address || calls_are_proper.is_none()) {
+        if is_call && (address <= pc.address || calls_are_proper.is_none()) {
             let size = machine.stack_pointer().and_then(|top| entry.address.minus(top));
             let is_proper = Frame::after(machine).is_some()
                 && size.is_none_or(|size| architecture.is_size_of_calling_frame(size));

@@ -5,7 +5,7 @@
 
 use operf_symbols::unwind::{FrameAddress, Rule, Saved};
 
-use super::Place;
+use super::ProgramCounter;
 use super::instruction::{Effect, Flow, Instruction, Register};
 use super::text::Text;
 use crate::Architecture;
@@ -21,13 +21,13 @@ const LOST: [Register; 2] = [12, 13];
 const LONGEST_TRACE: u64 = 16 << 10;
 
 /// The rule at a place in a trace; `None` if the code is not one.
-pub fn rule_in_trace(text: &mut Text<'_>, place: Place) -> Option<Rule> {
+pub fn rule_in_trace(text: &mut Text<'_>, pc: ProgramCounter) -> Option<Rule> {
     if text.architecture != ARCHITECTURE {
         return None;
     }
     // Only its end frees all the room, as a side trace takes over that of its parent. A loop has no end.
-    let reserved = reserved_at_head(text, place.next())?;
-    let spills = freed_at_end(text, place.next()).unwrap_or(reserved);
+    let reserved = reserved_at_head(text, pc.next())?;
+    let spills = freed_at_end(text, pc.next()).unwrap_or(reserved);
     let saved = PUSHED.map(|(register, slot)| (register, Saved::At(slot)));
     Some(Rule {
         frame_address: FrameAddress::Register(

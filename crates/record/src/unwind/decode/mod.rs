@@ -31,13 +31,13 @@ pub use text::Text;
 
 /// Where in its code a frame stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct ProgramCounter {
     /// The instruction that runs next, or the last byte of a call.
     pub address: u64,
     pub is_in_call: bool,
 }
 
-impl Place {
+impl ProgramCounter {
     /// The address at which the frame goes on.
     pub fn next(self) -> u64 {
         self.address.wrapping_add(self.is_in_call.into())

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Place;
+use super::ProgramCounter;
 use super::frame::{Frame, has_frame_record};
 use super::from_start::Paths;
 use super::instruction::Instruction;
@@ -19,11 +19,15 @@ const NEARBY: usize = 64;
 const FAR: usize = 2000;
 
 /// The step in JIT code, which is trusted to keep a frame pointer unless it shows that it does not.
-pub fn step_in_jit_code(text: &mut Text<'_>, place: Place, function: Option<Range<u64>>) -> Step {
+pub fn step_in_jit_code(
+    text: &mut Text<'_>,
+    pc: ProgramCounter,
+    function: Option<Range<u64>>,
+) -> Step {
     let architecture = text.architecture;
     let start = function.as_ref().map(|function| function.start);
-    let prologue = Prologue::before(text, place.next(), start);
-    if prologue == Prologue::SetsFramePointer && place.is_in_call {
+    let prologue = Prologue::before(text, pc.next(), start);
+    if prologue == Prologue::SetsFramePointer && pc.is_in_call {
         return Step::FramePointer;
     }
     let lacks_frame_pointer = prologue == Prologue::LacksFramePointer;
@@ -39,7 +43,7 @@ pub fn step_in_jit_code(text: &mut Text<'_>, place: Place, function: Option<Rang
         origin: Origin::Decoded { else_frame_pointer: !lacks_frame_pointer },
     };
     let frame_pointer = Value::register(architecture.frame_pointer());
-    match search.frame_at(text, place) {
+    match search.frame_at(text, pc) {
         Some(frame) if frame.address.root == frame_pointer.root && !lacks_frame_pointer => {
             return Step::FramePointer;
         }
@@ -47,11 +51,11 @@ pub fn step_in_jit_code(text: &mut Text<'_>, place: Place, function: Option<Rang
         None if prologue == Prologue::SetsFramePointer => return Step::FramePointer,
         None => {}
     }
-    if let Some(rule) = rule_in_trace(text, place) {
+    if let Some(rule) = rule_in_trace(text, pc) {
         Step::Rule { rule, origin: Origin::Decoded { else_frame_pointer: false } }
     } else if lacks_frame_pointer {
         Step::Unknown
-    } else if !place.is_in_call && architecture.link_register().is_none() {
+    } else if !pc.is_in_call && architecture.link_register().is_none() {
         // It may be a leaf. Only on x86 does the top of the stack tell whether it is.
         decoded(Frame::empty(architecture))
     } else {
@@ -60,14 +64,18 @@ pub fn step_in_jit_code(text: &mut Text<'_>, place: Place, function: Option<Rang
 }
 
 /// The step in a function of Go's runtime that moves to another stack.
-pub fn step_in_stack_switch(text: &mut Text<'_>, place: Place, function: &Range<u64>) -> Step {
+pub fn step_in_stack_switch(
+    text: &mut Text<'_>,
+    pc: ProgramCounter,
+    function: &Range<u64>,
+) -> Step {
     let architecture = text.architecture;
     let callers_frame_pointer = Value::register(architecture.frame_pointer());
     let entry = Frame::empty(architecture);
     let mut step = Step::Unknown;
     let Some(paths) = Paths::follow(text, function) else { return step };
     paths.replay(|address, _, machine| {
-        if address != place.address {
+        if address != pc.address {
             return;
         }
         let has_moved = machine.stack_pointer().and_then(|top| top.minus(entry.address)).is_none();

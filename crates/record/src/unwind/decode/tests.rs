@@ -19,20 +19,20 @@ fn text_of(architecture: Architecture, code: &[u8]) -> Text<'_> {
     Text::new(architecture, 0..code.len() as u64, read)
 }
 
-fn at(address: u64) -> Place {
-    Place { address, is_in_call: false }
+fn at(address: u64) -> ProgramCounter {
+    ProgramCounter { address, is_in_call: false }
 }
 
-fn in_call_before(return_address: u64) -> Place {
-    Place { address: return_address - 1, is_in_call: true }
+fn in_call_before(return_address: u64) -> ProgramCounter {
+    ProgramCounter { address: return_address - 1, is_in_call: true }
 }
 
-fn rule_at(text: &mut Text<'_>, place: Place, bounds: Bounds) -> Option<Rule> {
-    KnownFrames::default().rule(ImageKey::from_index(0), text, place, bounds)
+fn rule_at(text: &mut Text<'_>, pc: ProgramCounter, bounds: Bounds) -> Option<Rule> {
+    KnownFrames::default().rule(ImageKey::from_index(0), text, pc, bounds)
 }
 
-fn frame_size(code: &[u8], place: Place, bounds: Bounds) -> Option<i64> {
-    match rule_at(&mut text_of(X86_64, code), place, bounds)?.frame_address {
+fn frame_size(code: &[u8], pc: ProgramCounter, bounds: Bounds) -> Option<i64> {
+    match rule_at(&mut text_of(X86_64, code), pc, bounds)?.frame_address {
         FrameAddress::Register(7, size) => Some(size),
         other => panic!("{other:?}"),
     }
@@ -74,22 +74,19 @@ fn a_loop_that_moves_the_stack_pointer_gives_no_frame() {
 
 #[test]
 fn jit_code_is_trusted_to_keep_a_frame_pointer_unless_it_shows_otherwise() {
-    let step = |prologue: &[u8], place| {
+    let step = |prologue: &[u8], pc| {
         // An odd number of zeros puts a sweep out of step. The loop never ends: call *%rax; jmp.
         let code =
             [&[0; 3], prologue, &[0x90; 40][prologue.len()..], &[0xff, 0xd0, 0xeb, 0xfc]].concat();
-        step_in_jit_code(&mut text_of(X86_64, &code), place, None)
+        step_in_jit_code(&mut text_of(X86_64, &code), pc, None)
     };
-    for place in [at(43), in_call_before(45)] {
+    for pc in [at(43), in_call_before(45)] {
         // push %rbp; sub $16, %rsp
-        assert_eq!(step(&[0x55, 0x48, 0x83, 0xec, 16], place), Step::Unknown);
+        assert_eq!(step(&[0x55, 0x48, 0x83, 0xec, 16], pc), Step::Unknown);
         // sub $24, %rsp; mov %rbp, 16(%rsp)
-        assert_eq!(step(&[0x48, 0x83, 0xec, 24, 0x48, 0x89, 0x6c, 0x24, 16], place), Step::Unknown);
+        assert_eq!(step(&[0x48, 0x83, 0xec, 24, 0x48, 0x89, 0x6c, 0x24, 16], pc), Step::Unknown);
         // push %rbp; mov %rsp, %rbp; sub $16, %rsp
-        assert_eq!(
-            step(&[0x55, 0x48, 0x8b, 0xec, 0x48, 0x83, 0xec, 16], place),
-            Step::FramePointer
-        );
+        assert_eq!(step(&[0x55, 0x48, 0x8b, 0xec, 0x48, 0x83, 0xec, 16], pc), Step::FramePointer);
     }
     assert_eq!(step(&[], in_call_before(45)), Step::FramePointer);
 }
@@ -100,8 +97,8 @@ fn arm64_has_its_return_address_in_the_link_register_outside_the_frame() {
     let words = [0xa9be_7bfd_u32, 0x9100_03fd, 0xd63f_0020, 0xa8c2_7bfd, 0xd65f_03c0];
     let code = words.map(u32::to_le_bytes).concat();
     for bounds in [Bounds::Function(0..20), Bounds::Unknown] {
-        let found = [at(0), at(4), in_call_before(12), at(12), at(16)].map(|place| {
-            let rule = rule_at(&mut text_of(Arm64, &code), place, bounds.clone()).unwrap();
+        let found = [at(0), at(4), in_call_before(12), at(12), at(16)].map(|pc| {
+            let rule = rule_at(&mut text_of(Arm64, &code), pc, bounds.clone()).unwrap();
             (rule.frame_address, rule.return_address)
         });
         let outside = || (FrameAddress::Register(31, 0), Saved::InRegister(30));
@@ -158,16 +155,16 @@ fn random_bytes_cause_no_panic() {
     for architecture in [X86_64, X86, Arm64].repeat(100) {
         let code: Vec<u8> = std::iter::repeat_with(|| random.u8(..)).take(512).collect();
         let text = &mut text_of(architecture, &code);
-        let place = Place { address: random.u64(..130) * 4, is_in_call: random.bool() };
-        for bounds in [Bounds::Function(place.address.saturating_sub(8)..512), Bounds::Unknown] {
-            rules += u32::from(rule_at(text, place, bounds).is_some());
+        let pc = ProgramCounter { address: random.u64(..130) * 4, is_in_call: random.bool() };
+        for bounds in [Bounds::Function(pc.address.saturating_sub(8)..512), Bounds::Unknown] {
+            rules += u32::from(rule_at(text, pc, bounds).is_some());
         }
-        step_in_jit_code(text, place, None);
-        step_in_stack_switch(text, place, &(0..512));
-        is_fiber_exit(text, place.address, None);
-        is_thread_entry(text, place.address);
-        is_handing_over_exception(text, place);
-        address_of_aligned_frame(text, place.address);
+        step_in_jit_code(text, pc, None);
+        step_in_stack_switch(text, pc, &(0..512));
+        is_fiber_exit(text, pc.address, None);
+        is_thread_entry(text, pc.address);
+        is_handing_over_exception(text, pc);
+        address_of_aligned_frame(text, pc.address);
     }
     assert!(rules > 10, "{rules}");
 }
@@ -221,9 +218,8 @@ fn score(architecture: Architecture, compiler: &str, library: &str) -> Score {
             .iter()
             .map(|it| at(it.address))
             .chain(calls.map(|it| in_call_before(it.end)));
-        let stated: Vec<(Place, Rule)> = places
-            .filter_map(|place| Some((place, table.rule(FileOffset(place.address))?.rule)))
-            .collect();
+        let stated: Vec<(ProgramCounter, Rule)> =
+            places.filter_map(|pc| Some((pc, table.rule(FileOffset(pc.address))?.rule))).collect();
 
         let empty = Step::plain_frame(architecture, 0);
         let stack_pointer = architecture.stack_pointer();
@@ -239,16 +235,15 @@ fn score(architecture: Architecture, compiler: &str, library: &str) -> Score {
             Some((_, first)) if *first == empty => Bounds::Function(function),
             _ => Bounds::Fragment(function),
         };
-        for (place, theirs) in stated {
+        for (pc, theirs) in stated {
             score.places += 1;
-            let Some(ours) = known.rule(ImageKey::from_index(0), text, place, bounds.clone())
-            else {
+            let Some(ours) = known.rule(ImageKey::from_index(0), text, pc, bounds.clone()) else {
                 continue;
             };
             score.compared += u32::from(matches!((&ours.frame_address, &theirs.frame_address),
                 (FrameAddress::Register(one, _), FrameAddress::Register(other, _)) if one == other));
             if disagree(architecture, &ours, &theirs) {
-                score.disagreements.push(format!("{place:x?}: {ours:?}, not {theirs:?}"));
+                score.disagreements.push(format!("{pc:x?}: {ours:?}, not {theirs:?}"));
             }
         }
     }

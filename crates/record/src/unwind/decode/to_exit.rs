@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::Place;
+use super::ProgramCounter;
 use super::frame::Frame;
 use super::instruction::{Flow, Instruction};
 use super::machine::Machine;
@@ -56,12 +56,12 @@ impl Path {
 }
 
 impl Search<'_> {
-    pub fn frame_at(&self, text: &mut Text<'_>, place: Place) -> Option<Frame> {
+    pub fn frame_at(&self, text: &mut Text<'_>, pc: ProgramCounter) -> Option<Frame> {
         let machine = Machine::new(text.architecture);
         let mut first =
-            Path { address: place.next(), machine, calls_passed: 0, stacks_at_calls: Vec::new() };
-        if place.is_in_call {
-            if !self.holds(place.next()) {
+            Path { address: pc.next(), machine, calls_passed: 0, stacks_at_calls: Vec::new() };
+        if pc.is_in_call {
+            if !self.holds(pc.next()) {
                 return None;
             }
             first.machine.return_from_call();

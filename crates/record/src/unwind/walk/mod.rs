@@ -143,7 +143,7 @@ fn walk_from(
     }
 }
 
-/// Takes hops from a return address for as long as they are known. Returns where they end, if any was.
+/// Takes compact steps from a return address for as long as they are known. Returns where they end, if any was.
 #[inline(always)]
 fn hop_along(
     architecture: Architecture,
@@ -157,8 +157,8 @@ fn hop_along(
     let mask = architecture.address_mask(|| code.last_address());
     let (mut known_call, before) = (code.known_calls(), frames.len());
     while frames.len() < frame_limit
-        && let Some((location, Summary { hop: Some(hop), .. })) = known_call(address)
-        && let Some((callers, return_address)) = hop.take(pointers, |at| memory.word(at))
+        && let Some((location, Summary { compact: Some(compact), .. })) = known_call(address)
+        && let Some((callers, return_address)) = compact.take(pointers, |at| memory.word(at))
     {
         frames.push(location);
         (pointers, address) = (callers, return_address & mask);
@@ -169,7 +169,7 @@ fn hop_along(
     })
 }
 
-/// Hops lose track of most registers. The result is `None` if a later rule may need them.
+/// Compact steps lose track of most registers. The result is `None` if a later rule may need them.
 #[inline(always)]
 fn try_walk(
     architecture: Architecture,
@@ -217,7 +217,7 @@ fn try_walk(
         };
         frames.push(location);
         let (step, summary) = (code.step(id), code.summary(id));
-        if has_hopped && summary.hop.is_none() && matches!(step, Step::Rule { .. }) {
+        if has_hopped && summary.compact.is_none() && matches!(step, Step::Rule { .. }) {
             return None;
         }
         let outcome = state.step(id, code);

@@ -7,7 +7,7 @@ use crate::KernelStep;
 
 /// What a rule says of those two registers and the return address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Hop {
+pub struct CompactStep {
     /// Whether the frame's address goes by the frame pointer, or else by the stack pointer.
     is_from_frame_pointer: bool,
     /// How far below the stack pointer a saved register is still in use.
@@ -26,10 +26,10 @@ pub struct Pointers {
     pub frame: u64,
 }
 
-impl Hop {
+impl CompactStep {
     pub fn of(architecture: Architecture, step: &Step) -> Option<Self> {
         let rule = match step {
-            // A hop is taken without a look at where it leads.
+            // A compact step is taken without a look at where it leads.
             Step::Rule { origin: Origin::Decoded { .. }, .. } => return None,
             Step::Rule { rule, .. } => rule,
             _ => return None,
@@ -56,9 +56,9 @@ impl Hop {
 
     /// The form in which the kernel takes a step, if it can.
     pub fn for_kernel(architecture: Architecture, step: &Step) -> Option<KernelStep> {
-        let (hop, return_address) = match step {
+        let (compact, return_address) = match step {
             Step::Outermost | Step::FiberExit => return Some(KernelStep::Outermost),
-            // An arm64 function that has not saved its return address is a hop in all else.
+            // An arm64 function that has not saved its return address is a compact step in all else.
             Step::Rule { rule, origin }
                 if architecture.link_register().map(Saved::InRegister).as_ref()
                     == Some(&rule.return_address) =>
@@ -66,10 +66,16 @@ impl Hop {
                 let rule = Rule { return_address: Saved::At(-8), ..rule.clone() };
                 (Self::of(architecture, &Step::Rule { rule, origin: *origin })?, None)
             }
-            _ => Self::of(architecture, step).map(|hop| (hop, Some(hop.return_address)))?,
+            _ => Self::of(architecture, step)
+                .map(|compact| (compact, Some(compact.return_address)))?,
         };
-        let Self { is_from_frame_pointer, frame_size, frame_pointer, .. } = hop;
-        Some(KernelStep::Hop { is_from_frame_pointer, frame_size, return_address, frame_pointer })
+        let Self { is_from_frame_pointer, frame_size, frame_pointer, .. } = compact;
+        Some(KernelStep::Compact {
+            is_from_frame_pointer,
+            frame_size,
+            return_address,
+            frame_pointer,
+        })
     }
 
     /// The caller's pointers and its return address. Anything unusual is left to the whole rule.

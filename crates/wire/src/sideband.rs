@@ -55,7 +55,7 @@ pub struct Mapped<'a> {
 /// A record that is not a sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
-pub enum Notice<'a> {
+pub enum Sideband<'a> {
     Mapped(Mapped<'a>),
     /// A thread has a new name, perhaps because its process called exec.
     Named {
@@ -136,7 +136,7 @@ impl Throttle {
     }
 }
 
-impl<'a> Notice<'a> {
+impl<'a> Sideband<'a> {
     /// Decodes a whole record; `None` if it is malformed or of no use to a profile.
     pub fn parse(record: &'a [u8]) -> Option<Self> {
         let mut reader = Reader(record);

@@ -1,7 +1,7 @@
 //! A place where events are opened: one thread, or whole CPUs.
 
 use nix::errno::Errno;
-use operf_sys::{Attributes, PerfEvent, Scope};
+use operf_sys::{Attributes, PerfEvent, Tasks};
 use operf_units::{Pid, Tid};
 use operf_wire::{COMMON_FIELDS, field};
 
@@ -9,8 +9,8 @@ use crate::{Abilities, Need, SwapGuard, Swaps};
 
 /// A place where events are opened, and how they follow the tasks there.
 #[derive(Clone, Copy, Debug)]
-pub struct Site<'a> {
-    scope: Scope<'a>,
+pub struct Scope<'a> {
+    tasks: Tasks<'a>,
     /// Whether the threads and children that it starts get its events.
     inherits: bool,
     waits_for_exec: bool,
@@ -18,32 +18,32 @@ pub struct Site<'a> {
     pub need: Need,
 }
 
-impl<'a> Site<'a> {
+impl<'a> Scope<'a> {
     /// The calling thread, alone.
     pub const OWN_THREAD: Self = Self {
-        scope: Scope::OWN_THREAD,
+        tasks: Tasks::OWN_THREAD,
         inherits: false,
         waits_for_exec: false,
         need: Need::UserMode,
     };
 
     /// All that runs on a CPU.
-    pub const WHOLE_CPUS: Self = Self::on_cpus(Scope::Everything);
+    pub const WHOLE_CPUS: Self = Self::on_cpus(Tasks::Everything);
 
-    pub(crate) const fn on_cpus(scope: Scope<'a>) -> Self {
-        Self { scope, inherits: false, waits_for_exec: false, need: Need::WholeCpu }
+    pub(crate) const fn on_cpus(tasks: Tasks<'a>) -> Self {
+        Self { tasks, inherits: false, waits_for_exec: false, need: Need::WholeCpu }
     }
 
     /// A child of ours from its exec on, with all that it starts.
     pub(crate) fn command(pid: Pid) -> Self {
-        let scope = Scope::Thread(pid.main_thread());
-        Self { scope, inherits: true, waits_for_exec: true, need: Need::UserMode }
+        let tasks = Tasks::Thread(pid.main_thread());
+        Self { tasks, inherits: true, waits_for_exec: true, need: Need::UserMode }
     }
 
     /// A thread of a running process, with all that it starts.
     pub(crate) fn thread_of(pid: Pid, tid: Tid) -> Self {
-        let scope = Scope::Thread(tid);
-        Self { scope, inherits: true, waits_for_exec: false, need: Need::Attach(pid) }
+        let tasks = Tasks::Thread(tid);
+        Self { tasks, inherits: true, waits_for_exec: false, need: Need::Attach(pid) }
     }
 
     /// A running thread, alone. Its id stands for its process in `/proc`.
@@ -53,7 +53,7 @@ impl<'a> Site<'a> {
 
     /// Its thread, unless it is on whole CPUs.
     pub fn thread(&self) -> Option<Tid> {
-        if let Scope::Thread(tid) = self.scope { Some(tid) } else { None }
+        if let Tasks::Thread(tid) = self.tasks { Some(tid) } else { None }
     }
 
     fn complete(&self, attributes: &Attributes) -> Attributes {
@@ -69,7 +69,7 @@ impl<'a> Site<'a> {
     /// Opens an event on one CPU or, for a thread, on whichever it runs.
     /// That of a command starts at its exec, and any other at once unless it is `disabled`.
     pub fn open(&self, attributes: &Attributes, cpu: Option<u32>) -> Result<PerfEvent, Errno> {
-        PerfEvent::open(&self.complete(attributes), self.scope, cpu)
+        PerfEvent::open(&self.complete(attributes), self.tasks, cpu)
     }
 
     /// Opens events that get their counters together, and start and stop with the first.
@@ -86,7 +86,7 @@ impl<'a> Site<'a> {
                 Some(leader) => {
                     let member = self.complete(&attributes);
                     let member = Attributes { disabled: false, enable_on_exec: false, ..member };
-                    leader.open_member(&member, self.scope, cpu)
+                    leader.open_member(&member, self.tasks, cpu)
                 }
             };
             group.push(opened.map_err(|cause| (group.len(), cause))?);
@@ -95,15 +95,15 @@ impl<'a> Site<'a> {
     }
 
     /// Opens the event that reports mappings, names, forks and exits on one CPU.
-    pub fn open_notices(&self, cpu: u32, swaps: Swaps) -> Result<PerfEvent, Errno> {
-        self.open(&self.notices(swaps), Some(cpu))
+    pub fn open_sideband(&self, cpu: u32, swaps: Swaps) -> Result<PerfEvent, Errno> {
+        self.open(&self.sideband(swaps), Some(cpu))
     }
 
     /// The attributes of that event, for a caller that wants more of it.
-    pub fn notices(&self, swaps: Swaps) -> Attributes {
+    pub fn sideband(&self, swaps: Swaps) -> Attributes {
         let forbids = swaps == Swaps::Forbidden && self.inherits && Abilities::get().forbids_swaps;
         let sample_type = COMMON_FIELDS | if forbids { field::READ } else { 0 };
-        Attributes { notices: true, sample_type, ..Attributes::dummy() }
+        Attributes { sideband: true, sample_type, ..Attributes::dummy() }
     }
 
     /// The guard that a running thread needs from its first event until all are switched on.

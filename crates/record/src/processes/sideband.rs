@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use operf_profile::{Address, Name, Pid, Tid, Timestamp};
-use operf_wire::{Mapped, Mode, Notice, Sample};
+use operf_wire::{Mapped, Mode, Sample, Sideband};
 
 use super::Processes;
 use super::address_space::{Backing, FileCode, Mapping, Region};
@@ -43,21 +43,21 @@ fn is_library(file_name: &[u8]) -> bool {
 
 impl Processes {
     /// Takes a record that is not a sample. Records must come in order of time.
-    pub fn follow(&mut self, time: Timestamp, notice: &Notice<'_>) {
+    pub fn follow(&mut self, time: Timestamp, sideband: &Sideband<'_>) {
         self.latest_time = time;
-        match *notice {
+        match *sideband {
             // All the processes outside our pid namespace share this id, so their mappings would mix.
-            Notice::Mapped(Mapped { pid: Pid(0), .. })
-            | Notice::Named { pid: Pid(0), .. }
-            | Notice::Forked { pid: Pid(0), .. }
-            | Notice::Exited { pid: Pid(0), .. } => {}
-            Notice::Mapped(mapped) => {
+            Sideband::Mapped(Mapped { pid: Pid(0), .. })
+            | Sideband::Named { pid: Pid(0), .. }
+            | Sideband::Forked { pid: Pid(0), .. }
+            | Sideband::Exited { pid: Pid(0), .. } => {}
+            Sideband::Mapped(mapped) => {
                 self.meet(mapped.pid);
                 self.map(&mapped, Some(time));
                 let addresses = mapped.start..mapped.start.plus(mapped.length);
                 self.teacher.iter_mut().for_each(|it| it.see_mapping(mapped.pid, &addresses, time));
             }
-            Notice::Named { pid, tid, name, is_exec: true } => {
+            Sideband::Named { pid, tid, name, is_exec: true } => {
                 let before = self.by_pid.get(&pid);
                 let mut process =
                     Process::new(pid, before.and_then(|it| it.parent), Comm::new(name));
@@ -67,17 +67,17 @@ impl Processes {
                 process.command = self.commands.request(pid);
                 self.insert(process);
             }
-            Notice::Named { pid, tid, name, is_exec: false } => {
+            Sideband::Named { pid, tid, name, is_exec: false } => {
                 let process = self.meet(pid);
                 process.add_thread(tid, Comm::new(name));
                 if tid == pid.main_thread() {
                     process.name = Comm::new(name);
                 }
             }
-            Notice::Forked { pid, tid, parent_pid, parent_tid } => {
+            Sideband::Forked { pid, tid, parent_pid, parent_tid } => {
                 self.fork(pid, tid, parent_pid, parent_tid);
             }
-            Notice::Exited { pid, tid } => {
+            Sideband::Exited { pid, tid } => {
                 let Some(process) = self.by_pid.get_mut(&pid) else { return };
                 process.end_thread(tid);
                 self.exited_threads += 1;
@@ -89,8 +89,8 @@ impl Processes {
                     self.meet(pid).listed.stop_looking();
                 }
             }
-            Notice::CgroupMade { id, path } => self.cgroups.announce(id, path),
-            Notice::Lost(_) | Notice::Dropped(_) => {}
+            Sideband::CgroupMade { id, path } => self.cgroups.announce(id, path),
+            Sideband::Lost(_) | Sideband::Dropped(_) => {}
         }
     }
 
@@ -134,7 +134,7 @@ impl Processes {
         self.look_for_moved_text(pid, tid, &snapshot);
     }
 
-    /// Learns what no notice tells about the memory in which a sample lies.
+    /// Learns what no sideband record tells about the memory in which a sample lies.
     #[inline]
     pub(super) fn prepare_mappings_for(&mut self, sample: &Sample<'_>) {
         let &Sample { pid, tid, ip, mode, .. } = sample;
