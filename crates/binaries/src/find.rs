@@ -1,4 +1,4 @@
-//! Where the file of an image is now.
+//! Finds the file of an image: at its recorded path, or by name in the image path.
 
 use std::cell::OnceCell;
 use std::io;
@@ -9,6 +9,8 @@ use operf_profile::{BinaryNote, FileIdentity, Image, ImageKind, Naming};
 use operf_symbols::{Binary, BinaryError, Member, open_regular, under};
 use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
+
+use crate::unlinked::is_jit_object;
 
 /// Where to look for images.
 #[derive(Clone, Debug, Default)]
@@ -22,16 +24,38 @@ pub struct ImageSearch {
 impl ImageSearch {
     /// Where the trees of the image path really are.
     pub(crate) fn trees(&self) -> impl Iterator<Item = PathBuf> {
-        let place =
-            |tree: &PathBuf| self.root.as_ref().map_or(tree.clone(), |root| under(root, tree));
-        self.image_path.iter().map(place)
+        self.image_path.iter().map(|tree| match &self.root {
+            Some(root) => under(root, tree),
+            None => tree.clone(),
+        })
     }
 }
 
+/// Opens the files of images, within an [`ImageSearch`].
 #[derive(Default)]
 pub(crate) struct Finder {
     pub search: ImageSearch,
+    /// The files in the image path by [`index_key`]. The trees are walked when first needed.
     by_name: OnceCell<FxHashMap<Vec<u8>, Vec<PathBuf>>>,
+}
+
+/// A file that was opened for an image.
+pub(crate) struct Opened {
+    /// The real path.
+    pub path: PathBuf,
+    pub binary: Binary,
+    /// Why the file may not be the one that ran.
+    pub doubt: Option<BinaryNote>,
+}
+
+/// Whether the image is the kernel, recorded without a file.
+pub(crate) fn is_bare_kernel(image: &Image) -> bool {
+    [Image::NO_VMLINUX, Image::KALLSYMS].iter().any(|name| name.as_bytes() == image.path.as_bytes())
+}
+
+/// The note for an image whose file could not be read when it was recorded.
+pub(crate) fn unavailable(image: &Image, reason: &str) -> BinaryNote {
+    BinaryNote::BinaryUnavailable { path: image.path.to_string(), cause: reason.into() }
 }
 
 /// The path of an existing file, without links. One through `/proc/PID/root` is kept as it is: that
@@ -44,7 +68,8 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// The kernel spells a module's dashes as underscores.
+/// The key of a file's name in the index. Modules get the kernel's spelling, with underscores for
+/// dashes, and always end in `.ko`.
 fn index_key(name: &[u8], is_module: bool) -> Vec<u8> {
     let Some(stem) = name.strip_suffix(b".ko").or(is_module.then_some(name)) else {
         return name.into();
@@ -61,6 +86,7 @@ impl Finder {
         self.search.root.as_deref().unwrap_or("/".as_ref())
     }
 
+    /// The files in the image path that have the image's file name.
     pub fn namesakes(&self, image: &Image) -> &[PathBuf] {
         let index = self.by_name.get_or_init(|| {
             let mut index = FxHashMap::<_, Vec<_>>::default();
@@ -76,7 +102,8 @@ impl Finder {
         index.get(&key).map_or(&[], Vec::as_slice)
     }
 
-    /// Debug files are looked for beside `seen_as`, under each root.
+    /// Opens a binary and returns its real path. Its debug files will be looked for beside
+    /// `seen_as`, which defaults to its path within the root.
     fn open_at(
         &self,
         path: &Path,
@@ -90,7 +117,8 @@ impl Finder {
         Ok((real, Binary::from_file(open_regular(path)?, seen_as.unwrap_or(&from_root))?))
     }
 
-    /// For a file that was embedded, the same place in the archives of that name in the image path.
+    /// For a binary that was embedded in an archive, opens the same offset in each archive of that
+    /// name in the image path.
     fn in_moved_archives(&self, recorded: &Path) -> impl Iterator<Item = (PathBuf, Binary)> {
         Member::of_path(recorded).into_iter().flat_map(|member| {
             let archives = self.namesakes(&Image::without_file(member.archive, ImageKind::File));
@@ -98,57 +126,66 @@ impl Finder {
         })
     }
 
-    /// The real path, the file, and any doubt about it; or else why it is not used.
-    pub fn open(&self, image: &Image) -> Result<(PathBuf, Binary, Option<BinaryNote>), BinaryNote> {
+    /// Opens the file of an image, or says why no file is used.
+    pub fn open(&self, image: &Image) -> Result<Opened, BinaryNote> {
         let recorded = image.path.as_path();
-        let is_oprofiles = image.naming == Naming::FromFile
-            && image.identity
-                == FileIdentity { mtime: image.identity.mtime, ..FileIdentity::default() };
+        let has_identity = image.identity != FileIdentity::default();
         if let Naming::Unavailable(reason) = &image.naming
-            && image.identity == FileIdentity::default()
+            && !has_identity
         {
-            return Err(super::naming::unavailable(image, reason));
+            return Err(unavailable(image, reason));
         }
-        let own = match super::unlinked::is_jit_object(image) {
+        let is_same = |binary: &Binary| binary.is_same_as(&image.identity);
+        let own = match is_jit_object(image) {
             true => self.open_at(recorded, None),
             false => self.open_at(&under(self.root(), recorded), Some(recorded)),
         };
-        let (mut others, problem) = match own {
-            Ok((path, binary)) if binary.is_same_as(&image.identity) => {
-                return Ok((path, binary, None));
+        // The candidates are the file at the recorded path or, failing that, its namesakes.
+        let (mut candidates, problem) = match own {
+            Ok((path, binary)) if is_same(&binary) => {
+                return Ok(Opened { path, binary, doubt: None });
             }
             Ok(found) => (vec![found], None),
             Err(problem) => (Vec::new(), Some(problem)),
         };
         let namesakes = self.namesakes(image).iter().flat_map(|path| self.open_at(path, None));
         for (path, binary) in namesakes.chain(self.in_moved_archives(recorded)) {
-            // A name alone cannot choose between several files.
-            let is_told_apart = image.identity != FileIdentity::default();
-            if is_told_apart && binary.is_same_as(&image.identity) {
-                return Ok((path, binary, None));
+            // Without an identity every file matches, and a name cannot choose between several.
+            if has_identity && is_same(&binary) {
+                return Ok(Opened { path, binary, doubt: None });
             }
-            if problem.is_some() && others.iter().all(|(other, _)| *other != path) {
-                others.push((path, binary));
+            if problem.is_some() && candidates.iter().all(|(other, _)| *other != path) {
+                candidates.push((path, binary));
             }
         }
-        let path = image.path.to_string();
-        match (others.pop(), others.is_empty(), problem) {
-            (Some((path, binary)), true, _) if binary.is_same_as(&image.identity) => {
-                Ok((path, binary, None))
+
+        let recorded = image.path.to_string();
+        if candidates.len() > 1 {
+            return Err(BinaryNote::BinaryNotAmongNamesakes { path: recorded });
+        }
+        match (candidates.pop(), problem) {
+            (Some((path, binary)), _) if is_same(&binary) => {
+                Ok(Opened { path, binary, doubt: None })
             }
-            // OProfile keeps only the time, which any copy changes, and itself goes on with the file.
-            (Some((path, binary)), true, _) if is_oprofiles => {
+            // OProfile keeps only the modification time, which any copy changes. It uses the file
+            // anyway, and so do we.
+            (Some((path, binary)), _) if is_known_by_time_alone(image) => {
                 let doubt = BinaryNote::BinaryTimeDiffers { path: path.display().to_string() };
-                Ok((path, binary, Some(doubt)))
+                Ok(Opened { path, binary, doubt: Some(doubt) })
             }
-            (Some(_), true, _) => Err(BinaryNote::BinaryChanged { path }),
-            (Some(_), false, _) => Err(BinaryNote::BinaryNotAmongNamesakes { path }),
-            (None, _, Some(problem)) if !is_missing(&problem) => {
-                Err(BinaryNote::BinaryUnreadable { path, cause: problem.to_string() })
+            (Some(_), _) => Err(BinaryNote::BinaryChanged { path: recorded }),
+            (None, Some(problem)) if !is_missing(&problem) => {
+                Err(BinaryNote::BinaryUnreadable { path: recorded, cause: problem.to_string() })
             }
-            (None, ..) => Err(BinaryNote::BinaryMissing { path }),
+            (None, _) => Err(BinaryNote::BinaryMissing { path: recorded }),
         }
     }
+}
+
+/// Whether the image has no other identity than a modification time, as in OProfile's sessions.
+fn is_known_by_time_alone(image: &Image) -> bool {
+    let only_time = FileIdentity { mtime: image.identity.mtime, ..FileIdentity::default() };
+    image.naming == Naming::FromFile && image.identity == only_time
 }
 
 fn open_member(Member { archive, start }: Member<'_>) -> Result<(PathBuf, Binary), BinaryError> {

@@ -5,8 +5,8 @@ use operf_profile::{Function, Image};
 use crate::{Binaries, SourceLine};
 
 impl Binaries {
-    /// The line of `function` that is running at a linked address. In the code of a function that
-    /// it has inlined, this is the line of the call.
+    /// The line of `function` that is running at a link-time address. In the code of a function
+    /// that it has inlined, this is the line of the call.
     pub fn line_within(
         &self,
         image: &Image,
@@ -15,6 +15,7 @@ impl Binaries {
     ) -> Option<SourceLine> {
         let found = self.ask_sources(image, |sources| {
             let mut chain = sources.inlined(address);
+            // Only a function that is not inlined covers any addresses itself.
             let is_host = address.wrapping_sub(function.address) < function.size;
             match chain.iter().position(|inlined| !is_host && inlined.name == function.name) {
                 Some(own) => chain.swap_remove(own).line,
@@ -24,22 +25,24 @@ impl Binaries {
         found?.map(|found| self.share(found))
     }
 
-    /// The line that a function's row shows. OProfile's is that of the first instruction. An
-    /// inlined function has none, so once those have rows, every function shows its heading.
+    /// The line that a function's row shows. As in OProfile, it is that of the first instruction.
+    /// An inlined function has no such instruction, so once inlined functions have rows, every
+    /// function shows the line of its declaration.
     pub fn function_line(&self, image: &Image, function: &Function) -> Option<SourceLine> {
         match self.expansion.get() {
-            Some(_) => self.heading(image, function),
+            Some(_) => self.declaration(image, function),
             None => self.source_line(image, function.address),
         }
     }
 
-    /// The number of the line of a function's heading.
+    /// The number of the line on which a function is declared.
     pub fn declared_line(&self, image: &Image, function: &Function) -> Option<u32> {
-        self.heading(image, function).map(|heading| heading.line)
+        self.declaration(image, function).map(|declaration| declaration.line)
     }
 
-    /// Assemblers and old Go compilers state no heading, but their first instruction has that line.
-    fn heading(&self, image: &Image, function: &Function) -> Option<SourceLine> {
+    /// The line of a function's declaration. Assemblers and old Go compilers state none, but their
+    /// first instruction has that line.
+    fn declaration(&self, image: &Image, function: &Function) -> Option<SourceLine> {
         let inlined = self.expansion.get().and_then(|it| it.copy_of(image, function));
         let found =
             self.ask_sources(image, |sources| sources.heading(function.address, inlined))?;

@@ -4,51 +4,39 @@ use std::path::Path;
 use std::rc::Rc;
 
 use operf_profile::{
-    Frame, Function, FunctionId, FunctionKind, Image, ImageId, Location, LocationId, Name, Profile,
-    Reach, StackId, Table,
+    Frame, Function, FunctionId, FunctionKind, ImageId, Location, LocationId, Name, Profile, Reach,
+    StackId, Table,
 };
-use operf_symbols::{InlinedCopy, InlinedFunction};
+use operf_symbols::InlinedFunction;
 use rustc_hash::FxHashMap;
 
+use crate::expansion::Expansion;
 use crate::{Binaries, SourceLine};
 
-/// What was learnt while a profile's inlined functions got their frames. The frames at one address
-/// differ in their lines, so the address alone could not find those again.
-#[derive(Default)]
-pub(crate) struct Expansion {
-    lines: Table<LocationId, Option<SourceLine>>,
-    /// For each function that is only inlined, the copy at its address.
-    copies: FxHashMap<(Name, u64, Name), InlinedCopy>,
-}
-
-fn copy_key(image: &Image, function: &Function) -> (Name, u64, Name) {
-    (image.path.clone(), function.address, function.name.clone())
-}
-
-impl Expansion {
-    pub fn copy_of(&self, image: &Image, function: &Function) -> Option<InlinedCopy> {
-        self.copies.get(&copy_key(image, function)).copied().filter(|_| function.size == 0)
-    }
-}
-
-/// What makes copies of a function one function. Only a mangled name is unique without its file.
-type Identity = (ImageId, Name, Option<Rc<Path>>, Option<u64>);
-
-fn identity(
+/// What makes the copies of a function one function.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
     image: ImageId,
-    name: &Name,
-    line: Option<&SourceLine>,
+    name: Name,
+    /// The source file, unless the name is mangled and so is unique without it.
+    file: Option<Rc<Path>>,
     overload: Option<u64>,
-) -> Identity {
-    let is_mangled = name.as_bytes().starts_with(b"_Z") || name.as_bytes().starts_with(b"_R");
-    (image, name.clone(), line.filter(|_| !is_mangled).map(|line| line.file.clone()), overload)
+}
+
+impl Identity {
+    fn new(image: ImageId, name: &Name, line: Option<&SourceLine>, overload: Option<u64>) -> Self {
+        let is_mangled = name.as_bytes().starts_with(b"_Z") || name.as_bytes().starts_with(b"_R");
+        let file = line.filter(|_| !is_mangled).map(|line| line.file.clone());
+        Self { image, name: name.clone(), file, overload }
+    }
 }
 
 impl Binaries {
     /// Adds a frame inside each location within `reach` for each function that is inlined there.
-    /// All copies of a function, the one that is not inlined too, become one.
+    /// All copies of a function become one, including the copy that is not inlined.
     ///
-    /// It is for one profile only, whose lines [`Self::frame_line`] gives from then on.
+    /// Only the first call has an effect. [`Self::frame_line`] then gives the lines of that
+    /// profile.
     pub fn expand_inlined(&self, profile: &mut Profile, reach: Reach) {
         self.expansion.get_or_init(|| self.expand(profile, reach));
     }
@@ -60,16 +48,19 @@ impl Binaries {
 
     fn expand(&self, profile: &mut Profile, reach: Reach) -> Expansion {
         let is_used = reach.locations(profile);
-        let mut expansion = Expansion { lines: profile.locations.map(|_| None), ..<_>::default() };
+        let mut expansion = Expansion::of(profile);
         let mut functions = FxHashMap::<Identity, FunctionId>::default();
         let mut is_known = profile.functions.map(|_| false);
         let mut chains = Vec::new();
+        // First find the inlined functions at each location. The functions that contain them are
+        // registered in this pass, so that their inlined copies can join them in the next.
         for (id, location) in profile.locations.iter().filter(|&(id, _)| is_used[id]) {
             // A function that another tool's file merely names has no address to ask about.
             let is_compiled =
                 |&host: &FunctionId| profile.functions[host].kind == FunctionKind::Compiled;
             let Some(host) = location.function.filter(is_compiled) else { continue };
-            let (image, address) = (&profile.images[location.image], profile.link_address(id));
+            let image = &profile.images[location.image];
+            let address = profile.link_address(id);
             let Some(chain) = self.ask_sources(image, |sources| sources.inlined(address)) else {
                 continue;
             };
@@ -77,9 +68,14 @@ impl Binaries {
                 Some(outermost) => outermost.call.clone().map(|call| self.share(call)),
                 None => self.source_line(image, address),
             };
-            if !std::mem::replace(&mut is_known[host], true) {
-                let identity =
-                    identity(location.image, &profile.functions[host].name, line.as_ref(), None);
+            if !is_known[host] {
+                is_known[host] = true;
+                let identity = Identity::new(
+                    location.image,
+                    &profile.functions[host].name,
+                    line.as_ref(),
+                    None,
+                );
                 functions.entry(identity).or_insert(host);
             }
             expansion.lines[id] = line;
@@ -91,25 +87,23 @@ impl Binaries {
             return expansion;
         }
 
+        // Then add a location for each inlined function, outermost first.
         let mut inner: Table<LocationId, Vec<LocationId>> = profile.locations.map(|_| Vec::new());
         for (id, address, chain) in chains {
             let Location { image, offset, .. } = profile.locations[id];
             for InlinedFunction { name, overload, line, copy, .. } in chain.into_iter().rev() {
                 let line = line.map(|line| self.share(line));
-                let identity = identity(image, &name, line.as_ref(), overload);
+                let identity = Identity::new(image, &name, line.as_ref(), overload);
                 let function = *functions.entry(identity).or_insert_with(|| {
                     let function = Function {
                         kind: FunctionKind::Compiled,
                         ..Function::new(image, name, offset, 0, address)
                     };
-                    expansion.copies.insert(copy_key(&profile.images[image], &function), copy);
+                    expansion.add_copy(&profile.images[image], &function, copy);
                     profile.functions.push(function)
                 });
-                inner[id].push(profile.locations.push(Location::new(
-                    image,
-                    offset,
-                    Some(function),
-                )));
+                let location = profile.locations.push(Location::new(image, offset, Some(function)));
+                inner[id].push(location);
                 expansion.lines.push(line);
             }
         }
@@ -118,19 +112,25 @@ impl Binaries {
     }
 }
 
-/// `inner` gives the frames inside each location, outermost first.
+/// Rebuilds the stacks with the frames that `inner` gives inside each location, outermost first.
 fn expand_stacks(profile: &mut Profile, inner: &Table<LocationId, Vec<LocationId>>) {
     let mut stacks = Table::<StackId, Frame>::default();
     let mut moved = Table::<StackId, StackId>::default();
     for &Frame { caller, location } in profile.stacks.rows() {
-        let outer = stacks.push(Frame { caller: caller.map(|id| moved[id]), location });
-        let add = |caller, &location| stacks.push(Frame { caller: Some(caller), location });
-        moved.push(inner[location].iter().fold(outer, add));
+        let mut innermost = stacks.push(Frame { caller: caller.map(|id| moved[id]), location });
+        for &location in &inner[location] {
+            innermost = stacks.push(Frame { caller: Some(innermost), location });
+        }
+        moved.push(innermost);
     }
     profile.stacks = stacks;
-    profile.observations.iter_mut().for_each(|sample| sample.stack = moved[sample.stack]);
-    profile.timings.iter_mut().for_each(|timing| timing.path = moved[timing.path]);
-    // A bare pair cannot be lengthened, so each end becomes the innermost function there.
+    for sample in &mut profile.observations {
+        sample.stack = moved[sample.stack];
+    }
+    for timing in &mut profile.timings {
+        timing.path = moved[timing.path];
+    }
+    // An arc has no room for more frames, so each end becomes the innermost function there.
     for arc in &mut profile.arcs {
         for end in [&mut arc.caller, &mut arc.callee] {
             *end = inner[*end].last().copied().unwrap_or(*end);

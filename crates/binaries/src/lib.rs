@@ -1,6 +1,11 @@
 //! The files behind a profile's images. Each is opened when first needed, and only if it is the
 //! one that ran.
+//!
+//! [`Binaries`] holds the open files. `find` looks for them on this machine, and `fetch` asks a
+//! debuginfod server. `naming`, `inline` and `function_lines` add what the files say to a profile.
 
+mod expansion;
+mod fetch;
 mod find;
 mod function_lines;
 mod inline;
@@ -19,41 +24,40 @@ use operf_profile::{BinaryNote, FileOffset, Function, Image, ImageKind, Name, Na
 use operf_symbols::{Binary, DebugSearch, SourceMap, under};
 use rustc_hash::FxHashMap;
 
-use find::Finder;
+use expansion::Expansion;
+use find::{Finder, Opened};
 pub use find::{ImageSearch, real_path};
-use inline::Expansion;
 use server::Fetcher;
 pub use server::{DebugServer, FetchError, ServedFile};
-pub use sources::source_candidates;
-
-/// A line of source.
-#[derive(Clone, Debug)]
-pub struct SourceLine {
-    /// The path at the time of compiling.
-    pub file: Rc<Path>,
-    /// The same as one line of safe text.
-    pub shown_file: Rc<str>,
-    /// Counts from 1; 0 if the compiler gave the code no line.
-    pub line: u32,
-}
+pub use sources::{SourceLine, source_candidates};
 
 /// The file of an image.
 pub struct ImageFile {
-    /// Where it really is.
+    /// The real path of the file.
     pub path: PathBuf,
     /// Its headers and bytes.
     pub binary: Arc<Binary>,
-    /// Whether it lies in the cache of a server's files, under a name that says nothing.
+    /// Whether the file is in the cache of a server's files, where its name says nothing.
     is_fetched: bool,
     sources: OnceCell<SourceMap>,
 }
 
 impl ImageFile {
-    fn new(path: PathBuf, binary: Binary, is_fetched: bool) -> Rc<Self> {
-        Rc::new(Self { path, binary: Arc::new(binary), is_fetched, sources: OnceCell::new() })
+    fn local(path: PathBuf, binary: Binary) -> Rc<Self> {
+        Rc::new(Self {
+            path,
+            binary: Arc::new(binary),
+            is_fetched: false,
+            sources: OnceCell::new(),
+        })
     }
 
-    /// The larger file that it lies within, if it does.
+    fn fetched(binary: Binary) -> Rc<Self> {
+        let path = binary.path().into();
+        Rc::new(Self { path, binary: Arc::new(binary), is_fetched: true, sources: OnceCell::new() })
+    }
+
+    /// The archive that the file is embedded in, if there is one.
     pub fn archive(&self) -> Option<&Path> {
         (self.binary.place_in_archive().start.0 > 0).then(|| self.binary.path())
     }
@@ -72,8 +76,11 @@ impl ImageFile {
 pub struct Binaries {
     finder: Finder,
     fetcher: Option<Fetcher>,
+    /// The result for each image that has been asked for.
     files: RefCell<FxHashMap<Image, Result<Rc<ImageFile>, BinaryNote>>>,
+    /// The shared paths of each source file; see [`Self::share`].
     source_files: RefCell<FxHashMap<Name, SourceLine>>,
+    /// Set by [`Self::expand_inlined`].
     expansion: OnceCell<Expansion>,
     notes: RefCell<BTreeSet<BinaryNote>>,
 }
@@ -83,13 +90,13 @@ impl Binaries {
     pub fn has_file(image: &Image) -> bool {
         match image.kind {
             ImageKind::File => true,
-            ImageKind::Kernel => !naming::is_bare_kernel(image),
+            ImageKind::Kernel => !find::is_bare_kernel(image),
             ImageKind::Module => image.naming == Naming::FromFile,
             _ => false,
         }
     }
 
-    /// Opens nothing yet.
+    /// Prepares to look for files as `search` says. No file is opened yet.
     pub fn new(search: ImageSearch) -> Self {
         let missing = search.trees().filter(|tree| !tree.exists());
         let note =
@@ -115,7 +122,8 @@ impl Binaries {
         self.finder.search.root.as_deref()
     }
 
-    /// Where debug files are looked for. They are checked, so this machine's will do too.
+    /// Where debug files are looked for. Each is checked against its binary, so this machine's own
+    /// are safe to try after those under the root.
     pub fn debug_search(&self) -> DebugSearch {
         DebugSearch::new(self.root().into_iter().chain([Path::new("/")]).map(PathBuf::from))
     }
@@ -132,7 +140,13 @@ impl Binaries {
 
     /// The file of an image. One that is missing or has changed gets a note.
     pub fn file(&self, image: &Image) -> Option<Rc<ImageFile>> {
-        self.try_file(image)?.map_err(|problem| self.note(problem)).ok()
+        match self.try_file(image)? {
+            Ok(file) => Some(file),
+            Err(problem) => {
+                self.note(problem);
+                None
+            }
+        }
     }
 
     /// Why the file of an image was not used, if it has been asked for. This opens nothing.
@@ -140,6 +154,8 @@ impl Binaries {
         self.files.borrow().get(image)?.as_ref().err().cloned()
     }
 
+    /// Like [`Self::file`], but returns the problem instead of noting it. `None` if the image is of
+    /// a kind that has no file.
     fn try_file(&self, image: &Image) -> Option<Result<Rc<ImageFile>, BinaryNote>> {
         if !Self::has_file(image) {
             return None;
@@ -147,14 +163,18 @@ impl Binaries {
         if let Some(known) = self.files.borrow().get(image) {
             return Some(known.clone());
         }
-        let found = self.finder.open(image).map(|(path, binary, caveat)| {
-            caveat.into_iter().for_each(|caveat| self.note(caveat));
-            ImageFile::new(path, binary, false)
-        });
-        let found = found.or_else(|problem| {
-            let fetched = self.fetch_elf(image, &image.identity.build_id, ServedFile::Binary);
-            fetched.map(|binary| ImageFile::new(binary.path().into(), binary, true)).ok_or(problem)
-        });
+        let found = match self.finder.open(image) {
+            Ok(Opened { path, binary, doubt }) => {
+                if let Some(doubt) = doubt {
+                    self.note(doubt);
+                }
+                Ok(ImageFile::local(path, binary))
+            }
+            Err(problem) => {
+                let fetched = self.fetch_elf(image, &image.identity.build_id, ServedFile::Binary);
+                fetched.map(ImageFile::fetched).ok_or(problem)
+            }
+        };
         self.files.borrow_mut().insert(image.clone(), found.clone());
         Some(found)
     }
@@ -170,14 +190,16 @@ impl Binaries {
         }
     }
 
-    /// Asks the DWARF of an image. A module's addresses are ambiguous, as it is not linked.
+    /// Runs `ask` on the DWARF of an image, if there is a file for it.
     fn ask_sources<T>(&self, image: &Image, ask: impl FnOnce(&SourceMap) -> T) -> Option<T> {
-        let file = (image.kind != ImageKind::Module).then(|| self.file(image))??;
+        // A module is not linked, so its addresses are ambiguous.
+        if image.kind == ImageKind::Module {
+            return None;
+        }
+        let file = self.file(image)?;
         let load = || {
-            SourceMap::load(
-                Arc::clone(&file.binary),
-                &self.search_with_all_dwarf(image, &file.binary),
-            )
+            let search = self.search_with_all_dwarf(image, &file.binary);
+            SourceMap::load(Arc::clone(&file.binary), &search)
         };
         Some(ask(file.sources.get_or_init(load)))
     }
@@ -187,12 +209,12 @@ impl Binaries {
         self.ask_sources(image, SourceMap::separate_files).unwrap_or_default()
     }
 
-    /// The source line of an address, as linked.
+    /// The source line of a link-time address.
     pub fn source_line(&self, image: &Image, address: u64) -> Option<SourceLine> {
         self.ask_sources(image, |sources| sources.line(address))?.map(|found| self.share(found))
     }
 
-    /// Keeps one copy of each file's path.
+    /// Converts a line so that all lines of one file share one copy of its path.
     pub fn share(&self, found: operf_symbols::SourceLine) -> SourceLine {
         let mut files = self.source_files.borrow_mut();
         let first = files.entry(found.file).or_insert_with_key(|file| SourceLine {

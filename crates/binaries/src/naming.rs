@@ -5,19 +5,20 @@ use std::sync::Arc;
 
 use operf_profile::{
     BinaryNote, FileOffset, Function, Image, ImageId, ImageKind, LocationId, Naming, Profile,
-    StrippedFunctions,
+    Reach, StrippedFunctions,
 };
 use operf_symbols::{KernelPaths, KernelSymbols, Symbol, SymbolTable};
 use rustc_hash::FxHashMap;
 
+use crate::Binaries;
+use crate::find::{is_bare_kernel, unavailable};
+use crate::server::ServedFile;
 use crate::unlinked::{UnlinkedSymbols, is_jit_object};
-use crate::{Binaries, ServedFile};
-use operf_profile::Reach;
 
 type Lookup = Box<dyn FnMut(FileOffset) -> Option<Symbol>>;
 
 /// Where the names of an image come from.
-enum Names {
+enum SymbolSource {
     /// The symbols of the kernel, of a module or of JIT code.
     List(Lookup),
     /// A program or library, with its debug file.
@@ -26,26 +27,17 @@ enum Names {
     DebugFile(Box<SymbolTable>),
 }
 
-/// Whether the image is the kernel, recorded without a file.
-pub(crate) fn is_bare_kernel(image: &Image) -> bool {
-    [Image::NO_VMLINUX, Image::KALLSYMS].iter().any(|name| name.as_bytes() == image.path.as_bytes())
-}
-
-pub(crate) fn unavailable(image: &Image, reason: &str) -> BinaryNote {
-    BinaryNote::BinaryUnavailable { path: image.path.to_string(), cause: reason.into() }
-}
-
 impl Binaries {
     /// Names the locations within `reach` whose images need their files for that.
     ///
-    /// With `look_again`, or when told where files are, it also tries those that the recorder left
-    /// unnamed: their debug files may have come since.
+    /// With `look_again`, or when the user said where files are, this also retries the locations
+    /// that the recorder left unnamed, as their debug files may have been installed since.
     pub fn name_functions(&self, profile: &mut Profile, reach: Reach, look_again: bool) {
         let is_told_where =
             self.root().is_some() || !self.image_path().is_empty() || self.has_server();
         let look_again = look_again || is_told_where;
-        let is_open = |image: &Image| look_again || image.naming != Naming::Stored;
-        if !profile.images.rows().iter().any(is_open) {
+        let needs_names = |image: &Image| look_again || image.naming != Naming::Stored;
+        if !profile.images.rows().iter().any(needs_names) {
             return;
         }
         let is_used = reach.locations(profile);
@@ -53,16 +45,20 @@ impl Binaries {
         for (id, location) in profile.locations.iter() {
             if is_used[id]
                 && location.function.is_none()
-                && is_open(&profile.images[location.image])
+                && needs_names(&profile.images[location.image])
             {
                 unnamed.entry(location.image).or_default().push(id);
             }
         }
         for (image, locations) in unnamed {
-            match self.names_of(&profile.images[image]) {
-                Some(Names::List(lookup)) => name_from_list(profile, image, &locations, lookup),
-                Some(Names::Binary(table)) => name_from_binary(profile, image, &locations, &table),
-                Some(Names::DebugFile(table)) => {
+            match self.symbols_of(&profile.images[image]) {
+                Some(SymbolSource::List(lookup)) => {
+                    name_from_list(profile, image, &locations, lookup)
+                }
+                Some(SymbolSource::Binary(table)) => {
+                    name_from_binary(profile, image, &locations, &table)
+                }
+                Some(SymbolSource::DebugFile(table)) => {
                     name_from_debug_file(profile, image, &locations, &table)
                 }
                 None => {}
@@ -70,47 +66,52 @@ impl Binaries {
         }
     }
 
-    fn names_of(&self, image: &Image) -> Option<Names> {
+    fn symbols_of(&self, image: &Image) -> Option<SymbolSource> {
         let file = match &image.naming {
             Naming::FromFile if is_bare_kernel(image) => {
-                return self.running_kernel().map(Names::List);
+                return self.running_kernel().map(SymbolSource::List);
             }
             Naming::FromFile => self.file(image)?,
-            // The names that are stored need no file, so its absence is worth no note.
+            // Stored names need no file, so a missing one gets no note here.
             Naming::Stored if image.kind != ImageKind::File => return None,
             Naming::Stored => match self.try_file(image)? {
                 Ok(file) => file,
                 Err(_) => return self.debug_file_alone(image),
             },
             Naming::Unavailable(reason) => {
-                let file = self.try_file(image).and_then(Result::ok);
-                file.ok_or_else(|| self.note(unavailable(image, reason))).ok()?
+                let Some(Ok(file)) = self.try_file(image) else {
+                    self.note(unavailable(image, reason));
+                    return None;
+                };
+                file
             }
         };
         if image.kind == ImageKind::Module || is_jit_object(image) {
             let symbols = UnlinkedSymbols::read(image, &file.binary)?;
-            return Some(Names::List(Box::new(move |offset| symbols.lookup(offset))));
+            return Some(SymbolSource::List(Box::new(move |offset| symbols.lookup(offset))));
         }
         let search = self.search_with_fetched(image, &file.binary);
         let table = SymbolTable::load(Arc::clone(&file.binary), &search);
         if image.kind != ImageKind::Kernel {
-            return Some(Names::Binary(Box::new(table)));
+            return Some(SymbolSource::Binary(Box::new(table)));
         }
+        // The kernel's offsets count from its `.text`, and the table's from the start of the file.
         let origin = file.binary.section_header(".text")?.offset.0;
-        Some(Names::List(Box::new(move |offset| {
+        Some(SymbolSource::List(Box::new(move |offset| {
             let symbol = table.lookup(FileOffset(offset.0.checked_add(origin)?))?;
             Some(Symbol { start: FileOffset(symbol.start.0.wrapping_sub(origin)), ..symbol })
         })))
     }
 
-    fn debug_file_alone(&self, image: &Image) -> Option<Names> {
+    fn debug_file_alone(&self, image: &Image) -> Option<SymbolSource> {
         let build_id = &image.identity.build_id;
         let debug = (self.debug_search().find_by_build_id(build_id))
             .or_else(|| self.fetch_elf(image, build_id, ServedFile::Debug))?;
-        Some(Names::DebugFile(Box::new(SymbolTable::load(Arc::new(debug), &self.debug_search()))))
+        let table = SymbolTable::load(Arc::new(debug), &self.debug_search());
+        Some(SymbolSource::DebugFile(Box::new(table)))
     }
 
-    /// OProfile keeps no kernel symbols, and asks the kernel that runs the report.
+    /// The symbols of the kernel that runs the report. OProfile's sessions keep none of their own.
     fn running_kernel(&self) -> Option<Lookup> {
         let proc = self.root().unwrap_or("/".as_ref()).join("proc");
         let paths = match self.root() {
@@ -123,7 +124,8 @@ impl Binaries {
             return None;
         };
         self.note(BinaryNote::KernelSymbolsAssumed { path });
-        let (origin, base) = (kernel.code_base()?, kernel.text_base());
+        let origin = kernel.code_base()?;
+        let base = kernel.text_base();
         Some(Box::new(move |offset| {
             let found = kernel
                 .lookup(origin.checked_add(offset.0)?)
@@ -164,7 +166,8 @@ fn name_from_list(
     name_locations(profile, locations, |_, offset| lookup(offset), |it| it.in_image(image));
 }
 
-/// What stays without a name gets its bounds, which OProfile and earlier releases did not store.
+/// Names locations from a binary. A location without a symbol gets the bounds of its function from
+/// the unwind tables, since OProfile and earlier releases did not store those.
 fn name_from_binary(
     profile: &mut Profile,
     image: ImageId,
@@ -187,7 +190,8 @@ fn name_from_binary(
     }
 }
 
-/// A debug file knows only linked addresses, which the stored bounds give for the offsets in them.
+/// Names locations from a debug file alone. It knows only link-time addresses, so the stored bounds
+/// of stripped functions translate the offsets.
 fn name_from_debug_file(
     profile: &mut Profile,
     image: ImageId,

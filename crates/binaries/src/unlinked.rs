@@ -13,7 +13,8 @@ pub(crate) fn is_jit_object(image: &Image) -> bool {
 pub(crate) struct UnlinkedSymbols(Vec<Symbol>);
 
 impl UnlinkedSymbols {
-    /// A module's offsets count from its `.text`, so its other sections are left out.
+    /// Reads the functions of a file. A module's offsets count from its `.text`, so its other
+    /// sections are left out.
     pub fn read(image: &Image, binary: &Binary) -> Option<Self> {
         let bytes = binary.read_at(FileOffset(0), binary.identity().size?)?;
         let file = object::File::parse(&*bytes).ok()?;
@@ -23,7 +24,11 @@ impl UnlinkedSymbols {
                 ImageKind::Module => section.name() == Ok(".text"),
                 _ => section.kind() == SectionKind::Text,
             };
-            let (name, address) = (symbol.name_bytes().ok().filter(|_| is_code)?, symbol.address());
+            if !is_code {
+                return None;
+            }
+            let name = symbol.name_bytes().ok()?;
+            let address = symbol.address();
             // A JIT object gives each method a section, and no size.
             let rest = section.address().saturating_add(section.size()).saturating_sub(address);
             let size =

@@ -5,18 +5,18 @@ use std::fmt;
 use nix::sys::signal::Signal;
 use serde::{Deserialize, Serialize};
 
-/// What ended a command. Its words follow "the command".
+/// What ended a command. It is displayed as the rest of a sentence that begins "the command".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(tag = "how", rename_all = "snake_case")]
 #[allow(missing_docs)]
 pub enum Ending {
-    /// It exited of its own accord.
+    /// The command exited of its own accord.
     Exited { status: u32 },
-    /// A signal killed it, which the recorder neither got nor sent.
+    /// The command was killed by a signal that the recorder neither got nor sent.
     Killed { signal: u32 },
-    /// The recorder was asked to stop, as by Ctrl-C, and asked the same of it.
+    /// The recorder was asked to stop, as by Ctrl-C, and passed that on to the command.
     Interrupted,
-    /// The recorder asked it to stop, as `--duration` had passed.
+    /// The recorder asked the command to stop, as `--duration` had passed.
     TimeLimit,
 }
 
@@ -24,7 +24,7 @@ impl Ending {
     /// An exit with status 0.
     pub const SUCCESS: Self = Self::Exited { status: 0 };
 
-    /// Whether the user asked for it.
+    /// Whether the user asked for this ending.
     pub fn was_requested(self) -> bool {
         matches!(self, Self::Interrupted | Self::TimeLimit)
     }

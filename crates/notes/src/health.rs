@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Ending;
 
-/// What a run's outcome holds as a state or a count.
+/// A fact about the health of runs. Most are made from the state and the counters of their outcomes
+/// when a report is written.
 #[derive(
     Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, thiserror::Error,
 )]
@@ -40,13 +41,13 @@ pub enum HealthNote {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Pause {
-    /// It fired too often.
+    /// The kernel throttled the event for firing too often.
     Throttling,
     /// Other events had the counters.
     Multiplexing,
-    /// Others took its counter, and kept it to the end.
+    /// Other events took its counter, and kept it to the end.
     LostCounter,
-    /// The target ran on a kind of core that lacks it.
+    /// The target ran on a kind of core that lacks the event.
     OtherCores,
 }
 
@@ -96,7 +97,8 @@ fn lost_samples(lost: u64, due: u64, skews_shares: bool) -> String {
 }
 
 impl HealthNote {
-    /// Adds the times of a later window's note to this one, if they are of the same pauses.
+    /// Adds the times of a later window's note to this one, if both are about the same event and
+    /// cause. Returns whether they were.
     pub(crate) fn absorb(&mut self, later: &Self) -> bool {
         match (self, later) {
             (
@@ -111,7 +113,8 @@ impl HealthNote {
         }
     }
 
-    /// Whether healthy runs have it too, so that it is worth a line in a file but no warning.
+    /// Whether healthy runs have such a note too, so that it is worth a line in a file but no
+    /// warning.
     pub fn is_routine(&self) -> bool {
         match self {
             Self::RecordingInProgress | Self::RecordingCut | Self::Throttled { .. } => false,

@@ -17,11 +17,13 @@ pub enum HistoryNote {
     )]
     Gap {
         host: String,
-        /// The longest gap.
+        /// The start of the longest gap.
         from: u64,
+        /// The end of the longest gap.
         until: u64,
-        /// All of the host's gaps, and their sum.
+        /// How many gaps the host has.
         gaps: usize,
+        /// The length of all those gaps together.
         seconds: u64,
     },
     #[error(
@@ -57,10 +59,15 @@ pub enum HistoryNote {
     ShardReplaced { at: u64 },
 }
 
+/// The moment so many seconds after the epoch, or the latest one that can be represented.
+pub fn moment(seconds: u64) -> Timestamp {
+    let moment = seconds.try_into().ok().and_then(|seconds| Timestamp::from_second(seconds).ok());
+    moment.unwrap_or(Timestamp::MAX)
+}
+
 /// A moment, in seconds since the epoch, as the local date and time.
 pub fn clock_time(seconds: u64) -> String {
-    let moment = seconds.try_into().ok().and_then(|seconds| Timestamp::from_second(seconds).ok());
-    moment.unwrap_or(Timestamp::MAX).to_zoned(TimeZone::system()).strftime("%F %T").to_string()
+    moment(seconds).to_zoned(TimeZone::system()).strftime("%F %T").to_string()
 }
 
 /// Seconds as people write them, such as `1h 5m`.

@@ -1,8 +1,8 @@
 //! What a reader of a report must know to trust it.
 //!
-//! A note is a value. Its words are added when it is shown, so every output can carry it, and an
+//! A note is a typed value. Its text is made when it is shown, so every output can carry it, and an
 //! old session gets today's advice. Sessions and JSON hold the names of kinds and fields, so those
-//! never change. In the words, a line that starts with `hint: ` says what to try.
+//! never change. In the text, a line that starts with `hint: ` says what to try.
 
 mod binaries;
 mod ending;
@@ -24,7 +24,7 @@ pub use binaries::BinaryNote;
 pub use ending::Ending;
 pub use health::{HealthNote, Pause};
 pub use heap::HeapNote;
-pub use history::{HistoryNote, clock_duration, clock_time};
+pub use history::{HistoryNote, clock_duration, clock_time, moment};
 pub use importing::ImportingNote;
 pub use locks::LockNote;
 pub use reading::ReadingNote;
@@ -34,7 +34,8 @@ pub use runtimes::RuntimeNote;
 pub use target::TargetNote;
 pub use timing::{SomeFunctions, TimingNote};
 
-/// A note of any origin. Only its kind is stored, so no two origins may share one.
+/// A note of any origin. The origin is not stored, so the kinds of all origins must have distinct
+/// names.
 #[derive(
     Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, thiserror::Error,
 )]
@@ -68,12 +69,12 @@ pub enum Note {
 }
 
 impl Note {
-    /// A note of which only the words are known: one of format 1, or of a kind from a later release.
+    /// A note of which only the text is known: one of format 1, or of a kind from a later release.
     pub fn text(text: impl Into<String>) -> Self {
         ReadingNote::Text { text: text.into() }.into()
     }
 
-    /// Its kind and fields, as sessions store them.
+    /// The note's kind and fields, as sessions store them.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("notes have only text and numbers")
     }
@@ -83,7 +84,8 @@ impl Note {
         serde_json::from_str(json).ok()
     }
 
-    /// Adds the count of a later window's note to this one, if they count the same thing.
+    /// Adds the count of a later window's note to this one, if they count the same thing. Returns
+    /// whether they do.
     pub fn absorb(&mut self, later: &Self) -> bool {
         use RecordingNote::{LabelsDropped, StacksPruned};
         match (self, later) {

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[allow(missing_docs)]
 pub enum ReadingNote {
-    /// Format 1 stored only words, and a later release may store kinds that this one lacks.
+    /// A note known only by its text. Format 1 stored no more, and a later release may store kinds
+    /// that this one lacks.
     #[error("{text}")]
     Text { text: String },
     #[error("{path} is damaged; the report holds what could still be read")]
@@ -56,7 +57,7 @@ fn and_the_next(files: u32) -> String {
 }
 
 impl ReadingNote {
-    /// Whether it says that the files hold more detail than a report had room for.
+    /// Whether the note says that the files hold more detail than a report had room for.
     pub fn is_about_lost_detail(&self) -> bool {
         matches!(
             self,

@@ -108,9 +108,9 @@ pub enum RecordingNote {
 pub enum UnnamedCause {
     /// The runtime wrote no file.
     NoFile,
-    /// Its file leaves that code out.
+    /// The runtime's file leaves that code out.
     NotListed,
-    /// Its file could not be used, for this reason.
+    /// The runtime's file could not be used, for this reason.
     Unusable(String),
 }
 

@@ -76,7 +76,7 @@ pub enum ReportingNote {
          hint: --by=time:10m shows how much the cost varies by itself"
     )]
     LoadUnknown,
-    /// In seconds, summed over the hosts.
+    /// The times are in seconds, summed over the hosts.
     #[error(
         "the first profile was recorded for {} and the second for {}, \
          so the costs of the first are scaled to that time",

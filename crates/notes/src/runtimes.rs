@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What names all of Node's frames. The last two switches keep V8 from leaving a log.
+/// How to get names for all of Node's frames. The last two switches keep V8 from leaving a log.
 pub(crate) const NODE_ADVICE: &str = "start node under 'operf -g', or run it with --perf-basic-prof \
     --interpreted-frames-native-stack --logfile=+ --no-logfile-per-isolate";
 

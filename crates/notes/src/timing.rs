@@ -97,7 +97,8 @@ pub enum TimingNote {
     TimingInProgress,
 }
 
-/// The first few of some functions. Thousands may be meant, and a note should stay small.
+/// The first few names of a list of functions, and a count of the rest. The list may have
+/// thousands, and a note should stay small.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SomeFunctions {
     names: Vec<String>,
@@ -105,7 +106,7 @@ pub struct SomeFunctions {
 }
 
 impl SomeFunctions {
-    /// `None` if there are no names.
+    /// Takes the first names of `all`. Returns `None` if there are none.
     pub fn new<'a>(mut all: impl Iterator<Item = &'a str>) -> Option<Self> {
         let names = Vec::from_iter(all.by_ref().take(MOST_NAMES).map(String::from));
         (!names.is_empty()).then(|| Self { names, more: all.count() as u64 })
