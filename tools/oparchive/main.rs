@@ -1,5 +1,6 @@
 //! `oparchive`: copies sessions with their binaries and debug files, for use on another machine.
 
+mod flags;
 mod plan;
 
 use std::collections::BTreeSet;
@@ -7,48 +8,18 @@ use std::fs;
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
-use clap::{Parser, ValueEnum};
 use operf_cli::{Help, warning};
 use operf_formats::oprofile::{NAMES_FILE, STATS_FOLDER, TREE_FOLDERS};
-use operf_input::{OutputTree, SourceFlags, write_output};
+use operf_input::{OutputTree, write_output};
 use operf_profile::Name;
 use operf_store as store;
 
+use flags::Flags;
 use plan::{Content, Plan};
-
-/// Copies sessions with their binaries and debug files into a folder.
-///
-/// 'opreport archive:DIR' then gives the same reports anywhere.
-#[derive(Parser, Debug)]
-#[command(name = "oparchive")]
-struct Flags {
-    /// The archive to make
-    #[arg(short, long, value_name = "DIR")]
-    output_directory: Option<PathBuf>,
-    /// Only print the files that would be archived
-    #[arg(short, long)]
-    list_files: bool,
-    /// How to store the samples
-    #[arg(long, default_value = "same")]
-    format: Format,
-    /// Keep only samples in the application's own binary
-    #[arg(short = 'x', long)]
-    exclude_dependent: bool,
-    #[command(flatten)]
-    source: SourceFlags,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Format {
-    /// As they were recorded
-    Same,
-    /// As OProfile's tree of sample files, for its own tools
-    Oprofile,
-}
 
 fn main() -> ExitCode {
     operf_cli::run("oparchive", || {
@@ -69,9 +40,10 @@ fn list(plan: &Plan) -> anyhow::Result<()> {
     let paths: BTreeSet<_> =
         copied.chain(&plan.rewritten).map(std::path::absolute).collect::<Result<_, _>>()?;
     write_output(None, |out| {
-        paths
-            .iter()
-            .try_for_each(|path| writeln!(out, "{}", Name::printable(path.as_os_str().as_bytes())))
+        for path in &paths {
+            writeln!(out, "{}", Name::printable(path.as_os_str().as_bytes()))?;
+        }
+        Ok(())
     })
 }
 
@@ -86,7 +58,9 @@ fn write(plan: &Plan, tree: &OutputTree) -> anyhow::Result<()> {
             );
         }
     }
-    plan.sessions.iter().try_for_each(|session| clear_session(&tree.place_of(session)))?;
+    for session in &plan.sessions {
+        clear_session(&tree.place_of(session))?;
+    }
     for (path, content) in &plan.files {
         match content {
             Content::Copy(original) => copy(tree, original, path)?,
@@ -97,7 +71,8 @@ fn write(plan: &Plan, tree: &OutputTree) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// What an earlier archive left would otherwise be added to the new samples.
+/// Removes the samples that an earlier archive left, which would otherwise be added to the new
+/// ones.
 fn clear_session(folder: &Path) -> anyhow::Result<()> {
     let named =
         TREE_FOLDERS.into_iter().chain([STATS_FOLDER, NAMES_FILE]).map(|name| folder.join(name));
@@ -106,13 +81,15 @@ fn clear_session(folder: &Path) -> anyhow::Result<()> {
     if !old.is_empty() {
         warning(format_args!("the earlier samples in {} are replaced", folder.display()));
     }
-    old.iter().try_for_each(|path| {
+    for path in &old {
         let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
-        removed.with_context(|| format!("cannot replace {}", path.display()))
-    })
+        removed.with_context(|| format!("cannot replace {}", path.display()))?;
+    }
+    Ok(())
 }
 
-/// The time is kept because OProfile's files recognise a binary by it. Set-user-id bits are not.
+/// Copies a file without its set-user-id bits. The modification time is kept, because OProfile's
+/// sessions recognise a binary by it.
 fn copy(tree: &OutputTree, original: &Path, path: &Path) -> anyhow::Result<()> {
     let open =
         || operf_symbols::open_regular(original).and_then(|file| Ok((file.metadata()?, file)));

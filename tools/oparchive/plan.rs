@@ -15,7 +15,7 @@ use operf_profile::{Image, Note, Profile, Query, Reach, ReadingNote};
 use operf_store as store;
 use operf_symbols::{Binary, Member, installed_debug_path};
 
-use crate::{Flags, Format};
+use crate::flags::{Flags, Format};
 
 const LOG: &str = "samples/operf.log";
 
@@ -26,12 +26,12 @@ pub enum Content {
     Profile(Box<Profile>),
 }
 
-/// Paths in the archive are given as if it were `/`.
+/// The contents of an archive. Paths in it are given as if it were `/`.
 #[derive(Default)]
 pub struct Plan {
     /// The sessions' folders in the archive.
     pub sessions: BTreeSet<PathBuf>,
-    /// The folders that they come from.
+    /// The folders that those sessions come from.
     pub originals: Vec<PathBuf>,
     pub files: BTreeMap<PathBuf, Content>,
     /// The files whose samples are archived in another form.
@@ -43,7 +43,8 @@ impl Plan {
         let mut specification = flags.source.specification()?;
         specification.filter.exclude_dependent = flags.exclude_dependent;
         if !specification.has_other_sources() && copies_everything(&specification, flags.format) {
-            // This reading only finds the binaries, so it must not warn of detail that it gave up.
+            // This reading only finds the binaries. It asks for little, so that it does not warn of
+            // detail that it had to give up.
             specification.shown = Query { timings: true, ..Query::totals(Reach::Callers) };
         }
         let Loaded { profile, binaries, .. } = flags.source.load(&specification)?;
@@ -51,42 +52,57 @@ impl Plan {
         let profile = profile.without_unused_rows();
         let imported = specification.has_other_sources().then(|| profile.clone());
         plan.add_binaries(profile, &binaries);
-        // Loading has given the notes of the profile.
+        // Loading has printed the notes of the profile, so only those of the binaries are left.
         warn(NoteSources::new(&Profile::default(), Some(&binaries)));
 
-        let home = Path::new("/").join(ARCHIVE_SESSION_DIR);
-        let host_abi = || Content::Bytes(Abi::host().to_string().into());
-        // Other tools' files become the current session, with any sessions named beside them.
-        if let Some(profile) = imported {
-            let place = home.join("samples/current");
-            plan.rewritten.extend(specification.files().into_iter().map(PathBuf::from));
-            plan.sessions.insert(place.clone());
-            plan.files.insert(home.join("abi"), host_abi());
-            if !specification.has_only_files() {
-                plan.originals = flags.source.session_folders(&specification)?;
-            }
-            plan.add_profile(profile, &place, flags.format)?;
-            return Ok(plan);
+        match imported {
+            Some(profile) => plan.add_imported(profile, &specification, flags)?,
+            None => plan.add_sessions(&specification, flags)?,
         }
-        plan.originals = flags.source.session_folders(&specification)?;
-        for folder in plan.originals.clone() {
+        Ok(plan)
+    }
+
+    /// Stores the sum of files and fleets, with any sessions named beside them, as the current
+    /// session.
+    fn add_imported(
+        &mut self,
+        profile: Profile,
+        specification: &Specification,
+        flags: &Flags,
+    ) -> anyhow::Result<()> {
+        let place = archived_session_dir().join("samples/current");
+        self.rewritten.extend(specification.files().into_iter().map(PathBuf::from));
+        self.sessions.insert(place.clone());
+        self.files.insert(archived_session_dir().join("abi"), host_abi());
+        if specification.reads_sessions() {
+            self.originals = flags.source.session_folders(specification)?;
+        }
+        self.add_profile(profile, &place, flags.format)
+    }
+
+    /// Stores each session under its own name, with the log and the `abi` file beside them.
+    fn add_sessions(&mut self, specification: &Specification, flags: &Flags) -> anyhow::Result<()> {
+        let archived = archived_session_dir();
+        self.originals = flags.source.session_folders(specification)?;
+        for folder in self.originals.clone() {
             let real = folder.canonicalize().unwrap_or_else(|_| folder.clone());
             let name = folder.file_name().or(real.file_name()).unwrap_or("current".as_ref());
-            let place = home.join("samples").join(name);
+            let place = archived.join("samples").join(name);
             ensure!(
-                plan.sessions.insert(place.clone()),
+                self.sessions.insert(place.clone()),
                 "two sessions are called {}\nhint: archive them one at a time",
                 name.display()
             );
-            plan.add_session(&folder, &place, &specification, flags.format)?;
+            self.add_session(&folder, &place, specification, flags.format)?;
         }
-        let session_dir = flags.source.session_dir(&specification);
+        let session_dir = flags.source.session_dir(specification);
         let existing =
             |name| Some(session_dir.join(name)).filter(|path| path.is_file()).map(Content::Copy);
-        plan.files.extend(existing(LOG).map(|log| (home.join(LOG), log)));
-        let abi = existing("abi").unwrap_or_else(host_abi);
-        plan.files.insert(home.join("abi"), abi);
-        Ok(plan)
+        if let Some(log) = existing(LOG) {
+            self.files.insert(archived.join(LOG), log);
+        }
+        self.files.insert(archived.join("abi"), existing("abi").unwrap_or_else(host_abi));
+        Ok(())
     }
 
     fn add_session(
@@ -96,9 +112,10 @@ impl Plan {
         specification: &Specification,
         format: Format,
     ) -> anyhow::Result<()> {
-        let (filter, clock) = (&specification.filter, specification.clock);
+        let filter = &specification.filter;
+        let clock = specification.clock;
         let history = store::history::kept_segments(folder)?;
-        // Only its own files let `since:` and `until:` choose among the windows of a history.
+        // A history is copied as it is, so that `since:` and `until:` still work on the archive.
         if !history.is_empty() && copies_everything(specification, format) {
             self.add_run_files(history, place);
             return Ok(());
@@ -106,7 +123,8 @@ impl Plan {
         // A comparison with the archive needs to know how its runs vary.
         let mut query = Query { separates_runs: format == Format::Same, clock, ..Query::default() };
         filter.narrow(&mut query);
-        let (mut ours, tree) = (store::read_session(folder, &query)?.profile, Tree::read(folder)?);
+        let mut ours = store::read_session(folder, &query)?.profile;
+        let tree = Tree::read(folder)?;
         self.rewritten.extend(store::run_files(folder)?);
         filter.apply(&mut ours);
         let has_samples = ours.has_samples();
@@ -121,14 +139,16 @@ impl Plan {
             tree_files.iter().map(|path| (place.join(path), Content::Copy(folder.join(path)))),
         );
         let shortfalls = Vec::from_iter(ours.notes.extract_if(.., |note| is_shortfall(note)));
-        // A sum has only the last state of the heap, and its files have every one.
+        // Copy the files if their sum would lose something. Of a heap, it has only the last state.
         if (!shortfalls.is_empty() || ours.has_heap()) && copies_everything(specification, format) {
             self.add_run_files(store::run_files(folder)?, place);
             return Ok(());
         }
         // The archive's own reports must say what it lacks.
         if let Some(run) = ours.runs.first_mut() {
-            shortfalls.into_iter().for_each(|note| run.outcome.note(note));
+            for note in shortfalls {
+                run.outcome.note(note);
+            }
         }
         if has_samples { self.add_profile(ours, place, format) } else { Ok(()) }
     }
@@ -184,29 +204,37 @@ impl Plan {
                 Some(archive) => self.add_copy(place_of_archive(image).into(), archive),
                 None => self.add_copy(image.path.as_path().into(), &file.path),
             }
-            let own = binaries.debug_search().find(&file.binary);
-            if let Some((debug, place)) = own.as_ref().zip(linked_place(image, &file.binary)) {
-                self.add_copy(place, debug.path());
+            self.add_debug_files(image, &file.binary, binaries);
+        }
+    }
+
+    /// Adds the files that hold a binary's symbols and DWARF, each where a report will look
+    /// for it.
+    fn add_debug_files(&mut self, image: &Image, binary: &Binary, binaries: &Binaries) {
+        let mut others = binaries.debug_files(image);
+        if let Some(debug) = binaries.debug_search().find(binary) {
+            let path = debug.path();
+            others.push(path.into());
+            if let Some(place) = debuglink_place(image, binary) {
+                self.add_copy(place, path);
+                if !is_by_build_id(path) {
+                    others.retain(|other| other != path);
+                }
             }
-            let is_linked = linked_place(image, &file.binary).is_some();
-            let own_path = own.as_ref().map(Binary::path);
-            let mut others = binaries.debug_files(image);
-            others.extend(own_path.map(PathBuf::from));
-            others.retain(|path| Some(&**path) != own_path || !is_linked || is_by_build_id(path));
-            for path in others {
-                let from_root = binaries.root().and_then(|root| path.strip_prefix(root).ok());
-                let file = Binary::open(&path).ok();
-                let place = file
-                    .and_then(|file| installed_debug_path(&file.identity().build_id))
-                    .unwrap_or_else(|| Path::new("/").join(from_root.unwrap_or(&path)));
-                self.add_copy(place, &path);
-            }
+        }
+        for path in others {
+            let from_root = binaries.root().and_then(|root| path.strip_prefix(root).ok());
+            let file = Binary::open(&path).ok();
+            let place = file
+                .and_then(|file| installed_debug_path(&file.identity().build_id))
+                .unwrap_or_else(|| Path::new("/").join(from_root.unwrap_or(&path)));
+            self.add_copy(place, &path);
         }
     }
 
     fn add_copy(&mut self, place: PathBuf, original: &Path) {
-        // Nothing that a profile names may pass for one of its sessions.
-        if place.starts_with(Path::new("/").join(ARCHIVE_SESSION_DIR)) {
+        // A profile can name any path, and no such file may end up among the archive's sessions.
+        if place.starts_with(archived_session_dir()) {
             return warning(format_args!("{} is left out: the sessions go there", place.display()));
         }
         match self.files.get(&place) {
@@ -218,6 +246,15 @@ impl Plan {
             _ => _ = self.files.insert(place, Content::Copy(original.into())),
         }
     }
+}
+
+/// The folder in the archive that holds `samples`.
+fn archived_session_dir() -> PathBuf {
+    Path::new("/").join(ARCHIVE_SESSION_DIR)
+}
+
+fn host_abi() -> Content {
+    Content::Bytes(Abi::host().to_string().into())
 }
 
 /// Whether the note says that a session's files hold more than was read of them.
@@ -232,20 +269,22 @@ fn copies_everything(specification: &Specification, format: Format) -> bool {
         && format == Format::Same
 }
 
-/// Where the file was that holds an image: an archive, or the image's own.
+/// The recorded path of the file that holds an image: the archive that it was embedded in, or its
+/// own.
 fn place_of_archive(image: &Image) -> &Path {
     let path = image.path.as_path();
     Member::of_path(path).map_or(path, |member| member.archive)
 }
 
 /// Where the binary's `.gnu_debuglink` leads.
-fn linked_place(image: &Image, binary: &Binary) -> Option<PathBuf> {
+fn debuglink_place(image: &Image, binary: &Binary) -> Option<PathBuf> {
     let link = binary.section(".gnu_debuglink")?;
     let name = Path::new(OsStr::from_bytes(CStr::from_bytes_until_nul(&link).ok()?.to_bytes()));
     Some(place_of_archive(image).parent()?.join(".debug").join(name.file_name()?))
 }
 
-/// Such a file need not have the checksum that the link asks for.
+/// Whether a debug file was found by build id. It then need not have the checksum that
+/// `.gnu_debuglink` asks for, and is archived by its build id too.
 fn is_by_build_id(path: &Path) -> bool {
     path.iter().any(|component| component == ".build-id" || component == "debuginfo")
 }

@@ -6,26 +6,31 @@ use operf_profile::Tally;
 pub struct Apportioned {
     whole: Tally,
     total: u64,
-    weight: u128,
-    count: u128,
+    /// The size of the parts so far: their weight, or their count if the whole has no weight.
+    size_so_far: u128,
+    /// How much of `total` those parts have been given.
+    handed_out: u128,
 }
 
 impl Apportioned {
-    /// Shares `total` among the parts of `whole`. If that is its count, and the period is fixed,
-    /// each part gets just its own count.
+    /// Shares `total` among the parts of `whole`. If `total` is the count of `whole` and the period
+    /// is fixed, each part gets its own count.
     pub fn new(whole: Tally, total: u64) -> Self {
-        Self { whole, total, weight: 0, count: 0 }
+        Self { whole, total, size_so_far: 0, handed_out: 0 }
     }
 
-    /// The count of the next part.
+    /// The count of the next part. The running sum is rounded, so rounding errors do not add up.
     pub fn count_for(&mut self, part: Tally) -> u64 {
         let size = |tally: Tally| if self.whole.weight == 0 { tally.count } else { tally.weight };
-        let (total, whole) = (u128::from(self.total), u128::from(size(self.whole)));
+        let total = u128::from(self.total);
+        let whole = u128::from(size(self.whole));
         if total == whole {
             return size(part);
         }
-        self.weight = whole.min(self.weight + u128::from(size(part)));
-        let due = (self.weight * total + whole / 2).checked_div(whole).unwrap_or(0);
-        (due - std::mem::replace(&mut self.count, due)) as u64
+        self.size_so_far = whole.min(self.size_so_far + u128::from(size(part)));
+        let due = (self.size_so_far * total + whole / 2).checked_div(whole).unwrap_or(0);
+        let count = due - self.handed_out;
+        self.handed_out = due;
+        count as u64
     }
 }

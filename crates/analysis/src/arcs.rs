@@ -8,97 +8,151 @@ use crate::selection::Selection;
 use crate::stack_tree::{StackTree, Step};
 use crate::symbols::{SymbolId, ranks_by};
 
-/// Which end of an arc.
-pub(crate) const CALLER: usize = 0;
-pub(crate) const CALLEE: usize = 1;
+/// One end of an arc.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum End {
+    Caller,
+    Callee,
+}
+
+impl End {
+    pub fn other(self) -> Self {
+        match self {
+            Self::Caller => Self::Callee,
+            Self::Callee => Self::Caller,
+        }
+    }
+}
 
 /// The samples of one column that have a call in their stack.
 #[derive(Clone, Copy)]
 pub(crate) struct Arc {
     /// `None` if applications are merged.
     pub application: Option<ImageId>,
-    pub ends: [SymbolId; 2],
+    caller: SymbolId,
+    callee: SymbolId,
     pub column: u32,
     pub tally: Tally,
 }
 
-/// The calls on the path of a walk.
+impl Arc {
+    #[inline]
+    pub fn symbol_at(&self, end: End) -> SymbolId {
+        match end {
+            End::Caller => self.caller,
+            End::Callee => self.callee,
+        }
+    }
+}
+
+/// The set of caller-callee pairs on the current path of a depth-first walk.
 struct OpenCalls {
-    /// Most functions are on a path once, and need no hashing.
+    /// The outermost caller of each function. Most functions are on a path once, so this avoids
+    /// hashing.
     first_caller: Table<SymbolId, Option<SymbolId>>,
-    others: FxHashSet<[SymbolId; 2]>,
+    /// The pairs whose callee already has another first caller.
+    others: FxHashSet<(SymbolId, SymbolId)>,
 }
 
 impl OpenCalls {
     /// Returns whether the call was not yet open. Only then must it be closed.
-    fn open(&mut self, ends @ [caller, callee]: [SymbolId; 2]) -> bool {
+    fn open(&mut self, caller: SymbolId, callee: SymbolId) -> bool {
         match self.first_caller[callee] {
-            Some(first) => first != caller && self.others.insert(ends),
-            None => self.first_caller[callee].replace(caller).is_none(),
+            Some(first) => first != caller && self.others.insert((caller, callee)),
+            None => {
+                self.first_caller[callee] = Some(caller);
+                true
+            }
         }
     }
 
-    fn close(&mut self, ends @ [caller, callee]: [SymbolId; 2]) {
-        if self.first_caller[callee].take_if(|first| *first == caller).is_none() {
-            self.others.remove(&ends);
+    fn close(&mut self, caller: SymbolId, callee: SymbolId) {
+        if self.first_caller[callee] == Some(caller) {
+            self.first_caller[callee] = None;
+        } else {
+            self.others.remove(&(caller, callee));
         }
     }
 }
 
-/// Sorts arcs by counting, which for millions is several times as quick as comparing or hashing.
+/// A counting sort, which for millions of arcs is several times as quick as comparing or hashing.
 struct Sorter {
     arcs: Vec<Arc>,
     spare: Vec<Arc>,
 }
 
 impl Sorter {
-    /// Keeps the order of arcs with equal keys. All keys are below `bound`.
+    /// Sorts by `key`, which is always below `bound`. The sort is stable, so several passes make a
+    /// radix sort.
     fn by(&mut self, bound: usize, key: impl Fn(&Arc) -> usize) {
         if self.arcs.is_sorted_by_key(&key) {
             return;
         }
-        let (mut next, mut start) = (vec![0_u32; bound], 0);
-        self.arcs.iter().for_each(|arc| next[key(arc)] += 1);
-        next.iter_mut().for_each(|count| start += std::mem::replace(count, start));
+        // Count the arcs of each key, and turn the counts into the index of each key's next arc.
+        let mut next = vec![0_u32; bound];
+        for arc in &self.arcs {
+            next[key(arc)] += 1;
+        }
+        let mut start = 0;
+        for slot in &mut next {
+            let count = *slot;
+            *slot = start;
+            start += count;
+        }
         self.spare.resize(self.arcs.len(), self.arcs[0]);
         for arc in &self.arcs {
-            let place = &mut next[key(arc)];
-            self.spare[*place as usize] = *arc;
-            *place += 1;
+            let index = &mut next[key(arc)];
+            self.spare[*index as usize] = *arc;
+            *index += 1;
         }
         std::mem::swap(&mut self.arcs, &mut self.spare);
     }
+
+    /// Adds up adjacent arcs that differ only in their tally.
+    fn merge_duplicates(&mut self) {
+        let key = |arc: &Arc| (arc.caller, arc.callee, arc.application, arc.column);
+        self.arcs.dedup_by(|arc, kept| {
+            let is_duplicate = key(arc) == key(kept);
+            if is_duplicate {
+                kept.tally += arc.tally;
+            }
+            is_duplicate
+        });
+    }
 }
 
-/// Visits, for each end, the arcs of each application and symbol at that end. They come by the
-/// name at the other end and then by column, each once.
-pub(crate) fn for_each_fan(selection: &Selection, mut visit: impl FnMut(usize, &[Arc])) {
+/// Visits every fan-out and then every fan-in. A fan is the arcs of one application that have the
+/// same symbol at one end, which `visit` is told. Its arcs are sorted by the name at the other end
+/// and then by column, and each occurs once.
+pub(crate) fn for_each_fan(selection: &Selection, mut visit: impl FnMut(End, &[Arc])) {
     let image = |id| selection.settings().merge.lib.then(|| selection.symbols()[id].image);
     let by_name = ranks_by(selection.symbols(), |id| (selection.name(id), image(id), id));
     let mut sorter = Sorter { arcs: arcs(selection), spare: Vec::new() };
     sorter.by(selection.columns().len(), |arc| arc.column as usize);
-    sorter.by(by_name.len(), |arc| by_name[arc.ends[CALLEE]] as usize);
-    for end in [CALLER, CALLEE] {
-        sorter.by(by_name.len(), |arc| by_name[arc.ends[end]] as usize);
+    sorter.by(by_name.len(), |arc| by_name[arc.callee] as usize);
+    for end in [End::Caller, End::Callee] {
+        sorter.by(by_name.len(), |arc| by_name[arc.symbol_at(end)] as usize);
         sorter.by(selection.profile().images.len(), |arc| arc.application.map_or(0, Id::index));
-        sorter.arcs.dedup_by(|arc, kept| {
-            let key = |arc: &Arc| (arc.ends, arc.application, arc.column);
-            (key(arc) == key(kept)).then(|| kept.tally += arc.tally).is_some()
-        });
-        let key = |arc: &Arc| (arc.application, arc.ends[end]);
-        sorter.arcs.chunk_by(|a, b| key(a) == key(b)).for_each(|fan| visit(end, fan));
+        sorter.merge_duplicates();
+        let key = |arc: &Arc| (arc.application, arc.symbol_at(end));
+        for fan in sorter.arcs.chunk_by(|a, b| key(a) == key(b)) {
+            visit(end, fan);
+        }
     }
 }
 
-/// In no order, and an arc may come many times.
+/// Collects the arcs of all columns, unsorted and with duplicates.
 fn arcs(selection: &Selection) -> Vec<Arc> {
     let mut arcs = Vec::new();
-    let mut add = |application, ends, column: usize, tally| {
+    let mut add = |application, caller, callee, column: usize, tally| {
         let application = Some(application).filter(|_| !selection.settings().merge.lib);
-        arcs.push(Arc { application, ends, column: column as u32, tally });
+        arcs.push(Arc { application, caller, callee, column: column as u32, tally });
     };
     let first_caller = selection.symbols().map(|_| None);
-    let (mut path, mut calls) = (Vec::new(), OpenCalls { first_caller, others: <_>::default() });
+    let mut calls = OpenCalls { first_caller, others: FxHashSet::default() };
+    // Each frame's symbol, and whether entering that frame opened a call. The root is the
+    // application, which calls nothing.
+    let mut path = Vec::new();
     let mut frames = FrameSubset::of(&selection.profile().stacks);
     for column in 0..selection.columns().len() {
         // The symbols that are not kept still show as callers and callees.
@@ -109,18 +163,20 @@ fn arcs(selection: &Selection) -> Vec<Arc> {
             |_| true,
             |sample| selection.layout().shown_tally(sample),
         );
-        // A call counts a sample once, at the outermost of the frames that it is open in.
+        // A recursive call counts a sample once, at its outermost occurrence in the stack.
         tree.walk(|step| match (step, &path[..]) {
             (Step::Enter { symbol, .. }, &[_, .., (caller, _)]) => {
-                path.push((symbol, calls.open([caller, symbol])));
+                path.push((symbol, calls.open(caller, symbol)));
             }
             (Step::Enter { symbol, .. }, _) => path.push((symbol, false)),
             (Step::Leave { total, .. }, &[(root, _), .., (caller, _), (callee, true)]) => {
-                calls.close([caller, callee]);
-                add(selection.symbols()[root].image, [caller, callee], column, total);
+                calls.close(caller, callee);
+                add(selection.symbols()[root].image, caller, callee, column, total);
                 path.pop();
             }
-            (Step::Leave { .. }, _) => drop(path.pop()),
+            (Step::Leave { .. }, _) => {
+                path.pop();
+            }
         });
     }
     for arc in &selection.profile().arcs {
@@ -129,9 +185,10 @@ fn arcs(selection: &Selection) -> Vec<Arc> {
             Rate::Period(_) => arc.count,
             Rate::Frequency(_) => arc.count.saturating_mul(selection.columns()[column].count),
         };
-        let ends = [arc.caller, arc.callee].map(|location| selection.symbol_at(location));
+        let caller = selection.symbol_at(arc.caller);
+        let callee = selection.symbol_at(arc.callee);
         let application = selection.profile().label_sets[arc.labels].application;
-        add(application, ends, column, Tally { count: arc.count, weight });
+        add(application, caller, callee, column, Tally { count: arc.count, weight });
     }
     arcs
 }

@@ -36,7 +36,7 @@ pub struct BreakdownRow {
 }
 
 impl Grouping {
-    /// The grouping that users spell this way.
+    /// The grouping that `--by=NAME` asks for.
     pub fn named(name: &[u8]) -> Self {
         match LabelKey::named(name) {
             _ if name == PROCESS_KEY => Self::Process,
@@ -47,7 +47,7 @@ impl Grouping {
         }
     }
 
-    /// The label that it is chiefly by.
+    /// The main label of the grouping. Others may supply the names of its rows.
     pub fn key(&self) -> LabelKey {
         match self {
             Self::Process => LabelKey::Tgid,
@@ -68,7 +68,7 @@ impl Grouping {
         KeptLabels::Only(keys)
     }
 
-    /// What the ids of its rows are called, if they have any.
+    /// The heading of the id column, if the rows have ids.
     pub fn id_title(&self) -> Option<&'static str> {
         match self {
             Self::Process => Some("pid"),
@@ -77,7 +77,7 @@ impl Grouping {
         }
     }
 
-    /// What the values of its rows are called.
+    /// The heading of the value column.
     pub fn title(&self) -> String {
         let key = match self {
             Self::Process => LabelKey::Command,
@@ -121,6 +121,7 @@ impl Grouping {
     }
 }
 
+/// What identifies a row. The default stands for the samples without the label.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Group {
     id: Option<u32>,
@@ -154,15 +155,16 @@ pub fn breakdown(
     grouping: &Grouping,
     threshold: f64,
 ) -> Vec<BreakdownRow> {
-    let (profile, layout) = (selection.profile(), selection.layout());
+    let profile = selection.profile();
+    let layout = selection.layout();
     let mut by_labels = FxHashMap::<_, Tally>::default();
     for sample in layout.kept_in(column) {
         *by_labels.entry(sample.labels).or_default() += layout.shown_tally(sample);
     }
     let mut groups = FxHashMap::<Group, Tally>::default();
     for (labels, tally) in by_labels {
-        *groups.entry(grouping.group_of(profile, &profile.label_sets[labels])).or_default() +=
-            tally;
+        let group = grouping.group_of(profile, &profile.label_sets[labels]);
+        *groups.entry(group).or_default() += tally;
     }
     groups.retain(|_, tally| crate::percent(*tally, selection.totals().get(column)) >= threshold);
     let shown = |value| match value {

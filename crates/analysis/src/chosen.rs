@@ -12,7 +12,8 @@ pub struct Chosen {
     symbols: Rc<Symbols>,
     /// Whether each symbol is kept. `None` keeps all.
     kept: Option<Table<SymbolId, bool>>,
-    /// Whether each label set is of a level's past, which is in no sum. `None` without a heap.
+    /// Whether each label set marks a past state of a level, such as memory that has since been
+    /// freed. Those observations are in no sum. `None` if the profile has no heap.
     past: Option<Table<LabelSetId, bool>>,
 }
 
@@ -31,7 +32,8 @@ impl Chosen {
         self.profile.observations.iter().filter(|observation| self.counts(observation))
     }
 
-    /// Those, and the past of levels, for a view that can show one moment at a time.
+    /// Like [`Self::observations`], but with the past states of levels, for a view that can show
+    /// one moment at a time.
     pub fn with_history(&self) -> impl Iterator<Item = &Observation> {
         self.profile.observations.iter().filter(|observation| self.keeps_stack(observation.stack))
     }
@@ -63,6 +65,7 @@ impl Chosen {
         self.symbol_at(self.profile.stacks[stack].location)
     }
 
+    /// Whether an observation is part of a report's sums.
     #[inline]
     pub(crate) fn counts(&self, observation: &Observation) -> bool {
         self.keeps_stack(observation.stack) && !self.is_past(observation.labels)
@@ -82,7 +85,7 @@ impl Chosen {
         self.kept.as_ref().is_none_or(|kept| kept[symbol])
     }
 
-    /// Whether it tells nothing of programs but the names of their functions, as folded stacks do.
+    /// Whether the profile has function names but no applications, like one from folded stacks.
     pub(crate) fn has_bare_names(&self) -> bool {
         let Profile { label_sets, images, .. } = &*self.profile;
         label_sets.rows().iter().all(|labels| images[labels.application].is_no_image())

@@ -6,24 +6,25 @@ use operf_profile::ClockRange;
 
 const FORMS: &str = "give a duration ago (90s, 1h30m, 7d), a time of day (03:10), \
                      a date (2026-03-01) or both (2026-03-01T03:10)";
-/// A range that would end on a later day, so long after it begins, has its ends in the wrong order.
+/// A range that would end tomorrow or later, and be longer than this, is taken to have its ends in
+/// the wrong order.
 const LONGEST_INTO_TOMORROW: SignedDuration = SignedDuration::from_hours(12);
 
 /// Why two moments make no range.
 #[derive(Debug, thiserror::Error)]
 pub enum ClockError {
-    /// It begins now or later.
+    /// The range begins now or later.
     #[error("since: is {0}, which is not past\nhint: give an earlier time, such as since:1h")]
     NotPast(String),
-    /// It does not end after it begins.
+    /// The range does not end after it begins.
     #[error(
         "the range is empty: since: is {since} and until: is {until}\n\
          hint: since: is the earlier end, as in since:2h until:1h, and a date means the start of its day"
     )]
     Empty {
-        /// The local date and time.
+        /// The start, as a local date and time.
         since: String,
-        /// Likewise.
+        /// The end, as a local date and time.
         until: String,
     },
 }
@@ -31,11 +32,11 @@ pub enum ClockError {
 /// One end of a range.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Moment {
-    /// It was given by its date.
+    /// A moment that was given by its date.
     Dated(Timestamp),
-    /// It was given by its distance from now.
+    /// A moment that was given by its distance from now.
     Ago(Timestamp),
-    /// Its day depends on the other end.
+    /// A time whose day depends on the other end of the range.
     TimeOfDay(Time),
 }
 
@@ -63,14 +64,15 @@ impl Moment {
     }
 }
 
-/// The range between two moments. A time of day is the latest that is past, unless the other end
-/// tells which day is meant.
+/// The range between two moments. A time of day means its latest occurrence in the past, unless the
+/// other end tells which day is meant.
 pub(crate) fn clock_range(
     since: Option<Moment>,
     until: Option<Moment>,
     now: &Zoned,
 ) -> Result<ClockRange, ClockError> {
-    let (days, present) = (Days(now), now.timestamp());
+    let days = Days(now);
+    let present = now.timestamp();
     let start = since.map(|since| match (since, until) {
         (Moment::Dated(start) | Moment::Ago(start), _) => start,
         (Moment::TimeOfDay(time), Some(Moment::Dated(end))) => days.before(time, end.min(present)),
@@ -80,7 +82,8 @@ pub(crate) fn clock_range(
         (Moment::Dated(end) | Moment::Ago(end), _) => end,
         (Moment::TimeOfDay(time), None) => days.before(time, present),
         (Moment::TimeOfDay(time), Some(start)) => {
-            let (past, next) = (days.before(time, present), days.after(time, start));
+            let past = days.before(time, present);
+            let next = days.after(time, start);
             let is_reversed =
                 days.date(next) > now.date() && next.duration_since(start) > LONGEST_INTO_TOMORROW;
             match since {
@@ -101,7 +104,7 @@ pub(crate) fn clock_range(
     }
 }
 
-/// The calendar of the zone that this moment is in.
+/// Calendar arithmetic in the time zone of the given moment.
 struct Days<'a>(&'a Zoned);
 
 impl Days<'_> {
@@ -113,8 +116,8 @@ impl Days<'_> {
         self.0.time_zone().to_datetime(moment).strftime("%F %T").to_string()
     }
 
-    /// When clocks show `time` on the days around `moment`. On the night that they are set back,
-    /// they may show it twice.
+    /// The moments at which clocks show `time` on the day of `moment` and the days next to it. On
+    /// the night that clocks are set back, they may show it twice.
     fn around(&self, time: Time, moment: Timestamp) -> impl Iterator<Item = Timestamp> {
         let date = self.date(moment);
         let dates = (-1..=1).filter_map(move |days| date.checked_add(days.days()).ok());

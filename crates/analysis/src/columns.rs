@@ -1,6 +1,7 @@
 //! The columns of a report: what stays apart after merging.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use operf_profile::{
     HealthNote, HeapMetric, KeptLabels, LabelKey, LabelSet, LabelSetId, Metric, MetricId, Note,
@@ -24,7 +25,7 @@ pub struct Merge {
 }
 
 impl Merge {
-    /// The labels that its columns go by.
+    /// The labels that must stay apart while a profile is read, to give the unmerged columns.
     pub fn kept_labels(self) -> KeptLabels {
         let keys = [(!self.tgid).then_some(LabelKey::Tid), (!self.cpu).then_some(LabelKey::Cpu)];
         KeptLabels::Only(keys.into_iter().flatten().collect())
@@ -104,7 +105,7 @@ impl Axis {
         }
     }
 
-    /// The one axis of these columns.
+    /// The axis in which the columns differ. Fails if there are several.
     pub fn of(columns: &[Column]) -> Result<Self, TooManyAxes> {
         let events_vary = columns.windows(2).any(|pair| Self::Event.separates(&pair[0], &pair[1]));
         let mut axes =
@@ -115,13 +116,14 @@ impl Axis {
         }
     }
 
-    /// Which of the process, the thread and the CPU these columns differ in. Samples that have
-    /// none of the three, as after a recorder had to drop them, are the column `all` of any axis.
+    /// Which of the process, the thread and the CPU these columns differ in. Samples that have none
+    /// of the three, because a recorder had to drop them, form the column `all` of any axis.
     fn numbered(columns: &[Column]) -> Vec<Self> {
         let has_number = |column: &&Column| {
             column.tgid.is_some() || column.tid.is_some() || column.cpu.is_some()
         };
         let numbered = Vec::from_iter(columns.iter().filter(has_number));
+        // If every thread is a main thread, processes and threads are the same axis.
         let only_main_threads =
             numbered.iter().all(|column| column.tid == column.tgid.map(Pid::main_thread));
         let varies = |&axis: &Self| {
@@ -187,6 +189,7 @@ impl<'a> EventKey<'a> {
 /// What one count of elapsed time stands for in a report.
 pub(crate) const WALL_COUNT_NS: u64 = 1000;
 
+/// The events that one sample stands for, which OProfile calls the count.
 pub(crate) fn count_of(event: &Metric, total: Tally) -> u64 {
     match event.rate {
         _ if event.unit == Unit::WallNanoseconds => WALL_COUNT_NS,
@@ -196,13 +199,32 @@ pub(crate) fn count_of(event: &Metric, total: Tally) -> u64 {
     }
 }
 
+/// The process, if the recording kept threads apart. Otherwise processes get no columns either.
 pub(crate) fn separated_tgid(labels: &LabelSet) -> Option<Pid> {
     labels.tid.and(labels.tgid)
 }
 
-/// The profile's samples in stretches of one metric and label set, which is how sessions store them.
-pub(crate) fn by_owner(profile: &Profile) -> impl Iterator<Item = &[Observation]> {
+/// Splits the observations into chunks with one metric and label set, which is how sessions store
+/// them.
+pub(crate) fn by_metric_and_labels(profile: &Profile) -> impl Iterator<Item = &[Observation]> {
     profile.observations.chunk_by(|a, b| (a.metric, a.labels) == (b.metric, b.labels))
+}
+
+/// The events that are added up in one column.
+#[derive(Default)]
+struct MergedEvent<'a> {
+    /// The first metric of each unmerged event.
+    members: BTreeMap<EventKey<'a>, MetricId>,
+    total: Tally,
+}
+
+/// What tells columns apart. The fields are in the order by which columns are sorted.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct ColumnKey<'a> {
+    cpu: Option<u32>,
+    tgid: Option<Pid>,
+    tid: Option<Tid>,
+    event: EventKey<'a>,
 }
 
 /// The columns of a profile, and the column of each metric and label set that has samples or arcs.
@@ -211,40 +233,47 @@ pub(crate) fn columns_of(
     merge: Merge,
 ) -> (Vec<Column>, FxHashMap<(MetricId, LabelSetId), usize>) {
     let mut pairs = FxHashMap::<(MetricId, LabelSetId), Tally>::default();
-    for samples in by_owner(profile) {
+    for samples in by_metric_and_labels(profile) {
         let total = pairs.entry((samples[0].metric, samples[0].labels)).or_default();
-        samples.iter().for_each(|sample| *total += sample.tally);
+        for sample in samples {
+            *total += sample.tally;
+        }
     }
     for arc in &profile.arcs {
         pairs.entry((arc.metric, arc.labels)).or_default();
     }
 
-    let mut events = BTreeMap::<EventKey<'_>, (BTreeMap<EventKey<'_>, MetricId>, Tally)>::new();
-    let mut groups = BTreeMap::<_, Vec<(MetricId, LabelSetId)>>::new();
+    let mut events = BTreeMap::<EventKey<'_>, MergedEvent<'_>>::new();
+    let mut groups = BTreeMap::<ColumnKey<'_>, Vec<(MetricId, LabelSetId)>>::new();
     for (&(metric_id, labels_id), &tally) in &pairs {
-        let (event, labels) =
-            (EventKey::of(&profile.metrics[metric_id]), &profile.label_sets[labels_id]);
-        let merged = EventKey::merged(&profile.metrics[metric_id], merge);
-        let (members, total) = events.entry(merged).or_default();
-        members.entry(event).and_modify(|id| *id = metric_id.min(*id)).or_insert(metric_id);
-        *total += tally;
-        let cpu = labels.cpu.filter(|_| !merge.cpu);
-        let tgid = separated_tgid(labels).filter(|_| !merge.tgid);
-        let tid = labels.tid.filter(|_| !merge.tid && !merge.tgid);
-        groups.entry((cpu, tgid, tid, merged)).or_default().push((metric_id, labels_id));
+        let metric = &profile.metrics[metric_id];
+        let labels = &profile.label_sets[labels_id];
+        let key = ColumnKey {
+            cpu: labels.cpu.filter(|_| !merge.cpu),
+            tgid: separated_tgid(labels).filter(|_| !merge.tgid),
+            tid: labels.tid.filter(|_| !merge.tid && !merge.tgid),
+            event: EventKey::merged(metric, merge),
+        };
+        let merged = events.entry(key.event).or_default();
+        let first = merged.members.entry(EventKey::of(metric)).or_insert(metric_id);
+        *first = metric_id.min(*first);
+        merged.total += tally;
+        groups.entry(key).or_default().push((metric_id, labels_id));
     }
 
+    // An empty level gets a column although it has no samples.
     for id in crate::heap::empty_levels(profile) {
         let event = EventKey::of(&profile.metrics[id]);
-        events.entry(event).or_insert_with(|| {
-            groups.entry((None, None, None, event)).or_default();
-            (BTreeMap::from([(event, id)]), Tally::default())
-        });
+        if let Entry::Vacant(entry) = events.entry(event) {
+            entry.insert(MergedEvent::default()).members.insert(event, id);
+            groups.entry(ColumnKey { cpu: None, tgid: None, tid: None, event }).or_default();
+        }
     }
 
-    let (mut columns, mut column_of) = (Vec::new(), FxHashMap::default());
-    for ((cpu, tgid, tid, key), pairs) in groups {
-        let (members, total) = &events[&key];
+    let mut columns = Vec::new();
+    let mut column_of = FxHashMap::default();
+    for (ColumnKey { cpu, tgid, tid, event }, pairs) in groups {
+        let MergedEvent { members, total } = &events[&event];
         let members = members.values().map(|&id| profile.metrics[id].clone());
         let Some(mut event) = members.reduce(with_mask_of) else { continue };
         if let Rate::Period(period) = &mut event.rate

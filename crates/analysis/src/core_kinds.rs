@@ -1,6 +1,6 @@
 //! Adds up the events that perf opens once for each kind of core of a hybrid CPU.
 //!
-//! It calls them `cpu_core/cycles/` and `cpu_atom/cycles/`, where `operf` records one `cycles`.
+//! perf calls them `cpu_core/cycles/` and `cpu_atom/cycles/`, where `operf` records one `cycles`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,13 +31,14 @@ impl<'a> EventOnPmu<'a> {
     }
 }
 
-/// Gives the `chosen` metrics that differ only in their PMU one name, and so one column, if
-/// `is_wanted` says so of that name.
+/// Gives the `chosen` metrics that differ only in their PMU one name, and so one column.
+/// `is_wanted` is asked about each event's name without its PMU.
 pub(crate) fn join(
     metrics: &mut Table<MetricId, Metric>,
     chosen: &Table<MetricId, bool>,
     is_wanted: impl Fn(&str) -> bool,
 ) {
+    // For each event and mode, the PMUs that count it and its metrics.
     let mut groups = BTreeMap::<(String, &str), (BTreeSet<String>, Vec<MetricId>)>::new();
     for (id, metric) in metrics.iter().filter(|&(id, _)| chosen[id]) {
         if let Some(name) = EventOnPmu::parse(&metric.name).filter(|it| is_wanted(it.event)) {

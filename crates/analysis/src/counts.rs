@@ -5,12 +5,22 @@ use std::ops::AddAssign;
 use operf_profile::Tally;
 use smallvec::SmallVec;
 
+/// The two figures of a view of whole stacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cost {
+    /// The samples that end here, which reports call self.
+    pub own: Tally,
+    /// The samples that end here or pass through, each counted once.
+    pub total: Tally,
+}
+
 /// `part`'s share of `whole`, by weight; 0 if there is no whole.
 pub fn percent(part: Tally, whole: Tally) -> f64 {
     if whole.weight == 0 { 0.0 } else { part.weight as f64 / whole.weight as f64 * 100.0 }
 }
 
-/// A tally for each column. Only those with samples take room, as threads can be thousands.
+/// A tally for each column. It is stored sparsely, as there can be a column for each of thousands
+/// of threads.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Counts(SmallVec<[(usize, Tally); 1]>);
 
@@ -55,7 +65,9 @@ impl Counts {
     /// The sum of several rows.
     pub fn sum<'a>(rows: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut sum = Self::default();
-        rows.into_iter().for_each(|row| sum += row);
+        for row in rows {
+            sum += row;
+        }
         sum
     }
 }
@@ -66,13 +78,17 @@ impl FromIterator<(usize, Tally)> for Counts {
         let mut cells = SmallVec::<[_; 1]>::from_iter(cells);
         cells.sort_by_key(|&(column, _)| column);
         let mut counts = Self::default();
-        cells.into_iter().for_each(|(column, tally)| counts.add(column, tally));
+        for (column, tally) in cells {
+            counts.add(column, tally);
+        }
         counts
     }
 }
 
 impl AddAssign<&Counts> for Counts {
     fn add_assign(&mut self, other: &Self) {
-        other.iter().for_each(|(column, tally)| self.add(column, tally));
+        for (column, tally) in other.iter() {
+            self.add(column, tally);
+        }
     }
 }

@@ -14,7 +14,7 @@ use crate::stack_tree::{Branch, StackTree, Step, walk_with_kernel_entry};
 use crate::symbols::{SymbolId, ranks_by};
 
 /// The most calls in a cycle that is folded. Without a limit, a deep stack would take quadratic
-/// time. The viewer has the same one.
+/// time. The viewer has the same limit.
 const LONGEST_CYCLE: usize = 64;
 
 /// Which tree is wanted.
@@ -48,22 +48,35 @@ pub fn descendants<E>(
     })
 }
 
+/// Builds the tree of the stacks under the roots, folding repetitions on the way.
 fn grow(selection: &Selection, column: usize, options: TreeOptions<'_>) -> StackTree {
     let mut is_root = selection.symbols().map(|_| options.roots.is_none());
-    options.roots.into_iter().flatten().for_each(|&root| is_root[root] = true);
+    for &root in options.roots.unwrap_or_default() {
+        is_root[root] = true;
+    }
     let mut tree = ForestBuilder::default();
     let mut samples = Vec::new();
-    // How often each symbol is on the present stack, and the node of each of that stack's frames.
+    // How often each symbol is on the current stack.
     let mut open = selection.symbols().map(|_| 0_u32);
+    // The node of each frame of the current stack; `None` for frames outside the roots.
     let mut path: Vec<Option<NodeId>> = Vec::new();
     walk_with_kernel_entry(selection, column, |step| match step {
         Step::Enter { symbol, own } => {
             let caller = path.last().copied().flatten();
-            let may_fold = options.folds && open[symbol] > 0;
-            let earlier = caller.filter(|_| may_fold).and_then(|it| repeated(&tree, it, symbol));
-            let is_inside = caller.is_some() || is_root[symbol];
-            let node = earlier.or_else(|| is_inside.then(|| tree.push(caller, symbol)));
-            samples.extend(node.filter(|_| own.count > 0).map(|node| (node, own)));
+            let node = match caller {
+                None if is_root[symbol] => Some(tree.push(None, symbol)),
+                None => None,
+                Some(caller) => {
+                    let may_fold = options.folds && open[symbol] > 0;
+                    let earlier = if may_fold { repeated(&tree, caller, symbol) } else { None };
+                    Some(earlier.unwrap_or_else(|| tree.push(Some(caller), symbol)))
+                }
+            };
+            if let Some(node) = node
+                && own.count > 0
+            {
+                samples.push((node, own));
+            }
             open[symbol] += 1;
             path.push(node);
         }

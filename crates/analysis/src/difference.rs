@@ -25,9 +25,9 @@ pub struct Incomparable;
 /// What became of a symbol in one column.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
-    /// It has samples only in the new profile.
+    /// The symbol has samples only in the new profile.
     Appeared,
-    /// It is only in the old profile.
+    /// The symbol is only in the old profile.
     Vanished,
     /// Its share changed by this percentage of the old share.
     By(f64),
@@ -40,7 +40,7 @@ pub struct DifferenceRow<'a> {
     pub label: Label<'a>,
     /// Its new samples, or its old ones if it has vanished.
     pub counts: Counts,
-    /// One for each column.
+    /// The change in each column.
     pub changes: Vec<Change>,
 }
 
@@ -54,7 +54,8 @@ pub fn difference<'a>(
     let columns = comparable_columns(old, new).ok_or(Incomparable)?;
     let [old_rows, new_rows] =
         [old, new].map(|side| Listing::of(side, &ListingOptions::default()).rows);
-    let partners = pair_up((old, &old_rows), (new, &new_rows));
+    let partners =
+        pair_up(Rows { selection: old, rows: &old_rows }, Rows { selection: new, rows: &new_rows });
     let mut old_rows: Vec<_> = old_rows.into_iter().map(Some).collect();
     let mut rows = Vec::new();
     for (Row { label, counts, .. }, partner) in new_rows.into_iter().zip(partners) {
@@ -82,7 +83,8 @@ pub fn difference<'a>(
     Ok(rows)
 }
 
-/// Threads and processes pair up in order, as their ids differ between runs.
+/// The number of columns, if those of the two profiles correspond. Threads and processes pair up in
+/// order, as their ids differ between runs.
 fn comparable_columns(old: &Selection, new: &Selection) -> Option<usize> {
     let (old, new) = (old.columns(), new.columns());
     let axis = Axis::of(new).ok()?;
@@ -96,28 +98,34 @@ fn comparable_columns(old: &Selection, new: &Selection) -> Option<usize> {
     (old.len() == new.len() && Axis::of(old).ok()? == axis && matching).then_some(new.len())
 }
 
-type Side<'a, 'b> = (&'a Selection, &'b [Row<'a>]);
+/// The rows of one profile.
+#[derive(Clone, Copy)]
+struct Rows<'a, 'b> {
+    selection: &'a Selection,
+    rows: &'b [Row<'a>],
+}
 
 /// What two rows must share to be a pair.
 #[derive(Clone, Copy, PartialEq)]
 enum Likeness {
-    /// The application, the image and the symbol.
+    /// The application, the image and the mangled name.
     Mangled,
-    /// The same, with the name as it is shown.
+    /// The application, the image and the name as it is shown.
     Shown,
     /// Only the name, since one side knows no more.
     Bare,
 }
 
 /// For each new row, the index of its old one.
-fn pair_up(old: Side<'_, '_>, new: Side<'_, '_>) -> Vec<Option<usize>> {
-    let mut partners = vec![None; new.1.len()];
-    let mut is_taken = vec![false; old.1.len()];
+fn pair_up(old: Rows<'_, '_>, new: Rows<'_, '_>) -> Vec<Option<usize>> {
+    let mut partners = vec![None; new.rows.len()];
+    let mut is_taken = vec![false; old.rows.len()];
     // Rust's mangled names change with each build, so what is left pairs up by the name shown.
-    let is_loose = old.0.chosen().has_bare_names() != new.0.chosen().has_bare_names();
-    for likeness in
-        [Likeness::Mangled, Likeness::Shown].into_iter().chain(is_loose.then_some(Likeness::Bare))
-    {
+    let mut passes = vec![Likeness::Mangled, Likeness::Shown];
+    if old.selection.chosen().has_bare_names() != new.selection.chosen().has_bare_names() {
+        passes.push(Likeness::Bare);
+    }
+    for likeness in passes {
         let mut waiting = FxHashMap::<_, VecDeque<usize>>::default();
         for (key, index) in keys(old, likeness).filter(|&(_, index)| !is_taken[index]) {
             waiting.entry(key).or_default().push_back(index);
@@ -127,7 +135,9 @@ fn pair_up(old: Side<'_, '_>, new: Side<'_, '_>) -> Vec<Option<usize>> {
                 partners[index] = waiting.get_mut(&key).and_then(VecDeque::pop_front);
             }
         }
-        partners.iter().flatten().for_each(|&index| is_taken[index] = true);
+        for &index in partners.iter().flatten() {
+            is_taken[index] = true;
+        }
     }
     partners
 }
@@ -135,9 +145,10 @@ fn pair_up(old: Side<'_, '_>, new: Side<'_, '_>) -> Vec<Option<usize>> {
 /// The paths of an application and an image, if they count, and a name.
 type Key<'a> = (Option<[&'a Name; 2]>, Cow<'a, [u8]>);
 
-/// Each row's key and index, by address: that is how static functions of one name pair up.
+/// Each row's key and index, in order of address, so that static functions of one name pair up in
+/// that order.
 fn keys<'a>(
-    (selection, rows): Side<'a, '_>,
+    Rows { selection, rows }: Rows<'a, '_>,
     likeness: Likeness,
 ) -> impl Iterator<Item = (Key<'a>, usize)> {
     let profile = selection.profile();
@@ -146,16 +157,16 @@ fn keys<'a>(
     order.into_iter().map(move |index| {
         let row = &rows[index];
         let symbol = &selection.symbols()[row.symbol];
-        let function = symbol.function(profile).filter(|_| likeness == Likeness::Mangled);
-        let name = function.map_or(row.label.name.as_bytes(), |function| function.name.as_bytes());
-        let path = |image| &profile.images[image].path;
-        match likeness {
-            Likeness::Bare => ((None, without_parameters(name).into()), index),
-            _ => {
-                let name =
-                    if likeness == Likeness::Shown { without_position(name) } else { name.into() };
-                ((Some([path(row.application), path(symbol.image)]), name), index)
+        let shown = row.label.name.as_bytes();
+        let paths = Some([row.application, symbol.image].map(|image| &profile.images[image].path));
+        let key = match likeness {
+            Likeness::Mangled => {
+                let mangled = symbol.function(profile).map(|function| function.name.as_bytes());
+                (paths, mangled.unwrap_or(shown).into())
             }
-        }
+            Likeness::Shown => (paths, without_position(shown)),
+            Likeness::Bare => (None, without_parameters(shown).into()),
+        };
+        (key, index)
     })
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use crate::specification::split_list;
+use crate::comma_list::split_list;
 
 /// A value that names a file stands for it alone; any other is a list of paths or globs.
 pub(crate) fn expand(value: &OsStr) -> Vec<PathBuf> {
@@ -13,7 +13,8 @@ pub(crate) fn expand(value: &OsStr) -> Vec<PathBuf> {
     split_list(value).into_iter().flat_map(|item| matches(item.into())).collect()
 }
 
-/// What matches nothing stays as it is, so that the error can name it.
+/// Expands `~` and globs in a path. A glob that matches nothing stays as it is, so that the error
+/// can name it.
 fn matches(path: PathBuf) -> Vec<PathBuf> {
     let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
     let path = in_home.map(|(rest, home)| home.join(rest)).unwrap_or(path);

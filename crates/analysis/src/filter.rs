@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use operf_profile::{
     HeapMetric, HistoryNote, Image, ImageId, ImageKind, KeptLabels, LabelKey, LabelSet, Metric,
-    Name, Profile, Query, ReportingNote, RunTime, Table, Tally,
+    MetricId, Name, Profile, Query, ReportingNote, RunTime, Table, Tally,
 };
+use rustc_hash::FxHashMap;
 
 use crate::columns::{EventKey, count_of, separated_tgid};
 use crate::core_kinds::{self, EventOnPmu};
@@ -25,6 +26,7 @@ const CYCLES: [&str; 2] = ["CPU_CLK_UNHALTED", "CPU_CYCLES"];
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Numbers {
     pub values: Vec<u64>,
+    /// Whether the user wrote `all`.
     pub any: bool,
 }
 
@@ -45,9 +47,13 @@ impl Numbers {
 /// Conditions that must all hold. An empty list is no condition.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
+    /// From `image:`, which OProfile matches against the application.
     pub(crate) applications: Vec<Pattern>,
+    /// From `lib-image:`, which is matched against the image that a sample lies in.
     pub(crate) images: Vec<Pattern>,
+    /// From words without a tag, which may match the application or the image.
     pub(crate) either: Vec<Pattern>,
+    /// From `image-exclude:`.
     pub(crate) excluded: Vec<Pattern>,
     pub(crate) events: Vec<OsString>,
     pub(crate) counts: Numbers,
@@ -68,14 +74,16 @@ pub struct Filter {
     pub takes_live_heap: bool,
 }
 
-/// The parts in which an image passes.
+/// Which lists of patterns an image passes: [`Filter::applications`], [`Filter::images`] and
+/// [`Filter::either`].
 struct Roles {
     application: bool,
     image: bool,
     either: bool,
 }
 
-/// Whether all the events are of files that name a default one, and that has samples.
+/// Whether every event comes from a file that names a default event, and a default event has
+/// samples.
 fn has_default_event(Profile { metrics, observations, .. }: &Profile) -> bool {
     metrics.rows().iter().all(|metric| metric.sample_type.is_some())
         && observations.iter().any(|sample| metrics[sample.metric].is_default())
@@ -85,32 +93,16 @@ impl Filter {
     /// Keeps the samples whose innermost frame passes, and the arcs whose caller does.
     /// The tables stay as they are, but for the names of events that are added up.
     pub fn apply(&self, profile: &mut Profile) {
-        let mut totals = rustc_hash::FxHashMap::<EventKey<'_>, Tally>::default();
-        if !self.counts.allows_all() {
-            for sample in &profile.observations {
-                *totals.entry(EventKey::of(&profile.metrics[sample.metric])).or_default() +=
-                    sample.tally;
-            }
-        }
-        let is_unchosen =
-            self.events.is_empty() && !self.counts.is_given() && !self.unit_masks.is_given();
-        let only_default = self.takes_default_event && is_unchosen && has_default_event(profile);
         let only_live = self.takes_live_heap
             && self.events.is_empty()
             && profile.metrics.rows().iter().any(|it| it.heap() == Some(HeapMetric::Live));
-        let events = profile.metrics.map(|event| {
-            let total = totals.get(&EventKey::of(event)).copied().unwrap_or_default();
-            self.allows_name(event, profile.metrics.rows())
-                && self.allows_numbers(event, total)
-                && (event.is_default() || !only_default)
-                && (event.heap().is_none_or(|it| it == HeapMetric::Live) || !only_live)
-        });
+        let events = self.chosen_events(profile, only_live);
         let tasks = profile.label_sets.map(|labels| {
             let application = &profile.images[labels.application].path;
             self.allows_labels(labels, Some(application))
         });
         let times = profile.label_sets.map(|labels| self.allows_time(labels.time));
-        // The query has taken these at the end of the range.
+        // The query has already taken the levels of the heap at the end of the range of time.
         let is_heap_level = profile.metrics.map(|event| event.is_level && event.is_heap());
         let roles: Table<ImageId, Roles> = profile.images.map(|image| self.roles(image));
         let allows = |event, task, location| {
@@ -132,18 +124,43 @@ impl Filter {
             passes && events[sample.metric]
         });
         profile.arcs.retain(|arc| events[arc.metric] && allows(arc.metric, arc.labels, arc.caller));
-        // Where nothing passes, the words are wrong, unless they name a time before any allocation.
+        // If no sample passes, the specification is at fault and the heap is not empty. The
+        // exception is a range of time before the first allocation.
         if profile.has_heap() && (any_passes || self.names_only_times_of(profile)) {
             heap::note_levels(profile, &events);
-            profile.notes.extend(only_live.then(|| ReportingNote::OnlyLiveHeap.into()));
+            if only_live {
+                profile.notes.push(ReportingNote::OnlyLiveHeap.into());
+            }
         }
         core_kinds::join(&mut profile.metrics, &events, |event| {
             self.joins_core_kinds || self.events.iter().any(|name| name.eq_ignore_ascii_case(event))
         });
     }
 
-    /// Leaves the hosts that are not asked for out of what a history says was recorded, and notes
-    /// those that are asked for in vain while others answer.
+    /// Whether each metric passes. `only_live` drops the heap's events other than the live heap.
+    fn chosen_events(&self, profile: &Profile, only_live: bool) -> Table<MetricId, bool> {
+        // The count of an event in frequency mode is its mean period, which needs its total.
+        let mut totals = FxHashMap::<EventKey<'_>, Tally>::default();
+        if !self.counts.allows_all() {
+            for sample in &profile.observations {
+                let event = EventKey::of(&profile.metrics[sample.metric]);
+                *totals.entry(event).or_default() += sample.tally;
+            }
+        }
+        let is_unchosen =
+            self.events.is_empty() && !self.counts.is_given() && !self.unit_masks.is_given();
+        let only_default = self.takes_default_event && is_unchosen && has_default_event(profile);
+        profile.metrics.map(|event| {
+            let total = totals.get(&EventKey::of(event)).copied().unwrap_or_default();
+            self.allows_name(event, profile.metrics.rows())
+                && self.allows_numbers(event, total)
+                && (event.is_default() || !only_default)
+                && (event.heap().is_none_or(|it| it == HeapMetric::Live) || !only_live)
+        })
+    }
+
+    /// Removes the hosts that `host:` does not match from a history's coverage. If there are
+    /// samples, each pattern that matches no recorded host gets a note.
     pub fn choose_hosts(&self, profile: &mut Profile) {
         let patterns = self.labels.hosts();
         if patterns.is_empty() {
@@ -162,7 +179,8 @@ impl Filter {
         profile.notes.extend(notes.into_iter().map(Into::into));
     }
 
-    /// Whether it asks for times that the profile's runs kept apart, and for nothing else but events.
+    /// Whether the filter chooses only by time and event, and all the profile's runs have time
+    /// slices.
     fn names_only_times_of(&self, profile: &Profile) -> bool {
         let rest = Self { events: Vec::new(), times: Vec::new(), ..self.clone() };
         self.names_times()
@@ -170,13 +188,18 @@ impl Filter {
             && profile.runs.iter().all(|run| run.time_slice_ms.is_some())
     }
 
-    /// The same filter, but for samples in any image of the applications that it names.
+    /// A copy of the filter that keeps samples in any image of the applications that it names.
     pub fn for_any_image(&self) -> Self {
-        let (images, either, excluded) = Default::default();
-        Self { images, either, excluded, exclude_dependent: false, ..self.clone() }
+        Self {
+            images: Vec::new(),
+            either: Vec::new(),
+            excluded: Vec::new(),
+            exclude_dependent: false,
+            ..self.clone()
+        }
     }
 
-    /// Whether it has no condition at all.
+    /// Whether the filter has no condition at all.
     pub fn keeps_everything(&self) -> bool {
         let patterns = [&self.applications, &self.images, &self.either, &self.excluded];
         let numbers = [&self.counts, &self.unit_masks, &self.tgids, &self.tids, &self.cpus];
@@ -188,29 +211,29 @@ impl Filter {
             && !self.exclude_dependent
     }
 
-    /// Whether it asks about processes or threads, if only for all of them.
+    /// Whether the filter mentions processes or threads, even as `all`.
     pub fn names_threads(&self) -> bool {
         self.tgids.is_given() || self.tids.is_given() || self.labels.names(&LabelKey::Tid)
     }
 
-    /// Whether it asks in which image a sample lies.
+    /// Whether the filter depends on the image in which a sample lies.
     pub fn names_images(&self) -> bool {
         self.exclude_dependent
             || [&self.images, &self.either, &self.excluded].iter().any(|it| !it.is_empty())
     }
 
-    /// Whether it asks about CPUs, if only for all of them.
+    /// Whether the filter mentions CPUs, even as `all`.
     pub fn names_cpus(&self) -> bool {
         self.cpus.is_given() || self.labels.names(&LabelKey::Cpu)
     }
 
-    /// Whether it asks about a range of time.
+    /// Whether the filter has a `time:` range.
     pub fn names_times(&self) -> bool {
         !self.times.is_empty()
     }
 
-    /// Takes the spellings that `operf` takes, unless another event has exactly that name.
-    /// A name without a PMU takes that event on every PMU.
+    /// Whether `event:` chooses `event`. The other spellings that `operf` accepts work too, unless
+    /// one of `all` events has exactly that name. A name without a PMU matches on every PMU.
     fn allows_name(&self, event: &Metric, all: &[Metric]) -> bool {
         let on_pmu = EventOnPmu::parse(&event.name);
         let is_spelling = |name: &OsString| {
@@ -254,8 +277,12 @@ impl Filter {
         query.needs_ids =
             self.names_threads() || self.labels.names(&LabelKey::Tgid) || names_commands;
         if let KeptLabels::Only(keys) = &mut query.labels {
-            keys.extend(self.names_threads().then_some(LabelKey::Tid));
-            keys.extend(self.names_cpus().then_some(LabelKey::Cpu));
+            if self.names_threads() {
+                keys.insert(LabelKey::Tid);
+            }
+            if self.names_cpus() {
+                keys.insert(LabelKey::Cpu);
+            }
             keys.extend(self.labels.keys().cloned());
         }
     }

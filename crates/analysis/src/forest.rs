@@ -1,7 +1,8 @@
 //! Trees that lie in one array in preorder, so that walking them reads memory in order.
 //!
-//! Nothing here recurses, as stacks can be of any depth. Nor does it hash: equal siblings stay
-//! apart until a walk merges them, and by then they are near each other in memory.
+//! A node's subtree is the range from its own index to its `end`. Nothing here recurses, as stacks
+//! can be of any depth. Nothing hashes either: equal siblings stay apart until [`Forest::merge`]
+//! visits them as one, and by then they are near each other in memory.
 
 use std::ops::Range;
 
@@ -10,7 +11,7 @@ use operf_profile::{Id, LocationId, StackId, Table, define_id};
 use crate::frame_subset::FrameSubset;
 
 define_id!(
-    /// A node of a [`ForestBuilder`]. They count up as nodes are added.
+    /// A node of a [`ForestBuilder`]. Ids count up as nodes are added.
     pub NodeId
 );
 
@@ -38,7 +39,7 @@ impl<T: Copy> ForestBuilder<T> {
         self.labels.push(label)
     }
 
-    /// Adds `frames` under `root`, and returns the way to the node of each.
+    /// Adds a node for each of `frames` under `root`, and returns the map from frames to nodes.
     pub fn graft<'a>(
         &mut self,
         root: NodeId,
@@ -57,34 +58,38 @@ impl<T: Copy> ForestBuilder<T> {
         std::iter::successors(Some(node), |&id| self.parents[id]).map(|id| (id, self.labels[id]))
     }
 
-    /// The forest, and each node's place in it.
+    /// Lays the nodes out in preorder. Returns the forest, and each node's index in it.
     pub fn finish(self) -> (Forest<T>, Table<NodeId, u32>) {
         // Each loop has one access that may miss the cache, so that the CPU can overlap many.
         let mut sizes = self.parents.map(|_| 1_u32);
-        let (mut places, mut total) = (self.parents.map(|_| 0), 0);
+        let mut indices = self.parents.map(|_| 0);
+        let mut total = 0;
+        // Children before parents: find each subtree's size, and its offset from its parent.
+        // Later siblings thus come first.
         for (node, &parent) in self.parents.iter().rev() {
-            // For now a place counts from the parent's, so later siblings come first.
             let size = sizes[node];
             let taken = parent.map_or(&mut total, |parent| &mut sizes[parent]);
-            places[node] = std::mem::replace(taken, *taken + size);
+            indices[node] = *taken;
+            *taken += size;
         }
+        // Parents before children: turn the offsets into indices.
         for (node, &parent) in self.parents.iter() {
-            places[node] += parent.map_or(0, |parent| places[parent]);
+            indices[node] += parent.map_or(0, |parent| indices[parent]);
         }
         drop(self.parents);
-        let first = self.labels.rows().first();
-        let mut nodes =
-            first.map_or(Vec::new(), |&label| vec![Node { label, end: 0 }; sizes.len()]);
-        for ((&label, &place), size) in
-            self.labels.rows().iter().zip(places.rows()).zip(sizes.rows())
-        {
-            nodes[place as usize] = Node { label, end: place + size };
+        let mut nodes = match self.labels.rows().first() {
+            Some(&label) => vec![Node { label, end: 0 }; sizes.len()],
+            None => Vec::new(),
+        };
+        let subtrees = indices.rows().iter().zip(sizes.rows());
+        for (&label, (&index, size)) in self.labels.rows().iter().zip(subtrees) {
+            nodes[index as usize] = Node { label, end: index + size };
         }
-        (Forest { nodes }, places)
+        (Forest { nodes }, indices)
     }
 }
 
-/// Where some frames went in a [`ForestBuilder`].
+/// The nodes that [`ForestBuilder::graft`] added for some frames.
 pub struct Graft<'a> {
     frames: &'a FrameSubset<'a>,
     first: usize,
@@ -106,65 +111,75 @@ impl Graft<'_> {
 #[derive(Clone, Copy)]
 pub(crate) struct Node<T> {
     pub label: T,
-    /// The place after its last descendant.
+    /// The index after the node's last descendant.
     pub end: u32,
 }
 
-/// Nodes in preorder. A node's place is its position in that order.
+/// Trees whose nodes are in preorder, and are known by their index in that order.
 pub struct Forest<T> {
     pub(crate) nodes: Vec<Node<T>>,
 }
 
-/// Siblings that count as one, and wait for their visit.
+/// Equal siblings that [`Forest::merge`] has yet to visit, as one node.
 struct Group<K> {
     rank: K,
     depth: usize,
+    /// The range of the stack of members that holds its nodes.
     members: Range<usize>,
-    /// Where the members of all its siblings end.
+    /// The height of that stack with all its sibling groups, and none of their children.
     siblings_end: usize,
 }
 
 impl<T: Copy> Forest<T> {
-    /// The label of the node at `place`.
-    pub fn label(&self, place: usize) -> T {
-        self.nodes[place].label
+    /// The label of the node at `index`.
+    pub fn label(&self, index: usize) -> T {
+        self.nodes[index].label
     }
 
-    /// The places of the outermost nodes within `places`.
-    fn siblings(&self, mut places: Range<usize>) -> impl Iterator<Item = usize> {
+    /// The indices of the outermost nodes within `indices`.
+    fn siblings(&self, mut indices: Range<usize>) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || {
-            places.next().inspect(|&place| places.start = self.nodes[place].end as usize)
+            let index = indices.next()?;
+            indices.start = self.nodes[index].end as usize;
+            Some(index)
         })
     }
 
-    pub(crate) fn children(&self, place: usize) -> impl Iterator<Item = usize> {
-        self.siblings(place + 1..self.nodes[place].end as usize)
+    pub(crate) fn children(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.siblings(index + 1..self.nodes[index].end as usize)
     }
 
     /// Visits the forest in which siblings of one `identity` are one node: parents first, and
-    /// siblings by ascending `rank`. `visit` gets a node's depth and the places that it stands for,
-    /// and says whether to go on to its children.
+    /// siblings by ascending `rank`. `visit` gets a node's depth and the indices that it stands
+    /// for, and says whether to go on to its children.
     pub fn merge<I: Ord, K: Ord, E>(
         &self,
         identity: impl Fn(T) -> I,
         rank: impl Fn(&[usize]) -> K,
         mut visit: impl FnMut(usize, &[usize]) -> Result<bool, E>,
     ) -> Result<(), E> {
-        let identity = |place: &usize| identity(self.label(*place));
+        let identity = |index: &usize| identity(self.label(*index));
+        // A depth-first walk with two stacks: the groups to visit, and the nodes in those groups.
+        let mut groups = Vec::new();
         let mut members = Vec::from_iter(self.siblings(0..self.nodes.len()));
-        let (mut groups, mut start, mut depth) = (Vec::new(), 0, 0);
+        // The members from `start` on are siblings at `depth` that are in no group yet.
+        let mut start = 0;
+        let mut depth = 0;
         loop {
-            let (first_group, siblings_end) = (groups.len(), members.len());
+            let first_group = groups.len();
+            let siblings_end = members.len();
             members[start..].sort_unstable_by_key(identity);
             for equals in members[start..].chunk_by(|a, b| identity(a) == identity(b)) {
                 let members = start..start + equals.len();
                 start = members.end;
                 groups.push(Group { rank: rank(equals), depth, members, siblings_end });
             }
+            // The lowest rank goes on top.
             groups[first_group..].sort_unstable_by(|a, b| b.rank.cmp(&a.rank));
 
             let Some(group) = groups.pop() else { return Ok(()) };
-            (start, depth) = (group.siblings_end, group.depth + 1);
+            start = group.siblings_end;
+            depth = group.depth + 1;
             members.truncate(start);
             if visit(group.depth, &members[group.members.clone()])? {
                 for member in group.members {
@@ -192,21 +207,21 @@ mod tests {
                 builder.push(parent.map(NodeId::from_index), label);
                 paths.push([parent.map_or(&[][..], |at| &paths[at]), &[label]].concat());
             }
-            let (forest, places) = builder.finish();
+            let (forest, indices) = builder.finish();
             let mut expected = BTreeMap::<_, Vec<_>>::new();
-            for (path, &place) in paths.into_iter().zip(places.rows()) {
-                expected.entry(path).or_default().push(place as usize);
+            for (path, &index) in paths.into_iter().zip(indices.rows()) {
+                expected.entry(path).or_default().push(index as usize);
             }
-            expected.values_mut().for_each(|places| places.sort_unstable());
+            expected.values_mut().for_each(|indices| indices.sort_unstable());
 
             let (mut path, mut found) = (Vec::new(), Vec::new());
-            let first_label = |places: &[usize]| forest.label(places[0]);
-            let Ok(()) = forest.merge(std::convert::identity, first_label, |depth, places| {
+            let first_label = |indices: &[usize]| forest.label(indices[0]);
+            let Ok(()) = forest.merge(std::convert::identity, first_label, |depth, indices| {
                 path.truncate(depth);
-                path.push(first_label(places));
-                let mut places = places.to_vec();
-                places.sort_unstable();
-                found.push((path.clone(), places));
+                path.push(first_label(indices));
+                let mut indices = indices.to_vec();
+                indices.sort_unstable();
+                found.push((path.clone(), indices));
                 Ok::<_, Infallible>(true)
             });
             assert_eq!(found, Vec::from_iter(expected));

@@ -2,12 +2,13 @@
 
 use operf_profile::{Frame, Id, StackId, Table};
 
-/// Frames in the order of their first use, and so with callers first. It can be filled many times,
-/// at a cost that depends only on the frames that it takes.
+/// A set of frames, numbered in the order of their first use and so with callers first. It can be
+/// refilled many times, at a cost that depends only on the frames that it takes.
 pub struct FrameSubset<'a> {
     all: &'a Table<StackId, Frame>,
     ids: Vec<StackId>,
-    /// Zeros cost nothing until they are touched.
+    /// The position in `ids` of each frame that is taken. Zeroed memory costs nothing until it is
+    /// touched.
     positions: Vec<u32>,
     /// A bit for each frame. Unlike the positions, these fit in the CPU's cache.
     is_taken: Vec<u64>,
@@ -18,15 +19,22 @@ fn word_and_bit(id: StackId) -> (usize, u64) {
 }
 
 impl<'a> FrameSubset<'a> {
-    /// None of `all`.
+    /// An empty subset of `all`.
     pub fn of(all: &'a Table<StackId, Frame>) -> Self {
-        let (positions, is_taken) = (vec![0; all.len()], vec![0; all.len().div_ceil(64)]);
-        Self { all, ids: Vec::new(), positions, is_taken }
+        Self {
+            all,
+            ids: Vec::new(),
+            positions: vec![0; all.len()],
+            is_taken: vec![0; all.len().div_ceil(64)],
+        }
     }
 
-    /// Holds the frames of `stacks` from now on, and no others.
+    /// Replaces the contents with the frames of `stacks`.
     pub fn fill(&mut self, stacks: impl Iterator<Item = StackId>) {
-        self.ids.drain(..).for_each(|id| self.is_taken[word_and_bit(id).0] = 0);
+        for id in self.ids.drain(..) {
+            let (word, _) = word_and_bit(id);
+            self.is_taken[word] = 0;
+        }
         stacks.for_each(|stack| {
             let start = self.ids.len();
             let mut next = Some(stack);
@@ -41,16 +49,18 @@ impl<'a> FrameSubset<'a> {
             }
             self.ids[start..].reverse();
         });
-        (0..).zip(&self.ids).for_each(|(position, id)| self.positions[id.index()] = position);
+        for (position, id) in (0..).zip(&self.ids) {
+            self.positions[id.index()] = position;
+        }
     }
 
-    /// The position of a frame that it holds.
+    /// The position of a frame, which must be in the subset.
     #[inline]
     pub fn position(&self, id: StackId) -> u32 {
         self.positions[id.index()]
     }
 
-    /// Its frames.
+    /// The frames, in the order of their positions.
     pub fn frames(&self) -> impl ExactSizeIterator<Item = Frame> {
         self.ids.iter().map(|&id| self.all[id])
     }

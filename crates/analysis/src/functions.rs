@@ -5,18 +5,10 @@ use std::cmp::Reverse;
 use operf_profile::{Table, Tally, used_locations};
 use rustc_hash::FxHashMap;
 
+use crate::counts::Cost;
 use crate::selection::Selection;
 use crate::stack_tree::{OncePerSample, StackTree, Step, walk_with_kernel_entry};
 use crate::symbols::{SymbolId, SymbolKind};
-
-/// The two figures of a view of whole stacks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Cost {
-    /// The samples that end here.
-    pub own: Tally,
-    /// The samples that end here or pass through, each counted once.
-    pub total: Tally,
-}
 
 /// What a function costs, in all applications together.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +19,7 @@ pub struct FunctionCost {
     pub cost: Cost,
 }
 
-/// What a function costs when called from one place.
+/// What a function costs under one of its callers.
 #[derive(Clone, Copy, Debug)]
 pub struct Caller {
     /// The direct caller; an application, where the function is outermost.
@@ -45,21 +37,17 @@ fn rank(selection: &Selection, symbol: SymbolId, cost: Cost) -> impl Ord {
 /// Whether each symbol is a frame of any sample.
 pub fn symbols_in_stacks(selection: &Selection) -> Table<SymbolId, bool> {
     let mut is_used = selection.symbols().map(|_| false);
-    selection.layout().samples().for_each(|sample| {
-        is_used[selection.chosen().symbols().of_application[sample.application]] = true
-    });
-    let locations = used_locations(
-        selection.profile(),
-        selection.layout().samples().map(|sample| sample.stack),
-    );
+    let symbols = selection.chosen().symbols();
+    for sample in selection.layout().samples() {
+        is_used[symbols.of_application[sample.application]] = true;
+    }
+    let stacks = selection.layout().samples().map(|sample| sample.stack);
+    let locations = used_locations(selection.profile(), stacks);
     for (location, _) in locations.iter().filter(|(_, used)| **used) {
         let symbol = selection.symbol_at(location);
         is_used[symbol] = true;
-        if let Some(entry) = selection
-            .chosen()
-            .symbols()
-            .kernel_entry
-            .filter(|_| selection.chosen().is_in_kernel(symbol))
+        if let Some(entry) = symbols.kernel_entry
+            && selection.chosen().is_in_kernel(symbol)
         {
             is_used[entry] = true;
         }
@@ -74,7 +62,8 @@ pub fn function_costs(selection: &Selection, column: usize) -> Vec<FunctionCost>
     ranked(selection, &costs)
 }
 
-/// The same for a tree that is at hand, with no row for the step into the kernel.
+/// Like [`function_costs`], for a tree that is already built, and with no row for the step into the
+/// kernel.
 pub fn function_costs_in(selection: &Selection, tree: &StackTree) -> Vec<FunctionCost> {
     let mut costs = selection.symbols().map(|_| OncePerSample::default());
     tree.walk(|step| costs[step.symbol()].follow(step));
@@ -101,7 +90,9 @@ pub fn totals_of_groups<'a>(
     let mut group_of = selection.symbols().map(|_| None);
     let mut costs = Vec::new();
     for symbols in groups {
-        symbols.iter().for_each(|&symbol| group_of[symbol] = Some(costs.len()));
+        for &symbol in symbols {
+            group_of[symbol] = Some(costs.len());
+        }
         costs.push(OncePerSample::default());
     }
     StackTree::of(selection, column).walk(|step| {
@@ -112,24 +103,32 @@ pub fn totals_of_groups<'a>(
     costs.iter().map(|followed| followed.cost.total).collect()
 }
 
-/// Those of `callees` that are in a stack of the column, each with its direct callers.
-/// Both come by descending total.
+/// Each of `callees` that is in a stack of the column, with its direct callers. Callees and callers
+/// both come by descending total.
 pub fn callers(
     selection: &Selection,
     column: usize,
     callees: &[SymbolId],
 ) -> Vec<(FunctionCost, Vec<Caller>)> {
-    type Callers = FxHashMap<(SymbolId, bool), OncePerSample>;
-    let mut found = selection.symbols().map(|_| None::<Box<(OncePerSample, Callers)>>);
-    callees.iter().for_each(|&callee| found[callee] = Some(Box::default()));
+    #[derive(Default)]
+    struct Callee {
+        whole: OncePerSample,
+        /// The key is a caller, and whether its call enters the kernel.
+        by_caller: FxHashMap<(SymbolId, bool), OncePerSample>,
+    }
+    let mut found = selection.symbols().map(|_| None::<Box<Callee>>);
+    for &callee in callees {
+        found[callee] = Some(Box::default());
+    }
+    // The frames outside the current step's.
     let mut path = Vec::new();
     walk_with_kernel_entry(selection, column, |step| {
         let symbol = step.symbol();
         if let Step::Leave { .. } = step {
             path.pop();
         }
-        if let Some((callee, callers)) = found[symbol].as_deref_mut() {
-            callee.follow(step);
+        if let Some(callee) = found[symbol].as_deref_mut() {
+            callee.whole.follow(step);
             let caller = match path[..] {
                 [.., caller, last] if Some(last) == selection.chosen().symbols().kernel_entry => {
                     Some((caller, true))
@@ -137,7 +136,7 @@ pub fn callers(
                 _ => path.last().map(|&caller| (caller, false)),
             };
             if let Some(caller) = caller {
-                callers.entry(caller).or_default().follow(step);
+                callee.by_caller.entry(caller).or_default().follow(step);
             }
         }
         if let Step::Enter { .. } = step {
@@ -146,16 +145,16 @@ pub fn callers(
     });
     let mut sections = Vec::new();
     for (symbol, found) in found.iter() {
-        let Some((callee, callers)) = found.as_deref() else { continue };
+        let Some(callee) = found.as_deref() else { continue };
         let caller = |(&(symbol, enters_kernel), followed): (&_, &OncePerSample)| Caller {
             symbol,
             cost: followed.cost,
             enters_kernel,
         };
-        let mut callers: Vec<_> = callers.iter().map(caller).collect();
+        let mut callers: Vec<_> = callee.by_caller.iter().map(caller).collect();
         callers
             .sort_by_cached_key(|row| (rank(selection, row.symbol, row.cost), row.enters_kernel));
-        sections.push((FunctionCost { symbol, cost: callee.cost }, callers));
+        sections.push((FunctionCost { symbol, cost: callee.whole.cost }, callers));
     }
     sections.retain(|(callee, _)| callee.cost != Cost::default());
     sections.sort_by_cached_key(|(callee, _)| rank(selection, callee.symbol, callee.cost));

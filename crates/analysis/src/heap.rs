@@ -1,6 +1,6 @@
 //! What a report must say of the heap's events: which are empty, left out, or sums of several runs.
 //!
-//! An empty level is a finding, and no lack of samples. Its note gives it a column without rows.
+//! An empty level is a result, unlike a lack of samples. Its note gives it a column without rows.
 
 use std::collections::BTreeSet;
 
@@ -16,10 +16,13 @@ pub(crate) fn note_levels(profile: &mut Profile, chosen: &Table<MetricId, bool>)
     if !empty.is_empty() && runs > 1 && !are_apart {
         profile.notes.push(ReportingNote::HeapsAddedUp { runs: runs as u64 }.into());
     }
-    let (heap_of, is_past) =
-        (profile.metrics.map(|it| it.heap()), profile.label_sets.map(|it| it.until().is_some()));
-    let present = profile.observations.iter().filter(|row| !is_past[row.labels]);
-    present.filter_map(|row| heap_of[row.metric]).for_each(|level| _ = empty.remove(&level));
+    let heap_of = profile.metrics.map(|metric| metric.heap());
+    let is_past = profile.label_sets.map(|labels| labels.until().is_some());
+    for sample in profile.observations.iter().filter(|sample| !is_past[sample.labels]) {
+        if let Some(level) = heap_of[sample.metric] {
+            empty.remove(&level);
+        }
+    }
     let note = |level: HeapMetric| ReportingNote::LevelEmpty { event: level.name().into() };
     profile.notes.extend(empty.into_iter().map(|level| Note::from(note(level))));
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use operf_profile::{FileIdentity, Image, ImageId, ImageKind, Name, Naming, Profile, Table};
 use rustc_hash::FxHashMap;
 
-/// Whether both are the same build at the same path, as far as anything is known.
+/// Whether two images are the same build at the same path, as far as anything is known.
 pub(crate) fn same_image(a: &Image, b: &Image) -> bool {
     let has_range = |image: &Image| matches!(image.kind, ImageKind::Anonymous { .. });
     a.path == b.path
@@ -13,6 +13,8 @@ pub(crate) fn same_image(a: &Image, b: &Image) -> bool {
         && same_build(&a.identity, &b.identity)
 }
 
+/// Compares by build id, or else by size and fingerprint or time. What either lacks counts as
+/// equal.
 pub(crate) fn same_build(a: &FileIdentity, b: &FileIdentity) -> bool {
     if !a.build_id.is_empty() && !b.build_id.is_empty() {
         return a.build_id == b.build_id;
@@ -24,7 +26,7 @@ pub(crate) fn same_build(a: &FileIdentity, b: &FileIdentity) -> bool {
 
 /// Makes every reference to one image use one id. The other rows stay, unused.
 pub fn unify_images(profile: &mut Profile) {
-    // An image of which little is known must not bridge two builds, so it comes last.
+    // An image with little identity matches any build. It comes last, so that it cannot join two.
     let mut order: Vec<(ImageId, &Image)> = profile.images.iter().collect();
     order.sort_by_key(|(_, image)| {
         (image.identity.build_id.is_empty(), image.identity == FileIdentity::default())
@@ -38,7 +40,8 @@ pub fn unify_images(profile: &mut Profile) {
             None => builds.push(id),
         }
     }
-    // Bare offsets still need their names once they belong to an image that has its own.
+    // If any of the joined images holds bare offsets, the one that is kept must be named from its
+    // file.
     for (id, &kept) in unified.iter() {
         if profile.images[id].naming == Naming::FromFile {
             profile.images[kept].naming = Naming::FromFile;

@@ -18,12 +18,12 @@ impl LabelFilter {
         self.0.entry(key).or_default().extend(patterns);
     }
 
-    /// The keys that it goes by.
+    /// The keys that have a condition.
     pub fn keys(&self) -> impl Iterator<Item = &LabelKey> {
         self.0.keys()
     }
 
-    /// Whether it has no condition.
+    /// Whether there is no condition.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -7,42 +7,51 @@ use operf_profile::{ImageId, LabelSetId, LocationId, MetricId, Observation, Stac
 use rustc_hash::FxHashMap;
 
 use crate::chosen::Chosen;
-use crate::columns::{Column, Merge, WALL_COUNT_NS, by_owner, columns_of};
+use crate::columns::{Column, Merge, WALL_COUNT_NS, by_metric_and_labels, columns_of};
 use crate::counts::Counts;
 use crate::symbols::SymbolId;
 
-/// A sample, with its place in a report.
+/// An application and a symbol, which together identify a row of a listing.
+pub(crate) type RowKey = (ImageId, SymbolId);
+
+/// A sample, with the column and the application under which a report shows it.
 #[derive(Clone, Copy, Debug)]
 pub struct Measured {
     /// An index into [`Selection::columns`](crate::Selection::columns).
     pub column: usize,
     /// The program that was running.
     pub application: ImageId,
-    /// Where.
+    /// The sample's stack.
     pub stack: StackId,
-    /// How much. Shares come from the weight, which equals the count at a fixed period.
+    /// The sample's size. Shares come from the weight, which equals the count at a fixed period.
     pub tally: Tally,
 }
 
-/// Neighbours among a profile's samples that have one metric and label set.
+/// A range of the profile's observations that have one metric and label set.
 struct Batch {
     column: usize,
     application: ImageId,
     samples: Range<usize>,
 }
 
-/// All of a profile's samples but the past of levels, by column and then application.
+/// The batches of a profile, sorted by column and then application. Past states of levels are left
+/// out.
 fn batches_of(chosen: &Chosen, column_of: &FxHashMap<(MetricId, LabelSetId), usize>) -> Vec<Batch> {
-    let (profile, mut end) = (chosen.profile(), 0);
-    let mut batches = Vec::from_iter(by_owner(profile).filter_map(|samples| {
+    let profile = chosen.profile();
+    let mut batches = Vec::new();
+    let mut start = 0;
+    for samples in by_metric_and_labels(profile) {
         let Observation { metric, labels, .. } = samples[0];
-        end += samples.len();
-        (!chosen.is_past(labels)).then(|| Batch {
-            column: column_of[&(metric, labels)],
-            application: profile.label_sets[labels].application,
-            samples: end - samples.len()..end,
-        })
-    }));
+        let end = start + samples.len();
+        if !chosen.is_past(labels) {
+            batches.push(Batch {
+                column: column_of[&(metric, labels)],
+                application: profile.label_sets[labels].application,
+                samples: start..end,
+            });
+        }
+        start = end;
+    }
     batches.sort_by_key(|batch| (batch.column, batch.application));
     batches
 }
@@ -96,11 +105,11 @@ impl ColumnLayout {
     }
 
     /// The application and the symbol of the row that a symbol has when `application` runs it.
-    pub fn row_key(&self, application: ImageId, symbol: SymbolId) -> (ImageId, SymbolId) {
+    pub fn row_key(&self, application: ImageId, symbol: SymbolId) -> RowKey {
         (self.listed_under(application, self.chosen.symbols().rows[symbol].image), symbol)
     }
 
-    /// A sample's true number, and the weight that its share comes from.
+    /// An observation's real number of samples, and the weight that its share comes from.
     #[inline]
     fn true_tally(&self, sample: &Observation) -> Tally {
         match self.chosen.profile().metrics[sample.metric].fixed_period() {
@@ -109,7 +118,8 @@ impl ColumnLayout {
         }
     }
 
-    /// Counts elapsed time in microseconds. One sample of a sleep can stand for hours.
+    /// Like [`Self::true_tally`], but the count of wall-clock time is in microseconds, since one
+    /// sample of a sleep can stand for hours.
     #[inline]
     pub(crate) fn shown_tally(&self, sample: &Observation) -> Tally {
         if self.chosen.profile().metrics[sample.metric].unit != Unit::WallNanoseconds {
@@ -128,7 +138,8 @@ impl ColumnLayout {
         &self.batches[start..self.batches.partition_point(|batch| batch.column <= column)]
     }
 
-    /// The applications of a column and their samples, with those of symbols that are not kept.
+    /// Each application of a column with all its samples, including those of symbols that are not
+    /// kept.
     pub(crate) fn applications_in(
         &self,
         column: usize,
@@ -138,6 +149,7 @@ impl ColumnLayout {
         })
     }
 
+    /// The samples of a column, including those of symbols that are not kept.
     pub(crate) fn all_in(&self, column: usize) -> impl Iterator<Item = &Observation> {
         self.batches_in(column).iter().flat_map(|batch| self.samples_of(batch))
     }
@@ -150,24 +162,25 @@ impl ColumnLayout {
     /// The samples whose innermost symbol is kept, by column and then application.
     pub fn samples(&self) -> impl Iterator<Item = Measured> {
         self.batches.iter().flat_map(move |batch @ &Batch { column, application, .. }| {
-            self.samples_of(batch).iter().filter(|sample| self.chosen.counts(sample)).map(
-                move |sample| {
-                    let (stack, tally) = (sample.stack, self.shown_tally(sample));
-                    Measured { column, application, stack, tally }
-                },
-            )
+            let kept = self.samples_of(batch).iter().filter(|sample| self.chosen.counts(sample));
+            kept.map(move |sample| Measured {
+                column,
+                application,
+                stack: sample.stack,
+                tally: self.shown_tally(sample),
+            })
         })
     }
 
-    /// The same samples in the profile's order, with their labels and their true number.
+    /// Like [`Self::samples`], but in the profile's order, with their labels and their real number.
     pub fn samples_with_labels(&self) -> impl Iterator<Item = (LabelSetId, Measured)> {
-        by_owner(self.chosen.profile()).flat_map(move |samples| {
+        by_metric_and_labels(self.chosen.profile()).flat_map(move |samples| {
             let Observation { metric, labels, .. } = samples[0];
             let column = self.column_of(metric, labels);
             let application = self.chosen.profile().label_sets[labels].application;
             samples.iter().filter(|sample| self.chosen.counts(sample)).map(move |sample| {
-                let (stack, tally) = (sample.stack, self.true_tally(sample));
-                (labels, Measured { column, application, stack, tally })
+                let tally = self.true_tally(sample);
+                (labels, Measured { column, application, stack: sample.stack, tally })
             })
         })
     }
@@ -179,13 +192,16 @@ impl ColumnLayout {
     ) {
         let profile = self.chosen.profile();
         let mut sums = profile.locations.map(|_| Tally::default());
-        let (mut is_hit, mut hit) = (profile.locations.map(|_| false), Vec::new());
+        // The list of hit locations lets each application reset only the sums that it used.
+        let mut is_hit = profile.locations.map(|_| false);
+        let mut hit = Vec::new();
         for column in 0..self.columns.len() {
             for (application, samples) in self.applications_in(column) {
                 samples.for_each(|sample| {
                     let location = profile.stacks[sample.stack].location;
                     sums[location] += self.shown_tally(sample);
-                    if !std::mem::replace(&mut is_hit[location], true) {
+                    if !is_hit[location] {
+                        is_hit[location] = true;
                         hit.push(location);
                     }
                 });

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use operf_binaries::SourceLine;
 use operf_profile::ImageId;
 use rustc_hash::FxHashMap;
 
 use crate::call_graph::{Calls, neighbours};
 use crate::counts::Counts;
+use crate::layout::RowKey;
 use crate::order::{Label, Order};
 use crate::selection::Selection;
-use crate::symbols::SymbolId;
-use operf_binaries::SourceLine;
+use crate::symbols::{SymbolId, SymbolKind};
 
 /// What a listing holds, and in which order.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +29,7 @@ pub struct ListingOptions {
 /// The samples at one address.
 #[derive(Debug)]
 pub struct Detail {
-    /// As a disassembler shows it.
+    /// The link-time address, as a disassembler shows it.
     pub address: u64,
     /// Its samples.
     pub counts: Counts,
@@ -43,7 +44,7 @@ pub struct Row<'a> {
     pub application: ImageId,
     /// The symbol.
     pub symbol: SymbolId,
-    /// Their names.
+    /// The names of the application and the symbol.
     pub label: Label<'a>,
     /// The symbol's own samples.
     pub counts: Counts,
@@ -55,18 +56,15 @@ pub struct Row<'a> {
     pub callees: Calls,
 }
 
-/// Sorted rows.
+/// The sorted rows of a report by symbol.
 pub struct Listing<'a> {
-    /// Where they come from.
+    /// The selection that the rows come from.
     pub selection: &'a Selection,
     /// The rows that reach the threshold.
     pub rows: Vec<Row<'a>>,
-    /// Whether it is a call graph.
+    /// Whether the listing is a call graph.
     pub has_calls: bool,
 }
-
-/// An application and a symbol.
-pub(crate) type RowKey = (ImageId, SymbolId);
 
 impl<'a> Listing<'a> {
     /// A row for each application and symbol.
@@ -83,6 +81,7 @@ impl<'a> Listing<'a> {
         });
         let mut neighbours =
             if options.calls { neighbours(selection) } else { FxHashMap::default() };
+        // In a call graph, a function that only calls others has a row too.
         for &key in neighbours.keys().filter(|(_, symbol)| selection.chosen().keeps(*symbol)) {
             own.entry(key).or_default();
         }
@@ -97,20 +96,15 @@ impl<'a> Listing<'a> {
                     selection.settings().source_lines.then(|| line_in(selection, symbol, address));
                 Detail { address, counts, source: source.flatten() }
             };
-            let mut row = Row {
-                application,
-                symbol,
-                label: selection.names().label(application, symbol),
-                counts,
-                details: addresses.into_iter().map(detail).collect(),
-                callers: Calls::default(),
-                callees: Calls::default(),
-            };
-            if options.calls {
+            let label = selection.names().label(application, symbol);
+            let details = addresses.into_iter().map(detail).collect();
+            let (callers, callees) = if options.calls {
                 let neighbours = neighbours.remove(&(application, symbol)).unwrap_or_default();
-                neighbours.attach_to(&mut row, options.threshold);
-            }
-            rows.push(row);
+                neighbours.rank(symbol, &counts, options.threshold)
+            } else {
+                (Calls::default(), Calls::default())
+            };
+            rows.push(Row { application, symbol, label, counts, details, callers, callees });
         }
         rows.sort_unstable_by(|a, b| {
             let ordering = options.order.compare((&a.label, &a.counts), (&b.label, &b.counts));
@@ -120,8 +114,11 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// Unnamed code has offsets for addresses, which the line table would misread.
+/// The line of an address in a symbol. Unnamed code has none: its addresses are file offsets, which
+/// the line table would misread.
 fn line_in(selection: &Selection, symbol: SymbolId, address: u64) -> Option<SourceLine> {
-    selection.symbols()[symbol].function(selection.profile())?;
-    selection.names().source_line(symbol, address)
+    match selection.symbols()[symbol].kind {
+        SymbolKind::Function(_) => selection.names().source_line(symbol, address),
+        _ => None,
+    }
 }

@@ -1,4 +1,4 @@
-//! Gathers the notes of a report, so that every output tells the same story.
+//! Gathers the notes of a report, so that every output format gives the same ones.
 
 use std::collections::BTreeSet;
 
@@ -24,7 +24,7 @@ pub enum Part {
 }
 
 impl Part {
-    /// Its name in every output.
+    /// The part's name in every output format.
     pub fn word(self) -> &'static str {
         match self {
             Self::Before => "before",
@@ -39,12 +39,12 @@ impl Part {
 pub struct ReportNote {
     /// `None` for the report as a whole.
     pub part: Option<Part>,
-    /// What it says.
+    /// The note itself.
     pub note: Note,
 }
 
 impl ReportNote {
-    /// Its sentence and what to try, each as one line without control characters.
+    /// The note's sentence and its hint, each as one line without control characters.
     pub fn text_and_hint(&self) -> (String, Option<String>) {
         let words = self.note.to_string();
         let safe = |text: &str| Name::from(text).to_string();
@@ -54,7 +54,7 @@ impl ReportNote {
         }
     }
 
-    /// Its part, its sentence and its hint as one line.
+    /// The part, the sentence and the hint together as one line.
     pub fn line(&self) -> String {
         let (text, hint) = self.text_and_hint();
         let part = self.part.map(|part| format!("{}: ", part.word())).unwrap_or_default();
@@ -66,21 +66,22 @@ impl ReportNote {
 /// What a view does with call stacks, which decides whether their absence is worth a note.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StackUse {
-    /// It shows no stacks.
+    /// The view shows no stacks.
     Ignored,
-    /// It shows whole stacks if there are any, but never bare pairs of calls.
+    /// The view shows whole stacks if there are any, but never bare pairs of calls.
     Optional,
-    /// It is of little use without them.
+    /// The view is of little use without stacks.
     Required,
 }
 
+/// One profile of a report, with the binaries that were opened for it.
 #[derive(Clone, Copy)]
-struct Side<'a> {
+struct ProfileWithBinaries<'a> {
     profile: &'a Profile,
     binaries: Option<&'a Binaries>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> ProfileWithBinaries<'a> {
     fn of(selection: &'a Selection) -> Self {
         Self { profile: selection.profile(), binaries: Some(selection.binaries()) }
     }
@@ -89,8 +90,8 @@ impl<'a> Side<'a> {
 /// Everything that a report's notes come from.
 #[derive(Clone, Copy)]
 pub struct NoteSources<'a> {
-    before: Option<Side<'a>>,
-    shown: Side<'a>,
+    before: Option<ProfileWithBinaries<'a>>,
+    shown: ProfileWithBinaries<'a>,
     comparison: Option<&'a Comparison>,
     stacks: StackUse,
     shows_timings: bool,
@@ -101,7 +102,7 @@ impl<'a> NoteSources<'a> {
     pub fn new(profile: &'a Profile, binaries: Option<&'a Binaries>) -> Self {
         Self {
             before: None,
-            shown: Side { profile, binaries },
+            shown: ProfileWithBinaries { profile, binaries },
             comparison: None,
             stacks: StackUse::Ignored,
             shows_timings: false,
@@ -115,7 +116,7 @@ impl<'a> NoteSources<'a> {
 
     /// Adds the first of two profiles, and their comparison if one was made.
     pub fn beside(self, before: &'a Selection, comparison: Option<&'a Comparison>) -> Self {
-        Self { before: Some(Side::of(before)), comparison, ..self }
+        Self { before: Some(ProfileWithBinaries::of(before)), comparison, ..self }
     }
 
     /// Says what the view does with stacks.
@@ -130,7 +131,7 @@ impl<'a> NoteSources<'a> {
 
     /// Leaves out the binaries, for the notes that are given before the work that opens them.
     pub fn without_binaries(self) -> Self {
-        let bare = |side: Side<'a>| Side { binaries: None, ..side };
+        let bare = |side: ProfileWithBinaries<'a>| ProfileWithBinaries { binaries: None, ..side };
         Self { before: self.before.map(bare), shown: bare(self.shown), ..self }
     }
 
@@ -146,7 +147,7 @@ impl<'a> NoteSources<'a> {
         let mut add = |part, notes: Vec<Note>| {
             all.extend(notes.into_iter().map(|note| ReportNote { part, note }));
         };
-        for &(part, Side { profile, .. }) in &sides {
+        for &(part, ProfileWithBinaries { profile, .. }) in &sides {
             let mut of_runs = notes_of_runs(&profile.runs);
             if profile.notes.iter().any(names_cut_file) {
                 of_runs.retain(|note| *note != HealthNote::RecordingCut.into());
@@ -176,11 +177,11 @@ impl<'a> NoteSources<'a> {
             let notes = side.binaries.into_iter().flat_map(Binaries::notes);
             of_binaries.extend(notes.map(|note| ReportNote { part, note: note.into() }));
         }
-        // Most begin with a path, so this puts those of one file together.
+        // Most of these notes begin with a path, so sorting puts those of one file together.
         of_binaries.sort_by_cached_key(|it| it.note.to_string());
         all.append(&mut of_binaries);
 
-        // Words are compared, because format 1 holds as text what may also be found anew.
+        // Duplicates are found by their text, because format 1 stored notes only as text.
         let mut said = FxHashSet::default();
         all.retain(|it| said.insert((it.part, it.note.to_string())));
         all
@@ -211,7 +212,7 @@ pub fn notes_of_runs<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Note> {
     };
     let kept = sum(|it| it.samples);
     let lost = sum(|it| it.losses.samples);
-    let notices = sum(|it| it.losses.sideband);
+    let sideband = sum(|it| it.losses.sideband);
     let unmapped = sum(|it| it.losses.unmapped);
     let stacks = sum(|it| it.losses.truncated_stacks);
     let skews_shares = outcomes.iter().any(|outcome| outcome.lost_many());
@@ -229,12 +230,13 @@ pub fn notes_of_runs<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Note> {
             due: kept.saturating_add(lost),
             skews_shares,
         }),
-        is_news(notices, RecordingNote::NoticesLost { notices })
-            .then_some(HealthNote::NoticesMissing { notices }),
+        is_news(sideband, RecordingNote::NoticesLost { notices: sideband })
+            .then_some(HealthNote::NoticesMissing { notices: sideband }),
         is_news(unmapped, RecordingNote::UnmappedSamples { samples: unmapped })
             .then_some(HealthNote::SamplesInNoMapping { samples: unmapped, kept }),
         (stacks > 0).then_some(HealthNote::StacksTruncated { stacks, kept }),
     ];
+    // A note that says for how long an event was throttled replaces the bare fact.
     let mut throttled = BTreeSet::from_iter(outcomes.iter().flat_map(|it| &it.losses.throttled));
     for note in &own {
         if let Note::Health(HealthNote::EventPaused { event, cause: Pause::Throttling, .. }) = note
@@ -259,6 +261,7 @@ fn notes_of_endings(runs: &[&Run]) -> impl Iterator<Item = HealthNote> {
     })
 }
 
+/// The note, if any, that the profile lacks the stacks that a view would show.
 fn note_of_stacks(profile: &Profile, stacks: StackUse) -> Option<ReportingNote> {
     let was_flat = |sample: &Observation| !profile.metrics[sample.metric].has_stacks;
     // The frames of inlined functions all lie at the sampled instruction.
@@ -273,10 +276,9 @@ fn note_of_stacks(profile: &Profile, stacks: StackUse) -> Option<ReportingNote> 
         StackUse::Optional => None,
         _ if profile.observations.is_empty() && profile.has_heap() => None,
         _ if profile.observations.iter().all(has_no_caller) => Some(ReportingNote::NoCallStacks),
-        _ => profile
-            .observations
-            .iter()
-            .any(was_flat)
-            .then_some(ReportingNote::SomeWithoutCallStacks),
+        _ if profile.observations.iter().any(was_flat) => {
+            Some(ReportingNote::SomeWithoutCallStacks)
+        }
+        _ => None,
     }
 }

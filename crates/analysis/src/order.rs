@@ -41,7 +41,7 @@ pub enum SortKey {
 /// The order of a report's rows.
 #[derive(Clone, Debug, Default)]
 pub struct Order {
-    /// These decide first, then all the keys in the order of their definition.
+    /// The keys that decide first. Ties are broken by all keys, in the order of their definition.
     pub keys: Vec<SortKey>,
     /// Reverses every key.
     pub reverse: bool,

@@ -6,13 +6,13 @@ use jiff::Zoned;
 use jiff::tz::TimeZone;
 use operf_profile::{
     ClockRange, Coverage, Metric, Observation, Profile, RecordedSpan, Run, RunTime, Tally,
-    clock_duration,
+    clock_duration, moment,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::columns::EventKey;
 use crate::selection::Selection;
-use crate::time_step::{TimeStep, moment};
+use crate::time_step::TimeStep;
 
 const MOST_ROWS: u64 = 20_000;
 
@@ -45,28 +45,29 @@ pub enum OverTimeError {
     Slices(String),
 }
 
-/// One row's time.
+/// The stretch of time that one row covers.
 pub struct Interval {
-    /// Its start for people: on the local clock, or in seconds into the run.
+    /// The row's title: its start on the local clock, or its range in seconds into the run.
     pub title: String,
-    /// Its start on the clock, if it is of a history.
+    /// The start on the clock, if the profile is of a history.
     pub clock: Option<Zoned>,
-    /// Its ends, in seconds since the epoch or else into the run.
+    /// The range in seconds, since the epoch for a history and otherwise into the run.
     pub seconds: Range<f64>,
-    /// How much of it was recorded, from 0 to 1, on average over the hosts or the runs.
+    /// The share of the interval that was recorded, from 0 to 1, averaged over hosts or runs.
     pub recorded: f64,
-    /// The samples that were lost in it, if the recording tells when it lost them.
+    /// The samples that were lost in the interval, if the recording tells when it lost them.
     pub lost: Option<u64>,
+    /// The range in nanoseconds into the run. A history's first row may begin before its run.
     time: Range<i128>,
 }
 
 /// The cost of an interval in one column.
 pub struct TimeRow<'a> {
-    /// When.
+    /// The row's stretch of time.
     pub interval: &'a Interval,
     /// The samples that count; `None` if nothing of the interval was recorded.
     pub tally: Option<Tally>,
-    /// Those and the samples that were left out for their functions.
+    /// All the interval's samples, including those that were left out for their functions.
     pub whole: Tally,
 }
 
@@ -89,7 +90,7 @@ impl SliceTotals {
 
 /// A selection, cut into intervals.
 pub struct OverTime<'a> {
-    /// What was cut.
+    /// The selection that the rows come from.
     pub selection: &'a Selection,
     totals: &'a SliceTotals,
     intervals: Vec<Interval>,
@@ -110,7 +111,7 @@ impl TimeStep {
 }
 
 impl<'a> OverTime<'a> {
-    /// `asked` has the ranges of `time:`, if there are any.
+    /// Cuts the selection into rows of length `step`. `asked` has the ranges of `time:`, if any.
     pub fn new(
         selection: &'a Selection,
         totals: &'a SliceTotals,
@@ -122,15 +123,19 @@ impl<'a> OverTime<'a> {
             let name = operf_profile::Name::from(&*column.event.name);
             return Err(OverTimeError::Level(name.to_string()));
         }
-        let times = profile.observations.iter().map(|it| profile.label_sets[it.labels].time);
-        let last = times.into_iter().try_fold(RunTime(0), |last, time| Some(last.max(time?)));
+        let mut last = RunTime(0);
+        for sample in &profile.observations {
+            let time = profile.label_sets[sample.labels].time.ok_or(OverTimeError::NoTimes)?;
+            last = last.max(time);
+        }
         let slices = Option::<Vec<_>>::from_iter(profile.runs.iter().map(|it| it.time_slice_ms));
-        let (last, slices) = last.zip(slices).ok_or(OverTimeError::NoTimes)?;
+        let slices = slices.ok_or(OverTimeError::NoTimes)?;
         let intervals = match profile.history() {
-            Some((run, coverage)) => on_the_clock(run, coverage, step, &TimeZone::system())?,
-            None => into_the_runs(&profile.runs, last, step, asked)?,
+            Some((run, coverage)) => clock_intervals(run, coverage, step, &TimeZone::system())?,
+            None => run_intervals(&profile.runs, last, step, asked)?,
         };
         let origin = profile.history().map_or(0, |(run, _)| RunTime::from_secs(run.started).0);
+        // Each row must be made of whole slices. A history's slices count from the epoch.
         let fits = |slice: u64| {
             let slice = i128::from(RunTime::from_millis(slice).0.max(1));
             let ends = intervals.iter().flat_map(|it| [it.time.start, it.time.end]);
@@ -152,26 +157,27 @@ impl<'a> OverTime<'a> {
         stacks.into_iter().chain(symbols).any(|names| !names.is_empty())
     }
 
-    /// Whether it knows when samples were lost.
+    /// Whether the rows can say how many samples were lost, which only a history records by time.
     pub fn has_losses(&self) -> bool {
         self.selection.profile().history().is_some()
     }
 
     /// The rows of a column in order of time, without recorded ones below `threshold` percent.
     pub fn rows(&self, column: usize, threshold: f64) -> Vec<TimeRow<'_>> {
-        let (profile, layout) = (self.selection.profile(), self.selection.layout());
+        let profile = self.selection.profile();
+        let layout = self.selection.layout();
         let mut rows = Vec::from_iter(self.intervals.iter().map(|interval| TimeRow {
             interval,
             tally: (interval.recorded > 0.0).then(Tally::default),
             whole: Tally::default(),
         }));
-        let place = |time: RunTime| {
+        let row_at = |time: RunTime| {
             let after = self.intervals.partition_point(|it| it.time.start <= time.0.into());
             after.saturating_sub(1)
         };
         for sample in layout.kept_in(column) {
             let time = profile.label_sets[sample.labels].time.unwrap_or_default();
-            if let Some(row) = rows.get_mut(place(time)) {
+            if let Some(row) = rows.get_mut(row_at(time)) {
                 *row.tally.get_or_insert_default() += layout.shown_tally(sample);
             }
         }
@@ -180,7 +186,7 @@ impl<'a> OverTime<'a> {
         let events = FxHashSet::from_iter(metrics.into_iter().map(|id| key(&profile.metrics[id])));
         let totals = self.totals.0.iter().filter(|(metric, _)| events.contains(&key(metric)));
         for (time, sum) in totals.flat_map(|(_, slices)| slices) {
-            if let Some(row) = rows.get_mut(place(*time)) {
+            if let Some(row) = rows.get_mut(row_at(*time)) {
                 row.whole += layout.shown_tally(sum);
             }
         }
@@ -190,7 +196,8 @@ impl<'a> OverTime<'a> {
     }
 }
 
-fn on_the_clock(
+/// The intervals of a history, which follow the local clock.
+fn clock_intervals(
     run: &Run,
     coverage: &Coverage,
     step: TimeStep,
@@ -218,8 +225,9 @@ fn on_the_clock(
     Ok(bounds.array_windows().zip(parts).map(interval).collect())
 }
 
-/// Runs are laid over each other from their starts. `last` is the start of the latest slice.
-fn into_the_runs(
+/// The intervals of plain runs, which are laid over each other from their starts. `last` is the
+/// start of the latest slice.
+fn run_intervals(
     runs: &[Run],
     last: RunTime,
     step: TimeStep,
@@ -230,10 +238,13 @@ fn into_the_runs(
     // A range holds the slices that begin in it.
     let round_up = |time: RunTime| RunTime(time.0.div_ceil(slice).saturating_mul(slice));
     let mut asked = Vec::from_iter(asked.iter().map(|it| round_up(it.start)..round_up(it.end)));
-    asked.extend(asked.is_empty().then_some(RunTime(0)..RunTime(u64::MAX)));
+    if asked.is_empty() {
+        asked.push(RunTime(0)..RunTime(u64::MAX));
+    }
     // Another tool's file may not say how long it ran.
     let after_last = RunTime(last.0.saturating_add(slice));
     let ends = runs.iter().map(|run| Some(run.end()).filter(|it| it.0 > 0).unwrap_or(after_last));
+    // Each run stands in for a host, so that `Coverage` averages over the runs.
     let mut spans = Vec::new();
     for (number, end) in ends.enumerate() {
         let times = asked.iter().map(|it| it.start.min(end)..it.end.min(end));
@@ -252,6 +263,7 @@ fn into_the_runs(
     let numbers = from.0 / length..=to.0.div_ceil(length);
     let bounds = Vec::from_iter(numbers.map(|number| RunTime(number.saturating_mul(length))));
     let parts = Coverage::new(from..to, spans).between(&bounds);
+    // The titles have as many decimals as the step needs, from 0 to 3.
     let decimals =
         [1000, 100, 10].iter().take_while(|&&it| !step.milliseconds().is_multiple_of(it)).count();
     let interval = |(&[start, end], (recorded_ns, _)): (&[RunTime; 2], (f64, u64))| {

@@ -23,7 +23,7 @@ impl Pattern {
         Self { text: text.to_vec(), glob: None }
     }
 
-    /// As it was given.
+    /// The pattern as the user wrote it.
     pub(crate) fn text(&self) -> &[u8] {
         &self.text
     }

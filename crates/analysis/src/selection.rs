@@ -87,7 +87,7 @@ impl Selection {
         self.names.binaries()
     }
 
-    /// The settings that it was made with.
+    /// The settings that the selection was made with.
     pub fn settings(&self) -> &Settings {
         self.names.settings()
     }

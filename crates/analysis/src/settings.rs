@@ -1,11 +1,11 @@
 //! The choices that a selection is made with.
 
-use operf_profile::Reach;
+use std::collections::BTreeSet;
+
+use operf_profile::{Name, Reach};
 use operf_symbols::Demangling;
 
 use crate::columns::Merge;
-use crate::stack_filter::StackFilter;
-use crate::stripped::StrippedCode;
 
 /// How samples are added up and named.
 #[derive(Clone, Debug, Default)]
@@ -35,4 +35,42 @@ impl Settings {
     pub fn reach_for(&self, shown: Reach) -> Reach {
         if self.stacks.is_empty() { shown } else { Reach::Callers }
     }
+}
+
+/// The values of `--focus`, `--ignore` and `--hide`. Each is a name or a glob of functions or
+/// images, or a list of those with commas.
+#[derive(Clone, Debug, Default)]
+pub struct StackFilter {
+    /// If there are any, only the stacks that pass through one of them are kept.
+    pub focus: Vec<String>,
+    /// The stacks that pass through one of these are dropped.
+    pub ignore: Vec<String>,
+    /// These frames are taken out. Their own samples go to the nearest caller that is left.
+    pub hide: Vec<String>,
+}
+
+impl StackFilter {
+    /// The name of the frame that a sample gets if all its frames are hidden.
+    pub const ALL_HIDDEN: &str = "[hidden]";
+
+    /// Whether the filter changes nothing. Otherwise it needs whole stacks, with names.
+    pub fn is_empty(&self) -> bool {
+        self.values().next().is_none()
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = &String> {
+        self.focus.iter().chain(&self.ignore).chain(&self.hide)
+    }
+}
+
+/// How a report counts the functions that have no symbol.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum StrippedCode {
+    /// They are one symbol for each image, as in OProfile.
+    #[default]
+    Pooled,
+    /// Each is a symbol of its own.
+    Apart,
+    /// Each is a symbol of its own in the images with these base names, and pooled elsewhere.
+    ApartIn(BTreeSet<Name>),
 }

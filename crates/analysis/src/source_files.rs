@@ -10,27 +10,27 @@ use operf_profile::ImageId;
 use crate::counts::Counts;
 use crate::listing::{Listing, Row};
 
-/// What happened at one line.
+/// The samples of one source line.
 #[derive(Debug, Default)]
 pub struct SourceLineSamples<'a> {
     /// The samples of its instructions.
     pub counts: Counts,
-    /// Those and the samples in all that it calls. Only [`crate::Lines`] gives these.
+    /// The samples of the line and of all that it calls. Only [`crate::Lines`] fills this in.
     pub totals: Counts,
-    /// The symbols that start at it, in address order.
+    /// The symbols that start at the line, in address order.
     pub symbols: Vec<&'a Row<'a>>,
 }
 
 /// A source file with samples.
 #[derive(Debug)]
 pub struct SourceFile<'a> {
-    /// As the debug information gives it.
+    /// The path as the debug information gives it.
     pub path: Rc<Path>,
     /// The images that have code from it.
     pub images: BTreeSet<ImageId>,
     /// All its samples.
     pub counts: Counts,
-    /// The samples with any of its lines in their stacks. Only [`crate::Lines`] gives these.
+    /// The samples with any of its lines in their stacks. Only [`crate::Lines`] fills this in.
     pub totals: Counts,
     /// By line number. Line 0 holds what the compiler credited to no line.
     pub lines: BTreeMap<u32, SourceLineSamples<'a>>,
@@ -38,11 +38,16 @@ pub struct SourceFile<'a> {
 
 impl SourceFile<'_> {
     pub(crate) fn new(path: Rc<Path>) -> Self {
-        let (images, counts, totals, lines) = Default::default();
-        Self { path, images, counts, totals, lines }
+        Self {
+            path,
+            images: BTreeSet::new(),
+            counts: Counts::default(),
+            totals: Counts::default(),
+            lines: BTreeMap::new(),
+        }
     }
 
-    /// Its largest percentage in any column of `whole`; that of its total, if it has one.
+    /// The file's largest percentage in any column of `whole`, going by its totals if it has them.
     pub fn best_percent(&self, whole: &Counts) -> f64 {
         self.counts.best_percent(whole).max(self.totals.best_percent(whole))
     }
@@ -81,7 +86,7 @@ impl Listing<'_> {
     }
 }
 
-/// The file of a line that `image` has code from.
+/// The entry for the file of `source`, which is marked as having code in `image`.
 fn file_of<'a, 'b>(
     files: &'a mut BTreeMap<Rc<Path>, SourceFile<'b>>,
     source: &SourceLine,

@@ -2,13 +2,15 @@
 
 use std::cell::LazyCell;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use jiff::Zoned;
 use operf_profile::{ClockRange, LabelKey, Name, Query, short_container_id};
 
+use crate::breakdown::Grouping;
 use crate::clock_words::{ClockError, Moment, clock_range};
+use crate::comma_list::split_list;
 use crate::filter::{Filter, Numbers};
 use crate::pattern::Pattern;
 use crate::time_range::TimeRange;
@@ -27,7 +29,7 @@ pub enum SpecificationError {
     Value {
         /// The whole word.
         word: Name,
-        /// What it should have been.
+        /// What the user should have written.
         hint: &'static str,
     },
     /// `since:` and `until:` make no range.
@@ -47,17 +49,18 @@ pub struct Specification {
     pub fleets: Vec<OsString>,
     /// The part of a history that `since:` and `until:` ask for.
     pub clock: ClockRange,
-    /// What the report keeps apart and looks at. The filter is no part of it yet.
+    /// What the report keeps apart and looks at. [`Self::query`] adds the filter and the range of
+    /// time.
     pub shown: Query,
     /// Keep apart the threads and slices of time of files that hold single samples.
     pub wants_timeline: bool,
     /// What the report has rows for, if it is by a label. The samples must then have that label.
-    pub grouping: Option<crate::Grouping>,
+    pub grouping: Option<Grouping>,
     /// Whether the report neither shows code nor chooses by its names, so that stacks may be left out.
     pub shows_only_labels: bool,
     /// The conditions on each sample.
     pub filter: Filter,
-    /// Whether a session that holds timed calls and no sample will do.
+    /// Whether a session that holds timed calls and no sample is accepted.
     pub timings_suffice: bool,
 }
 
@@ -111,20 +114,27 @@ impl Request {
 impl Specification {
     fn parse(common: &[&OsStr], own: &[&OsStr], now: &Now) -> Result<Self, SpecificationError> {
         let mut specification = Self::default();
-        let (mut since, mut until) = (None, None);
+        let mut since = None;
+        let mut until = None;
         for words in [common, own] {
-            let shared_archive = specification.archive.take();
-            let (shared_since, shared_until) = (since.take(), until.take());
+            // `archive:`, `since:` and `until:` may each be given once among the common words, and
+            // once more in the braces, which then wins.
+            let common_archive = specification.archive.take();
+            let common_since = since.take();
+            let common_until = until.take();
             for word in words.iter().map(|word| word.as_bytes()) {
-                let added = match (word.strip_prefix(b"since:"), word.strip_prefix(b"until:")) {
-                    (Some(value), _) => set_moment(&mut since, value, now),
-                    (_, Some(value)) => set_moment(&mut until, value, now),
-                    _ => specification.add(word),
+                let added = if let Some(value) = word.strip_prefix(b"since:") {
+                    set_moment(&mut since, value, now)
+                } else if let Some(value) = word.strip_prefix(b"until:") {
+                    set_moment(&mut until, value, now)
+                } else {
+                    specification.add(word)
                 };
                 added.map_err(|hint| SpecificationError::Value { word: word.into(), hint })?;
             }
-            specification.archive = specification.archive.or(shared_archive);
-            (since, until) = (since.or(shared_since), until.or(shared_until));
+            specification.archive = specification.archive.or(common_archive);
+            since = since.or(common_since);
+            until = until.or(common_until);
         }
         if since.or(until).is_some() {
             specification.clock = clock_range(since, until, now)?;
@@ -132,6 +142,8 @@ impl Specification {
         Ok(specification)
     }
 
+    /// Adds one word. A word without a known tag is the path or glob of a binary. The error is a
+    /// hint.
     fn add(&mut self, word: &[u8]) -> Result<(), &'static str> {
         let mut halves = word.splitn(2, |&byte| byte == b':');
         let (tag, value) = match (halves.next(), halves.next()) {
@@ -149,7 +161,10 @@ impl Specification {
             b"archive" if value.is_empty() => return Err("give a folder after the colon"),
             b"archive" if self.archive.is_some() => return Err("give one archive to a profile"),
             b"archive" => self.archive = Some(value.into()),
-            b"file" => self.files.extend(list().map(|_| crate::file_list::expand(value))?),
+            b"file" => {
+                list()?;
+                self.files.extend(crate::file_list::expand(value));
+            }
             b"fleet" if value.is_empty() => return Err("give a URL after the colon"),
             b"fleet" => self.fleets.push(value.into()),
             b"session" => self.sessions.extend(list()?),
@@ -200,14 +215,15 @@ impl Specification {
         self.files.iter().map(PathBuf::as_path).filter(is_new).collect()
     }
 
-    /// Whether it names files or fleets, which are added to any sessions.
+    /// Whether the specification names any source other than sessions: files or fleets.
     pub fn has_other_sources(&self) -> bool {
         !self.files.is_empty() || !self.fleets.is_empty()
     }
 
-    /// Whether it names files or fleets and no session, not even the current one.
-    pub fn has_only_files(&self) -> bool {
-        self.has_other_sources() && self.sessions.is_empty() && self.archive.is_none()
+    /// Whether any session is read. The current one is by default, but not if only files or fleets
+    /// are named.
+    pub fn reads_sessions(&self) -> bool {
+        !self.has_other_sources() || !self.sessions.is_empty() || self.archive.is_some()
     }
 
     /// The folders of the chosen sessions, each once, given the folder that holds `current`.
@@ -249,7 +265,7 @@ fn globs(items: Vec<OsString>) -> impl Iterator<Item = Pattern> {
     items.into_iter().map(|item| Pattern::new(item.as_bytes()))
 }
 
-/// Adds the short form of each whole id of a container, since labels have that.
+/// Adds the short form of each full container id, since labels hold the short form.
 fn with_short_ids(mut containers: Vec<OsString>) -> Vec<OsString> {
     let ids = containers.iter().filter_map(|it| short_container_id(it.to_str()?));
     containers.extend(Vec::from_iter(ids.map(OsString::from)));
@@ -259,18 +275,19 @@ fn with_short_ids(mut containers: Vec<OsString>) -> Vec<OsString> {
 /// The key and the values of `KEY=VALUE,VALUE`, if it has both.
 fn split_label(text: &OsStr) -> Option<(LabelKey, Vec<OsString>)> {
     let mut halves = text.as_bytes().splitn(2, |&byte| byte == b'=');
-    let (key, values) = (halves.next()?, split_list(OsStr::from_bytes(halves.next()?)));
+    let key = halves.next()?;
+    let values = split_list(OsStr::from_bytes(halves.next()?));
     (!key.is_empty() && !values.is_empty()).then(|| (LabelKey::named(key), values))
 }
 
 fn add_numbers(numbers: &mut Numbers, items: Vec<OsString>) -> Result<(), &'static str> {
     for item in items {
         let item = item.to_string_lossy();
+        if item == "all" {
+            numbers.any = true;
+            continue;
+        }
         let number = match item.strip_prefix("0x") {
-            _ if item == "all" => {
-                numbers.any = true;
-                continue;
-            }
             Some(digits) => u64::from_str_radix(digits, 16),
             None => item.parse(),
         };
@@ -279,37 +296,12 @@ fn add_numbers(numbers: &mut Numbers, items: Vec<OsString>) -> Result<(), &'stat
     Ok(())
 }
 
-/// Splits at commas, where `\,` is a literal one. Empty items are dropped.
-pub fn split_list(list: &OsStr) -> Vec<OsString> {
-    let mut items = Vec::new();
-    let mut item = Vec::new();
-    for piece in list.as_bytes().split(|&byte| byte == b',') {
-        item.extend_from_slice(piece);
-        match item.last_mut() {
-            Some(last @ b'\\') => *last = b',',
-            Some(_) => items.push(OsString::from_vec(std::mem::take(&mut item))),
-            None => {}
-        }
-    }
-    // Only a list that ends in a backslash leaves something behind.
-    if let Some(last) = item.last_mut() {
-        *last = b'\\';
-        items.push(OsString::from_vec(item));
-    }
-    items
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn parse(line: &str) -> Result<Request, SpecificationError> {
         Request::parse(&line.split(' ').map(OsString::from).collect::<Vec<_>>())
-    }
-
-    #[test]
-    fn lists_split_at_unescaped_commas() {
-        assert_eq!(split_list(r"a,f(x\, y),,b\".as_ref()), ["a", "f(x, y)", r"b\"]);
     }
 
     #[test]

@@ -10,49 +10,24 @@ use operf_profile::{
     Profile, ProfileBuilder, ReportingNote, StackId, Table,
 };
 
+use crate::comma_list::split_list;
 use crate::images::brief_image_name;
 use crate::names::{Matches, Names, pattern_of};
 use crate::pattern::Pattern;
-use crate::settings::Settings;
-use crate::specification::split_list;
+use crate::settings::{Settings, StackFilter};
 use crate::symbols::{SymbolId, SymbolKind, Symbols};
 
 /// How many functions the note about an ambiguous name lists.
 const MOST_LISTED: usize = 5;
 
-/// Each value is a name or a glob of functions or images, or a list of those with commas.
-#[derive(Clone, Debug, Default)]
-pub struct StackFilter {
-    /// If there are any, only the stacks that pass through one of them are kept.
-    pub focus: Vec<String>,
-    /// The stacks that pass through one of these are dropped.
-    pub ignore: Vec<String>,
-    /// These frames are taken out. Their own samples go to the nearest caller that is left.
-    pub hide: Vec<String>,
-}
-
-impl StackFilter {
-    /// The one frame of a sample whose own are all hidden.
-    pub const ALL_HIDDEN: &str = "[hidden]";
-
-    /// Whether it changes nothing. Otherwise it needs whole stacks, with names.
-    pub fn is_empty(&self) -> bool {
-        self.values().next().is_none()
-    }
-
-    pub(crate) fn values(&self) -> impl Iterator<Item = &String> {
-        self.focus.iter().chain(&self.ignore).chain(&self.hide)
-    }
-}
-
-/// Applies the filter of the settings, and adds notes on what it did.
+/// Applies [`Settings::stacks`] to a profile, and adds notes on what that did.
 pub(crate) fn apply(profile: Profile, settings: &Settings) -> Profile {
     let StackFilter { focus, ignore, hide } = &settings.stacks;
     if settings.stacks.is_empty() {
         return profile;
     }
     let profile = Rc::new(profile);
-    let mut finder = Finder::new(&profile, settings);
+    let mut finder = FrameFinder::new(&profile, settings);
     let focused = (!focus.is_empty()).then(|| finder.locations("--focus", focus));
     let ignored = finder.locations("--ignore", ignore);
     let hidden = finder.locations("--hide", hide);
@@ -65,14 +40,14 @@ pub(crate) fn apply(profile: Profile, settings: &Settings) -> Profile {
 }
 
 /// Works out which locations the values of the flags stand for.
-struct Finder {
+struct FrameFinder {
     profile: Rc<Profile>,
     symbols: Rc<Symbols>,
     names: Names,
     notes: Vec<Note>,
 }
 
-impl Finder {
+impl FrameFinder {
     fn new(profile: &Rc<Profile>, settings: &Settings) -> Self {
         let symbols = Rc::new(Symbols::of(profile));
         let profile = Rc::clone(profile);
@@ -85,6 +60,7 @@ impl Finder {
         Self { profile, symbols, names, notes: Vec::new() }
     }
 
+    /// Consumes the finder, which also releases its references to the profile.
     fn into_notes(self) -> Vec<Note> {
         self.notes
     }
@@ -105,7 +81,9 @@ impl Finder {
                         ReportingNote::NoFrameMatches { flag: flag.into(), name: name.into() };
                     self.notes.push(note.into());
                 }
-                found.into_iter().for_each(|id| is_meant[id] = true);
+                for id in found {
+                    is_meant[id] = true;
+                }
             }
         }
         self.symbols.of_location.map(|&symbol| is_meant[symbol])
@@ -131,13 +109,13 @@ impl Finder {
         };
         let images = self.images(text, !found.is_empty());
         let is_code = |id| is_function(id) || rows[id].kind == SymbolKind::Unnamed;
-        found
-            .extend(rows.iter().filter(|&(id, it)| images[it.image] && is_code(id)).map(|it| it.0));
+        let in_images = rows.iter().filter(|&(id, symbol)| images[symbol.image] && is_code(id));
+        found.extend(in_images.map(|(id, _)| id));
         found
     }
 
-    /// A program is left out if the text names functions too, since `sort*` is not meant for the
-    /// whole of a program called `sorter`.
+    /// Whether `text` stands for each image. Programs are left out if the text names functions too,
+    /// since `sort*` is not meant for the whole of a program called `sorter`.
     fn images(&self, text: &str, names_functions: bool) -> Table<ImageId, bool> {
         let pattern = pattern_of(text).unwrap_or_else(|| Pattern::literal(text.as_bytes()));
         let mut is_meant = self.profile.images.map(|image| {
@@ -164,6 +142,7 @@ fn passes_through(profile: &Profile, locations: &Table<LocationId, bool>) -> Tab
     passes
 }
 
+/// Drops the samples and arcs that are out of focus or ignored, and notes the share that is left.
 fn keep_stacks(
     profile: &mut Profile,
     focused: Option<&Table<LocationId, bool>>,
@@ -173,18 +152,25 @@ fn keep_stacks(
     let is_ignored = passes_through(profile, ignored);
     let is_kept = |stack| in_focus.as_ref().is_none_or(|it| it[stack]) && !is_ignored[stack];
 
-    let mut weights = profile.metrics.map(|_| [0.0; 2]);
+    #[derive(Default)]
+    struct Weights {
+        kept: f64,
+        dropped: f64,
+    }
+    let mut weights = profile.metrics.map(|_| Weights::default());
     let is_past = profile.label_sets.map(|labels| labels.until().is_some());
     for sample in profile.observations.iter().filter(|sample| !is_past[sample.labels]) {
-        weights[sample.metric][usize::from(is_kept(sample.stack))] += sample.tally.weight as f64;
+        let Weights { kept, dropped } = &mut weights[sample.metric];
+        let sum = if is_kept(sample.stack) { kept } else { dropped };
+        *sum += sample.tally.weight as f64;
     }
-    for (metric, &[dropped, kept]) in weights.iter().filter(|(_, [dropped, _])| *dropped > 0.0) {
+    for (metric, &Weights { kept, dropped }) in weights.iter().filter(|(_, it)| it.dropped > 0.0) {
         let event = Name::from(&*profile.metrics[metric].name).to_string();
         let parts_per_million = (kept / (kept + dropped) * 1e6).round() as u64;
         profile.notes.push(ReportingNote::StacksChosen { event, parts_per_million }.into());
     }
     profile.observations.retain(|sample| is_kept(sample.stack));
-    // An arc is all that is known of its stack.
+    // An arc's two ends are all that is known of its stack.
     profile.arcs.retain(|arc| {
         let has =
             |locations: &Table<LocationId, bool>| locations[arc.caller] || locations[arc.callee];
@@ -200,12 +186,12 @@ fn hide_frames(mut profile: Profile, hidden: &Table<LocationId, bool>) -> Profil
     let mut shortened = Table::<StackId, Option<StackId>>::default();
     for frame in frames {
         let caller = frame.caller.and_then(|caller| shortened[caller]);
-        let is_hidden = hidden[frame.location];
-        shortened.push(if is_hidden {
+        let stack = if hidden[frame.location] {
             caller
         } else {
             Some(builder.frame(caller, frame.location))
-        });
+        };
+        shortened.push(stack);
     }
     let mut all_hidden = None;
     for sample in observations {

@@ -1,24 +1,28 @@
 //! The prefix tree of stacks by symbol, with a root for each application.
+//!
+//! Most views of stacks are one depth-first walk over this tree. The walk reports a node's own
+//! samples on the way in and its total on the way out. A view that counts how often a function is
+//! open on the current path can thus count each sample once, however deep the recursion.
 
 use std::borrow::BorrowMut;
 use std::ops::AddAssign;
 
 use operf_profile::{Observation, Table, Tally};
 
+use crate::counts::Cost;
 use crate::forest::{Forest, ForestBuilder, Node, NodeId};
 use crate::frame_subset::FrameSubset;
-use crate::functions::Cost;
 use crate::selection::Selection;
 use crate::symbols::SymbolId;
 
-/// Stacks of symbols, with a `W` for the samples that end in each.
-/// Calls of one function from several places of another are separate nodes.
+/// Stacks of symbols, with a sum of type `W` for the samples that end in each.
+/// Calls of one function from several call sites in another are separate nodes.
 pub struct StackTree<W = Tally> {
     forest: Forest<SymbolId>,
     own: Vec<W>,
 }
 
-/// A move of a depth-first walk.
+/// One step of a depth-first walk.
 #[derive(Clone, Copy)]
 pub(crate) enum Step<W = Tally> {
     /// Into a frame, with the samples that end in it.
@@ -35,21 +39,23 @@ impl Step {
     }
 }
 
-/// A function at one place in a tree.
+/// A function, as reached by one call path.
 #[derive(Clone, Copy, Debug)]
 pub struct Branch {
     /// 0 for a root.
     pub depth: usize,
     /// The function.
     pub symbol: SymbolId,
-    /// Its figures at this place. The total is its own samples and its children's totals.
+    /// The function's figures on this path. The total is its own samples and its children's totals.
     pub cost: Cost,
 }
 
-/// Follows the steps that concern one thing, and counts a sample once however often it holds it.
+/// Adds up the cost of one function, or group of functions, from the steps that concern it. A
+/// sample counts once in the total, however often the function is in its stack.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct OncePerSample {
     pub cost: Cost,
+    /// How often the function is on the current path.
     open: u32,
 }
 
@@ -73,25 +79,19 @@ impl OncePerSample {
 
 impl<W: Copy + Default + AddAssign> StackTree<W> {
     pub(crate) fn new(builder: ForestBuilder<SymbolId>, samples: &[(NodeId, W)]) -> Self {
-        let (forest, places) = builder.finish();
-        let mut own = vec![W::default(); places.len()];
-        samples.iter().for_each(|&(node, figure)| own[places[node] as usize] += figure);
+        let (forest, indices) = builder.finish();
+        let mut own = vec![W::default(); indices.len()];
+        for &(node, figure) in samples {
+            own[indices[node] as usize] += figure;
+        }
         Self { forest, own }
     }
 
     /// The tree of the samples of a column that are `chosen`.
-    pub(crate) fn with_figures(
-        selection: &Selection,
-        column: usize,
-        chosen: impl Fn(&Observation) -> bool,
-        figure: impl Fn(&Observation) -> W,
-    ) -> Self {
-        let frames = FrameSubset::of(&selection.profile().stacks);
-        Self::with_subset(frames, selection, column, chosen, figure)
-    }
-
-    /// The same with a given subset. A new one costs as much as all the frames of the profile, so
-    /// a caller with a column for each thread lends the same one each time.
+    ///
+    /// `subset` is scratch space. Making one takes time for every frame of the profile, so a caller
+    /// with many columns lends the same one each time. One that is given by value is freed before
+    /// the tree is laid out.
     pub(crate) fn with_subset<'a>(
         mut subset: impl BorrowMut<FrameSubset<'a>>,
         selection: &Selection,
@@ -99,7 +99,8 @@ impl<W: Copy + Default + AddAssign> StackTree<W> {
         chosen: impl Fn(&Observation) -> bool,
         figure: impl Fn(&Observation) -> W,
     ) -> Self {
-        let (mut builder, mut figures) = (ForestBuilder::default(), Vec::new());
+        let mut builder = ForestBuilder::default();
+        let mut figures = Vec::new();
         let frames = subset.borrow_mut();
         for (application, samples) in selection.layout().applications_in(column) {
             let samples = samples.filter(|sample| chosen(sample));
@@ -117,6 +118,7 @@ impl<W: Copy + Default + AddAssign> StackTree<W> {
 
     /// Visits every node, in a fixed but meaningless order.
     pub(crate) fn walk(&self, mut visit: impl FnMut(Step<W>)) {
+        // Each open node, with the total of its subtree so far.
         let mut path = Vec::new();
         for (next, (&node, &own)) in (1..).zip(self.forest.nodes.iter().zip(&self.own)) {
             visit(Step::Enter { symbol: node.label, own });
@@ -133,19 +135,19 @@ impl<W: Copy + Default + AddAssign> StackTree<W> {
 }
 
 #[inline]
-fn sum(tallies: &[Tally], places: impl IntoIterator<Item = usize>) -> Tally {
+fn sum(tallies: &[Tally], indices: impl IntoIterator<Item = usize>) -> Tally {
     let mut sum = Tally::default();
-    places.into_iter().for_each(|place| sum += tallies[place]);
+    indices.into_iter().for_each(|index| sum += tallies[index]);
     sum
 }
 
 impl StackTree {
     /// The stacks of one column.
     pub fn of(selection: &Selection, column: usize) -> Self {
+        let frames = FrameSubset::of(&selection.profile().stacks);
         let counts = |sample: &Observation| selection.chosen().counts(sample);
-        Self::with_figures(selection, column, counts, |sample| {
-            selection.layout().shown_tally(sample)
-        })
+        let figure = |sample: &Observation| selection.layout().shown_tally(sample);
+        Self::with_subset(frames, selection, column, counts, figure)
     }
 
     /// Visits each frame's depth, symbol and own samples: parents first, and siblings by ascending
@@ -155,10 +157,11 @@ impl StackTree {
         key: impl Fn(SymbolId) -> K,
         mut visit: impl FnMut(usize, SymbolId, Tally) -> Result<(), E>,
     ) -> Result<(), E> {
-        let symbol = |places: &[usize]| self.forest.label(places[0]);
-        let rank = |places: &[usize]| key(symbol(places));
-        self.forest.merge(&key, rank, |depth, places| {
-            visit(depth, symbol(places), sum(&self.own, places.iter().copied())).map(|()| true)
+        let symbol = |indices: &[usize]| self.forest.label(indices[0]);
+        let rank = |indices: &[usize]| key(symbol(indices));
+        self.forest.merge(&key, rank, |depth, indices| {
+            visit(depth, symbol(indices), sum(&self.own, indices.iter().copied()))?;
+            Ok(true)
         })
     }
 
@@ -170,16 +173,16 @@ impl StackTree {
         mut visit: impl FnMut(Branch) -> Result<bool, E>,
     ) -> Result<(), E> {
         let mut totals = self.own.clone();
-        for place in (0..totals.len()).rev() {
-            let below = sum(&totals, self.forest.children(place));
-            totals[place] += below;
+        for index in (0..totals.len()).rev() {
+            let below = sum(&totals, self.forest.children(index));
+            totals[index] += below;
         }
-        let symbol = |places: &[usize]| self.forest.label(places[0]);
-        let total = |places: &[usize]| sum(&totals, places.iter().copied());
-        let rank = |places: &[usize]| rank(symbol(places), total(places));
-        self.forest.merge(std::convert::identity, rank, |depth, places| {
-            let cost = Cost { own: sum(&self.own, places.iter().copied()), total: total(places) };
-            visit(Branch { depth, symbol: symbol(places), cost })
+        let symbol = |indices: &[usize]| self.forest.label(indices[0]);
+        let total = |indices: &[usize]| sum(&totals, indices.iter().copied());
+        let rank = |indices: &[usize]| rank(symbol(indices), total(indices));
+        self.forest.merge(std::convert::identity, rank, |depth, indices| {
+            let cost = Cost { own: sum(&self.own, indices.iter().copied()), total: total(indices) };
+            visit(Branch { depth, symbol: symbol(indices), cost })
         })
     }
 }

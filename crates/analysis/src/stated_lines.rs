@@ -1,16 +1,18 @@
 //! The source lines that another tool's file gives, for functions that no binary describes.
 
+use operf_binaries::{Binaries, SourceLine};
 use operf_profile::{FunctionSource, Location, Profile};
 use rustc_hash::FxHashMap;
 
 use crate::symbols::{SymbolId, Symbols};
-use operf_binaries::{Binaries, SourceLine};
 
+/// The lines that a profile itself states, by symbol.
 #[derive(Default)]
 pub(crate) struct StatedLines {
-    /// An inlined function has the addresses of its host, so the symbol is part of the key.
+    /// The line at each address. An inlined function shares its addresses with the function that
+    /// contains it, so the symbol is part of the key.
     pub at_address: FxHashMap<(SymbolId, u64), SourceLine>,
-    /// The heading of each, or its lowest line where the file does not say where it starts.
+    /// The line of each symbol's declaration, or its lowest line if the file does not give that.
     pub of_symbol: FxHashMap<SymbolId, SourceLine>,
 }
 

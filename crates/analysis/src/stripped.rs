@@ -1,30 +1,19 @@
-//! Whether stripped functions are one symbol for each image, or each `IMAGE+0xSTART`.
+//! Functions without a symbol: a report pools them for each image, or lists each as
+//! `IMAGE+0xSTART`.
 //!
-//! A profile holds only their bounds. One that has come back from an export holds only those names.
-
-use std::collections::BTreeSet;
+//! A recording holds only the bounds of such functions. A profile that was exported and read back
+//! holds only their `IMAGE+0xSTART` names.
 
 use operf_profile::{Function, FunctionKind, Image, Name, Profile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::images::same_build;
-use crate::settings::Settings;
-
-/// How a report counts the functions that have no symbol.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum StrippedCode {
-    /// As one symbol for each image, like OProfile.
-    #[default]
-    Pooled,
-    /// Each by itself.
-    Apart,
-    /// Each by itself in the images that have these base names.
-    ApartIn(BTreeSet<Name>),
-}
+use crate::settings::{Settings, StrippedCode};
 
 impl StrippedCode {
-    /// For a comparison. An address means the same function only in the same build, so all else
-    /// is pooled. That includes folded stacks, whose frames are renamed here.
+    /// The choice for a comparison. An address means the same function only in the same build, so
+    /// functions stay apart only in builds that both sides have. Folded stacks name no builds, so
+    /// their `IMAGE+0xSTART` frames are renamed here to pool them.
     pub fn for_comparing(mut sides: [&mut Profile; 2]) -> Self {
         pool_bare_names(&mut sides);
         let [before, after] = sides.map(|side| builds_with_stripped_functions(side));
@@ -53,13 +42,14 @@ fn image_in(name: &[u8]) -> Option<&[u8]> {
     name[..name.len() - digits].strip_suffix(b"+0x").filter(|_| digits > 0)
 }
 
-/// Whether a function has no other name than its place.
+/// Whether a function has no other name than `IMAGE+0xSTART`.
 pub(crate) fn is_stripped(function: &Function, image: &Image) -> bool {
     image_in(function.name.as_bytes()) == Some(image.path.base_name())
 }
 
-/// Gives each stripped function that is to be apart a row in the table of functions, and takes the
-/// others' away. One that the settings name is always apart, or it could not be chosen.
+/// Adds a function to the profile for each stripped one that is listed apart, and unnames the
+/// locations of those that are pooled. One that a flag names is always apart, or it could not be
+/// chosen.
 pub(crate) fn arrange(profile: &mut Profile, settings: &Settings) {
     let named = settings.include_symbols.iter().chain(&settings.exclude_symbols);
     let named = named.chain(settings.stacks.values());
@@ -94,6 +84,7 @@ pub(crate) fn arrange(profile: &mut Profile, settings: &Settings) {
     }
 }
 
+/// Like [`same_build`], but only a build id or a fingerprint counts as evidence.
 fn is_proven_same(a: &Image, b: &Image) -> bool {
     let (a, b) = (&a.identity, &b.identity);
     let has_proof = !a.build_id.is_empty() && !b.build_id.is_empty()
@@ -101,10 +92,12 @@ fn is_proven_same(a: &Image, b: &Image) -> bool {
     has_proof && same_build(a, b)
 }
 
-/// By base name; `None` where several builds have that name.
+/// The images that have stripped functions, by base name; `None` where several builds have that
+/// name.
 fn builds_with_stripped_functions(profile: &Profile) -> FxHashMap<&[u8], Option<&Image>> {
     let Profile { images, functions, stripped, locations, .. } = profile;
-    let (mut has_stripped, mut is_used) = (images.map(|_| false), images.map(|_| false));
+    let mut has_stripped = images.map(|_| false);
+    let mut is_used = images.map(|_| false);
     for location in locations.rows() {
         is_used[location.image] = true;
         has_stripped[location.image] |= match location.function {
@@ -124,7 +117,8 @@ fn builds_with_stripped_functions(profile: &Profile) -> FxHashMap<&[u8], Option<
     builds
 }
 
-/// Calls each `IMAGE+0xSTART` of folded stacks what the rest of that image's unnamed code is called.
+/// Renames each `IMAGE+0xSTART` frame of folded stacks to the image's path, which is what the rest
+/// of that image's unnamed code is called.
 fn pool_bare_names(sides: &mut [&mut Profile; 2]) {
     let images = sides.iter().flat_map(|side| side.images.rows());
     let paths: FxHashMap<Name, Name> =

@@ -1,6 +1,5 @@
 //! Samples by application and image.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use operf_profile::{ImageId, Name};
@@ -13,7 +12,7 @@ use crate::selection::Selection;
 pub struct ImageRow {
     /// The image.
     pub image: ImageId,
-    /// Its name as recorded.
+    /// The image's name as recorded.
     pub name: Name,
     /// Its samples.
     pub counts: Counts,
@@ -24,7 +23,7 @@ pub struct ImageRow {
 pub struct ApplicationRow {
     /// The application and all its samples.
     pub total: ImageRow,
-    /// The images that they fell in.
+    /// The images that its samples fell in.
     pub images: Vec<ImageRow>,
 }
 
@@ -42,9 +41,9 @@ pub fn summary(selection: &Selection, threshold: f64, reverse: bool) -> Vec<Appl
         name: selection.profile().images[image].recorded_name(),
         counts,
     };
-    let rank = |row: &ImageRow| match reverse {
-        true => Ok(row.counts.get(0).weight),
-        false => Err(Reverse(row.counts.get(0).weight)),
+    let rank = |row: &ImageRow| {
+        let weight = i128::from(row.counts.get(0).weight);
+        if reverse { weight } else { -weight }
     };
     let mut rows = Vec::new();
     for (application, images) in applications {

@@ -1,8 +1,8 @@
 //! The rows of a report: which functions count as one, and what they are called.
 
 use operf_profile::{
-    Function, FunctionId, ImageId, ImageKind, Location, LocationId, Name, Pid, Profile, Table,
-    define_id,
+    FileOffset, Function, FunctionId, ImageId, ImageKind, Location, LocationId, Name, Pid, Profile,
+    Table, define_id,
 };
 use operf_symbols::{Demangling, demangle};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,7 +17,7 @@ define_id!(
 pub enum SymbolKind {
     /// A function; the first of them, where JIT code has several of one name.
     Function(FunctionId),
-    /// All the code of its image that has no name.
+    /// All the code of an image that has no name.
     Unnamed,
     /// The root of an application's stacks.
     Application,
@@ -28,9 +28,9 @@ pub enum SymbolKind {
 /// Something that a report gives a row or a frame.
 #[derive(Debug)]
 pub struct Symbol {
-    /// The image that holds it.
+    /// The image that holds the symbol.
     pub image: ImageId,
-    /// What it stands for.
+    /// What the symbol stands for.
     pub kind: SymbolKind,
 }
 
@@ -63,22 +63,24 @@ pub(crate) fn spell(name: &Name, style: Demangling) -> Box<str> {
     Name::printable(&demangle(name.as_bytes(), style)).into()
 }
 
-/// The symbols of a profile, and the way to them.
+/// The symbols of a profile, with the maps that lead to them.
 pub(crate) struct Symbols {
     pub rows: Table<SymbolId, Symbol>,
     pub of_location: Table<LocationId, SymbolId>,
     pub of_application: Table<ImageId, SymbolId>,
+    /// The `[kernel]` frame, if the profile has any location in the kernel.
     pub kernel_entry: Option<SymbolId>,
 }
 
+/// What makes the functions of a profile one symbol.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity<'a> {
-    /// Two static functions may share a name.
-    Compiled(ImageId, u64, &'a Name),
-    /// Another tool's file can tell such functions apart by their source alone.
-    Written(ImageId, u64, &'a Name, Definition<'a>),
-    /// A runtime compiles one method many times, anywhere in its process.
-    Generated(Pid, &'a Name, &'a Name),
+    /// Machine code goes by its start too, as two static functions may share a name.
+    Compiled { image: ImageId, start: FileOffset, name: &'a Name },
+    /// Another tool's file may tell functions of one name apart only by their source.
+    Defined { image: ImageId, start: FileOffset, name: &'a Name, definition: Definition<'a> },
+    /// JIT code goes by name, as a runtime compiles one method many times, anywhere in its process.
+    Generated { process: Pid, path: &'a Name, name: &'a Name },
 }
 
 /// A file, and a line in it or 0.
@@ -88,12 +90,14 @@ type Definition<'a> = (&'a Name, u32);
 fn definition<'a>(profile: &'a Profile, location: &Location) -> Option<Definition<'a>> {
     let function = &profile.functions[location.function?];
     let source = function.source.as_ref()?;
-    // Interpreted code has lines for addresses, and one file has many an `__init__`.
+    // Interpreted code has line numbers for addresses, and one file may define `__init__` many
+    // times.
     let is_source = profile.images[location.image].kind == ImageKind::Source;
     if is_source || location.offset.0 == u64::from(location.line) {
         return Some((&source.file, source.first_line));
     }
-    // Without a heading, the file may be that of inlined code. The line differs between builds.
+    // Without the declaration's line, the file may be that of inlined code. The line itself is left
+    // out, as it differs between builds.
     (source.first_line > 0).then_some((&source.file, 0))
 }
 
@@ -103,9 +107,9 @@ fn names_defined_twice(profile: &Profile) -> FxHashSet<(ImageId, &Name)> {
     let mut first = FxHashMap::default();
     let names = profile.locations.rows().iter().filter_map(|location| {
         let function = &profile.functions[location.function?];
-        let place = definition(profile, location)?;
+        let definition = definition(profile, location)?;
         let name = (function.image, &function.name);
-        (*first.entry(name).or_insert(place) != place).then_some(name)
+        (*first.entry(name).or_insert(definition) != definition).then_some(name)
     });
     names.collect()
 }
@@ -124,20 +128,23 @@ impl Symbols {
                     .get_or_insert_with(|| add(location.image, SymbolKind::Unnamed));
             };
             *of_function[id].get_or_insert_with(|| {
-                let Function { image, name, start, .. } = &profile.functions[id];
-                let identity = match (profile.images[*image].kind, definition(profile, location)) {
-                    (ImageKind::Anonymous { tgid, .. }, _) => {
-                        Identity::Generated(tgid, &profile.images[*image].path, name)
+                let Function { image, ref name, start, .. } = profile.functions[id];
+                let identity = match (profile.images[image].kind, definition(profile, location)) {
+                    (ImageKind::Anonymous { tgid, .. }, _) => Identity::Generated {
+                        process: tgid,
+                        path: &profile.images[image].path,
+                        name,
+                    },
+                    (_, Some(definition)) if defined_twice.contains(&(image, name)) => {
+                        Identity::Defined { image, start, name, definition }
                     }
-                    (_, Some(place)) if defined_twice.contains(&(*image, name)) => {
-                        Identity::Written(*image, start.0, name, place)
-                    }
-                    _ => Identity::Compiled(*image, start.0, name),
+                    _ => Identity::Compiled { image, start, name },
                 };
-                *known.entry(identity).or_insert_with(|| add(*image, SymbolKind::Function(id)))
+                *known.entry(identity).or_insert_with(|| add(image, SymbolKind::Function(id)))
             })
         });
-        // Of several recordings, one from an older release has no aliases.
+        // Let each symbol point to the function that has the most aliases, since a recording from
+        // an older release has none.
         for (id, function) in profile.functions.iter().filter(|(_, row)| !row.aliases.is_empty()) {
             if let Some(symbol) = of_function[id].map(|symbol| &mut rows[symbol])
                 && symbol.function(profile).is_some_and(|first| {
@@ -150,6 +157,7 @@ impl Symbols {
         let mut add = |image, kind| rows.push(Symbol { image, kind });
         let of_application =
             profile.images.iter().map(|(id, _)| add(id, SymbolKind::Application)).collect();
+        // The `[kernel]` frame belongs to the kernel proper, or else to a module.
         let in_kernel = profile.locations.rows().iter().map(|location| location.image);
         let kernel = in_kernel
             .filter(|&image| profile.images[image].kind.is_kernel())
@@ -169,7 +177,9 @@ pub fn ranks_by<K: Ord>(
     sorted.sort_unstable();
     let mut ranks = symbols.map(|_| 0);
     for (rank, equals) in (0..).zip(sorted.chunk_by(|a, b| a.0 == b.0)) {
-        equals.iter().for_each(|&(_, id)| ranks[id] = rank);
+        for &(_, id) in equals {
+            ranks[id] = rank;
+        }
     }
     ranks
 }

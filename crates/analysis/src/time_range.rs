@@ -26,7 +26,7 @@ impl TimeRange {
         if from < to { Ok(Self { from, to }) } else { Err("the range must end after it begins") }
     }
 
-    /// The range in which the slices of time that belong to it start.
+    /// The range as run times. A time slice belongs to the range if it starts within it.
     pub fn starts(self) -> Range<RunTime> {
         self.from.into()..self.to.into()
     }

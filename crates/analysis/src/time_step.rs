@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use jiff::tz::TimeZone;
 use jiff::{Span, SpanRelativeTo, Timestamp};
-use operf_profile::{RunTime, common_divisor};
+use operf_profile::{RunTime, common_divisor, moment};
 
-/// So many of a zone's latest changes of offset are allowed for when a history is read.
+/// How many of a zone's latest changes of UTC offset are allowed for when a history is read.
 const OFFSETS_ALLOWED_FOR: usize = 8;
 const SECONDS_A_DAY: u64 = 86_400;
 
@@ -39,7 +39,7 @@ impl TimeStep {
         self.0.div_ceil(1000)
     }
 
-    /// The longest slices, counted from the epoch, of which its intervals in `zone` are made.
+    /// The longest slice, counted from the epoch, that never straddles two intervals in `zone`.
     pub fn slice_seconds(self, zone: &TimeZone) -> u64 {
         let now = Timestamp::now();
         let changes = zone.preceding(now).take(OFFSETS_ALLOWED_FOR).map(|change| change.offset());
@@ -47,12 +47,14 @@ impl TimeStep {
         offsets.map(|it| it.seconds().unsigned_abs().into()).fold(self.seconds(), common_divisor)
     }
 
-    /// The ends of the intervals that cover `range`, in seconds since the epoch. They lie at its
-    /// multiples on the local clock, so a day begins at midnight and may have 23 or 25 hours.
+    /// The bounds of the intervals that cover `range`, in seconds since the epoch. They lie at
+    /// multiples of the step on the local clock, so a day begins at midnight and may have 23 or 25
+    /// hours.
     pub(crate) fn bounds(self, range: Range<u64>, zone: &TimeZone) -> Vec<u64> {
         let step = self.seconds();
         let offset = |time| i64::from(zone.to_offset(moment(time)).seconds());
         let local = |time: u64| time.saturating_add_signed(offset(time));
+        // A bound is a multiple of the step, or the moment at which the clock jumped over one.
         let is_bound =
             |time| local(time) % step == 0 || local(time) / step > local(time - 1) / step;
         let next = |mut time: u64| loop {
@@ -64,7 +66,7 @@ impl TimeStep {
                 break time;
             }
         };
-        // Where the clock was changed, the last bound is not a plain remainder away.
+        // Near a change of the clock, the bound before the range may be more than one step back.
         let is_near_change = offset(range.start) != offset(range.start.saturating_sub(step));
         let margin = if is_near_change { step + SECONDS_A_DAY } else { step };
         let mut bounds = vec![next(range.start.saturating_sub(margin))];
@@ -86,12 +88,6 @@ impl TimeStep {
             _ => "%F %T",
         }
     }
-}
-
-/// The moment so many seconds after the epoch.
-pub fn moment(seconds: u64) -> Timestamp {
-    let moment = seconds.try_into().ok().and_then(|seconds| Timestamp::from_second(seconds).ok());
-    moment.unwrap_or(Timestamp::MAX)
 }
 
 #[cfg(test)]

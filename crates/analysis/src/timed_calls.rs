@@ -9,11 +9,11 @@ use operf_profile::{FunctionId, FunctionTiming, Profile, Times};
 pub struct TimedRow<'a> {
     /// What was called.
     pub function: FunctionId,
-    /// In the tree, how many lines it lies within.
+    /// The row's depth in the tree; 0 in the table.
     pub depth: usize,
     /// The time within the calls.
     pub total_ns: u64,
-    /// A line of the tree that only leads to others, such as `[pruned]`, has none.
+    /// The statistics of the calls. A row that only leads to others, such as `[pruned]`, has none.
     pub times: Option<&'a Times>,
 }
 
@@ -31,10 +31,14 @@ pub fn timed_paths<N: Ord>(profile: &Profile, name: impl Fn(FunctionId) -> N) ->
         times[timing.path] = Some(&timing.times);
         is_shown[timing.path] = true;
     }
+    // Callees have higher ids than their callers, so one pass backwards marks all that leads to a
+    // timed path.
     let mut paths = Vec::new();
     for (id, frame) in profile.stacks.iter().rev() {
         let Some(function) = profile.function_at(id).filter(|_| is_shown[id]) else { continue };
-        frame.caller.into_iter().for_each(|caller| is_shown[caller] = true);
+        if let Some(caller) = frame.caller {
+            is_shown[caller] = true;
+        }
         paths.push((frame.caller, id, function));
     }
     let total_ns = |id| times[id].map(|times: &Times| times.sum_ns);
@@ -58,16 +62,17 @@ pub fn timed_paths<N: Ord>(profile: &Profile, name: impl Fn(FunctionId) -> N) ->
 
 /// The calls whose durations lie in one range.
 pub struct DurationBar {
-    /// The shortest duration that it would hold.
+    /// The shortest duration that belongs to this bar.
     pub from_ns: u64,
-    /// The shortest that belongs to the next bar.
+    /// The shortest duration that belongs to the next bar.
     pub below_ns: u64,
-    /// How many there were.
+    /// How many calls took that long.
     pub calls: u64,
 }
 
 /// Bars whose bounds go 1, 2, 5, 10 and so on, from the shortest call to the longest.
 pub fn duration_bars(times: &Times) -> Vec<DurationBar> {
+    // 5 × 10¹⁸ is the last such bound that fits in 64 bits.
     let steps = (0..19).flat_map(|power| [1, 2, 5].map(|step| step * 10_u64.pow(power)));
     let bounds = Vec::from_iter([0].into_iter().chain(steps).chain([u64::MAX]));
     let bar = |bounds: &[u64]| DurationBar { from_ns: bounds[0], below_ns: bounds[1], calls: 0 };

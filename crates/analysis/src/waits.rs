@@ -11,16 +11,16 @@ use crate::symbols::SymbolId;
 const SYSTEM_LIBRARIES: [&str; 8] =
     ["libc.so", "libc-", "libpthread", "librt", "ld-", "libstdc++", "libc++", "libgomp"];
 
-/// The time that threads waited in one place.
+/// The time that threads waited in one call from the program's own code.
 #[derive(Clone, Copy, Debug)]
 pub struct Wait {
     /// `[blocked]` or `[waiting for cpu]`.
     pub marker: SymbolId,
     /// The innermost function outside the kernel and the system's libraries, if the stack has one.
     pub caller: SymbolId,
-    /// What it called there, such as `usleep`.
+    /// What `caller` called, such as `usleep`.
     pub call: Option<SymbolId>,
-    /// How long.
+    /// The time waited.
     pub tally: Tally,
 }
 
@@ -41,7 +41,7 @@ pub fn waits(selection: &Selection, column: usize) -> Vec<Wait> {
         image.kind == ImageKind::Vdso || SYSTEM_LIBRARIES.iter().any(is_named)
     };
 
-    let mut places = BTreeMap::<_, Tally>::new();
+    let mut sums = BTreeMap::<_, Tally>::new();
     for sample in selection.layout().samples().filter(|sample| sample.column == column) {
         let marker = selection.chosen().innermost(sample.stack);
         if !is_wait(marker) {
@@ -52,9 +52,9 @@ pub fn waits(selection: &Selection, column: usize) -> Vec<Wait> {
         let caller = frames.iter().position(|&symbol| !is_system(symbol)).unwrap_or(0);
         if let Some(&symbol) = frames.get(caller) {
             let call = frames[..caller].last().copied();
-            *places.entry((marker, symbol, call)).or_default() += sample.tally;
+            *sums.entry((marker, symbol, call)).or_default() += sample.tally;
         }
     }
     let wait = |((marker, caller, call), tally)| Wait { marker, caller, call, tally };
-    places.into_iter().map(wait).collect()
+    sums.into_iter().map(wait).collect()
 }

@@ -4,7 +4,7 @@ use operf_analysis::Selection;
 use operf_cli::warning;
 use operf_profile::Aliases;
 
-/// Says where `name` chooses a function that is shown under another name.
+/// Warns if `name` chooses a function that is shown under another name.
 /// With `overloads`, a C++ name needs no parameters.
 pub fn warn_about_alias(selection: &Selection, name: &str, overloads: bool) {
     for id in selection.names().chosen_by_alias(name, overloads) {
@@ -16,7 +16,8 @@ pub fn warn_about_alias(selection: &Selection, name: &str, overloads: bool) {
     }
 }
 
-/// Says why a name that was not found may still be that of a function with samples.
+/// Warns if some function has more aliases than the session kept, since a name that was not found
+/// may be one of those.
 pub fn warn_about_cut_aliases(selection: &Selection) {
     let mut symbols = selection.symbols().iter();
     if let Some((id, _)) = symbols.find(|&(id, _)| selection.names().has_more_aliases(id)) {

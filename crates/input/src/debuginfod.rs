@@ -20,7 +20,8 @@ const CLIENT: &str = "debuginfod-find";
 /// The client ends with one status for all failures, and prints `strerror` of the cause.
 const FAILURE: &str = "Server query failed: ";
 const NOT_FOUND: &str = "No such file or directory";
-/// The client's causes for a server that is silent or out of reach. Each can take minutes to show.
+/// The client's messages for a server that is silent or out of reach. Each can take minutes to
+/// appear.
 const SLOW_FAILURES: [&str; 3] = ["Timer expired", "No route to host", "Connection timed out"];
 
 // A doc comment on this struct would replace each tool's own description in its help.
@@ -100,14 +101,15 @@ impl DebugServer for Client {
     }
 }
 
-/// The path that the client prints, or its complaint. It reports progress only when it turns to
-/// the network, so what is in the cache passes in silence.
+/// Runs the client, and returns the path that it prints or else its complaint. It reports progress
+/// only when it uses the network, so a cache hit prints nothing.
 fn run(mut command: Command, subject: &str) -> io::Result<Result<PathBuf, String>> {
     command.env("DEBUGINFOD_PROGRESS", "1").env("LC_ALL", "C");
     let mut child =
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let messages = BufReader::new(child.stderr.take().expect("it was piped"));
-    let (mut progress, mut complaint) = (None, None);
+    let mut progress = None;
+    let mut complaint = None;
     for piece in messages.split(b'\r').map_while(Result::ok) {
         for line in String::from_utf8_lossy(&piece).lines() {
             if line.starts_with("Downloading ") {
@@ -133,7 +135,8 @@ fn run(mut command: Command, subject: &str) -> io::Result<Result<PathBuf, String
     })
 }
 
-/// The bytes so far and in all, of `Downloading from URL DONE/TOTAL`. An unknown total is 0.
+/// Parses `Downloading from URL DONE/TOTAL` into the bytes so far and in all. An unknown total is
+/// 0.
 fn downloaded(line: &str) -> Option<(u64, u64)> {
     let figures = line.rsplit(' ').next()?;
     let (done, total) = figures.split_once('/').unwrap_or((figures, "0"));

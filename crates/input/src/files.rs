@@ -1,8 +1,7 @@
 //! Adds the profiles that `file:` names to those of the sessions.
 
 use anyhow::ensure;
-use operf_analysis::Specification;
-use operf_analysis::Sum;
+use operf_analysis::{Specification, Sum};
 use operf_cli::notice;
 use operf_import::{self as import, Options};
 use operf_profile::{ImportingNote, LabelKey, Note, Profile};
@@ -11,13 +10,14 @@ use operf_store::first_segment_of;
 use crate::flags::SourceFlags;
 use crate::progress::Progress;
 
-/// Fine enough for a timeline, and coarse enough that equal stacks still add up.
+/// The time slice for a timeline: fine enough to show, and coarse enough that equal stacks still
+/// add up.
 const TIME_SLICE_MS: u64 = 100;
-/// What the ends of a `time:` range are rounded to.
+/// The time slice when ranges of time are asked for, and so what their ends are rounded to.
 const RANGE_SLICE_MS: u64 = 10;
 
 impl SourceFlags {
-    /// The `sum` of the sessions, with the files' profiles added.
+    /// Adds the files' profiles to the `sum` of the other sources, and finishes it.
     pub(crate) fn add_files(
         &self,
         specification: &Specification,
@@ -32,10 +32,14 @@ impl SourceFlags {
             separate_threads: *wants_timeline || filter.names_threads() || is_by(LabelKey::Tid),
             separate_cpus: filter.names_cpus() || is_by(LabelKey::Cpu),
             query: specification.query(),
-            time_slice_ms: (has_ranges.then_some(RANGE_SLICE_MS))
-                .or(wants_timeline.then_some(TIME_SLICE_MS)),
+            time_slice_ms: if has_ranges {
+                Some(RANGE_SLICE_MS)
+            } else {
+                wants_timeline.then_some(TIME_SLICE_MS)
+            },
         };
-        // The report gives these itself.
+        // Notes about the flags, such as a missing `--image-path`, come later from the report's own
+        // binaries.
         let about_flags = options.binaries.notes();
         let mut files = specification.files();
         // The first segment of a run brings the others with it.

@@ -117,14 +117,14 @@ pub struct SymbolFlags {
 }
 
 impl SymbolFlags {
-    /// Says which of the names given are those of no symbol in any of the profiles, and which
-    /// are aliases.
+    /// Warns of each name in `--include-symbols` and `--exclude-symbols` that no profile has, or
+    /// that is only an alias.
     pub fn warn_about_names(&self, selections: &[&Selection]) {
         let text = |name: OsString| name.to_string_lossy().into_owned();
         let unknown = |mut names: BTreeSet<String>| {
-            selections
-                .iter()
-                .for_each(|selection| selection.names().remove_known_names(&mut names));
+            for selection in selections {
+                selection.names().remove_known_names(&mut names);
+            }
             names
         };
         let flags = [
@@ -133,6 +133,7 @@ impl SymbolFlags {
         ];
         let mut is_any_unknown = false;
         for (flag, values) in flags {
+            // A value with commas is tried as one C++ name first, and then as a list.
             let lists = unknown(values.iter().cloned().map(text).collect());
             let items = lists.iter().flat_map(|list| split_list(list.as_ref()));
             for name in unknown(items.map(text).collect()) {
@@ -153,7 +154,7 @@ impl SymbolFlags {
         }
     }
 
-    /// What these flags decide; the rest has its defaults.
+    /// The settings that these flags decide, with defaults for the rest.
     pub fn settings(&self) -> anyhow::Result<Settings> {
         let has = |key| self.merge.contains(&key) || self.merge.contains(&MergeKey::All);
         ensure!(

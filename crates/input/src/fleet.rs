@@ -1,4 +1,4 @@
-//! Adds what the fleets that `fleet:` names have to the sum of the other sources.
+//! Reads the fleets that `fleet:` names, and adds them to the sum of the other sources.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -13,25 +13,32 @@ use operf_profile::{ImportingNote, LabelKey, Note, Profile, Query};
 use crate::flags::SourceFlags;
 
 impl SourceFlags {
-    /// Says whether the specification's labels left all of a fleet out.
+    /// Adds each fleet to `sum`. Returns whether the specification left out all the samples of any
+    /// fleet.
     pub(crate) fn add_fleets(
         &self,
         specification: &Specification,
         sum: &mut Sum,
         notes: &mut Vec<Note>,
     ) -> anyhow::Result<bool> {
+        if specification.fleets.is_empty() {
+            return Ok(false);
+        }
         let addresses =
             specification.fleets.iter().map(|url| Address::parse(&url.to_string_lossy()));
+        let addresses = addresses.collect::<Result<Vec<_>, _>>()?;
+        let query = specification.query();
+        check_is_answerable(specification, &query)?;
+        let access = Access::new(None, None)?;
         let needs_code = !specification.shows_only_labels || specification.filter.names_images();
-        let has_company = specification.fleets.len() + specification.files().len() > 1
-            || !specification.has_only_files();
+        let is_one_of_several = specification.fleets.len() + specification.files().len() > 1
+            || specification.reads_sessions();
         let mut identities = BTreeSet::new();
         let mut is_any_left_out = false;
-        for address in addresses.collect::<Result<Vec<_>, _>>()? {
-            let query = specification.query();
-            check_is_answerable(specification, &query)?;
-            let access = Access::new(None, None)?;
-            access.caution_for(&address).into_iter().for_each(warning);
+        for address in addresses {
+            if let Some(caution) = access.caution_for(&address) {
+                warning(caution);
+            }
             let fleet = Fleet::connect(&address, &access)?;
             // Each shard answers for the whole fleet, and a server may have several names.
             if !identities.insert(fleet.identity()) {
@@ -45,7 +52,7 @@ impl SourceFlags {
             notes.append(&mut profile.notes);
             if left_out || !profile.runs.is_empty() {
                 sum.add(profile, address.to_string())?;
-            } else if has_company {
+            } else if is_one_of_several {
                 notes.push(ImportingNote::EmptyInput { path: address.to_string() }.into());
             }
         }
@@ -67,6 +74,7 @@ fn now() -> u64 {
     UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }
 
+/// Fails if the query needs something that hosts do not send to a fleet.
 fn check_is_answerable(specification: &Specification, query: &Query) -> anyhow::Result<()> {
     let is_not_sent =
         |key| matches!(key, LabelKey::Tgid | LabelKey::Tid | LabelKey::Cpu | LabelKey::Command);

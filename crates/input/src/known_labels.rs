@@ -16,7 +16,7 @@ const MOST_LISTED: usize = 12;
 /// The characters of a key or a value that are shown.
 const MOST_CHARACTERS: usize = 80;
 
-/// The first values of each key, in the order of their text.
+/// The label keys of some profiles, each with its first values in the order of their text.
 #[derive(Default)]
 pub struct KnownLabels(BTreeMap<LabelKey, BTreeSet<String>>);
 
@@ -29,7 +29,9 @@ impl KnownLabels {
 
     fn add(&mut self, profile: &Profile) {
         let mut is_used = profile.label_sets.map(|_| profile.observations.is_empty());
-        profile.observations.iter().for_each(|sample| is_used[sample.labels] = true);
+        for sample in &profile.observations {
+            is_used[sample.labels] = true;
+        }
         for (_, labels) in profile.label_sets.iter().filter(|&(id, _)| is_used[id]) {
             let application = &profile.images[labels.application];
             if !application.is_no_image() {
@@ -37,7 +39,9 @@ impl KnownLabels {
                 self.insert(key, application.path.to_string());
             }
             for key in LabelKey::WELL_KNOWN {
-                labels.values(&key).iter().for_each(|it| self.insert(key.clone(), it.to_string()));
+                for value in labels.values(&key) {
+                    self.insert(key.clone(), value.to_string());
+                }
             }
             for label in &labels.others {
                 self.insert(LabelKey::named(label.key.as_bytes()), label.value.to_string());
@@ -54,7 +58,8 @@ impl KnownLabels {
         }
     }
 
-    /// The values of each of the `asked` keys, and the keys if one of those is absent.
+    /// A hint that lists the values of each of the `asked` keys, and all the keys if one of those
+    /// is absent.
     pub fn describe(&self, asked: &[LabelKey]) -> String {
         let shown = |key: &LabelKey| Name::printable(key.name()).into_owned();
         let mut parts = Vec::from_iter(asked.iter().map(|key| match (key, self.0.get(key)) {
@@ -110,7 +115,8 @@ impl SourceFlags {
         bail!("cannot group these samples by {}\nhint: {hint}", Name::printable(asked[0].name()))
     }
 
-    /// The labels of `profile`, and those that were dropped while it was read.
+    /// The labels of `profile`, and those that were dropped while it was read. Finding the latter
+    /// reads the sources again.
     pub(crate) fn known_labels(
         &self,
         specification: &Specification,
@@ -124,20 +130,24 @@ impl SourceFlags {
             clock: specification.clock,
             ..Query::totals(Reach::Innermost)
         };
-        // What fails here has been reported by the first reading, or only makes the list shorter.
-        if !specification.has_only_files() {
+        // Errors are ignored: the first reading has reported them, or they only shorten the list.
+        if specification.reads_sessions() {
             let folders = self.session_folders(specification).unwrap_or_default();
-            let sessions = folders.iter().flat_map(|folder| store::read_session(folder, &query));
-            sessions.for_each(|session| known.add(&session.profile));
+            for session in folders.iter().flat_map(|folder| store::read_session(folder, &query)) {
+                known.add(&session.profile);
+            }
         }
-        crate::fleet::labels_of_fleets(specification).for_each(|profile| known.add(&profile));
+        for profile in crate::fleet::labels_of_fleets(specification) {
+            known.add(&profile);
+        }
         if !known.has_keys(asked) {
             let options = Options { query, ..Options::default() };
             // A pipe cannot be read twice.
             let files = specification.files().into_iter().filter(|path| path.is_file());
             let files = files.filter(|path| path.as_os_str() != import::STANDARD_INPUT);
-            let profiles = files.flat_map(|path| import::read_file(path, &options, &|_| ()));
-            profiles.for_each(|profile| known.add(&profile));
+            for profile in files.flat_map(|path| import::read_file(path, &options, &|_| ())) {
+                known.add(&profile);
+            }
         }
         known
     }

@@ -1,4 +1,4 @@
-//! From a specification to a profile.
+//! From a specification to a profile: reads its sessions, fleets and files, and applies its filter.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -10,18 +10,15 @@ use operf_analysis::{
 use operf_binaries::{Binaries, ImageSearch, real_path};
 use operf_cli::notice;
 use operf_formats::oprofile::{ARCHIVE_SESSION_DIR, Tree};
-use operf_profile::{ClockRange, ImportingNote, LabelKey, LockNote, Profile};
+use operf_profile::{ClockRange, ImportingNote, LabelKey, Note, Profile};
 use operf_store as store;
 
 use crate::flags::{SourceFlags, list_items};
 use crate::known_labels::KnownLabels;
-use crate::{clock, no_match, warn};
+use crate::warnings::warn;
+use crate::{clock, no_match, no_samples};
 
 const SYSTEM_SESSION_DIR: &str = "/var/lib/oprofile";
-
-/// What to try when a recording of the heap has no sample.
-pub const NO_ALLOCATION_HINT: &str =
-    "no allocation was sampled; a smaller --heap-interval sees more";
 
 /// The chosen samples, and the means to find their binaries.
 pub struct Loaded {
@@ -41,11 +38,8 @@ impl Loaded {
         if !selection.settings().stacks.is_empty() {
             let notes = NoteSources::new(selection.profile(), None);
             let is_emptied = had_samples && !selection.profile().has_samples();
-            warn(notes.with_stacks(if is_emptied {
-                StackUse::Ignored
-            } else {
-                StackUse::Required
-            }));
+            let stacks = if is_emptied { StackUse::Ignored } else { StackUse::Required };
+            warn(notes.with_stacks(stacks));
             ensure!(
                 !is_emptied,
                 "no stack is left after --focus and --ignore\n\
@@ -69,7 +63,7 @@ impl SourceFlags {
         if profile.has_samples() {
             self.narrow(&mut profile, specification)?;
         }
-        // An empty level has no labels to go by.
+        // A profile without samples, such as that of an empty heap, has no labels to check.
         if let Some(grouping) = specification.grouping.as_ref().filter(|_| profile.has_samples()) {
             self.require_label(specification, &profile, grouping)?;
         }
@@ -78,20 +72,50 @@ impl SourceFlags {
 
     /// Like [`Self::load`], but applies no condition on images or events.
     pub fn read(&self, specification: &Specification) -> anyhow::Result<Profile> {
-        let folders = match specification.has_only_files() {
-            true => Vec::new(),
-            false => self.session_folders(specification)?,
+        let folders = match specification.reads_sessions() {
+            true => self.session_folders(specification)?,
+            false => Vec::new(),
         };
         clock::require_histories(specification, &folders)?;
         let mut sum =
             Sum::new(specification.has_other_sources(), specification.shown.separates_runs);
-        let (query, mut notes, mut left_out) = (specification.query(), Vec::new(), false);
-        for folder in &folders {
-            let (mut ours, theirs) = (store::read_session(folder, &query)?, Tree::read(folder)?);
+        let mut notes = Vec::new();
+        // Whether a source may have had samples that were dropped as it was read.
+        let mut left_out = self.add_sessions(specification, &folders, &mut sum, &mut notes)?;
+        left_out |= self.add_fleets(specification, &mut sum, &mut notes)?;
+        let mut profile = self.add_files(specification, sum, &mut notes)?;
+        profile.notes = notes;
+        specification.filter.choose_hosts(&mut profile);
+        warn(NoteSources::new(&profile, None));
+        clock::check_times(specification, &profile)?;
+        no_samples::check_histories(specification.clock, &profile)?;
+        left_out |= !specification.files().is_empty() && profile.timings.is_empty();
+        if left_out && !profile.has_samples() {
+            // The specification is to blame, and narrowing explains which of its words.
+            self.narrow(&mut profile, specification)?;
+        }
+        no_samples::check_sources(specification, &folders, &profile)?;
+        Ok(profile)
+    }
+
+    /// Adds each session to `sum`: our own runs, and any of OProfile's in the same folder.
+    /// Returns whether the query left out samples.
+    fn add_sessions(
+        &self,
+        specification: &Specification,
+        folders: &[PathBuf],
+        sum: &mut Sum,
+        notes: &mut Vec<Note>,
+    ) -> anyhow::Result<bool> {
+        let query = specification.query();
+        let mut is_any_left_out = false;
+        for folder in folders {
+            let mut ours = store::read_session(folder, &query)?;
+            let oprofiles = Tree::read(folder)?;
             notes.append(&mut ours.profile.notes);
-            left_out |= ours.left_out;
-            let mut found = vec![ours.profile, theirs.profile()];
-            notes.extend(theirs.notes);
+            is_any_left_out |= ours.left_out;
+            let mut found = vec![ours.profile, oprofiles.profile()];
+            notes.extend(oprofiles.notes);
             found.retain(|profile| {
                 !profile.runs.is_empty() || !profile.timed_runs.is_empty() || profile.has_samples()
             });
@@ -101,52 +125,16 @@ impl SourceFlags {
                     samples.fold(0_u64, |sum, sample| sum.saturating_add(sample.tally.count));
                 notice(format_args!("read {count} samples from {}", folder.display()));
             }
-            if folders.len() + specification.files().len() > 1
-                && !ours.left_out
-                && !found.iter().any(|it| it.has_samples() || !it.timings.is_empty())
-            {
+            let is_one_of_several = folders.len() + specification.files().len() > 1;
+            let has_data = found.iter().any(|it| it.has_samples() || !it.timings.is_empty());
+            if is_one_of_several && !ours.left_out && !has_data {
                 notes.push(ImportingNote::EmptyInput { path: folder.display().to_string() }.into());
             }
-            found.into_iter().try_for_each(|profile| sum.add(profile, &**folder))?;
+            for profile in found {
+                sum.add(profile, &**folder)?;
+            }
         }
-        left_out |= self.add_fleets(specification, &mut sum, &mut notes)?;
-        let mut profile = self.add_files(specification, sum, &mut notes)?;
-        profile.notes = notes;
-        specification.filter.choose_hosts(&mut profile);
-        warn(NoteSources::new(&profile, None));
-        clock::check_times(specification, &profile)?;
-        clock::require_samples(specification.clock, &profile)?;
-        left_out |= !specification.files().is_empty() && profile.timings.is_empty();
-        if left_out && !profile.has_samples() {
-            self.narrow(&mut profile, specification)?;
-        }
-        ensure!(
-            specification.fleets.is_empty() || !profile.runs.is_empty() || profile.has_samples(),
-            "No sample found: the fleet has no recording{}\n\
-             hint: `opfleet status` shows when each host last sent",
-            clock::describe(specification.clock)
-        );
-        let timings_will_do = specification.timings_suffice && !profile.timings.is_empty();
-        if !has_findings(&profile) && !timings_will_do {
-            let places = folders.iter().map(PathBuf::as_path).chain(specification.files());
-            let folders: Vec<_> = places.map(Path::to_string_lossy).collect();
-            let hint = match profile.runs.is_empty() {
-                true if !profile.timed_runs.is_empty() => {
-                    "it holds only timings, which `optrace --report` shows; `operf COMMAND` takes samples"
-                }
-                true => {
-                    "record with 'operf COMMAND', or say where the session is with --session-dir; \
-                     another tool's profile needs file:PATH"
-                }
-                false if profile.has_heap() => NO_ALLOCATION_HINT,
-                false if profile.notes.contains(&LockNote::NoLockContention.into()) => {
-                    "to see other waits, record with --wall-clock"
-                }
-                false => "the run took no sample; record for longer, or with a smaller count",
-            };
-            bail!("No sample found in {}\nhint: {hint}", folders.join(", "));
-        }
-        Ok(profile)
+        Ok(is_any_left_out)
     }
 
     fn narrow(&self, profile: &mut Profile, specification: &Specification) -> anyhow::Result<()> {
@@ -202,7 +190,8 @@ pub fn narrow(profile: &mut Profile, filter: &Filter) -> anyhow::Result<()> {
     narrow_or_explain(profile, filter, &[], |profile, _| KnownLabels::of(profile))
 }
 
-/// `words` are those that the filter was made from.
+/// Applies a filter, and fails with a hint if it leaves nothing. `words` are those that the filter
+/// was made from.
 fn narrow_or_explain(
     profile: &mut Profile,
     filter: &Filter,
@@ -214,12 +203,13 @@ fn narrow_or_explain(
         return Ok(());
     }
     let asked = Vec::from_iter(filter.labels.keys().cloned());
-    let hint = no_match::is_for_labels(profile, filter)
-        .then(|| known_labels(profile, &asked).describe(&asked))
-        .or_else(|| no_match::likely_meaning(profile, words))
-        .unwrap_or_else(|| no_match::rules(profile, filter));
+    let hint = if no_match::is_for_labels(profile, filter) {
+        known_labels(profile, &asked).describe(&asked)
+    } else {
+        no_match::likely_meaning(profile, words).unwrap_or_else(|| no_match::rules(profile, filter))
+    };
     let range = profile.history().and_then(|(run, _)| run.clock_range());
     let range = range.map(|it| ClockRange { since: Some(it.start), until: Some(it.end) });
-    let when = clock::describe(range.unwrap_or_default());
+    let when = no_samples::describe_range(range.unwrap_or_default());
     bail!("no sample files found: no sample{when} matches the profile specification\nhint: {hint}")
 }

@@ -19,7 +19,8 @@ pub fn is_for_labels(profile: &Profile, filter: &Filter) -> bool {
     !filter.labels.is_empty() && !profile.label_sets.rows().iter().any(passes)
 }
 
-/// What a lone word was probably meant for. Without a tag, it is taken for a binary's path.
+/// A hint on what a lone word was probably meant to be. A word without a tag is taken for a
+/// binary's path.
 pub fn likely_meaning(profile: &Profile, words: &[OsString]) -> Option<String> {
     // With several words, each may be right and only their combination empty.
     let [word] = words else { return None };
@@ -42,7 +43,7 @@ pub fn likely_meaning(profile: &Profile, words: &[OsString]) -> Option<String> {
     (!first.is_empty()).then(|| format!("give a whole path, such as {}", first.join(" or ")))
 }
 
-/// The rules that this filter may have broken.
+/// A hint that lists the rules of specifications which this filter may have broken.
 pub fn rules(profile: &Profile, filter: &Filter) -> String {
     let events = BTreeSet::from_iter(profile.metrics.rows().iter().map(|event| &*event.name));
     let events = format!("the events are {}", Vec::from_iter(events).join(", "));

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-/// Nothing is written outside it, whatever `..` and symbolic links say.
+/// An output folder. Nothing is written outside it, whatever `..` and symbolic links say.
 pub struct OutputTree(PathBuf);
 
 impl OutputTree {

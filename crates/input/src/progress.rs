@@ -4,15 +4,19 @@ use std::cell::Cell;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
+/// Work that ends sooner than this shows no progress.
 const QUIET_START: Duration = Duration::from_millis(500);
+/// The least time between two updates.
 const PAUSE: Duration = Duration::from_millis(100);
 const ERASE_LINE: &str = "\r\x1b[K";
 
-/// Shows nothing at first, nor ever if standard error is no terminal, and erases itself at the end.
+/// A line of progress. It shows only if standard error is a terminal, and erases itself when
+/// dropped.
 pub struct Progress {
     verb: &'static str,
-    /// 0 if it is not known.
+    /// The size of the work; 0 if it is not known.
     total_bytes: u64,
+    /// When the line may next be drawn; `None` if there is no terminal.
     next: Cell<Option<Instant>>,
     is_shown: Cell<bool>,
 }
@@ -23,11 +27,12 @@ impl Progress {
         Self { verb, total_bytes, next: next.into(), is_shown: false.into() }
     }
 
+    /// Reports that `bytes` are done.
     pub fn reach(&self, bytes: u64) {
         self.reach_of(bytes, self.total_bytes);
     }
 
-    /// For work whose size is learnt only on the way.
+    /// Like [`Self::reach`], for work whose size is learnt only on the way.
     pub fn reach_of(&self, bytes: u64, total_bytes: u64) {
         if self.next.get().is_none_or(|next| Instant::now() < next) {
             return;

@@ -5,9 +5,9 @@ use std::io::{self, IsTerminal};
 
 use operf_report::pretty::Screen;
 
-/// For a pretty report that goes to a file or a pipe, when there is no terminal to ask.
+/// The width of a pretty report when there is no terminal to ask.
 const DEFAULT_WIDTH: usize = 100;
-/// A narrower row would lose its figures, so it is left to the terminal to wrap.
+/// The least width. A narrower row would lose its figures, so the terminal is left to wrap it.
 const LEAST_WIDTH: usize = 60;
 
 /// The screen for a pretty report, or `None` for plain text. `is_pretty` is the user's choice, if

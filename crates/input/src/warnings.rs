@@ -1,4 +1,4 @@
-//! Gives the notes of a report on standard error.
+//! Prints the notes of a report on standard error.
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
@@ -7,21 +7,25 @@ use operf_analysis::{NoteSources, notes_of_runs};
 use operf_cli::{notice, warning};
 use operf_profile::{HealthNote, Note, ReportingNote, Run};
 
-/// The words that this process has printed.
+/// The text of each note that this process has printed.
 static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 /// Prints the notes that have not been printed yet.
 ///
 /// A tool calls this after each stage of its work, so that a later failure hides none of them.
 pub fn warn(sources: NoteSources<'_>) {
-    sources.gather().iter().for_each(|it| print_once(&it.note));
+    for gathered in sources.gather() {
+        print_once(&gathered.note);
+    }
 }
 
 /// Like [`warn`], for a recorder, which has runs but no report, and has itself said how its
 /// command ended.
 pub fn warn_about_runs(runs: &[Run]) {
     let is_ending = |note: &Note| matches!(note, Note::Health(HealthNote::CommandEnded { .. }));
-    notes_of_runs(runs).iter().filter(|note| !is_ending(note)).for_each(print_once);
+    for note in notes_of_runs(runs).iter().filter(|note| !is_ending(note)) {
+        print_once(note);
+    }
 }
 
 fn print_once(note: &Note) {

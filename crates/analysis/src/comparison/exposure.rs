@@ -1,10 +1,12 @@
 //! For how long each side of a comparison with a history was recorded.
 //!
-//! A history has no piece of work that both sides did, so its costs compare only per unit of time.
+//! Two ranges of a history need not do the same work, so their costs compare only per unit of time.
 
 use std::collections::BTreeMap;
 
 use operf_profile::{Name, Profile, ReportingNote, Run};
+
+use super::sides::{AFTER, BEFORE};
 
 /// Hosts whose shares of the recorded time differ by less than this in all count as the same mix.
 const LEAST_CHANGE_OF_HOSTS: f64 = 0.01;
@@ -16,7 +18,9 @@ pub struct Exposure(pub [f64; 2]);
 impl Exposure {
     /// `None` unless a side has a history.
     pub(super) fn of(sides: [&Profile; 2], notes: &mut Vec<ReportingNote>) -> Option<Self> {
-        sides.iter().flat_map(|side| &side.runs).find(|run| run.coverage.is_some())?;
+        if sides.iter().flat_map(|side| &side.runs).all(|run| run.coverage.is_none()) {
+            return None;
+        }
         let exposure = Self(sides.map(|side| mean_nanoseconds(&side.runs)));
         let [before, after] = exposure.seconds();
         if exposure.unknown_side().is_some() {
@@ -28,18 +32,19 @@ impl Exposure {
         Some(exposure)
     }
 
-    /// The same in whole seconds.
+    /// The recorded time of each side, in whole seconds.
     pub fn seconds(self) -> [u64; 2] {
         self.0.map(|nanoseconds| (nanoseconds / 1e9).round() as u64)
     }
 
+    /// The first side whose recorded time is unknown, if there is one.
     pub(super) fn unknown_side(self) -> Option<usize> {
         self.0.iter().position(|&nanoseconds| nanoseconds == 0.0)
     }
 
-    /// What makes the first side's costs those of as long a time as the second's.
+    /// The factor that scales the first side's costs to the recorded time of the second.
     pub(super) fn scale_of_before(self) -> f64 {
-        self.0[1] / self.0[0]
+        self.0[AFTER] / self.0[BEFORE]
     }
 }
 
@@ -52,7 +57,8 @@ fn mean_nanoseconds(runs: &[Run]) -> f64 {
     if times.contains(&0.0) { 0.0 } else { times.iter().sum::<f64>() / times.len().max(1) as f64 }
 }
 
-/// Scaling takes all hosts to be alike, which matters if they have other shares of the two sides.
+/// Warns if the hosts have different shares of the two sides' time, since scaling by time assumes
+/// that all hosts are alike. The note names the host whose share fell most.
 fn note_of_hosts(sides: [&Profile; 2]) -> Option<ReportingNote> {
     let mut changes = BTreeMap::<&Name, f64>::new();
     for (side, sign) in sides.into_iter().zip([-1.0, 1.0]) {

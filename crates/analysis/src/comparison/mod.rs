@@ -1,4 +1,9 @@
 //! Did it get slower? Each function's cost in two profiles, with real changes told from noise.
+//!
+//! `events` finds the events that both profiles have, and `pairing` the functions. `sums` adds up
+//! each side's cost by function and by run. `shift` puts a confidence interval around each change
+//! from the sampling error alone, and `spread` widens it if there are several runs. This module
+//! divides the report's risk of a false verdict among all those intervals.
 
 mod events;
 mod exposure;
@@ -6,6 +11,7 @@ mod pairing;
 mod quantiles;
 mod runs;
 mod shift;
+mod sides;
 #[cfg(test)]
 mod simulations;
 mod source_files;
@@ -20,12 +26,14 @@ pub use exposure::Exposure;
 pub use pairing::{PairId, PairName, Pairing};
 pub(crate) use runs::count_endings;
 pub use shift::{CONFIDENCE, Estimate, Shift, Verdict};
+use sides::{AFTER, BEFORE};
 use spread::{FEWEST_USEFUL_FREEDOM, RunCosts};
 use sums::Sums;
-pub use sums::events_of;
+pub use sums::{Measure, events_of};
 
-/// Fewer samples on both sides together show next to nothing, and testing such functions would only
-/// widen the others' intervals. The test takes that sum as given, so choosing by it biases nothing.
+/// The fewest samples, on both sides together, for which a function is tested. Fewer show next to
+/// nothing, and each test widens the others' intervals. The test is conditional on that sum, so
+/// choosing by it adds no bias.
 const FEWEST_SAMPLES: u64 = 10;
 
 /// A function below this share, in percent, is no regression by itself: interrupts and page faults
@@ -34,15 +42,6 @@ const SMALLEST_REGRESSION_SHARE: f64 = 1.0;
 
 /// The weight of the total when tests share their risk, beside 1 for all the functions' own costs.
 const TOTAL_WEIGHT: f64 = 0.25;
-
-/// Which of a function's costs is compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Measure {
-    /// The samples in its own code.
-    Own,
-    /// Those and the samples in all that it calls.
-    Total,
-}
 
 /// Two profiles, function by function.
 pub struct Comparison {
@@ -95,7 +94,7 @@ impl Comparison {
         let pairing = Pairing::of(before, after);
         let exposure = Exposure::of([before, after].map(Selection::profile), &mut notes);
         let compare = |columns| {
-            EventComparison::new([before, after], columns, &pairing, (measure, threshold), exposure)
+            EventComparison::new([before, after], columns, &pairing, measure, threshold, exposure)
         };
         let mut events: Vec<_> = common.into_iter().map(compare).collect();
         let tests_of = |event: &EventComparison| event.testable().count();
@@ -110,19 +109,20 @@ impl Comparison {
         Ok(Self { pairing, measure, events, tests, exposure, notes })
     }
 
-    /// Whether the runs ended differently, which a note then describes. No verdict holds if so.
+    /// Whether the runs ended differently, in which case no verdict holds and a note says why.
     pub fn has_different_endings(&self) -> bool {
         self.notes.iter().any(|note| matches!(note, ReportingNote::EndingsDiffer { .. }))
     }
 }
 
-/// Says what the samples or the runs are too few for.
+/// The note, if any, that says why the samples or the runs support only weak verdicts.
 fn note_of_evidence(
     events: &[EventComparison],
     tests: usize,
     has_history: bool,
 ) -> Option<ReportingNote> {
-    match events.iter().map(|event| run_costs(&event.sums, None).freedom()).min()? {
+    let freedom = events.iter().map(|event| run_costs(&event.sums, None).freedom()).min()?;
+    match freedom {
         _ if tests == 0 => Some(ReportingNote::TooFewSamples),
         _ if has_history => Some(ReportingNote::LoadUnknown),
         // The machine's speed does not change the size of a heap.
@@ -133,7 +133,7 @@ fn note_of_evidence(
     }
 }
 
-/// The costs of a function, or else of the total.
+/// The cost of a function in each run; with `None`, the total cost.
 fn run_costs(sums: &[Sums; 2], pair: Option<PairId>) -> RunCosts {
     RunCosts(sums.each_ref().map(|side| side.cost_by_run(pair)))
 }
@@ -143,28 +143,30 @@ impl EventComparison {
         [before, after]: [&Selection; 2],
         columns: [Vec<usize>; 2],
         pairing: &Pairing,
-        (measure, threshold): (Measure, f64),
+        measure: Measure,
+        threshold: f64,
         exposure: Option<Exposure>,
     ) -> Self {
         let names = &pairing.names;
-        let mut earlier = Sums::of(before, &columns[0], &pairing.before, names, measure);
-        let mut later = Sums::of(after, &columns[1], &pairing.after, names, measure);
-        let [old, mut event] =
-            [(before, 0), (after, 1)].map(|(side, at)| &side.columns()[columns[at][0]].event);
-        let unnamed_side =
-            (old.is_unnamed() != event.is_unnamed()).then_some(usize::from(event.is_unnamed()));
+        let mut earlier = Sums::of(before, &columns[BEFORE], &pairing.before, names, measure);
+        let mut later = Sums::of(after, &columns[AFTER], &pairing.after, names, measure);
+        let old_event = &before.columns()[columns[BEFORE][0]].event;
+        let new_event = &after.columns()[columns[AFTER][0]].event;
+        let unnamed_side = match (old_event.is_unnamed(), new_event.is_unnamed()) {
+            (true, false) => Some(BEFORE),
+            (false, true) => Some(AFTER),
+            _ => None,
+        };
         // A level does not grow with the time for which it is watched.
-        let exposure = exposure.filter(|_| !event.is_level);
+        let exposure = exposure.filter(|_| !new_event.is_level);
         let scaled_side = unnamed_side.or(exposure.and_then(Exposure::unknown_side));
         match (scaled_side, exposure) {
-            (Some(0), _) => earlier.scale_to(&later),
+            (Some(BEFORE), _) => earlier.scale_to(&later),
             (Some(_), _) => later.scale_to(&earlier),
             (None, Some(exposure)) => earlier.scale_by(exposure.scale_of_before()),
             (None, None) => {}
         }
-        if unnamed_side == Some(1) {
-            event = old;
-        }
+        let event = if unnamed_side == Some(AFTER) { old_event } else { new_event };
         let untested = |before, after| Shift { before, after, interval: None };
         let total = untested(earlier.total(), later.total());
         let matters = |part: Estimate, whole: Estimate| {
@@ -195,7 +197,8 @@ impl EventComparison {
         }
     }
 
-    /// What has the samples for a test: rows of `functions`, and `None` for the total.
+    /// The shifts with enough samples for a test, each with its index in `functions`. The total has
+    /// `None`, and is not tested if one side was scaled to it.
     fn testable(&self) -> impl Iterator<Item = (Option<usize>, &Shift)> {
         let total = self.scaled_side.is_none().then_some((None, &self.total));
         let functions = self.functions.iter().enumerate().map(|(row, (_, it))| (Some(row), it));
@@ -205,7 +208,8 @@ impl EventComparison {
     /// Sets the intervals, so that the chance that any misses is at most `risk`.
     fn test(&mut self, risk: f64) {
         // Student's t has long tails, so an equal part of the risk would leave even the hottest
-        // function with a wide interval. Parts by the samples of both sides together favour no result.
+        // function with a wide interval. Weighting by the samples of both sides together favours no
+        // result.
         let weight = |(row, shift): (Option<usize>, &Shift)| match row {
             _ if !self.knows_spread => (row, 1.0),
             Some(_) => (row, shift.samples() as f64 / self.total.samples() as f64),
@@ -225,7 +229,8 @@ impl EventComparison {
         }
     }
 
-    /// What is significantly slower, and by more than `percent`. `None` stands for the total.
+    /// The functions that are significantly slower, by more than `percent`. `None` stands for the
+    /// total.
     ///
     /// A new function counts only if the total is slower too, as it may be an old one renamed.
     pub fn regressions(&self, percent: f64) -> impl Iterator<Item = (Option<PairId>, &Shift)> {
@@ -233,8 +238,10 @@ impl EventComparison {
             shift.after.cost * 100.0 >= self.total.after.cost * SMALLEST_REGRESSION_SHARE
                 && (shift.before.samples > 0 || self.total.verdict() == Verdict::Slower)
         });
-        (functions.map(|(pair, shift)| (Some(*pair), shift)).chain([(None, &self.total)])).filter(
-            move |(_, shift)| shift.verdict() == Verdict::Slower && shift.percent() > percent,
-        )
+        let functions = functions.map(|(pair, shift)| (Some(*pair), shift));
+        let candidates = functions.chain([(None, &self.total)]);
+        candidates.filter(move |(_, shift)| {
+            shift.verdict() == Verdict::Slower && shift.percent() > percent
+        })
     }
 }

@@ -1,16 +1,21 @@
-//! How many standard deviations an interval must reach, to miss with no more than a given chance.
+//! Two-sided quantiles of the normal and Student's t distributions: how many standard deviations an
+//! interval must reach, to miss with no more than a given chance.
 
 use std::f64::consts::{FRAC_PI_2, SQRT_2};
 
 /// More degrees of freedom than this would narrow an interval by under 4%, and cost time.
 const MOST_FREEDOM: usize = 100;
 
-/// For a known variance: a normal variable is further from 0 with the chance `risk`.
+/// Each step of a bisection halves its range, so this many leave 2⁻⁴⁸ of it.
+const BISECTION_STEPS: usize = 48;
+
+/// The distance from 0 that a standard normal variable exceeds with the chance `risk`.
 pub(super) fn normal(risk: f64) -> f64 {
     boundary(0.0, 40.0, |deviations| libm::erfc(deviations / SQRT_2) > risk)
 }
 
-/// The same for a variance that was estimated with `freedom` degrees of freedom, at least one.
+/// Like [`normal`], for a variance that was estimated with `freedom` degrees of freedom, at least
+/// one.
 pub(super) fn student(risk: f64, freedom: usize) -> f64 {
     let freedom = freedom.min(MOST_FREEDOM);
     let angle = boundary(0.0, FRAC_PI_2, |angle| 1.0 - student_within(angle, freedom) > risk);
@@ -34,11 +39,15 @@ fn student_within(angle: f64, freedom: usize) -> f64 {
     chance
 }
 
-/// Where `holds`, which is true at `low` and false at `high`, stops being true.
+/// Finds by bisection where `holds`, which is true at `low` and false at `high`, stops being true.
 pub(super) fn boundary(mut low: f64, mut high: f64, holds: impl Fn(f64) -> bool) -> f64 {
-    for _ in 0..48 {
+    for _ in 0..BISECTION_STEPS {
         let middle = low.midpoint(high);
-        *(if holds(middle) { &mut low } else { &mut high }) = middle;
+        if holds(middle) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     low
 }

@@ -1,10 +1,10 @@
-//! The runs of a comparison: whether they are repeats of one thing, and whose each sample is.
+//! The runs of a comparison: whether they repeat the same work, and which run each sample is from.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use operf_profile::{Ending, LabelSetId, Metric, Observation, Profile, ReportingNote, Run, Table};
 
-/// How many of `runs` ended in each way. Those whose ending is unknown are left out.
+/// How many of `runs` ended in each way. Runs whose ending is unknown are left out.
 pub(crate) fn count_endings<'a>(runs: impl IntoIterator<Item = &'a Run>) -> BTreeMap<Ending, u64> {
     let mut counts = BTreeMap::new();
     for ending in runs.into_iter().filter_map(|run| run.outcome.ending) {
@@ -13,7 +13,7 @@ pub(crate) fn count_endings<'a>(runs: impl IntoIterator<Item = &'a Run>) -> BTre
     counts
 }
 
-/// The signs that the runs of both sides have not all done the same work.
+/// Notes for the signs that the runs of the two sides have not all done the same work.
 pub(super) fn signs_of_other_work(sides: [&[Run]; 2]) -> Vec<ReportingNote> {
     let mut notes = Vec::new();
     let [before, after] = sides.map(|runs| Vec::from_iter(count_endings(runs).into_keys()));
@@ -27,7 +27,7 @@ pub(super) fn signs_of_other_work(sides: [&[Run]; 2]) -> Vec<ReportingNote> {
 }
 
 fn have_several_commands(runs: &[Run]) -> bool {
-    // Only a command has an ending. Other targets differ in their ids or paths as a rule.
+    // Only a command has an ending. Other targets usually differ in their ids or paths anyway.
     let commands = runs.iter().filter(|run| run.outcome.ending.is_some());
     BTreeSet::from_iter(commands.map(|run| &run.target)).len() > 1
 }
@@ -51,20 +51,20 @@ impl RunGroups {
         let metrics = profile.metrics.rows();
         let is_alike =
             |it: &Metric| it.name == metrics[0].name || it.is_heap() && metrics[0].is_heap();
-        let mut counts = vec![metrics.iter().all(is_alike); all_runs];
+        let mut is_counted = vec![metrics.iter().all(is_alike); all_runs];
         for sample in samples {
             let Some(run) = run_of[sample.labels] else {
                 return Self { of_labels: run_of.map(|_| 0), count: 1, runs: all_runs };
             };
-            counts[run] = true;
+            is_counted[run] = true;
         }
-        let counted = Vec::from_iter((0..all_runs).filter(|&run| counts[run]));
+        let counted = Vec::from_iter((0..all_runs).filter(|&run| is_counted[run]));
         let group = |run: &Option<usize>| counted.partition_point(|&it| Some(it) < *run);
         let count = counted.len().max(1);
         Self { of_labels: run_of.map(group), count, runs: count }
     }
 
-    /// The group of one of the samples that it was made from.
+    /// The group of a sample, which must be one of those given to [`Self::of`].
     pub fn of_sample(&self, sample: &Observation) -> usize {
         self.of_labels[sample.labels]
     }

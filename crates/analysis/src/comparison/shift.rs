@@ -22,7 +22,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// The number of equal samples that would be as precise.
+    /// The effective sample size: how many samples of equal weight would be as precise.
     fn equal_samples(&self) -> f64 {
         self.cost / self.period
     }
@@ -31,16 +31,16 @@ impl Estimate {
 /// What the samples show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// It costs more, beyond what chance explains.
+    /// The cost rose by more than chance explains.
     Slower,
-    /// It costs less, beyond what chance explains.
+    /// The cost fell by more than chance explains.
     Faster,
     /// Chance can explain the difference.
     Noise,
 }
 
 impl Verdict {
-    /// What reports call it.
+    /// The verdict as reports word it for this event.
     pub fn word(self, event: &Metric) -> &'static str {
         match self {
             Self::Slower if event.is_heap() => "grew",
@@ -55,9 +55,9 @@ impl Verdict {
 /// One cost on both sides.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shift {
-    /// In the first profile.
+    /// The cost in the first profile.
     pub before: Estimate,
-    /// In the second.
+    /// The cost in the second profile.
     pub after: Estimate,
     /// The least and the most that the true change can be, in percent; the latter may be infinite.
     /// `None` if there were too few samples for a test.
@@ -102,7 +102,8 @@ impl Shift {
 /// This inverts the likelihood-ratio test after moving one sample from `top` to `bottom`. That makes
 /// its normal tail a bound on the binomial's at any count (Zubkov and Serov's inequality).
 fn least_ratio(top: &Estimate, bottom: &Estimate, deviations: f64) -> f64 {
-    let (hits, misses) = (top.equal_samples() - 1.0, bottom.equal_samples() + 1.0);
+    let hits = top.equal_samples() - 1.0;
+    let misses = bottom.equal_samples() + 1.0;
     if hits <= 0.0 {
         return 0.0;
     }

@@ -57,7 +57,7 @@ struct Scenario {
     runs: [usize; 2],
     /// How much the machine's speed varies from run to run, on each side.
     speed_spread: [f64; 2],
-    /// The power of the machine's slowness that the hottest function follows.
+    /// How closely the hottest function follows the machine's slowness, as an exponent.
     sensitivity: f64,
     /// How much each function varies besides.
     own_spread: f64,
@@ -129,8 +129,8 @@ impl Scenario {
         self.trials().filter(happens).count()
     }
 
-    /// Checks that the intervals hold together as often as reports say. That of a function which
-    /// changed by itself has a bound with a risk of its own, and so is counted apart.
+    /// Checks that all the intervals hold together as often as reports say. The interval of a
+    /// function that changed by itself has a bound with a risk of its own, and so is counted apart.
     #[track_caller]
     fn assert_coverage(&self) {
         let misses = |shift: &Shift, truth: f64| {

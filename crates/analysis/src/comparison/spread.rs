@@ -1,19 +1,20 @@
 //! Judges a change against the spread between runs, which is mostly wider than sampling explains.
 //!
-//! The interval is that of [`Shift::test`], widened by the ratio of the variance that the runs show
-//! to the one that sampling alone would give, with Student's t as the quantile (a quasi-Poisson
-//! model). It needs no logarithms, so a run without the function simply counts as 0. A run that is
-//! far off widens the interval by more than it moves the mean, and so raises no alarm.
+//! The interval of [`Shift::test`] is widened by the ratio of the variance that the runs show to
+//! the one that sampling alone would give, with Student's t as the quantile (a quasi-Poisson
+//! model). This needs no logarithms, so a run without the function simply counts as 0. An outlier
+//! widens the interval by more than it moves the mean, and so raises no alarm.
 //!
 //! Much of the spread is the machine's speed, which moves all functions of a run together and would
-//! hide a change in one. So each function has a second test, of its cost relative to the rest of its
-//! run. That cannot tell a slower function from a faster rest. It only singles the function out,
-//! with a direction, and the function's own cost must then pass one more test in that direction.
+//! hide a change in one. So each function has a second test, of its cost relative to the rest of
+//! its run. That test cannot tell a slower function from a faster rest. It only singles the
+//! function out, with a direction, and the function's own cost must then pass one more test in that
+//! direction.
 
 use super::quantiles;
 use super::shift::{CONFIDENCE, Estimate, Shift, Verdict};
 
-/// With fewer degrees of freedom than three runs a side give, only vast changes stand out.
+/// The degrees of freedom that three runs a side give. With fewer, only vast changes stand out.
 pub(super) const FEWEST_USEFUL_FREEDOM: usize = 4;
 
 /// A function is singled out only if it changed this many times as much as the rest. In simulations
@@ -45,41 +46,50 @@ impl RunCosts {
         let sides = [shift.before, shift.after].into_iter().zip(&self.0);
         // A side on which the function never ran tells nothing of how it varies.
         let sides = sides.filter(|(estimate, _)| estimate.cost > 0.0);
-        let sides = Vec::from_iter(sides.map(|(estimate, runs)| Side { estimate, runs }));
-        let freedom = sides.iter().map(Side::freedom).sum();
+        let sides = Vec::from_iter(sides.map(|(estimate, runs)| SideRuns { estimate, runs }));
+        let freedom = sides.iter().map(SideRuns::freedom).sum();
         if freedom == 0 {
             return shift.test(sampling);
         }
         // Runs that agree by luck must not make an interval narrower than their samples allow.
         let between_runs = quantiles::student(risk, freedom) * dispersion(&sides, freedom).sqrt();
         shift.test(sampling.max(between_runs));
-        if let Some([_, most]) = shift.interval.as_mut().filter(|it| it[1] > LARGEST_BOUND) {
+        if let Some([_, most]) = &mut shift.interval
+            && *most > LARGEST_BOUND
+        {
             *most = f64::INFINITY;
         }
     }
 
     /// Like [`Self::test`] for a function, which is a part of `totals`.
     pub fn test_function(&self, shift: &mut Shift, totals: &Self, risk: f64) {
-        let rest = totals.without(self).filter(|_| self.freedom() > 0);
-        let Some(rest) = rest else { return self.test(shift, risk) };
+        let rest = match totals.without(self) {
+            Some(rest) if self.freedom() > 0 => rest,
+            _ => return self.test(shift, risk),
+        };
         self.test(shift, risk / 2.0);
         let direction = self.direction_against(&rest, *shift, risk / 2.0);
         if direction == Verdict::Noise {
             return;
         }
-        // One side of an interval with twice the risk has the plain confidence.
+        // A one-sided test at the plain confidence is one end of an interval with twice the risk.
         let mut alone = *shift;
         self.test(&mut alone, 2.0 * (1.0 - CONFIDENCE));
-        let near = usize::from(direction == Verdict::Faster);
-        if let Some((interval, narrower)) = shift.interval.as_mut().zip(alone.interval) {
-            interval[near] = narrower[near];
+        if let (Some([least, most]), Some([near_least, near_most])) =
+            (&mut shift.interval, alone.interval)
+        {
+            match direction {
+                Verdict::Faster => *most = near_most,
+                _ => *least = near_least,
+            }
         }
     }
 
     /// The verdict on these costs once the runs are scaled to agree in their `rest`.
     fn direction_against(&self, rest: &Self, shift: Shift, risk: f64) -> Verdict {
-        // When one function changes, the share of every other does too. It is not their doing.
-        let (own_change, rests_change) = (self.log_ratio(), rest.log_ratio());
+        // When one function changes, every other's share does too, though its cost does not.
+        let own_change = self.log_ratio();
+        let rests_change = rest.log_ratio();
         if own_change.abs() <= LEAD_OVER_REST * rests_change.abs() {
             return Verdict::Noise;
         }
@@ -117,12 +127,12 @@ impl RunCosts {
 }
 
 /// The runs of one side, with their mean, which is above 0.
-struct Side<'a> {
+struct SideRuns<'a> {
     estimate: Estimate,
     runs: &'a [f64],
 }
 
-impl Side<'_> {
+impl SideRuns<'_> {
     fn freedom(&self) -> usize {
         self.runs.len() - 1
     }
@@ -143,13 +153,13 @@ impl Side<'_> {
 }
 
 /// The variance of the change, as a multiple of what sampling alone would give.
-fn dispersion(sides: &[Side<'_>], freedom: usize) -> f64 {
-    let weighted = |side: &Side<'_>| Some(side.excess()? * side.freedom() as f64);
+fn dispersion(sides: &[SideRuns<'_>], freedom: usize) -> f64 {
+    let weighted = |side: &SideRuns<'_>| Some(side.excess()? * side.freedom() as f64);
     let pooled = sides.iter().filter_map(weighted).sum::<f64>() / freedom as f64;
-    let variance = |side: &Side<'_>| {
+    let variance = |side: &SideRuns<'_>| {
         let is_smaller = sides.iter().any(|other| other.runs.len() > side.runs.len());
         let excess = match side.excess() {
-            // The side with fewer runs has more of the error, and less to show how much.
+            // The side with fewer runs contributes more of the error, and estimates it worse.
             Some(own) if is_smaller => own.max(pooled),
             Some(own) => own,
             None => pooled,
@@ -157,7 +167,9 @@ fn dispersion(sides: &[Side<'_>], freedom: usize) -> f64 {
         let beyond_sampling = excess * side.estimate.cost.powi(2) / side.runs.len() as f64;
         (side.sampling_variance() + beyond_sampling).max(0.0)
     };
-    sides.iter().map(variance).sum::<f64>() / sides.iter().map(Side::sampling_variance).sum::<f64>()
+    let observed: f64 = sides.iter().map(variance).sum();
+    let of_sampling: f64 = sides.iter().map(SideRuns::sampling_variance).sum();
+    observed / of_sampling
 }
 
 fn mean(costs: &[f64]) -> f64 {

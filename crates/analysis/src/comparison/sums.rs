@@ -5,7 +5,6 @@ use std::ops::AddAssign;
 use operf_profile::{Observation, Rate, Table};
 use rustc_hash::FxHashMap;
 
-use super::Measure;
 use super::pairing::PairId;
 use super::runs::RunGroups;
 use super::shift::Estimate;
@@ -14,6 +13,15 @@ use crate::frame_subset::FrameSubset;
 use crate::selection::Selection;
 use crate::stack_tree::{StackTree, Step};
 use crate::symbols::{SymbolId, SymbolKind};
+
+/// Which of a function's costs is compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// The samples in the function's own code.
+    Own,
+    /// The samples in the function and in all that it calls.
+    Total,
+}
 
 /// How many events a comparison takes a sample to stand for.
 pub fn events_of(sample: &Observation, rate: Rate) -> f64 {
@@ -32,7 +40,8 @@ struct Sum {
 }
 
 impl Sum {
-    /// The samples are taken to have the mean period of `pool`, which holds them, if there is one.
+    /// The sum of one observation. Its samples are taken to have the mean period of `pool`, a sum
+    /// that includes them, or else their own mean period.
     fn of(sample: &Observation, column: &Column, pool: Option<&Self>) -> Self {
         let samples = column.figure(sample.tally);
         let events = events_of(sample, column.event.rate);
@@ -53,7 +62,7 @@ impl AddAssign for Sum {
 #[derive(Default)]
 struct GroupedSum {
     whole: Sum,
-    /// Groups and their events. Most functions are in few runs of a fleet, so this is no table.
+    /// Each group with its events. Most functions are in few runs of a fleet, so this is sparse.
     parts: Vec<(usize, f64)>,
 }
 
@@ -67,19 +76,22 @@ impl GroupedSum {
     }
 }
 
+/// One side's cost of one event, in total and by function.
 pub(super) struct Sums {
     all: GroupedSum,
     of_pair: Table<PairId, GroupedSum>,
     groups: RunGroups,
     /// The period of the first column, for when no sample tells it.
     nominal_period: f64,
-    /// How many of the counted "samples", or of the heap's bytes, one real sample may stand for.
+    /// The most that one real sample adds to a count, where counts are bytes or another tool's
+    /// figures.
     granularity: u64,
     /// What costs are multiplied by.
     scale: f64,
 }
 
 impl Sums {
+    /// Adds up `columns`, which are those of one event. `pairs` only gives the number of pairs.
     pub fn of<T>(
         side: &Selection,
         columns: &[usize],
@@ -142,11 +154,7 @@ impl Sums {
         }
         let nominal_period =
             columns.first().map_or(1, |&at| side.columns()[at].count.max(1)) as f64;
-        let metrics = &side.profile().metrics;
-        let is_chosen =
-            |name: &str| columns.iter().any(|&at| side.columns()[at].event.name == name);
-        let granularities = metrics.rows().iter().filter(|metric| is_chosen(&metric.name));
-        let granularity = granularities.fold(1, |most, metric| metric.granularity.max(most));
+        let granularity = largest_granularity(side, columns);
         Self { all, of_pair, groups, nominal_period, granularity, scale: 1.0 }
     }
 
@@ -155,10 +163,10 @@ impl Sums {
         self.groups.runs
     }
 
-    /// Gives a side whose period is unknown the other's total, so that shares are compared.
+    /// Scales this side to the other's total, so that only shares are compared.
     pub fn scale_to(&mut self, other: &Self) {
-        self.scale =
-            Some(other.total().cost / self.total().cost).filter(|it| it.is_normal()).unwrap_or(1.0);
+        let ratio = other.total().cost / self.total().cost;
+        self.scale = if ratio.is_normal() { ratio } else { 1.0 };
     }
 
     pub fn scale_by(&mut self, scale: f64) {
@@ -177,8 +185,8 @@ impl Sums {
         self.estimate(self.of_pair[pair].whole)
     }
 
-    /// What a function, or else the total, cost in each run. Runs that cannot be told apart give
-    /// just their mean.
+    /// What a function, or with `None` the total, cost in each run. Runs that cannot be told apart
+    /// give just their mean.
     pub fn cost_by_run(&self, pair: Option<PairId>) -> Vec<f64> {
         let RunGroups { count, runs, .. } = self.groups;
         let factor = self.scale * count as f64 / runs as f64;
@@ -192,7 +200,8 @@ impl Sums {
     fn estimate(&self, sum: Sum) -> Estimate {
         let Sum { samples, events, .. } = self.all.whole;
         let usual = if events > 0.0 { events / samples as f64 } else { self.nominal_period };
-        // At a frequency the kernel starts with tiny periods, and where those fall is chance too.
+        // In frequency mode the kernel starts with tiny periods. A function that happens to get
+        // those is no better measured for it.
         let period = if sum.events > 0.0 { usual.max(sum.squares / sum.events) } else { usual };
         let divisor = self.runs() as f64 / self.scale;
         Estimate {
@@ -201,4 +210,10 @@ impl Sums {
             period: period * self.granularity as f64 / divisor,
         }
     }
+}
+
+fn largest_granularity(side: &Selection, columns: &[usize]) -> u64 {
+    let is_chosen = |name: &str| columns.iter().any(|&at| side.columns()[at].event.name == name);
+    let metrics = side.profile().metrics.rows().iter().filter(|metric| is_chosen(&metric.name));
+    metrics.fold(1, |most, metric| metric.granularity.max(most))
 }

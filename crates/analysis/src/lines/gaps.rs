@@ -9,10 +9,12 @@ use super::{Lines, Origin, Site};
 use crate::counts::Counts;
 use crate::symbols::SymbolId;
 
-/// Most profiles have some samples in the kernel or in a library without debug information. Their
-/// rows show that they have no line, and the lines that call them have their samples.
+/// The share of samples without lines from which an image gets a note. Most profiles have a few in
+/// the kernel or in a library without debug information, and the lines that call those have them in
+/// their totals.
 const NOTABLE_PERCENT: f64 = 10.0;
 
+/// Why code has no lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Cause {
     NoDebugInformation,
@@ -21,12 +23,15 @@ enum Cause {
 }
 
 impl Lines<'_> {
-    /// Gives the selection a note where much code has no lines. With `callees`, only the code that
-    /// calls those counts.
+    /// Adds a note to the selection's binaries if much code has no lines. If `callees` are given,
+    /// only the code that calls them is considered.
     pub fn note_gaps(&self, callees: Option<&[SymbolId]>) {
-        let (images, binaries) = (&self.selection.profile().images, self.selection.binaries());
-        let is_notable =
-            callees.map_or_else(|| self.notable_images(), |callees| self.notable_callers(callees));
+        let images = &self.selection.profile().images;
+        let binaries = self.selection.binaries();
+        let is_notable = match callees {
+            Some(callees) => self.notable_callers(callees),
+            None => self.notable_images(),
+        };
         let gaps = self.sites.rows().iter().filter(|site| site.source.is_none());
         let gaps = gaps.filter(|site| is_notable[self.image_of(site)]);
         let causes =
@@ -37,13 +42,15 @@ impl Lines<'_> {
                 BTreeSet::from_iter(found.map(|&(_, image)| images[image].path.to_string()));
             (!paths.is_empty()).then(|| Vec::from_iter(paths))
         };
-        let notes = [
-            paths_with(Cause::NoDebugInformation)
-                .map(|paths| BinaryNote::NoDebugInformation { paths }),
-            paths_with(Cause::NoKernelFile).map(|_| BinaryNote::NoKernelLines),
-            paths_with(Cause::NotStated).map(|paths| BinaryNote::NoLinesStated { paths }),
-        ];
-        notes.into_iter().flatten().for_each(|note| binaries.note(note));
+        if let Some(paths) = paths_with(Cause::NoDebugInformation) {
+            binaries.note(BinaryNote::NoDebugInformation { paths });
+        }
+        if paths_with(Cause::NoKernelFile).is_some() {
+            binaries.note(BinaryNote::NoKernelLines);
+        }
+        if let Some(paths) = paths_with(Cause::NotStated) {
+            binaries.note(BinaryNote::NoLinesStated { paths });
+        }
     }
 
     fn image_of(&self, site: &Site) -> ImageId {
@@ -58,7 +65,7 @@ impl Lines<'_> {
         for site in self.sites.rows() {
             has_lines[self.image_of(site)] |= site.source.is_some();
         }
-        // The program is then only the runtime, whose lines nobody misses.
+        // Under Python, Java or Node the program is only the runtime, whose lines nobody misses.
         let is_interpreted = profile.has_runtime_frames();
         let mut missing = profile.images.map(|_| Counts::default());
         for sample in self.selection.layout().samples() {
@@ -91,14 +98,15 @@ impl Lines<'_> {
         missing.map(|counts| counts.best_percent(&all) >= NOTABLE_PERCENT)
     }
 
-    /// `None` for code that never has lines, and for a missing binary, which has a note of its own.
+    /// Why a site has no line. `None` for code that never has lines, and for a missing binary,
+    /// which has a note of its own.
     fn cause(&self, site: &Site) -> Option<Cause> {
         let profile = self.selection.profile();
         let image = &profile.images[self.image_of(site)];
         let function = self.selection.symbols()[site.symbol].function(profile);
         match image.kind {
             ImageKind::Marker(_) | ImageKind::Vdso | ImageKind::Module => None,
-            // `[hidden]` is no code.
+            // A function that is named after its image, such as `[hidden]`, is no real code.
             _ if function.is_some_and(|it| it.name == image.path) => None,
             _ if function.is_some_and(|it| it.kind == FunctionKind::Named) => {
                 Some(Cause::NotStated)

@@ -5,12 +5,13 @@ use std::hash::Hash;
 use operf_profile::{Frame, ImageId, Tally};
 use rustc_hash::FxHashMap;
 
+use crate::counts::Cost;
 use crate::forest::ForestBuilder;
 use crate::frame_subset::FrameSubset;
-use crate::functions::Cost;
 use crate::selection::Selection;
 
-/// Making one costs as much as all the frames of the profile, so one serves for all columns.
+/// Adds up samples by group. Making a grouper takes time for every frame of the profile, so one
+/// serves for all columns.
 pub(super) struct Grouper<'a> {
     selection: &'a Selection,
     frames: FrameSubset<'a>,
@@ -35,10 +36,11 @@ impl<'a> Grouper<'a> {
         column: usize,
         mut group_of: impl FnMut(ImageId, Frame) -> Option<K>,
     ) -> Vec<(K, Cost)> {
-        let (layout, chosen) = (self.selection.layout(), self.selection.chosen());
+        let layout = self.selection.layout();
+        let chosen = self.selection.chosen();
         let mut groups = FxHashMap::<K, Group>::default();
         // The trees of the applications are numbered as if they lay end to end, each in preorder.
-        let mut first_place = 0;
+        let mut first_index = 0;
         for (application, samples) in layout.applications_in(column) {
             let samples = samples.filter(|sample| chosen.counts(sample));
             self.frames.fill(samples.clone().map(|sample| sample.stack));
@@ -47,29 +49,29 @@ impl<'a> Grouper<'a> {
             let mut frames = self.frames.frames();
             let graft =
                 builder.graft(root, &self.frames, |_, _| group_of(application, frames.next()?));
-            let (forest, places) = builder.finish();
+            let (forest, indices) = builder.finish();
 
-            let mut own = vec![Tally::default(); places.len()];
+            let mut own = vec![Tally::default(); indices.len()];
             for sample in samples {
-                own[places[graft.node(sample.stack)] as usize] += layout.shown_tally(sample);
+                own[indices[graft.node(sample.stack)] as usize] += layout.shown_tally(sample);
             }
             let mut totals = own.clone();
-            for place in (0..totals.len()).rev() {
-                for child in forest.children(place) {
+            for index in (0..totals.len()).rev() {
+                for child in forest.children(index) {
                     let below = totals[child];
-                    totals[place] += below;
+                    totals[index] += below;
                 }
             }
-            for (place, node) in forest.nodes.iter().enumerate() {
+            for (index, node) in forest.nodes.iter().enumerate() {
                 let Some(key) = node.label else { continue };
                 let group = groups.entry(key).or_default();
-                group.cost.own += own[place];
-                if first_place + place >= group.counted_to {
-                    group.cost.total += totals[place];
-                    group.counted_to = first_place + node.end as usize;
+                group.cost.own += own[index];
+                if first_index + index >= group.counted_to {
+                    group.cost.total += totals[index];
+                    group.counted_to = first_index + node.end as usize;
                 }
             }
-            first_place += places.len();
+            first_index += indices.len();
         }
         groups.into_iter().map(|(key, group)| (key, group.cost)).collect()
     }

@@ -11,7 +11,8 @@ use operf_profile::{Frame, ImageId, LocationId, Table, Tally, define_id};
 use rustc_hash::FxHashMap;
 
 use self::grouping::Grouper;
-use crate::functions::{Cost, FunctionCost};
+use crate::counts::Cost;
+use crate::functions::FunctionCost;
 use crate::selection::Selection;
 use crate::symbols::SymbolId;
 
@@ -67,8 +68,8 @@ fn line_at(selection: &Selection, location: LocationId) -> Option<SourceLine> {
 }
 
 impl<'a> Lines<'a> {
-    /// The profile must have been through [`operf_binaries::Binaries::expand_inlined`], which finds
-    /// the lines of machine code.
+    /// Finds the line of every location. The profile must have been through
+    /// [`operf_binaries::Binaries::expand_inlined`], which finds the lines of machine code.
     pub fn of(selection: &'a Selection) -> Self {
         let mut sites = Table::default();
         let mut known = FxHashMap::default();
@@ -113,8 +114,8 @@ impl<'a> Lines<'a> {
         crate::percent(cost.total, self.selection.totals().get(column)) >= threshold
     }
 
-    /// Those of `callees` that are in a stack of the column, each with the lines that call it and
-    /// reach `threshold` percent. Both come by descending total.
+    /// Each of `callees` that is in a stack of the column, with the lines that call it and reach
+    /// `threshold` percent. Callees and lines both come by descending total.
     pub fn call_sites(
         &self,
         column: usize,
@@ -146,7 +147,9 @@ impl<'a> Lines<'a> {
     fn calls_of(&self, column: usize, callees: &[SymbolId]) -> Vec<(Call, Cost)> {
         let selection = self.selection;
         let mut is_callee = selection.symbols().map(|_| false);
-        callees.iter().for_each(|&callee| is_callee[callee] = true);
+        for &callee in callees {
+            is_callee[callee] = true;
+        }
         let mut grouper = Grouper::new(selection);
         let mut calls = grouper.costs(column, |application, frame| {
             is_callee[self.site(frame).symbol].then(|| self.call_into(application, frame))
@@ -176,6 +179,7 @@ impl<'a> Lines<'a> {
     }
 }
 
+/// The key by which calls are added up: a callee, and the line that calls it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Call {
     callee: SymbolId,

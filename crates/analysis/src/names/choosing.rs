@@ -7,22 +7,9 @@ use operf_symbols::Demangling;
 use rustc_hash::FxHashSet;
 
 use super::Names;
+use super::spellings::Spellings;
 use crate::settings::Settings;
-use crate::stripped::is_stripped;
 use crate::symbols::{SymbolId, spell};
-
-/// The names by which a user may ask for a symbol: mangled, demangled, and as it is shown.
-pub(super) struct Spellings {
-    /// Those of its own name. An image's path stands for all its code that has no name.
-    own: Vec<Box<str>>,
-    aliases: Vec<Box<str>>,
-}
-
-impl Spellings {
-    fn all(&self) -> impl Iterator<Item = &str> {
-        self.own.iter().chain(&self.aliases).map(|name| &**name)
-    }
-}
 
 fn is_overload_of(signature: &str, name: &str) -> bool {
     signature.strip_prefix(name).is_some_and(|rest| rest.starts_with('('))
@@ -31,21 +18,7 @@ fn is_overload_of(signature: &str, name: &str) -> bool {
 impl Names {
     fn spellings(&self, id: SymbolId) -> &Spellings {
         self.spellings[id].get_or_init(|| {
-            let smart = Some(self.settings.demangle).filter(|&style| style == Demangling::Smart);
-            let styles = || [Demangling::None, Demangling::Normal].into_iter().chain(smart);
-            let symbol = &self.symbols.rows[id];
-            let mut own = Vec::from_iter(styles().map(|style| symbol.spell(&self.profile, style)));
-            let mut aliases = Vec::new();
-            if let Some(function) = symbol.function(&self.profile) {
-                for alias in function.aliases.names() {
-                    aliases.extend(styles().map(|style| spell(alias, style)));
-                }
-                let image = &self.profile.images[function.image];
-                if is_stripped(function, image) {
-                    own.push(image.recorded_name().to_string().into());
-                }
-            }
-            Box::new(Spellings { own, aliases })
+            Box::new(Spellings::of(&self.symbols.rows[id], &self.profile, self.settings.demangle))
         })
     }
 
@@ -66,7 +39,7 @@ impl Names {
         }
     }
 
-    /// The `eligible` symbols called `name`; failing that, those that are called so up to their `(`.
+    /// The `eligible` symbols called `name`; if there are none, those called `name(PARAMETERS)`.
     pub fn symbols_named(&self, name: &str, eligible: impl Fn(SymbolId) -> bool) -> Vec<SymbolId> {
         let mut found = self.symbols_where(|it| it.all().any(|known| known == name));
         found.retain(|&id| eligible(id));
@@ -91,7 +64,8 @@ impl Names {
         self.symbols_where(|it| is_among(&it.aliases) && !is_among(&it.own) && !is_respelt(it))
     }
 
-    /// Whether the settings keep each symbol; `None` if they name none.
+    /// Whether `--include-symbols` and `--exclude-symbols` keep each symbol; `None` if neither is
+    /// given.
     pub(crate) fn kept_symbols(&self) -> Option<Table<SymbolId, bool>> {
         let Settings { include_symbols, exclude_symbols, .. } = &self.settings;
         if include_symbols.is_empty() && exclude_symbols.is_empty() {

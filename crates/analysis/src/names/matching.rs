@@ -10,14 +10,15 @@ use crate::symbols::{SymbolId, SymbolKind};
 /// The functions that some text stands for.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Matches {
-    /// Those that it surely means. There may be none.
+    /// The text is unambiguous, and means these functions. There may be none.
     Sure(Vec<SymbolId>),
-    /// It is the bare name of different functions. Each comes with its overloads and instances,
-    /// under its name in full.
+    /// The text is the bare name of different functions. The map leads from each full name to its
+    /// overloads and instances.
     Ambiguous(BTreeMap<String, Vec<SymbolId>>),
 }
 
-/// Frames such as `[kernel]` and `[truncated]` are names, although they look like globs.
+/// The glob in `text`, if it is one. Frames such as `[kernel]` and `[truncated]` are names,
+/// although they look like globs.
 pub(crate) fn pattern_of(text: &str) -> Option<Pattern> {
     let is_marker = text.starts_with('[') && text.find(']') == Some(text.len() - 1);
     (text.contains(['*', '?', '[']) && !is_marker).then(|| Pattern::new(text.as_bytes()))
@@ -25,7 +26,7 @@ pub(crate) fn pattern_of(text: &str) -> Option<Pattern> {
 
 impl Names {
     /// Tries `text` on the `eligible` symbols as a whole name, as a name up to its parameters, as a
-    /// name without its template arguments, as a bare name, and as a glob. The first to match holds.
+    /// name without its template arguments, as a bare name, and as a glob. The first to match wins.
     pub fn matching(&self, text: &str, eligible: impl Fn(SymbolId) -> bool) -> Matches {
         let named = self.symbols_named(text, &eligible);
         if !named.is_empty() {

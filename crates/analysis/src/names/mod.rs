@@ -3,6 +3,7 @@
 
 mod choosing;
 mod matching;
+mod spellings;
 
 use std::cell::OnceCell;
 use std::os::unix::ffi::OsStrExt;
@@ -12,9 +13,9 @@ use operf_binaries::{Binaries, SourceLine};
 use operf_profile::{Image, ImageId, ImageKind, Name, Profile, Table};
 use rustc_hash::FxHashSet;
 
-use self::choosing::Spellings;
 pub use self::matching::Matches;
 pub(crate) use self::matching::pattern_of;
+use self::spellings::Spellings;
 use crate::order::Label;
 use crate::settings::Settings;
 use crate::stated_lines::StatedLines;
@@ -26,7 +27,7 @@ pub struct Names {
     symbols: Rc<Symbols>,
     settings: Settings,
     binaries: Binaries,
-    spelt: Table<SymbolId, OnceCell<Box<str>>>,
+    shown_names: Table<SymbolId, OnceCell<Box<str>>>,
     spellings: Table<SymbolId, OnceCell<Box<Spellings>>>,
     first_lines: Table<SymbolId, OnceCell<Option<SourceLine>>>,
     image_paths: Table<ImageId, OnceCell<String>>,
@@ -41,7 +42,7 @@ impl Names {
         binaries: Binaries,
     ) -> Self {
         Self {
-            spelt: symbols.rows.map(|_| OnceCell::new()),
+            shown_names: symbols.rows.map(|_| OnceCell::new()),
             spellings: symbols.rows.map(|_| OnceCell::new()),
             first_lines: symbols.rows.map(|_| OnceCell::new()),
             image_paths: profile.images.map(|_| OnceCell::new()),
@@ -63,7 +64,7 @@ impl Names {
 
     /// A symbol's name as reports show it: demangled once, and without control characters.
     pub fn of(&self, id: SymbolId) -> &str {
-        self.spelt[id].get_or_init(|| {
+        self.shown_names[id].get_or_init(|| {
             let name = self.symbols.rows[id].spell(&self.profile, self.settings.demangle);
             self.with_aliases(name.into(), id).into()
         })
@@ -75,7 +76,9 @@ impl Names {
             return name;
         }
         let mut aliases = self.aliases(id);
-        aliases.extend(self.has_more_aliases(id).then(|| "...".into()));
+        if self.has_more_aliases(id) {
+            aliases.push("...".into());
+        }
         if aliases.is_empty() { name } else { format!("{name} [also {}]", aliases.join(" | ")) }
     }
 
@@ -92,7 +95,7 @@ impl Names {
         aliases.filter(|alias| seen.insert(alias.clone())).collect()
     }
 
-    /// A symbol's name, whatever the settings add to it, and then its aliases.
+    /// All the names of a symbol: its own first, without any `[also ...]`, and then its aliases.
     pub fn all_of(&self, id: SymbolId) -> Vec<Box<str>> {
         let own = self.symbols.rows[id].spell(&self.profile, self.settings.demangle);
         std::iter::once(own).chain(self.aliases(id)).collect()
@@ -135,7 +138,8 @@ impl Names {
         }
     }
 
-    /// An image's cell: the file that was found, else the recorded name.
+    /// The name that a row gives for an image: the path of the file that was found, or else the
+    /// recorded name.
     fn image_cell(&self, id: ImageId) -> &str {
         self.shorten(self.image_paths[id].get_or_init(|| {
             let image = &self.profile.images[id];

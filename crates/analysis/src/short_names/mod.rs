@@ -1,7 +1,7 @@
 //! Shortens the names of functions for the terminal, the flame graph and the viewer.
 //!
-//! What tells least goes first: parameters, then template arguments, then outer namespaces. The
-//! class stays, as `run` or `operator()` says nothing without it.
+//! The least telling parts go first: parameters, then template arguments, then outer namespaces.
+//! The class stays, as `run` or `operator()` says nothing without it.
 
 mod plain;
 mod tokens;
@@ -27,7 +27,7 @@ pub fn shorter_forms(name: &str) -> Vec<String> {
     forms
 }
 
-/// Names of C++ and Rust.
+/// The shorter forms of a name with `::`, as in C++ and Rust.
 fn forms_of_scoped(tokens: &[&str]) -> Vec<String> {
     let bare = without_parameters(tokens);
     let segments = bare.split(|&token| token == SCOPE).enumerate();
@@ -52,7 +52,7 @@ fn forms_of_scoped(tokens: &[&str]) -> Vec<String> {
     forms
 }
 
-/// Names of C, Go, Java and scripts, and C++ functions outside any namespace.
+/// The shorter forms of a name without `::`, as in C, Go, Java, scripts and global C++ functions.
 fn forms_of_unscoped(tokens: &[&str]) -> Vec<String> {
     let bare = without_parameters(tokens);
     let has_parameters = bare.len() < tokens.len();
@@ -83,7 +83,8 @@ fn is_text(token: &str) -> bool {
     !token.starts_with(['<', '(', '{', '[', ' ', ',']) && token != SCOPE
 }
 
-/// Scripts name a function's file, and Go the whole path of its package.
+/// Drops the folders from a path in a name. Scripts name a function's file, and Go the whole path
+/// of its package.
 fn without_folders(token: &str) -> String {
     match token.rsplit_once('/') {
         Some((_, file)) if token.starts_with('(') => format!("({file}"),
@@ -92,7 +93,8 @@ fn without_folders(token: &str) -> String {
     }
 }
 
-/// Also drops what goes with parameters: qualifiers such as `const`, and a template's return type.
+/// Drops the parameters and what goes with them: qualifiers such as `const`, and a template's
+/// return type.
 fn without_parameters<'a>(tokens: &[&'a str]) -> Vec<&'a str> {
     let mut kept: Vec<&str> = Vec::new();
     let mut is_after_parameters = false;
@@ -120,7 +122,7 @@ fn without_parameters<'a>(tokens: &[&'a str]) -> Vec<&'a str> {
     kept
 }
 
-/// Keeps the names of template arguments, which may be all that tells two instances apart.
+/// Shortens template arguments to their names, which may be all that tells two instances apart.
 fn with_brief_arguments(tokens: &[&str]) -> String {
     let brief = |&token: &&str| match token {
         _ if is_closure(token) => brief_closure(token),
@@ -157,12 +159,12 @@ fn brief_types(list: &str) -> String {
     brief.trim_end().into()
 }
 
-/// GCC's debug information puts a lambda in angle brackets.
+/// Whether a token names a lambda or closure. GCC's debug information puts one in angle brackets.
 fn is_closure(token: &str) -> bool {
     token.starts_with('{') || token.starts_with("<lambda(")
 }
 
-/// `{lambda(int)#1}` as `{lambda#1}`.
+/// Shortens `{lambda(int)#1}` to `{lambda#1}`.
 fn brief_closure(group: &str) -> String {
     let Some(mut tokens) = tokens(inside(group)) else { return group.into() };
     tokens.retain(|token| !token.starts_with('('));
@@ -184,7 +186,7 @@ fn is_rust_class(position: usize, segment: &str) -> bool {
     segment.starts_with("<impl ") || position == 0 && segment.starts_with('<')
 }
 
-/// The type in what the brackets of a Rust class hold.
+/// The `Type` of `Type as Trait` or `impl Trait for Type`.
 fn implementing_type(class: &str) -> &str {
     match class.strip_prefix("impl ") {
         Some(rest) => rest.rsplit_once(" for ").map_or(rest, |(_, name)| name),

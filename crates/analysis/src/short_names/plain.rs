@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::tokens::{SCOPE, inside, tokens};
 use super::{implementing_type, is_rust_class, plain_segment, without_parameters};
 
-/// What compilers append, with a number that changes between builds, to their copies of a function.
+/// The suffixes that compilers give their clones of a function, each before a number that changes
+/// between builds.
 const COPY_TAGS: [&str; 6] = [".isra", ".constprop", ".part", ".lto_priv", ".llvm", ".__uniq"];
 
 /// The signs by which V8 tells a function's interpreted and compiled forms apart.
@@ -44,13 +45,14 @@ fn plain_type(name: &str) -> String {
     tokens(name).map_or(name.into(), |tokens| plain_segment(&tokens))
 }
 
-/// `JS:*render page.js:7` as `render page.js:7`.
+/// Shortens `JS:*render page.js:7` to `render page.js:7`.
 fn without_v8_tier(name: &str) -> &str {
     let tagged = name.split_once(':').filter(|(tag, _)| tag.chars().all(char::is_alphabetic));
     tagged.and_then(|(_, rest)| rest.strip_prefix(V8_TIERS)).unwrap_or(name)
 }
 
-/// A plain name, and each end of it that leaves out outer namespaces or a script's file.
+/// The names by which a user may ask for a function: its plain name, and each suffix of that which
+/// leaves out outer namespaces or a script's file.
 pub fn bare_names(plain: &str) -> impl Iterator<Item = &str> {
     let name_end = [" /", " (", ":/"].iter().filter_map(|start_of_file| plain.find(start_of_file));
     let is_script = !plain.contains(SCOPE) && !plain.starts_with("operator");
@@ -60,7 +62,7 @@ pub fn bare_names(plain: &str) -> impl Iterator<Item = &str> {
     [plain, name].into_iter().chain(inner.filter(|rest| !rest.starts_with(':')))
 }
 
-/// The symbol of which `name` is a compiler's copy, or else itself.
+/// The symbol of which `name` is a compiler's clone, or else `name` itself.
 pub fn original(mut name: &[u8]) -> &[u8] {
     loop {
         let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
@@ -72,7 +74,8 @@ pub fn original(mut name: &[u8]) -> &[u8] {
     }
 }
 
-/// V8's `(anonymous app.js:4:13)` as `(anonymous app.js)`, which an edit above it does not change.
+/// Shortens V8's `(anonymous app.js:4:13)` to `(anonymous app.js)`, which stays the same when the
+/// lines above it are edited.
 pub fn without_position(name: &[u8]) -> Cow<'_, [u8]> {
     fn without_number(text: &[u8]) -> Option<&[u8]> {
         let digits = text.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();

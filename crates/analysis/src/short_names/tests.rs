@@ -1,3 +1,5 @@
+//! Tests of shortened names, in each language.
+
 use super::*;
 
 #[track_caller]

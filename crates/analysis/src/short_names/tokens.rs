@@ -1,13 +1,13 @@
 //! Splits a demangled name at its outermost level, so that brackets and operators stay whole.
 
-/// The operators of C++ that hold a bracket, longest first. Any other is plain text.
+/// The operators of C++ that contain a bracket, longest first. Any other is plain text.
 const OPERATORS: [&str; 13] =
     ["<=>", "<<=", ">>=", "->*", "()", "[]", "<<", ">>", "<=", ">=", "->", "<", ">"];
 
 pub const SCOPE: &str = "::";
 
-/// Each token is [`SCOPE`], a space, a comma, a pair of brackets with all that they hold, or the
-/// text between those. `None` if the brackets do not pair up.
+/// Splits a name into tokens. Each is [`SCOPE`], a space, a comma, a pair of brackets with all that
+/// they hold, or the text between those. Returns `None` if the brackets do not pair up.
 pub fn tokens(name: &str) -> Option<Vec<&str>> {
     let mut tokens = Vec::new();
     let mut rest = name;
@@ -48,6 +48,7 @@ fn operator_length(text: &str, at: usize) -> Option<usize> {
     Some("operator".len() + symbol)
 }
 
+/// The length of the plain text that `text` begins with, up to a separator or an opening bracket.
 fn text_length(text: &str) -> usize {
     let mut at = 0;
     loop {
@@ -70,7 +71,9 @@ fn group_length(text: &str) -> Option<usize> {
             b'{' => awaited.push(b'}'),
             b'[' => awaited.push(b']'),
             // Any other `>` is a comparison, or Rust's arrow.
-            b'>' if awaited.last() == Some(&b'>') && bytes[at - 1] != b'-' => drop(awaited.pop()),
+            b'>' if awaited.last() == Some(&b'>') && bytes[at - 1] != b'-' => {
+                awaited.pop();
+            }
             // A `<` that is still open here was a comparison.
             closing @ (b')' | b'}' | b']') => while awaited.pop()? != closing {},
             _ => {}

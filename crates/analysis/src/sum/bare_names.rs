@@ -1,4 +1,7 @@
-//! Finds the functions and programs of folded stacks, which have only names, in the other inputs.
+//! Matches folded stacks, which have only names, to the functions and programs of the other inputs.
+//!
+//! There are three passes. A name that only one function has becomes that function. A name that
+//! several have is settled by its caller or callee. Then each stack gets an application.
 
 use std::hash::Hash;
 
@@ -9,7 +12,7 @@ use operf_profile::{
 use operf_symbols::{Demangling, demangle, without_parameters};
 use rustc_hash::FxHashMap;
 
-/// What each key stands for; `None` if that could be several things.
+/// A map that remembers which keys are ambiguous: their value is `None`.
 struct Meanings<K, T>(FxHashMap<K, Option<T>>);
 
 impl<K: Hash + Eq, T: Copy> Meanings<K, T> {
@@ -17,9 +20,14 @@ impl<K: Hash + Eq, T: Copy> Meanings<K, T> {
         Self(FxHashMap::default())
     }
 
+    /// Makes `key` ambiguous if it has an earlier meaning for which `is_same` does not hold.
     fn add(&mut self, key: K, meaning: T, is_same: impl Fn(T) -> bool) {
         let known = self.0.entry(key).or_insert(Some(meaning));
         *known = known.filter(|&known| is_same(known));
+    }
+
+    fn contains(&self, key: &K) -> bool {
+        self.0.contains_key(key)
     }
 
     fn get(&self, key: &K) -> Option<T> {
@@ -27,10 +35,11 @@ impl<K: Hash + Eq, T: Copy> Meanings<K, T> {
     }
 }
 
-/// Tells functions apart, though several inputs each have a row for one.
-type Place = (ImageId, FileOffset);
+/// A function's image and first byte. Its id does not identify it, as each input has its own row
+/// for it.
+type FunctionStart = (ImageId, FileOffset);
 
-/// Gives each such frame the one function of its name, and each such stack its application.
+/// Gives each frame that is only a name the function of that name, and its stack an application.
 pub fn join(profile: &mut Profile) {
     let names = profile.locations.map(|location| {
         let function = location.function.map(|id| &profile.functions[id]);
@@ -44,15 +53,20 @@ pub fn join(profile: &mut Profile) {
     join_applications(profile, &names);
 }
 
-/// Returns, for each function that shares its name with others, the location that has only that name.
+/// Settles the names that only one function has. Returns, for each function whose name is
+/// ambiguous, the location that has only that name.
 fn join_functions(
     profile: &mut Profile,
     names: &Table<LocationId, Option<Name>>,
 ) -> FxHashMap<FunctionId, LocationId> {
     let Profile { images, functions, locations, .. } = profile;
     let mut is_used = functions.map(|_| false);
-    locations.rows().iter().filter_map(|it| it.function).for_each(|id| is_used[id] = true);
-    let (mut exact, mut short) = (Meanings::new(), Meanings::new());
+    for id in locations.rows().iter().filter_map(|location| location.function) {
+        is_used[id] = true;
+    }
+    // Functions by their mangled or demangled name, and by their name without parameters.
+    let mut exact = Meanings::new();
+    let mut short = Meanings::new();
     let mut spellings = Vec::new();
     for (id, function) in functions.iter() {
         let image = &images[function.image];
@@ -76,9 +90,10 @@ fn join_functions(
     let mut unsettled = FxHashMap::default();
     for (location, name) in names.iter() {
         let Some(name) = name else { continue };
-        if let Some(&Some(id)) = exact.0.get(name).or_else(|| short.0.get(name)) {
-            let (image, offset) = (functions[id].image, functions[id].start);
-            locations[location] = Location::new(image, offset, Some(id));
+        let meanings = if exact.contains(name) { &exact } else { &short };
+        if let Some(id) = meanings.get(name) {
+            let function = &functions[id];
+            locations[location] = Location::new(function.image, function.start, Some(id));
         } else {
             unsettled.insert(name, location);
         }
@@ -89,15 +104,17 @@ fn join_functions(
     spellings.into_iter().filter_map(namesake).collect()
 }
 
-/// Of several functions with one name, as `_start` has, a frame is the one that the other inputs
-/// show with the same caller or callee.
+/// Settles ambiguous names, such as `_start`: a frame is the function of that name which the other
+/// inputs show with the same caller or callee.
 fn join_by_neighbours(profile: &mut Profile, namesakes: &FxHashMap<FunctionId, LocationId>) {
     let Profile { functions, locations, stacks, observations, timings, .. } = profile;
     if namesakes.is_empty() {
         return;
     }
-    let place = |id: FunctionId| -> Place { (functions[id].image, functions[id].start) };
-    let (mut by_caller, mut by_callee) = (Meanings::new(), Meanings::new());
+    let start_of = |id: FunctionId| -> FunctionStart { (functions[id].image, functions[id].start) };
+    // The function that a bare location means, given its caller or its callee.
+    let mut by_caller = Meanings::new();
+    let mut by_callee = Meanings::new();
     for frame in stacks.rows() {
         let caller = frame.caller.and_then(|id| locations[stacks[id].location].function);
         let Some((caller, callee)) = caller.zip(locations[frame.location].function) else {
@@ -107,24 +124,22 @@ fn join_by_neighbours(profile: &mut Profile, namesakes: &FxHashMap<FunctionId, L
             [(&mut by_caller, callee, caller), (&mut by_callee, caller, callee)]
         {
             if let Some(&bare) = namesakes.get(&id) {
-                meanings.add((bare, place(neighbour)), id, |other| place(other) == place(id));
+                meanings
+                    .add((bare, start_of(neighbour)), id, |other| start_of(other) == start_of(id));
             }
         }
     }
     let mut starts = FxHashMap::default();
     let mut settle =
         |meanings: &Meanings<_, FunctionId>, bare: LocationId, neighbour: LocationId| {
-            let id = meanings.get(&(bare, place(locations[neighbour].function?)))?;
-            let ((image, offset), function) = (place(id), Some(id));
-            Some(
-                *starts
-                    .entry(id)
-                    .or_insert_with(|| locations.push(Location::new(image, offset, function))),
-            )
+            let id = meanings.get(&(bare, start_of(locations[neighbour].function?)))?;
+            let (image, offset) = start_of(id);
+            let add = || locations.push(Location::new(image, offset, Some(id)));
+            Some(*starts.entry(id).or_insert_with(add))
         };
     // The callees of one frame can settle it differently, so the tree is built anew.
-    let (mut settled, mut moved) =
-        (Table::<StackId, Frame>::default(), Table::<StackId, StackId>::default());
+    let mut settled = Table::<StackId, Frame>::default();
+    let mut moved = Table::<StackId, StackId>::default();
     for &Frame { caller, mut location } in stacks.rows() {
         let mut caller = caller.map(|id| moved[id]);
         if let Some(outer) = caller.map(|id| settled[id]) {
@@ -136,15 +151,21 @@ fn join_by_neighbours(profile: &mut Profile, namesakes: &FxHashMap<FunctionId, L
         moved.push(settled.push(Frame { caller, location }));
     }
     *stacks = settled;
-    observations.iter_mut().for_each(|sample| sample.stack = moved[sample.stack]);
-    timings.iter_mut().for_each(|timing| timing.path = moved[timing.path]);
+    for sample in observations {
+        sample.stack = moved[sample.stack];
+    }
+    for timing in timings {
+        timing.path = moved[timing.path];
+    }
 }
 
-/// A stack's application is the one that its first frame names, and which that frame then gives way
-/// to; or else the one that holds its outermost function.
+/// Gives each stack without an application one. If the outermost frame names a program, that is
+/// the application and the frame is removed. Otherwise the application is the outermost
+/// program that has a function in the stack.
 fn join_applications(profile: &mut Profile, names: &Table<LocationId, Option<Name>>) {
     let Profile { images, locations, stacks, label_sets, observations, .. } = profile;
-    let (mut programs, mut is_program) = (Meanings::new(), images.map(|_| false));
+    let mut programs = Meanings::new();
+    let mut is_program = images.map(|_| false);
     for LabelSet { application, thread_name, .. } in label_sets.rows() {
         if !images[*application].is_no_image() {
             is_program[*application] = true;
@@ -156,13 +177,12 @@ fn join_applications(profile: &mut Profile, names: &Table<LocationId, Option<Nam
         }
     }
     let mut is_called = locations.map(|_| false);
-    stacks
-        .rows()
-        .iter()
-        .filter(|it| it.caller.is_some())
-        .for_each(|it| is_called[it.location] = true);
+    for frame in stacks.rows().iter().filter(|frame| frame.caller.is_some()) {
+        is_called[frame.location] = true;
+    }
     let named_by = |location: LocationId| {
-        // A program may be called `main`, like the function with which such stacks then start.
+        // A program may be called `main`. An outermost `main` that is a known function, and is
+        // never called, is that function.
         let is_function = !images[locations[location].image].is_no_image() && !is_called[location];
         programs.get(names.get(location)?.as_ref().filter(|_| !is_function)?)
     };

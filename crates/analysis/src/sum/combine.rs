@@ -30,22 +30,29 @@ fn key_of(metric: &Metric) -> (String, u32) {
     (if is_clock { CLOCKS[0] } else { &metric.name }.to_owned(), metric.unit_mask)
 }
 
-/// Gives each event its first name. If its rates differ, shares then come from weights.
+/// Gives each event the name that it has in the first profile. If its periods differ between
+/// profiles, it counts as sampled at a frequency, so that shares come from weights.
 pub fn share_events(profiles: &mut [Profile]) {
-    // Two that one recording kept side by side would count the same work twice.
+    // The name and rate for each key. It is `None` if one recording has two events with that key,
+    // since adding those up would count the same work twice.
     let mut shared = FxHashMap::<_, Option<(String, Rate)>>::default();
     for profile in &*profiles {
         let mut own = FxHashMap::default();
         let mut has_samples = profile.metrics.map(|_| false);
-        profile.observations.iter().for_each(|sample| has_samples[sample.metric] = true);
+        for sample in &profile.observations {
+            has_samples[sample.metric] = true;
+        }
         for (_, metric) in profile.metrics.iter().filter(|&(id, _)| has_samples[id]) {
             let entry =
                 shared.entry(key_of(metric)).or_insert(Some((metric.name.clone(), metric.rate)));
             let form = (&metric.name, metric.rate);
-            match entry {
-                _ if *own.entry(key_of(metric)).or_insert(form) != form => *entry = None,
-                Some((_, rate)) if *rate != metric.rate => *rate = Rate::Frequency(0),
-                _ => {}
+            let first_form = *own.entry(key_of(metric)).or_insert(form);
+            if first_form != form {
+                *entry = None;
+            } else if let Some((_, rate)) = entry
+                && *rate != metric.rate
+            {
+                *rate = Rate::Frequency(0);
             }
         }
     }
@@ -68,23 +75,29 @@ pub fn share_events(profiles: &mut [Profile]) {
 pub fn name_events(profile: &mut Profile) -> Option<String> {
     let Profile { metrics, observations, .. } = profile;
     let mut totals = metrics.map(|_| Tally::default());
-    observations.iter().for_each(|sample| totals[sample.metric] += sample.tally);
+    for sample in &*observations {
+        totals[sample.metric] += sample.tally;
+    }
     let used = metrics.iter().map(|(id, _)| id).filter(|&id| totals[id].count > 0);
     let (mut unnamed, mut named): (Vec<_>, Vec<_>) = used.partition(|&id| metrics[id].is_unnamed());
-    // Sums of periods would drown any count of samples, and an event with a name is no other.
+    // Only plain counts of samples qualify: sums of periods would drown the other inputs.
     unnamed.retain(|id| metrics[*id].granularity == 1 && metrics[*id].name == Metric::UNNAMED);
     let form = |id: MetricId| (&metrics[id].name, metrics[id].unit_mask, metrics[id].rate);
     let are_one = |ids: &[MetricId]| ids.iter().all(|&id| form(id) == form(ids[0]));
     if !are_one(&named) {
         named.retain(|&id| metrics[id].unit == Unit::CpuNanoseconds);
     }
-    let &model = named.first().filter(|_| are_one(&named) && !unnamed.is_empty())?;
+    if unnamed.is_empty() || !are_one(&named) {
+        return None;
+    }
+    let &model = named.first()?;
     let mut total = Tally::default();
-    named.iter().for_each(|&id| total += totals[id]);
-    for Observation { tally, .. } in
-        observations.iter_mut().filter(|it| unnamed.contains(&it.metric))
-    {
-        tally.weight = tally.count.saturating_mul((total.weight / total.count).max(1));
+    for &id in &named {
+        total += totals[id];
+    }
+    let mean_period = (total.weight / total.count).max(1);
+    for sample in observations.iter_mut().filter(|it| unnamed.contains(&it.metric)) {
+        sample.tally.weight = sample.tally.count.saturating_mul(mean_period);
     }
     for id in unnamed {
         metrics[id] = Metric { has_stacks: metrics[id].has_stacks, ..metrics[model].clone() };
@@ -92,7 +105,7 @@ pub fn name_events(profile: &mut Profile) -> Option<String> {
     Some(metrics[model].name.clone())
 }
 
-/// Gives a build that another machine had at another path the path that it first had.
+/// Where machines have one build at different paths, uses the path from the first profile.
 fn share_paths(profiles: &mut [Profile]) {
     let mut earlier = FxHashMap::<Vec<u8>, Vec<Name>>::default();
     for profile in profiles {
@@ -110,7 +123,8 @@ fn share_paths(profiles: &mut [Profile]) {
     }
 }
 
-/// Kernels without a build id are one image, so a function goes where the first of them has it.
+/// Moves each kernel function to the address that it has in the first profile. Kernels without a
+/// build id become one image, in which a function must have one address.
 fn share_kernel_functions(profiles: &mut [Profile]) {
     let mut first_seen = FxHashMap::<(Name, Name), Function>::default();
     for Profile { images, functions, locations, .. } in profiles {

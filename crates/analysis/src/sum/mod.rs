@@ -53,6 +53,7 @@ impl Sum {
         Ok(())
     }
 
+    /// Shrinks the inputs so far, if need be, and returns whether `bytes` more then fit.
     fn make_room_for(&mut self, bytes: usize) -> bool {
         let fits = |sum: &Self| sum.bytes + bytes <= MEMORY_LIMIT;
         if !fits(self) {
@@ -61,7 +62,8 @@ impl Sum {
             self.keep_only(sum);
         }
         if !fits(self) && self.separates_runs {
-            // A comparison that does not know the spread, and says so, is better than none.
+            // Give up telling the runs apart: a comparison that does not know the spread, and says
+            // so, is better than none.
             let mut sum = self.take();
             sum.unlabel_runs();
             self.keep_only(sum.without_unused_rows());
