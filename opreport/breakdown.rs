@@ -19,9 +19,10 @@ pub fn report(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
     let grouping = &flags.grouping().expect("only --by asks for this view");
     let threshold = flags.symbol.threshold;
     match flags.format {
-        Some(Format::Json) => flags
-            .write_export(true, |out| write_breakdown_json(out, selection, grouping, threshold)),
-        Some(Format::Csv) => flags.write_export(true, |out| {
+        Some(Format::Json) => {
+            flags.write_export(|out| write_breakdown_json(out, selection, grouping, threshold))
+        }
+        Some(Format::Csv) => flags.write_export(|out| {
             write_breakdown_csv(out, selection, grouping, threshold, !flags.no_header)
         }),
         _ => flags.write_output(|out| match flags.screen() {

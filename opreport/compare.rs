@@ -11,23 +11,15 @@ use operf_report::{pretty, write_comparison};
 use crate::flags::{Flags, Format};
 use crate::stack_views::warn_about_stacks;
 
-/// Tells a regression from a failure to compare, which gives 1.
+/// The exit status for a regression. It differs from 1, which means that the comparison failed.
 const REGRESSION_STATUS: u8 = 3;
-
-/// Reads the value of `--fail-above`.
-pub fn parse_limit(text: &str) -> Result<f64, &'static str> {
-    let percent = text.strip_suffix('%').unwrap_or(text).parse::<f64>().ok();
-    percent.filter(|it| it.is_finite() && *it >= 0.0).ok_or("give a percentage of 0 or more")
-}
 
 pub fn report(flags: &Flags, before: &Selection, after: &Selection) -> anyhow::Result<()> {
     let sides = [before, after];
     judge(flags, before, after, |comparison| match flags.format {
-        Some(Format::Json) => {
-            flags.write_export(true, |out| write_changes_json(out, sides, comparison))
-        }
+        Some(Format::Json) => flags.write_export(|out| write_changes_json(out, sides, comparison)),
         Some(Format::Csv) => {
-            flags.write_export(true, |out| write_changes_csv(out, comparison, !flags.no_header))
+            flags.write_export(|out| write_changes_csv(out, comparison, !flags.no_header))
         }
         _ => flags.write_output(|out| match flags.screen() {
             Some(screen) => pretty::write_comparison(
@@ -52,15 +44,21 @@ pub fn judge(
 ) -> anyhow::Result<()> {
     let measure = if flags.functions { Measure::Total } else { Measure::Own };
     if measure == Measure::Total {
-        [before, after].into_iter().for_each(|side| warn_about_stacks(side, StackUse::Required));
+        warn_about_stacks(before, StackUse::Required);
+        warn_about_stacks(after, StackUse::Required);
     }
     let comparison = Comparison::new(before, after, measure, flags.symbol.threshold)?;
     warn(NoteSources::of(after).beside(before, Some(&comparison)).without_binaries());
     let written = write(&comparison);
-    // The verdict comes first: a closed pipe, as under `| head`, would end in success.
-    flags.fail_above.map_or(Ok(()), |limit| check(&comparison, limit)).and(written)
+    // A regression takes precedence over an error in writing, since a closed pipe, as under `|
+    // head`, would end in success.
+    if let Some(limit) = flags.fail_above {
+        check(&comparison, limit)?;
+    }
+    written
 }
 
+/// Fails if something is significantly slower, by more than `limit` percent.
 fn check(comparison: &Comparison, limit: f64) -> anyhow::Result<()> {
     // A warning has said how each side ended.
     ensure!(

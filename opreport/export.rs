@@ -1,4 +1,4 @@
-//! The formats that are written for other programs, and their choice by the output's extension.
+//! Writes the formats that are for other programs, and chooses a format by the output's extension.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::os::unix::ffi::OsStrExt;
@@ -13,11 +13,11 @@ use operf_input::WithProgress;
 
 use crate::flags::{Flags, Format};
 use crate::stack_views::{require_one_event, warn_about_stacks};
-use crate::views::View;
+use crate::views::{Export, View};
 
 const BUFFER_BYTES: usize = 256 << 10;
 
-/// The end of a file's name, and the format that it stands for. The first that fits holds.
+/// The end of a file's name, and the format that it stands for. The first that fits wins.
 const EXTENSIONS: [(&str, &str); 11] = [
     (".html", "html"),
     (".svg", "flamegraph"),
@@ -32,21 +32,6 @@ const EXTENSIONS: [(&str, &str); 11] = [
     (".folded", "folded"),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Export {
-    Pprof,
-    Firefox,
-    Syscap,
-    Json,
-    Csv,
-}
-
-impl Export {
-    pub fn has_timeline(self) -> bool {
-        matches!(self, Self::Firefox | Self::Syscap)
-    }
-}
-
 fn ends_with(path: &Path, end: &str) -> bool {
     path.as_os_str().as_bytes().to_ascii_lowercase().ends_with(end.as_bytes())
 }
@@ -55,10 +40,10 @@ impl Flags {
     /// Lets the output's extension stand for `--format`, unless the other flags ask for a report
     /// that the format cannot hold: such a command line means text, as it did in OProfile.
     pub fn take_format_from_extension(&mut self, compares: bool) {
-        let Some(path) = self.output_file.clone().filter(|_| self.format.is_none() && !self.xml)
-        else {
+        if self.format.is_some() || self.xml {
             return;
-        };
+        }
+        let Some(path) = self.output_file.clone() else { return };
         let Some((_, name)) = EXTENSIONS.iter().find(|(end, _)| ends_with(&path, end)) else {
             return;
         };
@@ -83,19 +68,20 @@ impl Flags {
         Ok(())
     }
 
-    /// Writes with progress shown. What `is_plain` is compressed for a name that ends in `.gz`.
+    /// Writes an export with progress shown, and compresses it if the file's name ends in `.gz`.
     pub fn write_export(
         &self,
-        is_plain: bool,
         write: impl FnOnce(&mut BufWriter<&mut (dyn Write + Send)>) -> io::Result<()>,
     ) -> anyhow::Result<()> {
-        let is_gzipped = self.output_file.as_deref().is_some_and(|path| ends_with(path, ".gz"));
+        // The pprof format is compressed already.
+        let compresses = self.format != Some(Format::Pprof)
+            && self.output_file.as_deref().is_some_and(|path| ends_with(path, ".gz"));
         self.write_output(|file| {
             let mut out: Box<dyn Write + Send> = match file.get_ref().is_terminal() {
                 true => Box::new(file),
                 false => Box::new(WithProgress::new(file)),
             };
-            if is_gzipped && is_plain {
+            if compresses {
                 return export::gzipped(&mut out, write);
             }
             let mut out =
@@ -115,7 +101,8 @@ pub fn write(flags: &Flags, format: Export, selection: &Selection) -> anyhow::Re
     );
     if format == Export::Syscap && !selection.totals().is_empty() {
         require_one_event(selection, "a Sysprof capture has one event")?;
-        let (count, limit) = (selection.totals().get(0).count, export::SYSCAP_SAMPLE_LIMIT);
+        let count = selection.totals().get(0).count;
+        let limit = export::SYSCAP_SAMPLE_LIMIT;
         if count > limit {
             warning(format_args!(
                 "the {count} samples are scaled down to {limit}, in the same shares"
@@ -123,7 +110,7 @@ pub fn write(flags: &Flags, format: Export, selection: &Selection) -> anyhow::Re
         }
     }
     let threshold = flags.symbol.threshold;
-    flags.write_export(format != Export::Pprof, |out| match format {
+    flags.write_export(|out| match format {
         Export::Pprof => export::write_pprof(out, selection),
         Export::Firefox => export::write_firefox(out, selection),
         Export::Syscap => export::write_syscap(out, selection),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 use operf_analysis::{ListingOptions, Order, SortKey};
-use operf_input::{DebuginfodFlag, SourceFlags, SymbolFlags};
+use operf_input::{DebuginfodFlag, Output, SourceFlags, SymbolFlags};
 use operf_report::Layout;
 use operf_report::pretty::Screen;
 
@@ -50,7 +50,7 @@ pub struct Flags {
     #[arg(long)]
     pub compare: bool,
     /// Compare, and exit with 3 if something is significantly slower, by more than PERCENT
-    #[arg(long, value_name = "PERCENT", value_parser = crate::compare::parse_limit)]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_limit)]
     pub fail_above: Option<f64>,
 
     /// What to write [default: by the extension of --output-file, else pretty on a terminal and text elsewhere]
@@ -126,7 +126,21 @@ pub enum Key {
     Vma,
 }
 
+/// Reads the value of `--fail-above`.
+fn parse_limit(text: &str) -> Result<f64, &'static str> {
+    let percent = text.strip_suffix('%').unwrap_or(text).parse::<f64>().ok();
+    percent.filter(|it| it.is_finite() && *it >= 0.0).ok_or("give a percentage of 0 or more")
+}
+
 impl Flags {
+    /// Runs `write` on `--output-file`, or else on standard output.
+    pub fn write_output(
+        &self,
+        write: impl FnOnce(&mut Output) -> std::io::Result<()>,
+    ) -> anyhow::Result<()> {
+        operf_input::write_output(self.output_file.as_deref(), write)
+    }
+
     /// The function that `--callers` or `--tree` names.
     pub fn function(&self) -> Option<&str> {
         self.callers.as_deref().or(self.tree.as_ref().and_then(Option::as_deref))

@@ -11,12 +11,12 @@ use operf_profile::Table;
 
 const MOST_CANDIDATES: usize = 10;
 const MOST_SUGGESTIONS: usize = 5;
-/// A name that is this many slips of the finger away is suggested.
+/// A name within this edit distance is suggested.
 const MOST_TYPOS: usize = 2;
 
 /// The symbols in the chosen stacks that a whole name, a bare name or a glob stands for.
 pub fn find(selection: &Selection, text: &str) -> anyhow::Result<Vec<SymbolId>> {
-    // A note says that the heap is empty.
+    // Only an empty heap gets here without samples, and a note has said so.
     if !selection.profile().has_samples() {
         return Ok(Vec::new());
     }
@@ -34,7 +34,7 @@ pub fn find(selection: &Selection, text: &str) -> anyhow::Result<Vec<SymbolId>> 
     }
 }
 
-/// Lists the candidates by their share of the first event.
+/// The error for an ambiguous name. It lists the candidates by their share of the first event.
 fn ambiguous(
     selection: &Selection,
     text: &str,

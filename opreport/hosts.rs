@@ -6,11 +6,12 @@ use operf_analysis::Specification;
 use operf_input::SourceFlags;
 use operf_profile::{KeptLabels, LabelKey, LabelValue, Name, Profile, Query, Reach};
 
-/// Leaves only the hosts that have chosen samples on either side. Otherwise a gap on a host that
-/// never ran a service would change the time by which that service's cost is divided.
-pub fn keep_those_with_samples(
+/// Limits the coverage of two histories to the hosts that have chosen samples on either side.
+/// Otherwise a gap on a host that never ran a service would change the time by which that service's
+/// cost is divided.
+pub fn keep_hosts_with_samples(
     source: &SourceFlags,
-    specifications: &[Specification; 2],
+    specifications: [&Specification; 2],
     sides: [&mut Profile; 2],
 ) -> anyhow::Result<()> {
     let [Some(before), Some(after)] = [&*sides[0], &*sides[1]].map(recorded_times) else {
@@ -20,8 +21,9 @@ pub fn keep_those_with_samples(
         return Ok(());
     }
     // Stacks take too much room to be kept apart for each host, so this reads again without them.
-    let (key, mut hosts) = (LabelKey::named(b"host"), BTreeSet::new());
-    for mut specification in specifications.clone() {
+    let key = LabelKey::named(b"host");
+    let mut hosts = BTreeSet::new();
+    for mut specification in specifications.map(Specification::clone) {
         let labels = KeptLabels::Only([key.clone()].into());
         specification.shown = Query { labels, ..Query::totals(Reach::Innermost) };
         specification.wants_timeline = false;

@@ -13,11 +13,12 @@ pub fn report(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
     let callees = flags.function().map(|function| find(selection, function)).transpose()?;
     let lines = &Lines::of(selection);
     lines.note_gaps(callees.as_deref());
-    let (threshold, layout) = (flags.symbol.threshold, flags.layout());
+    let threshold = flags.symbol.threshold;
+    let layout = flags.layout();
     let table = LineTable { lines, callees: callees.as_deref(), threshold };
     match flags.format {
-        Some(Format::Json) => flags.write_export(true, |out| table.write_json(out)),
-        Some(Format::Csv) => flags.write_export(true, |out| table.write_csv(out, !flags.no_header)),
+        Some(Format::Json) => flags.write_export(|out| table.write_json(out)),
+        Some(Format::Csv) => flags.write_export(|out| table.write_csv(out, !flags.no_header)),
         _ => flags.write_output(|out| match (flags.screen(), table.callees) {
             (Some(screen), Some(callees)) => {
                 pretty::write_call_sites(out, lines, callees, threshold, layout, screen)

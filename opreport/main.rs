@@ -1,4 +1,7 @@
 //! `opreport`: shows where the samples of a session fell.
+//!
+//! `views` decides from the flags which report is asked for, `select` loads as much of each profile
+//! as that view needs, and the view's own module writes it.
 
 mod breakdown;
 mod compare;
@@ -39,21 +42,11 @@ fn main() -> ExitCode {
         flags.check_destination(view)?;
         let selected = select(&flags, view, old, new)?;
         let Selected { old, new, .. } = &selected;
-        if !flags.symbol.include_symbols.is_empty()
-            && old.iter().chain([new]).all(|side| has_no_rows(&flags, view, side))
-        {
-            warning(
-                "no sample is in a symbol of --include-symbols, which takes whole names\n\
-                 hint: for the samples in all that a function calls, use --tree=FUNCTION",
-            );
-            warn_about_cut_aliases(new);
-        } else {
-            flags.symbol.warn_about_names(&Vec::from_iter(old.iter().chain([new])));
-        }
+        warn_about_names(&flags, view, &selected);
         let written = match (old, view) {
             (Some(old), View::Comparison) => compare::report(&flags, old, new),
             (Some(_), View::Picture(it)) => pictures::report(&flags, it, &selected),
-            (Some(old), _) => compare(&flags, old, new),
+            (Some(old), _) => differential_report(&flags, old, new),
             (None, _) => report(&flags, view, &selected),
         };
         // Binaries are opened as rows need them, so what was wrong with them is known only now.
@@ -65,7 +58,24 @@ fn main() -> ExitCode {
     })
 }
 
-/// A call graph also shows the symbols that have no samples of their own.
+/// Warns of names in `--include-symbols` and `--exclude-symbols` that choose nothing.
+fn warn_about_names(flags: &Flags, view: View, selected: &Selected) {
+    let sides = Vec::from_iter(selected.old.iter().chain([&selected.new]));
+    if !flags.symbol.include_symbols.is_empty()
+        && sides.iter().all(|side| has_no_rows(flags, view, side))
+    {
+        warning(
+            "no sample is in a symbol of --include-symbols, which takes whole names\n\
+     hint: for the samples in all that a function calls, use --tree=FUNCTION",
+        );
+        warn_about_cut_aliases(&selected.new);
+    } else {
+        flags.symbol.warn_about_names(&sides);
+    }
+}
+
+/// Whether the report would be empty. A call graph also has rows for symbols without samples of
+/// their own.
 fn has_no_rows(flags: &Flags, view: View, selection: &Selection) -> bool {
     let calls = flags.callgraph && !view.is_of_stacks();
     let options = ListingOptions { calls, ..ListingOptions::default() };
@@ -110,8 +120,10 @@ fn report(flags: &Flags, view: View, selected: &Selected) -> anyhow::Result<()> 
     }
 }
 
-fn compare(flags: &Flags, old: &Selection, new: &Selection) -> anyhow::Result<()> {
-    Axis::of(old.columns()).and(Axis::of(new.columns()))?;
+/// OProfile's differential profile: `--symbols` with two profiles in braces.
+fn differential_report(flags: &Flags, old: &Selection, new: &Selection) -> anyhow::Result<()> {
+    Axis::of(old.columns())?;
+    Axis::of(new.columns())?;
     let options = flags.listing_options();
     let rows = difference(old, new, options.threshold, &options.order)?;
     write_text(flags, new, |out, _| write_difference(out, [old, new], &rows, flags.layout()))
@@ -130,13 +142,4 @@ fn write_text(
         }
         write_body(out, axis)
     })
-}
-
-impl Flags {
-    fn write_output(
-        &self,
-        write: impl FnOnce(&mut Output) -> std::io::Result<()>,
-    ) -> anyhow::Result<()> {
-        operf_input::write_output(self.output_file.as_deref(), write)
-    }
 }

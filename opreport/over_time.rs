@@ -24,16 +24,15 @@ impl Flags {
 }
 
 pub fn report(flags: &Flags, step: TimeStep, selected: &Selected) -> anyhow::Result<()> {
-    let totals = selected.slice_totals.as_ref().expect("this view has had them added up");
-    let asked = selected.specifications[1].query().times;
+    let totals = selected.slice_totals.as_ref().expect("`select` adds these up for --by=time");
+    let asked = selected.new_input.specification.query().times;
     let times = &OverTime::new(&selected.new, totals, step, &asked)?;
     let threshold = flags.symbol.threshold;
     match flags.format {
-        Some(Format::Json) => {
-            flags.write_export(true, |out| write_over_time_json(out, times, threshold))
+        Some(Format::Json) => flags.write_export(|out| write_over_time_json(out, times, threshold)),
+        Some(Format::Csv) => {
+            flags.write_export(|out| write_over_time_csv(out, times, threshold, !flags.no_header))
         }
-        Some(Format::Csv) => flags
-            .write_export(true, |out| write_over_time_csv(out, times, threshold, !flags.no_header)),
         _ => flags.write_output(|out| match flags.screen() {
             Some(screen) => pretty::write_over_time(out, times, threshold, flags.layout(), screen),
             None => write_over_time(out, times, threshold, flags.layout()),

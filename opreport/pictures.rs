@@ -1,33 +1,23 @@
-//! The reports that are looked at: the viewer and the flame graph, of one profile or of two.
+//! The graphical reports: the viewer and the flame graph, of one profile or of two.
 
-use operf_analysis::{Comparison, Settings, Specification, StackUse};
+use operf_analysis::{Comparison, Selection, StackUse};
 use operf_profile::Name;
 use operf_report::{Side, Subject, write_flame_graph, write_html};
 
 use crate::flags::Flags;
-use crate::select::Selected;
+use crate::select::{Input, Selected};
 use crate::stack_views::{require_one_event, warn_about_stacks};
-
-/// A report that is looked at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Picture {
-    Viewer,
-    FlameGraph,
-}
+use crate::views::Picture;
 
 pub fn report(flags: &Flags, picture: Picture, selected: &Selected) -> anyhow::Result<()> {
-    let Selected { old, new, recorded_samples, specifications, .. } = selected;
+    let Selected { old, new, old_input, new_input, .. } = selected;
     if picture == Picture::FlameGraph {
         require_one_event(new, "a flame graph shows one event")?;
         warn_about_stacks(new, StackUse::Required);
     }
-    let narrowing = narrowing(flags, specifications, new.settings());
-    let side = |selection, at: usize| Side {
-        selection,
-        specification: &specifications[at],
-        recorded_samples: recorded_samples[at],
-    };
-    let (before, shown) = (old.as_ref().map(|old| side(old, 0)), side(new, 1));
+    let narrowing = narrowing(flags, selected);
+    let before = old.as_ref().zip(old_input.as_ref()).map(|(old, input)| side(old, input));
+    let shown = side(new, new_input);
     let write = |comparison: Option<&Comparison>| {
         let subject = Subject { shown, before, comparison, narrowing: narrowing.as_deref() };
         flags.write_output(|out| match picture {
@@ -45,20 +35,29 @@ pub fn report(flags: &Flags, picture: Picture, selected: &Selected) -> anyhow::R
     }
 }
 
-/// The specification and the flags that choose samples, if any of them is a condition.
-fn narrowing(flags: &Flags, sides: &[Specification], settings: &Settings) -> Option<String> {
+fn side<'a>(selection: &'a Selection, input: &'a Input) -> Side<'a> {
+    Side {
+        selection,
+        specification: &input.specification,
+        recorded_samples: input.recorded_samples,
+    }
+}
+
+/// The words and flags that leave samples out, as text for the picture; `None` if there are none.
+fn narrowing(flags: &Flags, selected: &Selected) -> Option<String> {
     let mut words = Vec::from_iter(flags.symbol.exclude_dependent.then(|| "-x".to_owned()));
     let symbols = [("-i", &flags.symbol.include_symbols), ("-e", &flags.symbol.exclude_symbols)];
     for (flag, values) in symbols {
         words.extend(values.iter().map(|value| format!("{flag} {}", value.display())));
     }
-    let stacks = &settings.stacks;
+    let stacks = &selected.new.settings().stacks;
     for (flag, values) in
         [("--focus", &stacks.focus), ("--ignore", &stacks.ignore), ("--hide", &stacks.hide)]
     {
         words.extend(values.iter().map(|value| format!("{flag}={value}")));
     }
-    if sides.iter().any(|side| !side.filter.keeps_everything()) {
+    let mut inputs = selected.old_input.iter().chain([&selected.new_input]);
+    if inputs.any(|input| !input.specification.filter.keeps_everything()) {
         words.extend(flags.source.words.iter().map(|word| word.display().to_string()));
     }
     (!words.is_empty()).then(|| Name::from(words.join(" ")).to_string())

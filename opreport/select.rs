@@ -5,23 +5,30 @@ use operf_analysis::{Selection, Settings, SliceTotals, Specification, StrippedCo
 use operf_input::Loaded;
 use operf_profile::{KeptLabels, Profile, Query, Reach};
 
-use crate::export::Export;
 use crate::flags::Flags;
-use crate::pictures::Picture;
-use crate::views::View;
+use crate::hosts::keep_hosts_with_samples;
+use crate::views::{Export, Picture, View};
 
 /// What a report is made from.
 pub struct Selected {
     /// The first profile of a comparison.
     pub old: Option<Selection>,
-    /// The second, or the only one.
+    /// The second profile of a comparison, or the only one.
     pub new: Selection,
-    /// How many samples each had before any was left out.
-    pub recorded_samples: [u64; 2],
-    /// What chose each. Without a first profile, both are those of the only one.
-    pub specifications: [Specification; 2],
-    /// For `--by=time`.
+    /// How `old` was loaded.
+    pub old_input: Option<Input>,
+    /// How `new` was loaded.
+    pub new_input: Input,
+    /// The totals that `--by=time` needs, if it was given.
     pub slice_totals: Option<SliceTotals>,
+}
+
+/// What chose a profile, and how much there was to choose from.
+pub struct Input {
+    /// The specification as the user gave it.
+    pub specification: Specification,
+    /// How many samples the sources had before any was left out.
+    pub recorded_samples: u64,
 }
 
 pub fn select(
@@ -39,14 +46,24 @@ pub fn select(
     if view.is_of_stacks() {
         settings.merge = settings.merge.by_event_alone();
     }
+    // A statistical comparison needs to know which run each sample is from.
     let is_judged = old.is_some() && matches!(view, View::Comparison | View::Picture(_));
-    let load = |specification| load(flags, view, &settings, specification, is_judged);
-    let specifications = [old.as_ref().unwrap_or(&new).clone(), new.clone()];
-    let mut old = old.map(load).transpose()?;
-    let mut new = load(new)?;
-    if let Some(old) = old.as_mut().filter(|_| is_judged) {
-        let sides = [&mut old.profile, &mut new.profile];
-        crate::hosts::keep_those_with_samples(&flags.source, &specifications, sides)?;
+    let load = |specification: Specification| {
+        let loaded = load(flags, view, &settings, specification.clone(), is_judged)?;
+        let input = Input { specification, recorded_samples: loaded.recorded_samples };
+        anyhow::Ok((loaded, input))
+    };
+    let (mut old, old_input) = old.map(load).transpose()?.unzip();
+    let (mut new, new_input) = load(new)?;
+    if let (Some(old), Some(old_input)) = (&mut old, &old_input)
+        && is_judged
+    {
+        let specifications = [&old_input.specification, &new_input.specification];
+        keep_hosts_with_samples(
+            &flags.source,
+            specifications,
+            [&mut old.profile, &mut new.profile],
+        )?;
     }
     let stripped = match &mut old {
         Some(old) => StrippedCode::for_comparing([&mut old.profile, &mut new.profile]),
@@ -55,10 +72,10 @@ pub fn select(
     if view.is_of_stacks() && !starts_at_image(flags, &new.profile) {
         settings.stripped = stripped;
     }
-    let recorded_samples = [old.as_ref().unwrap_or(&new), &new].map(|it| it.recorded_samples);
     let slice_totals = flags.time_step()?.map(|_| SliceTotals::of(&new.profile));
     let old = old.map(|old| old.select(settings.clone())).transpose()?;
-    Ok(Selected { old, new: new.select(settings)?, recorded_samples, specifications, slice_totals })
+    let new = new.select(settings)?;
+    Ok(Selected { old, new, old_input, new_input, slice_totals })
 }
 
 /// Whether the view's function is an image's path, which stands for all its unnamed code as one.
@@ -67,13 +84,14 @@ fn starts_at_image(flags: &Flags, profile: &Profile) -> bool {
     profile.images.rows().iter().any(|image| image.path.to_string() == name)
 }
 
-fn load(
+/// Tells a specification what the view needs: which events, which labels, and how much of each
+/// stack. Returns the last of these.
+fn fit_to_view(
+    specification: &mut Specification,
     flags: &Flags,
     view: View,
     settings: &Settings,
-    mut specification: Specification,
-    separates_runs: bool,
-) -> anyhow::Result<Loaded> {
+) -> anyhow::Result<Reach> {
     specification.wants_timeline = view == View::Picture(Picture::Viewer)
         || matches!(view, View::Export(export) if export.has_timeline());
     specification.filter.exclude_dependent = flags.symbol.exclude_dependent;
@@ -85,19 +103,21 @@ fn load(
         !matches!(view, View::Picture(Picture::Viewer) | View::Export(Export::Pprof));
     specification.timings_suffice = view == View::Picture(Picture::Viewer);
     let step = flags.time_step()?;
-    step.map_or(Ok(()), |step| step.check_rows(specification.clock))?;
+    if let Some(step) = step {
+        step.check_rows(specification.clock)?;
+    }
     specification.grouping = flags.grouping().filter(|_| step.is_none());
     let names_symbols =
         !settings.include_symbols.is_empty() || !settings.exclude_symbols.is_empty();
     specification.shows_only_labels =
         view == View::Breakdown && settings.stacks.is_empty() && !names_symbols;
     let shows_callers = view.is_of_stacks() && view != View::Breakdown;
-    let reach = match shows_callers || flags.listing_options().calls {
+    let reach = match shows_callers || flags.callgraph {
         true => Reach::Callers,
         false => settings.reach_for(Reach::Innermost),
     };
     specification.shown = Query {
-        // These carry labels for their readers to choose by.
+        // These formats carry all labels, for their readers to choose by.
         labels: match specification.wants_timeline || view == View::Export(Export::Pprof) {
             true => KeptLabels::All,
             false => settings.merge.kept_labels(),
@@ -106,9 +126,21 @@ fn load(
         clock_step: step.map(|step| step.slice_seconds(&TimeZone::system())),
         level_history: view == View::Picture(Picture::Viewer),
         timings: specification.timings_suffice,
-        separates_runs,
         ..Query::totals(reach)
     };
+    Ok(reach)
+}
+
+/// Reads one profile, and names as much of its code as the view shows.
+fn load(
+    flags: &Flags,
+    view: View,
+    settings: &Settings,
+    mut specification: Specification,
+    separates_runs: bool,
+) -> anyhow::Result<Loaded> {
+    let reach = fit_to_view(&mut specification, flags, view, settings)?;
+    specification.shown.separates_runs = separates_runs;
     let server = flags.debuginfod.server()?;
     let Loaded { mut profile, binaries, recorded_samples } = flags.source.load(&specification)?;
     // The summary shows no names, so it has nothing to fetch unless names choose its stacks.

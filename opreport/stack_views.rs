@@ -19,7 +19,8 @@ pub fn hottest(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
 
 pub fn functions(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
     warn_about_stacks(selection, StackUse::Required);
-    let (threshold, layout) = (flags.symbol.threshold, flags.layout());
+    let threshold = flags.symbol.threshold;
+    let layout = flags.layout();
     flags.write_output(|out| match flags.screen() {
         Some(screen) => pretty::write_functions(out, selection, threshold, layout, screen),
         None => write_functions(out, selection, threshold, layout),
@@ -29,7 +30,8 @@ pub fn functions(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
 pub fn callers(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
     warn_about_stacks(selection, StackUse::Required);
     let callees = find(selection, flags.function().unwrap_or_default())?;
-    let (threshold, layout) = (flags.symbol.threshold, flags.layout());
+    let threshold = flags.symbol.threshold;
+    let layout = flags.layout();
     flags.write_output(|out| match flags.screen() {
         Some(screen) => pretty::write_callers(out, selection, &callees, threshold, layout, screen),
         None => write_callers(out, selection, &callees, threshold, layout),
@@ -50,7 +52,7 @@ pub fn tree(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
     })
 }
 
-/// `why` says what needs a single event.
+/// Fails unless the selection has exactly one column. `why` says what needs a single event.
 pub fn require_one_event(selection: &Selection, why: &str) -> anyhow::Result<()> {
     let describe = |column: &operf_analysis::Column| {
         format!(
@@ -75,7 +77,7 @@ pub fn folded(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
     flags.write_output(|out| write_folded(out, selection, 0, flags.symbol.threshold))
 }
 
-/// Says where the samples lack the stacks that a view would show.
+/// Warns if the samples lack the stacks that a view would show.
 pub fn warn_about_stacks(selection: &Selection, stacks: StackUse) {
     warn(NoteSources::new(selection.profile(), None).with_stacks(stacks));
 }

@@ -5,15 +5,13 @@ use std::fmt;
 use anyhow::bail;
 use clap::ValueEnum;
 
-use crate::export::Export;
 use crate::flags::{Flags, Format, Key};
-use crate::pictures::Picture;
 
 /// The report to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
     Summary,
-    /// With or without details and calls.
+    /// OProfile's list of symbols, with or without details and calls.
     Symbols,
     Xml,
     /// The symbols for a terminal, with the calls that waited.
@@ -30,8 +28,31 @@ pub enum View {
     Export(Export),
 }
 
+/// A graphical report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Picture {
+    Viewer,
+    FlameGraph,
+}
+
+/// A format that is written for other programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Export {
+    Pprof,
+    Firefox,
+    Syscap,
+    Json,
+    Csv,
+}
+
+impl Export {
+    pub fn has_timeline(self) -> bool {
+        matches!(self, Self::Firefox | Self::Syscap)
+    }
+}
+
 impl View {
-    /// Whether it is made from whole stacks, with a column for each event and no other.
+    /// Whether the view is made from whole stacks, with a column for each event and no other.
     pub fn is_of_stacks(self) -> bool {
         !matches!(self, Self::Summary | Self::Symbols | Self::Xml)
     }
@@ -68,7 +89,14 @@ struct Row {
     takes: &'static [Flag],
 }
 
-/// The first row that is asked for holds. The last needs no flag.
+impl Row {
+    /// The flags that ask for the view, as an error message names them.
+    fn request(&self) -> String {
+        Vec::from_iter(self.asked_by.iter().map(Flag::to_string)).join(" with ")
+    }
+}
+
+/// The first row whose `asked_by` flags are all given wins. The last needs no flag.
 #[rustfmt::skip]
 const VIEWS: &[Row] = {
     use Flag::*;
@@ -153,7 +181,8 @@ impl fmt::Display for Flag {
 }
 
 impl Flags {
-    /// Checks that the flags go together. `compares` says that there are two profiles.
+    /// The view that the flags ask for, if they go together. `compares` says that there are two
+    /// profiles.
     pub fn view(&self, compares: bool) -> anyhow::Result<View> {
         let given = self.given(compares);
         let is_asked_for = |row: &&Row| row.asked_by.iter().all(|flag| given.contains(flag));
@@ -162,11 +191,10 @@ impl Flags {
         if let Some(refused) = given.iter().find(is_refused) {
             if row.asked_by.is_empty() {
                 let takers = VIEWS.iter().filter(|row| row.takes.contains(refused));
-                let needed = Vec::from_iter(takers.map(|row| row.asked_by[0].to_string()));
+                let needed = Vec::from_iter(takers.map(Row::request));
                 bail!("{refused} needs {}\nhint: add that, or leave it out", needed.join(" or "));
             }
-            let asked = Vec::from_iter(row.asked_by.iter().map(Flag::to_string)).join(" with ");
-            bail!("{asked} and {refused} conflict\nhint: leave out one of them");
+            bail!("{} and {refused} conflict\nhint: leave out one of them", row.request());
         }
         if row.asked_by.is_empty() { self.symbols_or_summary(compares) } else { Ok(row.view) }
     }

@@ -1,4 +1,4 @@
-//! `--xml`, which echoes the command line.
+//! `--xml`: OProfile's XML report, whose header repeats some of the command line.
 
 use std::ffi::OsString;
 

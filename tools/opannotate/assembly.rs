@@ -14,7 +14,7 @@ use operf_profile::{FileOffset, Image, ImageId, ImageKind};
 use operf_report::annotate::{Annotator, Disassembly, Span, figure_noun, sum_of_figures};
 use tempfile::NamedTempFile;
 
-use crate::Flags;
+use crate::flags::Flags;
 
 /// With more symbols than this, an image gets one listing in address order.
 const MOST_SEPARATE_LISTINGS: usize = 50;
@@ -38,10 +38,8 @@ pub fn annotate(
             source_functions += 1;
             continue;
         }
-        images
-            .entry((selection.profile().images[image].recorded_name(), image))
-            .or_default()
-            .push(row);
+        let name = selection.profile().images[image].recorded_name();
+        images.entry((name, image)).or_default().push(row);
     }
     if source_functions > 0 {
         warning(format_args!(
@@ -66,7 +64,9 @@ pub fn annotate(
             let mut missed = 0_u64;
             for rows in rows.chunks(together) {
                 let mut disassembly = Disassembly::default();
-                rows.iter().for_each(|row| add_row(&mut disassembly, selection, image, &file, row));
+                for row in rows {
+                    add_row(&mut disassembly, selection, image, &file, row);
+                }
                 let succeeded =
                     disassemble(out, flags, annotator, path, is_split, &mut disassembly)?;
                 any_shown |= succeeded;
@@ -90,13 +90,15 @@ pub fn annotate(
     Ok(())
 }
 
-/// `objdump` cannot read a file that lies within another, so it gets a copy.
+/// Copies a binary out of its archive, since `objdump` cannot read it there.
 fn extract(file: &ImageFile) -> io::Result<NamedTempFile> {
     let mut copy = NamedTempFile::new()?;
     file.binary.copy_to(&mut copy)?;
     Ok(copy)
 }
 
+/// Adds a row's samples, and the address ranges to show for them: the whole function if its size is
+/// known, and otherwise [`CONTEXT_BYTES`] after each sample.
 fn add_row<'a>(
     disassembly: &mut Disassembly<'a>,
     selection: &Selection,
@@ -107,8 +109,11 @@ fn add_row<'a>(
     let function = selection.symbols()[row.symbol].function(selection.profile());
     let mut spans = Vec::from_iter(function.map(|f| f.address..f.address.saturating_add(f.size)));
     for detail in &row.details {
-        let unnamed = || file.address_of(image, FileOffset(detail.address));
-        let address = function.map_or_else(unnamed, |_| None).unwrap_or(detail.address);
+        let address = match function {
+            Some(_) => detail.address,
+            // The details of unnamed code are file offsets.
+            None => file.address_of(image, FileOffset(detail.address)).unwrap_or(detail.address),
+        };
         disassembly.samples.insert(address, &detail.counts);
         let end = address.saturating_add(CONTEXT_BYTES);
         match spans.last_mut() {
@@ -118,13 +123,13 @@ fn add_row<'a>(
         }
     }
     for (index, addresses) in spans.into_iter().enumerate() {
-        disassembly
-            .spans
-            .insert(addresses.start, Span { addresses, starts: (index == 0).then_some(row) });
+        let span = Span { starts: (index == 0).then_some(row), addresses };
+        disassembly.spans.insert(span.addresses.start, span);
     }
 }
 
-/// Returns whether `objdump` succeeded. `is_split` says that the file has a separate debug file.
+/// Runs `objdump` and writes its output with the samples. Returns whether it succeeded. `is_split`
+/// says that the file has a separate debug file.
 fn disassemble(
     out: &mut impl Write,
     flags: &Flags,

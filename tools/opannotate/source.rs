@@ -15,9 +15,10 @@ use operf_profile::{Image, ImageKind};
 use operf_report::annotate::{Annotator, figure_noun, sum_of_figures};
 use operf_symbols::open_regular;
 
-use crate::Flags;
+use crate::flags::Flags;
 
-/// Generated sources reach tens of megabytes; a path in debug information can lead to anything.
+/// The largest source file that is read. Generated sources reach tens of megabytes, but a path in
+/// debug information can lead to anything.
 const SOURCE_LIMIT: u64 = 256 << 20;
 const MISSING_SOURCE_HINT: &str =
     "hint: say where the sources are with --search-dirs and --base-dirs";
@@ -28,24 +29,7 @@ pub fn annotate(
     annotator: &Annotator<'_>,
 ) -> anyhow::Result<()> {
     let selection = listing.selection;
-    let mut files = match flags.total {
-        true => {
-            warn(NoteSources::new(selection.profile(), None).with_stacks(StackUse::Required));
-            let lines = Lines::of(selection);
-            lines.note_gaps(None);
-            lines.source_files()
-        }
-        false => listing.source_files(),
-    };
-    ensure!(
-        !files.is_empty(),
-        "no sample has a source line: the binaries are missing, or have no debug information\n\
-         hint: compile with -g, install the debug files or try --debuginfod; --assembly needs none"
-    );
-    if !flags.total {
-        warn_about_samples_without_lines(listing);
-    }
-    files.retain(|file| file.best_percent(selection.totals()) >= flags.symbol.threshold);
+    let files = files_with_samples(flags, listing)?;
     let [included, excluded] =
         [&flags.include_file, &flags.exclude_file].map(|globs| patterns(globs));
     let found = files.iter().map(|file| (file, find(flags, selection, file)));
@@ -57,50 +41,99 @@ pub fn annotate(
         warning("no source file passes --threshold, --include-file and --exclude-file");
     }
 
-    let mut is_first_missing = true;
-    let mut write_text = |mut out: &mut dyn Write, file: &SourceFile<'_>, path: &Path| {
-        if has_no_file(selection, file) {
-            return annotator.write_symbol_comments(&mut out, file);
-        }
-        match read(selection, file, path) {
-            Ok(text) => annotator.write_source(&mut out, file, &lines(&text, file, path)),
-            Err(cause) => {
-                let is_unserved =
-                    cause.kind() == io::ErrorKind::NotFound && selection.binaries().has_server();
-                let server = if is_unserved { ", and debuginfod gave no copy" } else { "" };
-                warning(format_args!("cannot read {}: {cause}{server}", path.display()));
-                if std::mem::take(&mut is_first_missing) {
-                    // A runtime's source counts as a library.
-                    notice(match selection.profile().has_runtime_frames() {
-                        true => {
-                            format!("{MISSING_SOURCE_HINT}, or choose files with --include-file")
-                        }
-                        false => format!("{MISSING_SOURCE_HINT}, or leave out libraries with -x"),
-                    });
-                }
-                annotator.write_symbol_comments(&mut out, file)
-            }
-        }
-    };
+    let mut writer = SourceWriter { selection, annotator, has_given_hint: false };
     let Some(folder) = &flags.output_dir else {
         return write_output(None, |out| {
             annotator.write_header(out)?;
-            chosen.iter().try_for_each(|(file, path)| {
+            for (file, path) in &chosen {
                 annotator.write_banner(out, file)?;
-                write_text(out, file, path)
-            })
+                writer.write(out, file, path)?;
+            }
+            Ok(())
         });
     };
     let tree = OutputTree::create(folder)?;
-    chosen.iter().try_for_each(|(file, path)| {
+    for (file, path) in &chosen {
+        // The comments go at the end here, so that the lines keep their numbers.
         tree.write(path, 0o666, Some(path), |out| {
             let mut out = BufWriter::new(out);
-            write_text(&mut out, file, path)?;
+            writer.write(&mut out, file, path)?;
             annotator.write_banner(&mut out, file)?;
             annotator.write_header(&mut out)?;
             out.flush()
-        })
-    })
+        })?;
+    }
+    Ok(())
+}
+
+/// The source files that reach the threshold. Fails if no sample has a line.
+fn files_with_samples<'a>(
+    flags: &Flags,
+    listing: &'a Listing<'_>,
+) -> anyhow::Result<Vec<SourceFile<'a>>> {
+    let selection = listing.selection;
+    let mut files = if flags.total {
+        warn(NoteSources::new(selection.profile(), None).with_stacks(StackUse::Required));
+        let lines = Lines::of(selection);
+        lines.note_gaps(None);
+        lines.source_files()
+    } else {
+        listing.source_files()
+    };
+    ensure!(
+        !files.is_empty(),
+        "no sample has a source line: the binaries are missing, or have no debug information\n\
+         hint: compile with -g, install the debug files or try --debuginfod; --assembly needs none"
+    );
+    if !flags.total {
+        warn_about_samples_without_lines(listing);
+    }
+    files.retain(|file| file.best_percent(selection.totals()) >= flags.symbol.threshold);
+    Ok(files)
+}
+
+/// Writes the annotated text of source files, and warns of those that cannot be read.
+struct SourceWriter<'a> {
+    selection: &'a Selection,
+    annotator: &'a Annotator<'a>,
+    has_given_hint: bool,
+}
+
+impl SourceWriter<'_> {
+    /// Writes the text at `path`, or only the file's symbols if there is no text.
+    fn write(
+        &mut self,
+        out: &mut impl Write,
+        file: &SourceFile<'_>,
+        path: &Path,
+    ) -> io::Result<()> {
+        if has_no_file(self.selection, file) {
+            return self.annotator.write_symbol_comments(out, file);
+        }
+        match read(self.selection, file, path) {
+            Ok(text) => self.annotator.write_source(out, file, &lines(&text, file, path)),
+            Err(cause) => {
+                self.warn_unreadable(path, &cause);
+                self.annotator.write_symbol_comments(out, file)
+            }
+        }
+    }
+
+    fn warn_unreadable(&mut self, path: &Path, cause: &io::Error) {
+        let is_unserved =
+            cause.kind() == io::ErrorKind::NotFound && self.selection.binaries().has_server();
+        let server = if is_unserved { ", and debuginfod gave no copy" } else { "" };
+        warning(format_args!("cannot read {}: {cause}{server}", path.display()));
+        if self.has_given_hint {
+            return;
+        }
+        self.has_given_hint = true;
+        // Interpreted code counts as a library, so -x would leave it out too.
+        notice(match self.selection.profile().has_runtime_frames() {
+            true => format!("{MISSING_SOURCE_HINT}, or choose files with --include-file"),
+            false => format!("{MISSING_SOURCE_HINT}, or leave out libraries with -x"),
+        });
+    }
 }
 
 fn warn_about_samples_without_lines(listing: &Listing<'_>) {
@@ -149,12 +182,13 @@ fn images_of<'a>(
     file.images.iter().map(|&id| &selection.profile().images[id])
 }
 
-/// Whether it is source that a runtime has within itself, or was given as text.
+/// Whether the source has no file: it is built into a runtime, or was given to it as text.
 fn has_no_file(selection: &Selection, file: &SourceFile<'_>) -> bool {
     images_of(selection, file).any(|image| source_candidates(image, None, &file.path).is_empty())
 }
 
-/// A file's text, from a server if that has a better copy, or with a warning if it may have changed.
+/// Reads a file's text, from a server if that has a better copy. Warns if it may have changed since
+/// it was profiled.
 fn read(selection: &Selection, file: &SourceFile<'_>, path: &Path) -> io::Result<Vec<u8>> {
     let mut images = images_of(selection, file);
     let fetch = |image| selection.binaries().fetch_source(image, &file.path, path);
@@ -179,6 +213,7 @@ fn read(selection: &Selection, file: &SourceFile<'_>, path: &Path) -> io::Result
     Ok(text)
 }
 
+/// Splits a text into lines, and warns if it is too short for the file's samples.
 fn lines<'a>(text: &'a [u8], file: &SourceFile<'_>, path: &Path) -> Vec<&'a [u8]> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     let without_end = |line: &'a [u8]| {

@@ -9,13 +9,15 @@ use clap::Parser;
 use operf_analysis::{
     Filter, Listing, ListingOptions, Merge, NoteSources, Selection, Settings, unify_images,
 };
-use operf_binaries::Binaries;
+use operf_binaries::{Binaries, ImageFile};
 use operf_cli::{Help, warning};
 use operf_formats::call_pairs;
 use operf_formats::gmon::{self, Histogram};
 use operf_input::{SourceFlags, narrow, parse_threshold, warn};
-use operf_profile::{FileOffset, Image, ImageId, ImageKind, LocationId, Profile};
-use operf_profile::{Query, Reach};
+use operf_profile::{FileOffset, Image, ImageId, ImageKind, LocationId, Profile, Query, Reach};
+
+/// How many images an error suggests.
+const MOST_SUGGESTIONS: usize = 5;
 
 /// Writes the samples and calls of one binary as a gmon.out, for gprof.
 #[derive(Parser, Debug)]
@@ -67,33 +69,11 @@ fn convert(flags: &Flags) -> anyhow::Result<()> {
     );
 
     let profile = selection.profile();
-    let of_unnamed = |offset| {
-        file.as_ref()
-            .and_then(|file| file.address_of(&profile.images[image], offset))
-            .unwrap_or(offset.0)
-    };
-    let options =
-        ListingOptions { threshold: flags.threshold, details: true, ..Default::default() };
-    let mut samples = BTreeMap::new();
-    for row in Listing::of(&selection, &options).rows {
-        let is_named = selection.symbols()[row.symbol].function(profile).is_some();
-        samples.extend(row.details.iter().map(|detail| {
-            let address =
-                if is_named { detail.address } else { of_unnamed(FileOffset(detail.address)) };
-            (address, detail.counts.get(0).count)
-        }));
-    }
+    let unnamed_address =
+        |offset| address_of_offset(file.as_deref(), &profile.images[image], offset);
+    let samples = samples_by_address(&selection, flags.threshold, unnamed_address);
     ensure!(!samples.is_empty(), "no symbol reaches the threshold\nhint: lower --threshold");
-    let address = |id: LocationId| match profile.locations[id].function {
-        Some(_) => profile.link_address(id),
-        None => of_unnamed(profile.locations[id].offset),
-    };
-    let mut arcs = BTreeMap::<_, u64>::new();
-    for arc in &profile.arcs {
-        let count =
-            arcs.entry((address(arc.caller).wrapping_add(1), address(arc.callee))).or_default();
-        *count = count.saturating_add(arc.count);
-    }
+    let arcs = calls_by_address(profile, unnamed_address);
 
     let histogram = Histogram::new(&samples)?;
     if histogram.overflow() > 0 {
@@ -109,7 +89,51 @@ fn convert(flags: &Flags) -> anyhow::Result<()> {
     })
 }
 
-/// gprof looks the addresses up in a binary, where made-up ones would find the wrong functions.
+/// The link-time address of an offset that no function covers. Without a file, the offset must do.
+fn address_of_offset(file: Option<&ImageFile>, image: &Image, offset: FileOffset) -> u64 {
+    file.and_then(|file| file.address_of(image, offset)).unwrap_or(offset.0)
+}
+
+/// The samples at each address of the symbols that reach `threshold` percent.
+fn samples_by_address(
+    selection: &Selection,
+    threshold: f64,
+    unnamed_address: impl Fn(FileOffset) -> u64,
+) -> BTreeMap<u64, u64> {
+    let options = ListingOptions { threshold, details: true, ..Default::default() };
+    let mut samples = BTreeMap::new();
+    for row in Listing::of(selection, &options).rows {
+        let is_named = selection.symbols()[row.symbol].function(selection.profile()).is_some();
+        for detail in &row.details {
+            let address =
+                if is_named { detail.address } else { unnamed_address(FileOffset(detail.address)) };
+            samples.insert(address, detail.counts.get(0).count);
+        }
+    }
+    samples
+}
+
+/// The number of calls for each pair of a return address and an address in the callee.
+fn calls_by_address(
+    profile: &Profile,
+    unnamed_address: impl Fn(FileOffset) -> u64,
+) -> BTreeMap<(u64, u64), u64> {
+    let address = |id: LocationId| match profile.locations[id].function {
+        Some(_) => profile.link_address(id),
+        None => unnamed_address(profile.locations[id].offset),
+    };
+    let mut calls = BTreeMap::<_, u64>::new();
+    for arc in &profile.arcs {
+        // A caller's location is the byte before the return address.
+        let return_address = address(arc.caller).wrapping_add(1);
+        let count = calls.entry((return_address, address(arc.callee))).or_default();
+        *count = count.saturating_add(arc.count);
+    }
+    calls
+}
+
+/// Fails if the image has no real addresses. gprof looks them up in a binary, where made-up ones
+/// would find the wrong functions.
 fn check_addresses(image: &Image) -> anyhow::Result<()> {
     let hint = match image.kind {
         ImageKind::Kernel if !Binaries::has_file(image) => "record with --vmlinux",
@@ -128,8 +152,10 @@ fn check_addresses(image: &Image) -> anyhow::Result<()> {
 fn choose_image(profile: &mut Profile, filter: &Filter) -> anyhow::Result<ImageId> {
     narrow(profile, &filter.for_any_image())?;
     // A stack that ends in a library still shows calls within the program.
-    let (all_samples, mut arcs) = (profile.observations.clone(), call_pairs(profile));
+    let mut arcs = call_pairs(profile);
+    let all_samples = profile.observations.clone();
     profile.arcs.clear();
+    // Prefer the program's own code, and turn to its libraries only if that has no samples.
     let mut own_code = filter.clone();
     own_code.exclude_dependent = true;
     own_code.apply(profile);
@@ -144,7 +170,8 @@ fn choose_image(profile: &mut Profile, filter: &Filter) -> anyhow::Result<ImageI
     let images = Vec::from_iter(images.collect::<BTreeSet<_>>());
     let [image] = images[..] else {
         let names = images.iter().map(|&id| profile.images[id].recorded_name().to_string());
-        let names: Vec<_> = names.collect::<BTreeSet<_>>().into_iter().take(5).collect();
+        let names: Vec<_> =
+            names.collect::<BTreeSet<_>>().into_iter().take(MOST_SUGGESTIONS).collect();
         if let [name] = &names[..] {
             bail!(
                 "gmon.out describes one binary, and the samples are in {} builds of {name}\n\

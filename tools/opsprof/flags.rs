@@ -49,7 +49,8 @@ pub struct Flags {
 pub fn parse() -> anyhow::Result<Option<Flags>> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
     let mut parsed = operf_cli::parse_from::<Flags>(Help::Reporter, words.clone())?;
-    // What follows a command is its own, but flags may follow a profile.
+    // The first parse took all words after the second for a command. Without `--run` they are
+    // flags, so move them to the front and parse again.
     if let Some(flags) = parsed.as_ref().filter(|flags| !flags.run && flags.rest.len() > 1) {
         words[1..].rotate_right(flags.rest.len() - 1);
         parsed = operf_cli::parse_from(Help::Reporter, words)?;
@@ -60,7 +61,8 @@ pub fn parse() -> anyhow::Result<Option<Flags>> {
         "wrong number of arguments\nhint: give LIBRARY [PROFILE], or --run LIBRARY COMMAND"
     );
     if !flags.flat_profile && !flags.graph && !flags.call_pairs {
-        (flags.flat_profile, flags.graph) = (true, true);
+        flags.flat_profile = true;
+        flags.graph = true;
     }
     Ok(Some(flags))
 }

@@ -6,9 +6,10 @@ use operf_import::ld_profile::OUTSIDE;
 use operf_profile::{ImageKind, LocationId, Name, Profile, Rate};
 use operf_symbols::{Demangling, demangle};
 
-/// Where a tick or an end of a call lies. The order is that of the reports.
+/// Identifies a node of the call graph. Reports list nodes in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Place {
+pub enum Node {
+    /// All the code outside the library.
     Outside,
     /// The function at this address.
     Function(u64),
@@ -16,14 +17,16 @@ pub enum Place {
     Unnamed,
 }
 
+/// The figures of one node.
 #[derive(Default)]
 pub struct Function {
     pub name: String,
     pub seconds: f64,
     pub ticks: u64,
-    /// The calls from each place.
-    pub callers: BTreeMap<Place, u64>,
-    pub callees: BTreeMap<Place, u64>,
+    /// The number of calls from each caller.
+    pub callers: BTreeMap<Node, u64>,
+    /// The number of calls to each callee.
+    pub callees: BTreeMap<Node, u64>,
 }
 
 impl Function {
@@ -32,13 +35,14 @@ impl Function {
     }
 }
 
+/// The call graph of a library.
 pub struct Functions {
-    /// Those that have ticks or calls, and the outside if it calls any.
-    pub at: BTreeMap<Place, Function>,
+    /// The functions that have ticks or calls, and the outside if it calls any.
+    pub at: BTreeMap<Node, Function>,
     pub seconds_per_tick: f64,
 }
 
-/// Estimated time: the callee's own, and that of all below it.
+/// The estimated time that a callee passes up to one caller: its own, and that of all below it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Passed {
     pub own: f64,
@@ -54,48 +58,45 @@ impl Functions {
         let seconds_per_tick = nanoseconds.unwrap_or(0) as f64 / 1e9;
         let mut all = Self { at: BTreeMap::new(), seconds_per_tick };
         for sample in &profile.observations {
-            let (_, function) = all.find(profile, profile.stacks[sample.stack].location, style);
+            let node = all.add(profile, profile.stacks[sample.stack].location, style);
+            let function = all.function_mut(node);
             function.ticks += sample.tally.count;
             function.seconds = function.ticks as f64 * seconds_per_tick;
         }
         for arc in &profile.arcs {
-            let (callee, _) = all.find(profile, arc.callee, style);
-            let (caller, function) = all.find(profile, arc.caller, style);
-            *function.callees.entry(callee).or_default() += arc.count;
-            *all.find(profile, arc.callee, style).1.callers.entry(caller).or_default() += arc.count;
+            let callee = all.add(profile, arc.callee, style);
+            let caller = all.add(profile, arc.caller, style);
+            *all.function_mut(caller).callees.entry(callee).or_default() += arc.count;
+            *all.function_mut(callee).callers.entry(caller).or_default() += arc.count;
         }
         all
     }
 
-    fn find(
-        &mut self,
-        profile: &Profile,
-        id: LocationId,
-        style: Demangling,
-    ) -> (Place, &mut Function) {
+    /// The node of a location, which is added if it is new.
+    fn add(&mut self, profile: &Profile, id: LocationId, style: Demangling) -> Node {
         let location = profile.locations[id];
-        let (place, name) = match location.function.map(|id| &profile.functions[id]) {
-            Some(function) => (Place::Function(function.address), function.name.as_bytes()),
+        let (node, name) = match location.function.map(|id| &profile.functions[id]) {
+            Some(function) => (Node::Function(function.address), function.name.as_bytes()),
             None if profile.images[location.image].kind == ImageKind::Label => {
-                (Place::Outside, OUTSIDE.as_bytes())
+                (Node::Outside, OUTSIDE.as_bytes())
             }
-            None => (Place::Unnamed, &b"<unnamed>"[..]),
+            None => (Node::Unnamed, &b"<unnamed>"[..]),
         };
         let name = || Name::printable(&demangle(name, style)).into_owned();
-        (
-            place,
-            self.at
-                .entry(place)
-                .or_insert_with(|| Function { name: name(), ..Function::default() }),
-        )
+        self.at.entry(node).or_insert_with(|| Function { name: name(), ..Function::default() });
+        node
     }
 
-    /// The library's own, by address.
-    pub fn inside(&self) -> impl Iterator<Item = (Place, &Function)> {
-        self.at.iter().map(|(&place, it)| (place, it)).filter(|it| it.0 != Place::Outside)
+    fn function_mut(&mut self, node: Node) -> &mut Function {
+        self.at.get_mut(&node).expect("the node has been added")
     }
 
-    /// A share of all the ticks, in percent.
+    /// The library's own functions, by address.
+    pub fn inside(&self) -> impl Iterator<Item = (Node, &Function)> {
+        self.at.iter().map(|(&node, it)| (node, it)).filter(|it| it.0 != Node::Outside)
+    }
+
+    /// A function that converts seconds to a percentage of all the time.
     pub fn percent_of_all(&self) -> impl Fn(f64) -> f64 {
         let all: f64 = self.at.values().map(|function| function.seconds).sum();
         move |seconds| if all > 0.0 { seconds / all * 100.0 } else { 0.0 }
@@ -105,10 +106,12 @@ impl Functions {
     ///
     /// As in gprof, every call of a function is taken to cost the same. A call that closes a cycle
     /// passes nothing, so no time is counted twice.
-    pub fn passed_up(&self) -> BTreeMap<(Place, Place), Passed> {
+    pub fn passed_up(&self) -> BTreeMap<(Node, Node), Passed> {
         let order = self.callees_first();
-        let rank: BTreeMap<Place, usize> = order.iter().copied().zip(0..).collect();
-        let (mut passed, mut below) = (BTreeMap::new(), BTreeMap::<Place, f64>::new());
+        let rank: BTreeMap<Node, usize> = order.iter().copied().zip(0..).collect();
+        let mut passed = BTreeMap::new();
+        // The time that each node's callees have passed up to it so far.
+        let mut below = BTreeMap::<Node, f64>::new();
         for callee in order {
             let function = &self.at[&callee];
             let callers = || function.callers.iter().filter(|(it, _)| rank[it] > rank[&callee]);
@@ -124,19 +127,21 @@ impl Functions {
         passed
     }
 
-    /// The order in which a depth-first walk from the outside leaves each place.
-    fn callees_first(&self) -> Vec<Place> {
-        let (mut order, mut seen) = (Vec::new(), BTreeSet::new());
-        let is_root = |place: &&Place| self.at[place].callers.is_empty();
+    /// The nodes in postorder of a depth-first walk from the roots, which puts callees before their
+    /// callers except in a cycle.
+    fn callees_first(&self) -> Vec<Node> {
+        let mut order = Vec::new();
+        let mut seen = BTreeSet::new();
+        let is_root = |node: &&Node| self.at[node].callers.is_empty();
         // The roots come last, so that they are taken first.
         let starts = self.at.keys().chain(self.at.keys().filter(is_root).rev());
-        let mut pending = Vec::from_iter(starts.map(|&place| (place, false)));
-        while let Some((place, is_done)) = pending.pop() {
+        let mut pending = Vec::from_iter(starts.map(|&node| (node, false)));
+        while let Some((node, is_done)) = pending.pop() {
             if is_done {
-                order.push(place);
-            } else if seen.insert(place) {
-                pending.push((place, true));
-                pending.extend(self.at[&place].callees.keys().map(|&callee| (callee, false)));
+                order.push(node);
+            } else if seen.insert(node) {
+                pending.push((node, true));
+                pending.extend(self.at[&node].callees.keys().map(|&callee| (callee, false)));
             }
         }
         order
@@ -149,10 +154,10 @@ mod tests {
 
     #[test]
     fn time_is_shared_by_calls_and_counted_once_in_a_cycle() {
-        let (out, [a, b, leaf]) = (Place::Outside, [1, 2, 3].map(Place::Function));
+        let (out, [a, b, leaf]) = (Node::Outside, [1, 2, 3].map(Node::Function));
         let mut at = BTreeMap::from(
             [(out, 0.0), (a, 1.0), (b, 2.0), (leaf, 8.0)]
-                .map(|(place, seconds)| (place, Function { seconds, ..Function::default() })),
+                .map(|(node, seconds)| (node, Function { seconds, ..Function::default() })),
         );
         for (caller, callee, count) in
             [(out, a, 1), (a, b, 5), (b, a, 4), (b, b, 9), (a, leaf, 1), (b, leaf, 3)]

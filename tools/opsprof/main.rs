@@ -2,20 +2,18 @@
 
 mod flags;
 mod functions;
+mod library;
 mod reports;
 mod run;
 
-use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::anyhow;
 use operf_import::ld_profile;
-use operf_symbols::Binary;
 
 use flags::Flags;
 use functions::Functions;
+use library::{open_library, profile_name};
 
 fn main() -> ExitCode {
     operf_cli::run("opsprof", || flags::parse()?.map_or(Ok(()), |flags| report(&flags)))
@@ -43,30 +41,4 @@ fn report(flags: &Flags) -> anyhow::Result<()> {
         }
         Ok(())
     })
-}
-
-/// A bare name may also be that of an installed library.
-fn open_library(given: &Path) -> anyhow::Result<Binary> {
-    let mut path = PathBuf::from(given);
-    if !given.exists() && given.file_name() == Some(given.as_os_str()) {
-        let found = ld_profile::libraries_named(given.as_os_str(), &[], Path::new("/"));
-        path = found.into_iter().next().unwrap_or(path);
-    }
-    Binary::open(&path).map_err(|cause| {
-        anyhow!(
-            "cannot read {}: {cause}\nhint: the first argument is the shared library",
-            path.display()
-        )
-    })
-}
-
-/// The name by which the loader knows a library.
-fn soname(library: &Binary) -> OsString {
-    let soname = library.soname();
-    let path = soname.as_deref().map_or(library.path(), |it| Path::new(OsStr::from_bytes(it)));
-    path.file_name().unwrap_or_default().into()
-}
-
-fn profile_name(library: &Binary) -> OsString {
-    [soname(library), ".profile".into()].into_iter().collect()
 }

@@ -11,7 +11,7 @@ use operf_profile::Profile;
 use operf_symbols::Binary;
 use operf_sys::{Child, CommandLine, StopSignals, wait_until_readable};
 
-use crate::{profile_name, soname};
+use crate::library::{profile_name, soname};
 
 /// How often we look for the end of the command, where the kernel cannot tell us.
 const END_CHECK_INTERVAL: Duration = Duration::from_millis(100);
@@ -51,8 +51,9 @@ pub fn profile_command(library: Binary, words: &[OsString], save: bool) -> anyho
     Ok(ld_profile::read_for(&path, library)?)
 }
 
-/// Puts the library's folder first, so that the command finds this copy. A system folder is left
-/// where it is: first, it would hide the other libraries that a program brings along.
+/// The `LD_LIBRARY_PATH` that puts the library's folder first, so that the command finds this copy.
+/// `None` for a system folder, which in first position would hide the libraries that a program
+/// brings along.
 fn search_path(library: &Binary) -> Option<OsString> {
     let folder = library.path().parent()?.canonicalize().ok()?;
     let system = ld_profile::system_folders(Path::new("/"));
@@ -64,17 +65,20 @@ fn search_path(library: &Binary) -> Option<OsString> {
     std::env::join_paths([folder].into_iter().chain(inherited)).ok()
 }
 
-/// A server is profiled until Ctrl-C, so the first signal is for the command. A second ends the wait.
+/// Waits for the command to end. A server is profiled until Ctrl-C, so the first stop signal is
+/// passed on to the command. A second ends the wait.
 fn wait_for(child: &Child, signals: &mut StopSignals) {
-    let (process, mut was_asked) = (child.process(), false);
+    let process = child.process();
+    let mut has_passed_on = false;
     while !process.has_ended() {
         let wakers = [signals.as_fd()].into_iter().chain(process.end_notifier());
-        // However the wait ends, the thing to do is to look.
+        // Whatever ends the wait, even an error, the next step is to check again.
         let _ = wait_until_readable(wakers, END_CHECK_INTERVAL);
-        if let Some(request) = signals.take()
-            && (std::mem::replace(&mut was_asked, true) || request.pass_on(process).is_err())
-        {
-            return;
+        if let Some(request) = signals.take() {
+            if has_passed_on || request.pass_on(process).is_err() {
+                return;
+            }
+            has_passed_on = true;
         }
     }
 }
