@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::{Error, anyhow};
 use operf_analysis::{
-    Matches, Selection, SymbolId, SymbolKind, percent, symbols_in_stacks, totals_of_groups,
+    Matches, Parameters, Selection, SymbolId, SymbolKind, percent, symbols_in_stacks,
+    totals_of_groups,
 };
 use operf_input::{warn_about_alias, warn_about_cut_aliases};
 use operf_profile::Table;
@@ -28,7 +29,7 @@ pub fn find(selection: &Selection, text: &str) -> anyhow::Result<Vec<SymbolId>> 
             Err(not_found(selection, text, &is_used))
         }
         Matches::Sure(found) => {
-            warn_about_alias(selection, text, true);
+            warn_about_alias(selection, text, Parameters::Optional);
             Ok(found)
         }
     }

@@ -2,6 +2,7 @@
 
 use jiff::tz::TimeZone;
 use operf_analysis::{Selection, Settings, SliceTotals, Specification, StrippedCode};
+use operf_binaries::RetryUnnamed;
 use operf_input::Loaded;
 use operf_profile::{KeptLabels, Profile, Query, Reach};
 
@@ -147,7 +148,9 @@ fn load(
     let needs_names = view != View::Summary || !settings.stacks.is_empty();
     let binaries = binaries.with_server(server.filter(|_| needs_names));
     let shows_inlined = flags.inline || view == View::Lines;
-    binaries.name_functions(&mut profile, reach, settings.source_lines || shows_inlined);
+    let needs_dwarf = settings.source_lines || shows_inlined;
+    let retry = if needs_dwarf { RetryUnnamed::Always } else { RetryUnnamed::IfToldWhere };
+    binaries.name_functions(&mut profile, reach, retry);
     if shows_inlined {
         binaries.expand_inlined(&mut profile, reach);
     }

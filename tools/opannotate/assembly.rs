@@ -10,7 +10,7 @@ use operf_analysis::{Listing, Row, Selection};
 use operf_binaries::{Binaries, ImageFile};
 use operf_cli::warning;
 use operf_input::write_output;
-use operf_profile::{FileOffset, Image, ImageId, ImageKind};
+use operf_profile::{FileOffset, Image, ImageId, ImageKind, Name};
 use operf_report::annotate::{Annotator, Disassembly, Span, figure_noun, sum_of_figures};
 use tempfile::NamedTempFile;
 
@@ -30,64 +30,86 @@ pub fn annotate(
         anyhow!("cannot run objdump: {cause}\nhint: install binutils, or use --source alone")
     })?;
     let selection = listing.selection;
-    let mut images = BTreeMap::<(_, ImageId), Vec<&Row<'_>>>::new();
+    let images = rows_by_image(listing);
+    let mut any_shown = false;
+    write_output(None, |out| {
+        for ((_, image), rows) in images {
+            let image = &selection.profile().images[image];
+            any_shown |= annotate_image(out, flags, annotator, selection, image, &rows)?;
+        }
+        Ok(())
+    })?;
+    ensure!(any_shown, "nothing could be disassembled\nhint: the warnings say why");
+    Ok(())
+}
+
+/// The rows of each image, in order of the images' names. Functions of runtimes have no machine
+/// code, and are left out with a warning.
+fn rows_by_image<'a>(listing: &'a Listing<'a>) -> BTreeMap<(Name, ImageId), Vec<&'a Row<'a>>> {
+    let selection = listing.selection;
+    let mut images = BTreeMap::<_, Vec<_>>::new();
     let mut source_functions = 0;
     for row in &listing.rows {
-        let image = selection.symbols()[row.symbol].image;
-        if selection.profile().images[image].kind == ImageKind::Source {
+        let id = selection.symbols()[row.symbol].image;
+        let image = &selection.profile().images[id];
+        if image.kind == ImageKind::Source {
             source_functions += 1;
             continue;
         }
-        let name = selection.profile().images[image].recorded_name();
-        images.entry((name, image)).or_default().push(row);
+        images.entry((image.recorded_name(), id)).or_default().push(row);
     }
     if source_functions > 0 {
         warning(format_args!(
             "{source_functions} functions of Python, Java or Node have no assembly; --source alone shows them"
         ));
     }
-    let mut any_shown = false;
-    write_output(None, |out| {
-        for ((name, image), rows) in images {
-            let image = &selection.profile().images[image];
-            let Some(file) = selection.binaries().file(image) else {
-                if !Binaries::has_file(image) {
-                    warning(format_args!("{name} has no file to disassemble"));
-                }
-                continue;
-            };
-            annotator.write_header(out)?;
-            let is_split = !selection.binaries().debug_files(image).is_empty();
-            let extracted = file.archive().map(|_| extract(&file)).transpose()?;
-            let path = extracted.as_ref().map_or(&*file.path, NamedTempFile::path);
-            let together = if rows.len() > MOST_SEPARATE_LISTINGS { rows.len() } else { 1 };
-            let mut missed = 0_u64;
-            for rows in rows.chunks(together) {
-                let mut disassembly = Disassembly::default();
-                for row in rows {
-                    add_row(&mut disassembly, selection, image, &file, row);
-                }
-                let succeeded =
-                    disassemble(out, flags, annotator, path, is_split, &mut disassembly)?;
-                any_shown |= succeeded;
-                if !succeeded {
-                    warning(format_args!("objdump could not disassemble {}", file.path.display()));
-                    break;
-                }
-                let counts = disassembly.samples.values().flat_map(|counts| counts.iter());
-                missed = sum_of_figures(listing.selection, counts).saturating_add(missed);
-            }
-            if missed > 0 {
-                warning(format_args!(
-                    "{missed} {} in {name} are at no instruction that objdump shows",
-                    figure_noun(listing.selection)
-                ));
-            }
+    images
+}
+
+/// Writes the assembly of one image's rows. Returns whether any could be shown.
+fn annotate_image(
+    out: &mut impl Write,
+    flags: &Flags,
+    annotator: &Annotator<'_>,
+    selection: &Selection,
+    image: &Image,
+    rows: &[&Row<'_>],
+) -> io::Result<bool> {
+    let name = image.recorded_name();
+    let Some(file) = selection.binaries().file(image) else {
+        if !Binaries::has_file(image) {
+            warning(format_args!("{name} has no file to disassemble"));
         }
-        Ok(())
-    })?;
-    ensure!(any_shown, "nothing could be disassembled\nhint: the warnings say why");
-    Ok(())
+        return Ok(false);
+    };
+    annotator.write_header(out)?;
+    let is_split = !selection.binaries().debug_files(image).is_empty();
+    let extracted = file.archive().map(|_| extract(&file)).transpose()?;
+    let path = extracted.as_ref().map_or(&*file.path, NamedTempFile::path);
+    let rows_per_listing = if rows.len() > MOST_SEPARATE_LISTINGS { rows.len() } else { 1 };
+    let mut any_shown = false;
+    let mut missed = 0_u64;
+    for rows in rows.chunks(rows_per_listing) {
+        let mut disassembly = Disassembly::default();
+        for row in rows {
+            add_row(&mut disassembly, selection, image, &file, row);
+        }
+        if !disassemble(out, flags, annotator, path, is_split, &mut disassembly)? {
+            warning(format_args!("objdump could not disassemble {}", file.path.display()));
+            break;
+        }
+        any_shown = true;
+        // Writing has taken out the samples that it found an instruction for.
+        let counts = disassembly.samples.values().flat_map(|counts| counts.iter());
+        missed = sum_of_figures(selection, counts).saturating_add(missed);
+    }
+    if missed > 0 {
+        warning(format_args!(
+            "{missed} {} in {name} are at no instruction that objdump shows",
+            figure_noun(selection)
+        ));
+    }
+    Ok(any_shown)
 }
 
 /// Copies a binary out of its archive, since `objdump` cannot read it there.

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use operf_analysis::{Axis, Listing, ListingOptions, NoteSources, Selection, Settings};
+use operf_binaries::RetryUnnamed;
 use operf_cli::Help;
 use operf_input::{Loaded, command_line, warn};
 use operf_profile::{Query, Reach};
@@ -38,7 +39,7 @@ fn select(flags: &Flags) -> anyhow::Result<Selection> {
     let server = flags.debuginfod.server()?;
     let Loaded { mut profile, binaries, recorded_samples } = flags.input.load(&specification)?;
     let binaries = binaries.with_server(server);
-    binaries.name_functions(&mut profile, reach, true);
+    binaries.name_functions(&mut profile, reach, RetryUnnamed::Always);
     if flags.total {
         binaries.expand_inlined(&mut profile, reach);
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use operf_analysis::{NoteSources, Specification, unify_images};
-use operf_binaries::Binaries;
+use operf_binaries::{Binaries, RetryUnnamed};
 use operf_cli::warning;
 use operf_formats::oprofile::{self, ARCHIVE_SESSION_DIR, Abi, NAMES_FILE, Tree};
 use operf_input::{Loaded, warn};
@@ -192,7 +192,7 @@ impl Plan {
 
     fn add_binaries(&mut self, mut profile: Profile, binaries: &Binaries) {
         // Asking for inlined frames finds the split DWARF that reports will need.
-        binaries.name_functions(&mut profile, Reach::Callers, true);
+        binaries.name_functions(&mut profile, Reach::Callers, RetryUnnamed::Always);
         binaries.expand_inlined(&mut profile, Reach::Callers);
         for image in profile.images.rows() {
             let Some(file) = binaries.file(image) else { continue };

@@ -9,7 +9,7 @@ use clap::Parser;
 use operf_analysis::{
     Filter, Listing, ListingOptions, Merge, NoteSources, Selection, Settings, unify_images,
 };
-use operf_binaries::{Binaries, ImageFile};
+use operf_binaries::{Binaries, ImageFile, RetryUnnamed};
 use operf_cli::{Help, warning};
 use operf_formats::call_pairs;
 use operf_formats::gmon::{self, Histogram};
@@ -57,7 +57,7 @@ fn convert(flags: &Flags) -> anyhow::Result<()> {
              hint: 'opreport --functions' shows them",
         );
     }
-    binaries.name_functions(&mut profile, Reach::Callers, false);
+    binaries.name_functions(&mut profile, Reach::Callers, RetryUnnamed::IfToldWhere);
     let file = binaries.file(&profile.images[image]);
     let merge = Merge { unit_mask: true, lib: true, ..Merge::default() }.by_event_alone();
     let selection = Selection::new(profile, binaries, Settings { merge, ..Settings::default() });

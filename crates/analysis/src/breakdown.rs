@@ -29,7 +29,7 @@ pub enum Grouping {
 pub struct BreakdownRow {
     /// The id of a process or a thread.
     pub id: Option<u32>,
-    /// One line of safe text; `None` for samples without the label.
+    /// The value, as one line without control characters; `None` for samples without the label.
     pub value: Option<String>,
     /// The samples.
     pub tally: Tally,

@@ -88,7 +88,7 @@ pub enum Axis {
 pub struct TooManyAxes(Axis, Axis);
 
 impl Axis {
-    /// Its word in specifications and titles.
+    /// The axis's word in specifications and titles.
     pub fn name(self) -> &'static str {
         match self {
             Self::Event => "event",

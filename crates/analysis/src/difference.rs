@@ -29,16 +29,16 @@ pub enum Change {
     Appeared,
     /// The symbol is only in the old profile.
     Vanished,
-    /// Its share changed by this percentage of the old share.
+    /// The symbol's share changed by this percentage of the old share.
     By(f64),
 }
 
 /// A symbol of either profile.
 #[derive(Debug)]
 pub struct DifferenceRow<'a> {
-    /// Its names.
+    /// The names of the symbol, its image and its application.
     pub label: Label<'a>,
-    /// Its new samples, or its old ones if it has vanished.
+    /// The symbol's new samples, or its old ones if it has vanished.
     pub counts: Counts,
     /// The change in each column.
     pub changes: Vec<Change>,

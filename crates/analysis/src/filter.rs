@@ -97,7 +97,8 @@ impl Filter {
             && self.events.is_empty()
             && profile.metrics.rows().iter().any(|it| it.heap() == Some(HeapMetric::Live));
         let events = self.chosen_events(profile, only_live);
-        let tasks = profile.label_sets.map(|labels| {
+        // Each condition is worked out once for each row of a table, and then looked up.
+        let label_sets = profile.label_sets.map(|labels| {
             let application = &profile.images[labels.application].path;
             self.allows_labels(labels, Some(application))
         });
@@ -105,11 +106,11 @@ impl Filter {
         // The query has already taken the levels of the heap at the end of the range of time.
         let is_heap_level = profile.metrics.map(|event| event.is_level && event.is_heap());
         let roles: Table<ImageId, Roles> = profile.images.map(|image| self.roles(image));
-        let allows = |event, task, location| {
-            let (application, image) =
-                (profile.label_sets[task].application, profile.locations[location].image);
-            tasks[task]
-                && (times[task] || is_heap_level[event])
+        let allows = |event, labels, location| {
+            let application = profile.label_sets[labels].application;
+            let image = profile.locations[location].image;
+            label_sets[labels]
+                && (times[labels] || is_heap_level[event])
                 && roles[application].application
                 && roles[image].image
                 && (roles[application].either || roles[image].either)

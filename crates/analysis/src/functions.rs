@@ -15,7 +15,7 @@ use crate::symbols::{SymbolId, SymbolKind};
 pub struct FunctionCost {
     /// The function.
     pub symbol: SymbolId,
-    /// Its figures.
+    /// The function's self and total.
     pub cost: Cost,
 }
 

@@ -87,7 +87,7 @@ pub use label_filter::{APPLICATION_KEY, LabelFilter};
 pub use layout::{ColumnLayout, Measured};
 pub use lines::{CallSite, LineCost, Lines, Site};
 pub use listing::{Detail, Listing, ListingOptions, Row};
-pub use names::{Matches, Names};
+pub use names::{Matches, Names, Parameters};
 pub use notes::{NoteSources, Part, ReportNote, StackUse, notes_of_runs};
 pub use operf_profile::moment;
 pub use order::{Label, Order, SortKey};

@@ -31,9 +31,9 @@ pub struct ListingOptions {
 pub struct Detail {
     /// The link-time address, as a disassembler shows it.
     pub address: u64,
-    /// Its samples.
+    /// The samples at the address.
     pub counts: Counts,
-    /// Its line, if lines were asked for and it has one.
+    /// The source line, if lines were asked for and the address has one.
     pub source: Option<SourceLine>,
 }
 
@@ -48,11 +48,11 @@ pub struct Row<'a> {
     pub label: Label<'a>,
     /// The symbol's own samples.
     pub counts: Counts,
-    /// Its addresses, ascending.
+    /// The addresses that have samples, ascending.
     pub details: Vec<Detail>,
-    /// Its callers, smallest first.
+    /// The symbol's callers, smallest first.
     pub callers: Calls,
-    /// Its callees and its own samples, largest first.
+    /// The symbol's callees and its own samples, largest first.
     pub callees: Calls,
 }
 

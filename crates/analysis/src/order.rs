@@ -9,7 +9,7 @@ use crate::counts::Counts;
 pub struct Label<'a> {
     /// The symbol.
     pub name: &'a str,
-    /// Its image.
+    /// The symbol's image.
     pub image: &'a str,
     /// The program that was running.
     pub application: &'a str,

@@ -66,11 +66,11 @@ impl StackFilter {
 /// How a report counts the functions that have no symbol.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum StrippedCode {
-    /// They are one symbol for each image, as in OProfile.
+    /// All such functions of an image are one symbol, as in OProfile.
     #[default]
     Pooled,
-    /// Each is a symbol of its own.
+    /// Each function is a symbol of its own.
     Apart,
-    /// Each is a symbol of its own in the images with these base names, and pooled elsewhere.
+    /// Functions are apart in the images with these base names, and pooled elsewhere.
     ApartIn(BTreeSet<Name>),
 }

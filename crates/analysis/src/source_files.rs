@@ -28,7 +28,7 @@ pub struct SourceFile<'a> {
     pub path: Rc<Path>,
     /// The images that have code from it.
     pub images: BTreeSet<ImageId>,
-    /// All its samples.
+    /// The samples of all the file's lines.
     pub counts: Counts,
     /// The samples with any of its lines in their stacks. Only [`crate::Lines`] fills this in.
     pub totals: Counts,

@@ -162,6 +162,7 @@ impl Specification {
             b"archive" if self.archive.is_some() => return Err("give one archive to a profile"),
             b"archive" => self.archive = Some(value.into()),
             b"file" => {
+                // Only checks that there is a value: a path may have commas of its own.
                 list()?;
                 self.files.extend(crate::file_list::expand(value));
             }

@@ -137,7 +137,9 @@ impl<W: Copy + Default + AddAssign> StackTree<W> {
 #[inline]
 fn sum(tallies: &[Tally], indices: impl IntoIterator<Item = usize>) -> Tally {
     let mut sum = Tally::default();
-    indices.into_iter().for_each(|index| sum += tallies[index]);
+    for index in indices {
+        sum += tallies[index];
+    }
     sum
 }
 

@@ -14,7 +14,7 @@ pub struct ImageRow {
     pub image: ImageId,
     /// The image's name as recorded.
     pub name: Name,
-    /// Its samples.
+    /// The image's samples.
     pub counts: Counts,
 }
 

@@ -35,7 +35,7 @@ pub struct Symbol {
 }
 
 impl Symbol {
-    /// Its function, if it is one.
+    /// The function that the symbol stands for, if it is one.
     pub fn function<'a>(&self, profile: &'a Profile) -> Option<&'a Function> {
         match self.kind {
             SymbolKind::Function(id) => Some(&profile.functions[id]),
@@ -43,7 +43,7 @@ impl Symbol {
         }
     }
 
-    /// Its name in one line of safe text.
+    /// The symbol's name, as one line without control characters.
     pub(crate) fn spell(&self, profile: &Profile, style: Demangling) -> Box<str> {
         let image = &profile.images[self.image];
         match self.kind {
@@ -58,7 +58,7 @@ impl Symbol {
     }
 }
 
-/// A mangled name in one line of safe text.
+/// A mangled name in the given style, as one line without control characters.
 pub(crate) fn spell(name: &Name, style: Demangling) -> Box<str> {
     Name::printable(&demangle(name.as_bytes(), style)).into()
 }
@@ -81,6 +81,27 @@ enum Identity<'a> {
     Defined { image: ImageId, start: FileOffset, name: &'a Name, definition: Definition<'a> },
     /// JIT code goes by name, as a runtime compiles one method many times, anywhere in its process.
     Generated { process: Pid, path: &'a Name, name: &'a Name },
+}
+
+impl<'a> Identity<'a> {
+    /// The identity of function `id`, which covers `location`.
+    fn of(
+        profile: &'a Profile,
+        id: FunctionId,
+        location: &Location,
+        defined_twice: &FxHashSet<(ImageId, &Name)>,
+    ) -> Self {
+        let Function { image, ref name, start, .. } = profile.functions[id];
+        match (profile.images[image].kind, definition(profile, location)) {
+            (ImageKind::Anonymous { tgid, .. }, _) => {
+                Self::Generated { process: tgid, path: &profile.images[image].path, name }
+            }
+            (_, Some(definition)) if defined_twice.contains(&(image, name)) => {
+                Self::Defined { image, start, name, definition }
+            }
+            _ => Self::Compiled { image, start, name },
+        }
+    }
 }
 
 /// A file, and a line in it or 0.
@@ -114,6 +135,13 @@ fn names_defined_twice(profile: &Profile) -> FxHashSet<(ImageId, &Name)> {
     names.collect()
 }
 
+/// The image that the `[kernel]` frame belongs to: the kernel proper, or else a module.
+fn kernel_image(profile: &Profile) -> Option<ImageId> {
+    let images = profile.locations.rows().iter().map(|location| location.image);
+    let in_kernel = images.filter(|&image| profile.images[image].kind.is_kernel());
+    in_kernel.min_by_key(|&image| profile.images[image].kind != ImageKind::Kernel)
+}
+
 impl Symbols {
     pub fn of(profile: &Profile) -> Self {
         let defined_twice = names_defined_twice(profile);
@@ -128,18 +156,8 @@ impl Symbols {
                     .get_or_insert_with(|| add(location.image, SymbolKind::Unnamed));
             };
             *of_function[id].get_or_insert_with(|| {
-                let Function { image, ref name, start, .. } = profile.functions[id];
-                let identity = match (profile.images[image].kind, definition(profile, location)) {
-                    (ImageKind::Anonymous { tgid, .. }, _) => Identity::Generated {
-                        process: tgid,
-                        path: &profile.images[image].path,
-                        name,
-                    },
-                    (_, Some(definition)) if defined_twice.contains(&(image, name)) => {
-                        Identity::Defined { image, start, name, definition }
-                    }
-                    _ => Identity::Compiled { image, start, name },
-                };
+                let identity = Identity::of(profile, id, location, &defined_twice);
+                let image = profile.functions[id].image;
                 *known.entry(identity).or_insert_with(|| add(image, SymbolKind::Function(id)))
             })
         });
@@ -157,12 +175,7 @@ impl Symbols {
         let mut add = |image, kind| rows.push(Symbol { image, kind });
         let of_application =
             profile.images.iter().map(|(id, _)| add(id, SymbolKind::Application)).collect();
-        // The `[kernel]` frame belongs to the kernel proper, or else to a module.
-        let in_kernel = profile.locations.rows().iter().map(|location| location.image);
-        let kernel = in_kernel
-            .filter(|&image| profile.images[image].kind.is_kernel())
-            .min_by_key(|&image| profile.images[image].kind != ImageKind::Kernel);
-        let kernel_entry = kernel.map(|image| add(image, SymbolKind::KernelEntry));
+        let kernel_entry = kernel_image(profile).map(|image| add(image, SymbolKind::KernelEntry));
         Self { rows, of_location, of_application, kernel_entry }
     }
 }

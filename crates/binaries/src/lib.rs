@@ -27,6 +27,7 @@ use rustc_hash::FxHashMap;
 use expansion::Expansion;
 use find::{Finder, Opened};
 pub use find::{ImageSearch, real_path};
+pub use naming::RetryUnnamed;
 use server::Fetcher;
 pub use server::{DebugServer, FetchError, ServedFile};
 pub use sources::{SourceLine, source_candidates};
@@ -35,7 +36,7 @@ pub use sources::{SourceLine, source_candidates};
 pub struct ImageFile {
     /// The real path of the file.
     pub path: PathBuf,
-    /// Its headers and bytes.
+    /// The file's headers and bytes.
     pub binary: Arc<Binary>,
     /// Whether the file is in the cache of a server's files, where its name says nothing.
     is_fetched: bool,

@@ -15,6 +15,17 @@ use crate::find::{is_bare_kernel, unavailable};
 use crate::server::ServedFile;
 use crate::unlinked::{UnlinkedSymbols, is_jit_object};
 
+/// When to try again to name the locations that the recorder left unnamed. Their debug files may
+/// have been installed since, but finding out opens the binaries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RetryUnnamed {
+    /// Only if the user gave a root, an image path or a server.
+    IfToldWhere,
+    /// In any case, for a report that opens the binaries anyway.
+    Always,
+}
+
+/// Finds the symbol that covers an offset.
 type Lookup = Box<dyn FnMut(FileOffset) -> Option<Symbol>>;
 
 /// Where the names of an image come from.
@@ -29,14 +40,11 @@ enum SymbolSource {
 
 impl Binaries {
     /// Names the locations within `reach` whose images need their files for that.
-    ///
-    /// With `look_again`, or when the user said where files are, this also retries the locations
-    /// that the recorder left unnamed, as their debug files may have been installed since.
-    pub fn name_functions(&self, profile: &mut Profile, reach: Reach, look_again: bool) {
+    pub fn name_functions(&self, profile: &mut Profile, reach: Reach, retry: RetryUnnamed) {
         let is_told_where =
             self.root().is_some() || !self.image_path().is_empty() || self.has_server();
-        let look_again = look_again || is_told_where;
-        let needs_names = |image: &Image| look_again || image.naming != Naming::Stored;
+        let retries = retry == RetryUnnamed::Always || is_told_where;
+        let needs_names = |image: &Image| retries || image.naming != Naming::Stored;
         if !profile.images.rows().iter().any(needs_names) {
             return;
         }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 /// One of the files that belong to a build.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ServedFile {
-    /// Its symbols and DWARF.
+    /// The debug file, with the symbols and DWARF.
     Debug,
     /// The program or library itself.
     Binary,

@@ -6,11 +6,13 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
-use operf_analysis::{Merge, Request, Selection, Settings, Specification, StackFilter, split_list};
+use operf_analysis::{
+    Merge, Parameters, Request, Selection, Settings, Specification, StackFilter, split_list,
+};
 use operf_cli::warning;
 use operf_symbols::Demangling;
 
-use crate::{warn_about_alias, warn_about_cut_aliases};
+use crate::aliases::{warn_about_alias, warn_about_cut_aliases};
 
 /// The items of a list flag, however often it was given.
 pub fn list_items(values: &[OsString]) -> impl Iterator<Item = OsString> {
@@ -150,7 +152,7 @@ impl SymbolFlags {
         }
         let Settings { include_symbols, exclude_symbols, .. } = latest.settings();
         for name in BTreeSet::from_iter(include_symbols.iter().chain(exclude_symbols)) {
-            warn_about_alias(latest, name, false);
+            warn_about_alias(latest, name, Parameters::Required);
         }
     }
 

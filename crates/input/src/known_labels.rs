@@ -52,7 +52,7 @@ impl KnownLabels {
     fn insert(&mut self, key: LabelKey, value: String) {
         let values = self.0.entry(key).or_default();
         values.insert(value);
-        // One more than is listed tells that there are others.
+        // Keep one value more than is listed, to know that there are others.
         if values.len() > MOST_LISTED + 1 {
             values.pop_last();
         }

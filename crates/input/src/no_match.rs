@@ -24,7 +24,8 @@ pub fn is_for_labels(profile: &Profile, filter: &Filter) -> bool {
 pub fn likely_meaning(profile: &Profile, words: &[OsString]) -> Option<String> {
     // With several words, each may be right and only their combination empty.
     let [word] = words else { return None };
-    let (bytes, shown) = (word.as_bytes(), word.display());
+    let bytes = word.as_bytes();
+    let shown = word.display();
     if Path::new(word).join("samples").is_dir() {
         return Some(format!("a folder of sessions needs --session-dir={shown}"));
     }

@@ -64,7 +64,7 @@ pub struct WithProgress<W> {
 }
 
 impl<W> WithProgress<W> {
-    /// Each write looks at the clock, so put a buffer before this.
+    /// Wraps `out`. Each write reads the clock, so put a buffer before this.
     pub fn new(out: W) -> Self {
         Self { out, bytes: 0, progress: Progress::new("writing", 0) }
     }

@@ -36,7 +36,7 @@ fn print_once(note: &Note) {
     match note {
         // Scripts look for OProfile's line.
         Note::Health(HealthNote::SamplesLost { .. }) => notice(format_args!("WARNING: {note}")),
-        // These tell what a report shows, and nothing is wrong with it.
+        // These notes tell what a report shows, and nothing is wrong with it.
         Note::Reporting(ReportingNote::OnlyLiveHeap | ReportingNote::LevelEmpty { .. }) => {
             notice(note)
         }

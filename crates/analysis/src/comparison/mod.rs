@@ -49,7 +49,7 @@ pub struct Comparison {
     pub pairing: Pairing,
     /// What was compared.
     pub measure: Measure,
-    /// One for each event that both have; at least one.
+    /// The comparison of each event that both profiles have; never empty.
     pub events: Vec<EventComparison>,
     /// How many intervals share the [`CONFIDENCE`].
     pub tests: usize,
@@ -61,7 +61,7 @@ pub struct Comparison {
 
 /// The costs in one event. Arrays hold the first profile's value, then the second's.
 pub struct EventComparison {
-    /// As the second profile describes it.
+    /// The event, as the second profile describes it unless that does not name it.
     pub event: Metric,
     /// The columns that were added up.
     pub columns: [Vec<usize>; 2],
@@ -69,7 +69,7 @@ pub struct EventComparison {
     pub runs: [usize; 2],
     /// Whether the intervals allow for the spread between runs, and not only for sampling.
     pub knows_spread: bool,
-    /// All the samples.
+    /// The cost of all the samples together.
     pub total: Shift,
     /// The functions that have samples, from the largest rise in cost to the largest fall.
     pub functions: Vec<(PairId, Shift)>,

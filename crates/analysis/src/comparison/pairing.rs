@@ -36,7 +36,7 @@ pub struct Pairing {
 pub struct PairName {
     /// The function.
     pub function: String,
-    /// Its image.
+    /// The function's image.
     pub image: String,
     /// The image's short name, such as `kernel` or `libc.so.6`.
     pub brief_image: String,

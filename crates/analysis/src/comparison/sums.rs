@@ -2,10 +2,10 @@
 
 use std::ops::AddAssign;
 
-use operf_profile::{Observation, Rate, Table};
+use operf_profile::{ImageId, MetricId, Observation, Rate, StackId, Table};
 use rustc_hash::FxHashMap;
 
-use super::pairing::PairId;
+use super::pairing::{PairId, PairName};
 use super::runs::RunGroups;
 use super::shift::Estimate;
 use crate::columns::Column;
@@ -76,6 +76,81 @@ impl GroupedSum {
     }
 }
 
+/// Whether a sample of the column counts, and has a figure.
+fn is_chosen(side: &Selection, column: usize, sample: &Observation) -> bool {
+    side.chosen().counts(sample) && side.columns()[column].figure(sample.tally) > 0
+}
+
+/// The mean periods of a column that was sampled at a frequency.
+///
+/// The viewer keeps threads and times apart, which shows more of how periods differ. Pooling the
+/// samples as a text report loads them gives every format the same verdicts.
+struct PeriodPools<'a> {
+    side: &'a Selection,
+    column: &'a Column,
+    groups: &'a RunGroups,
+    /// Empty if the period is fixed.
+    sums: FxHashMap<PoolKey, Sum>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct PoolKey {
+    group: usize,
+    application: ImageId,
+    metric: MetricId,
+    stack: StackId,
+}
+
+impl<'a> PeriodPools<'a> {
+    fn of(side: &'a Selection, index: usize, groups: &'a RunGroups) -> Self {
+        let column = &side.columns()[index];
+        let mut pools = Self { side, column, groups, sums: FxHashMap::default() };
+        if matches!(column.event.rate, Rate::Frequency(_)) {
+            for sample in side.layout().all_in(index).filter(|it| is_chosen(side, index, it)) {
+                let key = pools.key_of(sample);
+                *pools.sums.entry(key).or_default() += Sum::of(sample, column, None);
+            }
+        }
+        pools
+    }
+
+    fn key_of(&self, sample: &Observation) -> PoolKey {
+        PoolKey {
+            group: self.groups.of_sample(sample),
+            application: self.side.profile().label_sets[sample.labels].application,
+            metric: sample.metric,
+            stack: sample.stack,
+        }
+    }
+
+    /// The sum of one observation, at the mean period of its pool.
+    fn sum_of(&self, sample: &Observation) -> Sum {
+        Sum::of(sample, self.column, self.sums.get(&self.key_of(sample)))
+    }
+}
+
+/// Visits the total under each outermost call of a function, so recursion counts a sample once.
+/// `open` counts each function's frames on the current path, and is all zeros before and after.
+fn for_each_total(
+    tree: &StackTree<Sum>,
+    side: &Selection,
+    pair_of: &Table<SymbolId, PairId>,
+    open: &mut Table<PairId, u32>,
+    mut visit: impl FnMut(PairId, Sum),
+) {
+    tree.walk(|step| match step {
+        Step::Enter { symbol, .. } => open[pair_of[symbol]] += 1,
+        Step::Leave { symbol, total } => {
+            let pair = pair_of[symbol];
+            open[pair] -= 1;
+            let is_root = side.symbols()[symbol].kind == SymbolKind::Application;
+            if open[pair] == 0 && !is_root {
+                visit(pair, total);
+            }
+        }
+    });
+}
+
 /// One side's cost of one event, in total and by function.
 pub(super) struct Sums {
     all: GroupedSum,
@@ -91,12 +166,12 @@ pub(super) struct Sums {
 }
 
 impl Sums {
-    /// Adds up `columns`, which are those of one event. `pairs` only gives the number of pairs.
-    pub fn of<T>(
+    /// Adds up `columns`, which are those of one event. `pairs` has a row for each function.
+    pub fn of(
         side: &Selection,
         columns: &[usize],
         pair_of: &Table<SymbolId, PairId>,
-        pairs: &Table<PairId, T>,
+        pairs: &Table<PairId, PairName>,
         measure: Measure,
     ) -> Self {
         let in_column = |&column: &usize| side.layout().all_in(column);
@@ -106,23 +181,9 @@ impl Sums {
         let mut frames = FrameSubset::of(&side.profile().stacks);
         let mut open = pairs.map(|_| 0_u32);
         for &column in columns {
-            let described = &side.columns()[column];
-            let chosen =
-                |it: &Observation| side.chosen().counts(it) && described.figure(it.tally) > 0;
-            // The viewer keeps threads and times apart, which shows more of how periods differ.
-            // Pooling them as a text report loads them gives every format the same verdicts.
-            let pool_of = |it: &Observation| {
-                let application = side.profile().label_sets[it.labels].application;
-                (groups.of_sample(it), application, it.metric, it.stack)
-            };
-            let mut pools = FxHashMap::<_, Sum>::default();
-            if matches!(described.event.rate, Rate::Frequency(_)) {
-                for sample in in_column(&column).filter(|sample| chosen(sample)) {
-                    *pools.entry(pool_of(sample)).or_default() += Sum::of(sample, described, None);
-                }
-            }
-            let sum =
-                |sample: &Observation| Sum::of(sample, described, pools.get(&pool_of(sample)));
+            let pools = PeriodPools::of(side, column, &groups);
+            let chosen = |sample: &Observation| is_chosen(side, column, sample);
+            let sum = |sample: &Observation| pools.sum_of(sample);
             let mut is_present = vec![false; groups.count];
             for sample in in_column(&column).filter(|sample| chosen(sample)) {
                 let group = groups.of_sample(sample);
@@ -138,17 +199,8 @@ impl Sums {
             for group in (0..groups.count).filter(|&group| is_present[group]) {
                 let in_group = |it: &Observation| groups.of_sample(it) == group && chosen(it);
                 let tree = StackTree::with_subset(&mut frames, side, column, in_group, sum);
-                // Counting the open calls keeps a recursive function from getting a sample twice.
-                tree.walk(|step| match step {
-                    Step::Enter { symbol, .. } => open[pair_of[symbol]] += 1,
-                    Step::Leave { symbol, total } => {
-                        let pair = pair_of[symbol];
-                        open[pair] -= 1;
-                        let is_root = side.symbols()[symbol].kind == SymbolKind::Application;
-                        if open[pair] == 0 && !is_root {
-                            of_pair[pair].add(group, total);
-                        }
-                    }
+                for_each_total(&tree, side, pair_of, &mut open, |pair, total| {
+                    of_pair[pair].add(group, total)
                 });
             }
         }
@@ -213,7 +265,7 @@ impl Sums {
 }
 
 fn largest_granularity(side: &Selection, columns: &[usize]) -> u64 {
-    let is_chosen = |name: &str| columns.iter().any(|&at| side.columns()[at].event.name == name);
-    let metrics = side.profile().metrics.rows().iter().filter(|metric| is_chosen(&metric.name));
+    let is_compared = |name: &str| columns.iter().any(|&at| side.columns()[at].event.name == name);
+    let metrics = side.profile().metrics.rows().iter().filter(|metric| is_compared(&metric.name));
     metrics.fold(1, |most, metric| metric.granularity.max(most))
 }

@@ -32,7 +32,7 @@ pub struct Site {
 pub struct LineCost {
     /// The line.
     pub site: Site,
-    /// Its figures.
+    /// The line's self and total.
     pub cost: Cost,
 }
 
@@ -84,7 +84,7 @@ impl<'a> Lines<'a> {
         Self { selection, site_at: site_at.collect(), sites }
     }
 
-    /// Where the lines come from.
+    /// The selection that the lines come from.
     pub fn selection(&self) -> &'a Selection {
         self.selection
     }

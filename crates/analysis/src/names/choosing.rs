@@ -11,6 +11,15 @@ use super::spellings::Spellings;
 use crate::settings::Settings;
 use crate::symbols::{SymbolId, spell};
 
+/// Whether a user must write the parameters of a C++ function to name it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parameters {
+    /// Only the whole signature matches, as in `--include-symbols`.
+    Required,
+    /// A name without parameters matches all its overloads.
+    Optional,
+}
+
 fn is_overload_of(signature: &str, name: &str) -> bool {
     signature.strip_prefix(name).is_some_and(|rest| rest.starts_with('('))
 }
@@ -51,8 +60,8 @@ impl Names {
     }
 
     /// The symbols that have `name` only as an alias, and so are shown under another.
-    /// With `overloads`, a C++ name needs no parameters.
-    pub fn chosen_by_alias(&self, name: &str, overloads: bool) -> Vec<SymbolId> {
+    pub fn chosen_by_alias(&self, name: &str, parameters: Parameters) -> Vec<SymbolId> {
+        let overloads = parameters == Parameters::Optional;
         let is_among = |names: &[Box<str>]| {
             names.iter().any(|known| **known == *name || overloads && is_overload_of(known, name))
         };

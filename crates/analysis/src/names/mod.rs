@@ -13,6 +13,7 @@ use operf_binaries::{Binaries, SourceLine};
 use operf_profile::{Image, ImageId, ImageKind, Name, Profile, Table};
 use rustc_hash::FxHashSet;
 
+pub use self::choosing::Parameters;
 pub use self::matching::Matches;
 pub(crate) use self::matching::pattern_of;
 use self::spellings::Spellings;

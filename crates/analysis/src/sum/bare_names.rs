@@ -199,9 +199,10 @@ fn join_applications(profile: &mut Profile, names: &Table<LocationId, Option<Nam
         if let Some(application) = applications[sample.stack]
             && images[label_sets[sample.labels].application].is_no_image()
         {
-            let task = LabelSet { application, ..label_sets[sample.labels].clone() };
-            sample.labels =
-                *moved.entry((sample.labels, application)).or_insert_with(|| label_sets.push(task));
+            let labels = LabelSet { application, ..label_sets[sample.labels].clone() };
+            sample.labels = *moved
+                .entry((sample.labels, application))
+                .or_insert_with(|| label_sets.push(labels));
         }
     }
 }
