@@ -6,7 +6,7 @@ ZSH_COMPLETIONS ?= $(PREFIX)/share/zsh/site-functions
 TOOLS := $(basename $(notdir $(wildcard man/*.1)))
 SHARE = $(DESTDIR)$(PREFIX)/share
 
-.PHONY: all install deb completions bpf
+.PHONY: all install deb completions bpf bench
 
 all:
 	cargo build --release --locked
@@ -41,6 +41,10 @@ completions:
 	    $$run --completions=fish >completions/fish/$$tool.fish; \
 	    $$run --completions=zsh >completions/zsh/_$$tool; \
 	done
+
+# This lists the benchmarks, and with ONLY="NAME..." runs some.
+bench: all
+	cargo run --release --locked --example bench -- $(ONLY)
 
 # The object is committed, so that building needs no clang. Another version gives other bytes.
 BPF_CC ?= clang-19

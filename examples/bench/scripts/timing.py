@@ -1,9 +1,8 @@
 #!/usr/bin/env python3
 """Races optrace against `perf record` with `perf script`, on the same probes. Run it as root.
 
-Usage: bench/timing.py [FOLDER OF THE BINARIES]
-
-It needs perf, unshare and a C compiler. The status is 1 if a goal is missed.
+Its argument is the folder of the tools. It needs perf, unshare and a C compiler.
+The status is 1 if a goal is missed.
 """
 
 import csv

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compares the CPU time of optop and perf top, each watching one program on a terminal.
 
-Usage: bench/live_view.py FOLDER_WITH_OPTOP. It fails if optop takes more than perf top.
+Its argument is the folder of the tools. It fails if optop takes more than perf top.
 """
 
 import fcntl

@@ -1,9 +1,8 @@
 #!/usr/bin/env python3
 """Sets operf beside py-spy: how much each slows a program, and whether they agree on its functions.
 
-    python3 bench/beside_py_spy.py target/release [slowdown|pandas|gunicorn]...
-
-It needs root, an idle machine, wrk, and a Python with py-spy, pandas, flask and gunicorn to run it.
+Its arguments are the folder of the tools, and any of the parts slowdown, pandas and gunicorn.
+It needs root, wrk, and py-spy, pandas, flask and gunicorn in the python3 that runs it.
 """
 
 import contextlib
