@@ -14,17 +14,17 @@ use crate::runtimes::SourceFunction;
 /// The input of a [`Namer`](crate::Namer).
 #[derive(Default)]
 pub struct Batch {
-    /// All but the images, functions, locations and label sets, which come of the next two.
+    /// The update so far. The namer adds its images, functions, locations and label sets.
     pub(crate) update: Update,
-    /// The new locations.
-    pub(crate) places: Vec<Place>,
-    /// The new label sets.
+    /// The locations that are new to the segment, in order of id.
+    pub(crate) locations: Vec<NewLocation>,
+    /// The label sets that are new to the segment, in order of id.
     pub(crate) label_sets: Vec<NewLabels>,
     /// The functions in files that runtimes have named since the last batch.
     pub(crate) listed_functions: Vec<ListedFunction>,
-    /// As in the recorder's settings.
+    /// A copy of [`Settings::reads_runtimes`](crate::Settings::reads_runtimes).
     pub(crate) reads_runtimes: bool,
-    /// Whether the run ends with it.
+    /// Whether this is the last batch of the run.
     pub is_last: bool,
 }
 
@@ -44,8 +44,8 @@ pub struct NewLabels {
     pub cgroup: Option<Name>,
 }
 
-/// A new location, with the means to name it.
-pub enum Place {
+/// A new location, with all that the namer needs in order to name it on another thread.
+pub enum NewLocation {
     Kernel { address: Address },
     Image { image: Arc<Image>, offset: FileOffset, file: Option<Arc<ImageFile>> },
     Jit { image: Arc<Image>, base: Address, address: Address, function: Option<Arc<JitFunction>> },
@@ -54,7 +54,7 @@ pub enum Place {
 
 /// Where a recorder's batches go.
 pub trait Outlet {
-    /// Whether it keeps up. While it does not, the recorder holds its observations back.
+    /// Whether the outlet can take a batch now. While it cannot, the present window goes on.
     fn has_room(&self) -> bool;
 
     /// Whether the present segment should end with the next batch, however small it is.
@@ -66,7 +66,7 @@ pub trait Outlet {
     fn take(&mut self, batch: Batch);
 }
 
-/// For a caller that takes the batches itself, between records.
+/// An unbounded channel, for a caller that receives the batches itself between records.
 impl Outlet for Sender<Batch> {
     fn has_room(&self) -> bool {
         true

@@ -18,7 +18,7 @@ define_id!(
     pub ImageKey
 );
 
-/// Rows whose ids are used again once they have been freed.
+/// A table whose ids are reused once their rows have been freed.
 pub struct Slab<I, T> {
     rows: Table<I, Option<T>>,
     free: Vec<I>,
@@ -41,7 +41,7 @@ impl<I: Id, T> Slab<I, T> {
         self.rows.iter().filter_map(|(id, row)| Some((id, row.as_ref()?)))
     }
 
-    /// A mark for each id, none of which is set.
+    /// A table with `false` for each id, in which to mark the live rows for [`Self::sweep`].
     pub fn marks(&self) -> Table<I, bool> {
         self.rows.map(|_| false)
     }
@@ -68,7 +68,7 @@ impl<I: Id, T> std::ops::IndexMut<I> for Slab<I, T> {
     }
 }
 
-/// Code that a runtime made and named.
+/// A function that a JIT compiler generated, and listed in its perf map or jitdump.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct JitFunction {
     pub start: Address,
@@ -87,18 +87,19 @@ pub enum Code {
     Kernel(Address),
     InImage(ImageKey, FileOffset),
     Jit(Box<JitCodeRow>),
-    /// A line that a runtime was running; 0 if unknown.
+    /// A function and a line of source that a runtime was running. The line is 0 if unknown.
     Line(Arc<SourceFunction>, u32),
 }
 
 /// An address in anonymous memory, for as long as one function owns it.
 pub struct JitCodeRow {
     pub image: ImageKey,
-    /// Where the image starts.
+    /// The start of the anonymous region that `image` stands for.
     pub base: Address,
     pub address: Address,
     pub function: Option<Arc<JitFunction>>,
-    /// Given when it first goes into a segment without a name.
+    /// The key under which a late name finds this code. It is given out when the code first goes
+    /// into a segment without a name.
     ticket: Option<Ticket>,
 }
 
@@ -112,11 +113,12 @@ impl Code {
     }
 }
 
+/// The meaning of every [`CodeId`].
 #[derive(Default)]
 pub struct CodeTable {
     pub rows: Slab<CodeId, Code>,
     tickets_given: u64,
-    /// The names that have come for code that is in a segment without one.
+    /// The names that arrived after their code had gone into a segment. The next batch takes them.
     pub late_names: Vec<LateName>,
 }
 
@@ -126,24 +128,26 @@ impl CodeTable {
         self.rows.insert(Code::Jit(Box::new(row)))
     }
 
-    /// The image of JIT code, and where that starts.
+    /// The image of some JIT code, and the address at which that image starts.
     pub fn origin_of_jit(&self, id: CodeId) -> (ImageKey, Address) {
         let Code::Jit(row) = &self.rows[id] else { unreachable!("sites hold only JIT code") };
         (row.image, row.base)
     }
 
-    /// Names JIT code, in the segments that have it already too.
+    /// Names JIT code. Segments that already hold it unnamed get a late name.
     pub fn name_jit(&mut self, id: CodeId, function: &Arc<JitFunction>) {
         let Code::Jit(row) = &mut self.rows[id] else { unreachable!("sites hold only JIT code") };
         row.function = Some(Arc::clone(function));
-        self.late_names.extend(row.ticket.map(|ticket| LateName {
-            ticket,
-            name: function.name.clone(),
-            start: function.start.offset_from(row.base),
-            size: function.size,
-            address: function.start.0,
-            source: None,
-        }));
+        if let Some(ticket) = row.ticket {
+            self.late_names.push(LateName {
+                ticket,
+                name: function.name.clone(),
+                start: function.start.offset_from(row.base),
+                size: function.size,
+                address: function.start.0,
+                source: None,
+            });
+        }
     }
 
     /// The ticket with which code goes into a segment, if it has no name or once had none.

@@ -6,11 +6,11 @@ use operf_profile::{ImageKind, Name, Naming};
 use rustc_hash::FxHashMap;
 
 use crate::code::{Code, CodeId};
-use crate::processes::KnownCode;
+use crate::known_code::KnownCode;
 use crate::unwind::Reach;
 
-/// Beyond this many places, stacks are counted by their cause alone.
-const MOST_PLACES: usize = 1024;
+/// Beyond this many sites, stacks are counted by their cause alone.
+const MOST_SITES: usize = 1024;
 
 /// Why a stack could not be followed to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,7 +23,7 @@ pub enum CutCause {
     PreciseEvent,
     /// The callers are on another of Go's stacks, to which no frame pointers led.
     OtherStack,
-    /// The kernel walked code that had just taken the place of other code.
+    /// The BPF walk used a cached step of code that had just been replaced.
     ReplacedCode,
     /// The caller of some JIT code could not be told.
     JitCode,
@@ -40,21 +40,68 @@ pub enum CutCause {
 /// The commonest cause of cut stacks, and where most of those end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CutStacks {
-    /// Why they end.
+    /// Why the stacks end.
     pub cause: CutCause,
-    /// The image in which more of them end than in any other. For JIT code it is the program's name.
+    /// The image in which most of these stacks end. For JIT code it is the program's name.
     pub image: Option<Name>,
-    /// The function, still mangled, if over half of those in the image end in one.
+    /// The function, still mangled, in which over half of that image's cut stacks end.
     pub function: Option<Name>,
 }
 
-type Place = (CutCause, Option<Name>, Option<Name>);
+/// Why and where some stacks end, by name.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct CutSite {
+    cause: CutCause,
+    image: Option<Name>,
+    function: Option<Name>,
+}
 
+/// A cut as it is counted on the path of a sample, before any name has been looked up.
+#[derive(PartialEq, Eq, Hash)]
+struct RecentCut {
+    cause: CutCause,
+    /// The outermost frame that was found.
+    code: Option<CodeId>,
+    /// The name of the process, if that frame is JIT code.
+    jit_program: Option<Name>,
+}
+
+impl RecentCut {
+    fn site(self, known: &KnownCode) -> CutSite {
+        let Self { cause, code, jit_program } = self;
+        match code.map(|code| &known.table.rows[code]) {
+            Some(&Code::InImage(key, offset)) if jit_program.is_none() => {
+                let image = known.images.image(key);
+                // Loading a large symbol table here would keep the recorder from its ring buffers.
+                let symbols = known.images.file(key).and_then(|file| file.loaded_symbols());
+                let function = symbols.and_then(|symbols| symbols.lookup(offset));
+                let cause = match (cause, &image.naming) {
+                    (CutCause::NoRule, Naming::Unavailable(_)) => CutCause::UnreadableFile,
+                    _ => cause,
+                };
+                let path = (image.kind != ImageKind::Label).then(|| image.path.clone());
+                CutSite { cause, image: path, function: function.map(|function| function.name) }
+            }
+            // Only the JVM adds lines of source during a walk. Python's are spliced in afterwards.
+            Some(Code::Line(function, _)) => {
+                let is_deep = cause == CutCause::TooDeep;
+                CutSite {
+                    cause: if is_deep { CutCause::TooDeepInJava } else { CutCause::JavaCode },
+                    image: Some(function.file.clone()),
+                    function: Some(function.name.clone()),
+                }
+            }
+            _ => CutSite { cause, image: jit_program, function: None },
+        }
+    }
+}
+
+/// How many stacks have been cut, by cause and site.
 #[derive(Default)]
 pub struct CutCounts {
-    /// By the outermost frame that was found, and the program that ran, until they are named.
-    recent: FxHashMap<(CutCause, Option<CodeId>, Option<Name>), u64>,
-    by_place: BTreeMap<Place, u64>,
+    /// The cuts since the last call of [`Self::settle`].
+    recent: FxHashMap<RecentCut, u64>,
+    by_site: BTreeMap<CutSite, u64>,
 }
 
 impl CutCounts {
@@ -71,47 +118,29 @@ impl CutCounts {
             Reach::NoRule if jit_program.is_some() => CutCause::JitCode,
             Reach::NoRule => CutCause::NoRule,
         };
-        *self.recent.entry((cause, code, jit_program)).or_default() += 1;
+        *self.recent.entry(RecentCut { cause, code, jit_program }).or_default() += 1;
     }
 
-    /// Names the places of the recent counts. Call it before their files are closed or their ids freed.
+    /// Names the sites of the recent cuts. Call it before their files are closed or their ids
+    /// freed.
     pub fn settle(&mut self, known: &KnownCode) {
-        for ((cause, code, jit_program), count) in std::mem::take(&mut self.recent) {
-            let mut place = match code.map(|code| &known.table.rows[code]) {
-                Some(&Code::InImage(key, offset)) if jit_program.is_none() => {
-                    let image = known.images.image(key);
-                    // Loading a large table here would keep the recorder from its rings.
-                    let symbols = known.images.file(key).and_then(|file| file.loaded_symbols());
-                    let function = symbols.and_then(|symbols| symbols.lookup(offset));
-                    let cause = match (cause, &image.naming) {
-                        (CutCause::NoRule, Naming::Unavailable(_)) => CutCause::UnreadableFile,
-                        _ => cause,
-                    };
-                    let path = (image.kind != ImageKind::Label).then(|| image.path.clone());
-                    (cause, path, function.map(|function| function.name))
-                }
-                // Only a JVM's lines are among the frames of a walk.
-                Some(Code::Line(function, _)) => {
-                    let is_deep = cause == CutCause::TooDeep;
-                    let cause = if is_deep { CutCause::TooDeepInJava } else { CutCause::JavaCode };
-                    (cause, Some(function.file.clone()), Some(function.name.clone()))
-                }
-                _ => (cause, jit_program, None),
-            };
-            if self.by_place.len() >= MOST_PLACES && !self.by_place.contains_key(&place) {
-                place = (place.0, None, None);
+        for (cut, count) in std::mem::take(&mut self.recent) {
+            let mut site = cut.site(known);
+            if self.by_site.len() >= MOST_SITES && !self.by_site.contains_key(&site) {
+                site = CutSite { cause: site.cause, image: None, function: None };
             }
-            *self.by_place.entry(place).or_default() += count;
+            *self.by_site.entry(site).or_default() += count;
         }
     }
 
     /// What most of the settled counts have in common.
     pub fn commonest(&self) -> Option<CutStacks> {
-        let (&cause, _) = commonest(self.by_place.iter().map(|((cause, ..), &n)| (cause, n)))?;
-        let of_cause = || self.by_place.iter().filter(|((own, ..), _)| *own == cause);
-        let (image, in_image) = commonest(of_cause().map(|((_, image, _), &n)| (image, n)))?;
-        let function = of_cause().find(|&((_, own, _), &n)| own == image && 2 * n > in_image);
-        let function = function.and_then(|((.., function), _)| function.clone());
+        let (cause, _) = commonest(self.by_site.iter().map(|(site, &count)| (site.cause, count)))?;
+        let of_cause = || self.by_site.iter().filter(|(site, _)| site.cause == cause);
+        let (image, in_image) = commonest(of_cause().map(|(site, &count)| (&site.image, count)))?;
+        let majority =
+            of_cause().find(|&(site, &count)| site.image == *image && 2 * count > in_image);
+        let function = majority.and_then(|(site, _)| site.function.clone());
         Some(CutStacks { cause, image: image.clone(), function })
     }
 }

@@ -1,58 +1,67 @@
-//! Decides which of the records in the rings count, and hands those to the recorder.
+//! Reads the ring buffers in order of time, and hands the records that count to the recorder.
+//!
+//! Each record carries the id of its event, which gives its metric and the layout of its fields.
+//! Two kinds are dropped here: those of other processes, when events are open on whole CPUs, and
+//! those of an event that a thread has twice. Samples from the BPF walk are put together from their
+//! parts, and the heap library's messages are merged in by time.
 
 use operf_profile::{MetricId, Pid, Timestamp};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::source::pass_on;
-use crate::{News, Recorder, Spawners, Throttling};
 use operf_wire::heap::Inbox;
 use operf_wire::order::{self, Turn, Window};
 use operf_wire::walked::{Parts, Piece};
 use operf_wire::{self as wire, Duplicates, Layout, Sample, Sideband, Switch, Throttle};
 
+use crate::source::pass_on;
+use crate::{News, Recorder, Spawners, Throttling};
+
 /// What one ring holds.
 #[derive(Clone, Copy, Debug)]
 pub struct RingRole {
-    /// The CPU that writes to it.
+    /// The CPU that writes to the ring.
     pub cpu: u32,
-    /// Sideband records have rings of their own, so that a flood of samples cannot cost us a mapping.
+    /// Sideband records have rings of their own, so that a flood of samples cannot cost us a
+    /// mapping.
     pub holds_sideband: bool,
-    /// Whether it was too full for another record when we looked.
+    /// Whether the ring was too full for another record when we looked.
     pub is_full: bool,
 }
 
 /// What the samples of an event are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// Its own.
+    /// The event's samples are counted as they come.
     Sampled,
-    /// Those that the program which walks its stacks could not send, and so are as good as lost.
+    /// The event starts the BPF walk. A sample of its own means that the program could not send its
+    /// output, and counts as lost.
     Trigger,
-    /// What such a program has sent.
+    /// The event carries the output of a BPF program.
     Output {
-        /// Whether each states its period.
+        /// Whether each piece of output states its own period.
         has_own_periods: bool,
     },
 }
 
-/// The meaning of the event ids in the rings.
+/// Routes records to the recorder, by the ids of their events.
 #[derive(Debug, Default)]
 pub struct Feed {
     events: FxHashMap<u64, (MetricId, Layout, Role)>,
     /// The start of a walked sample whose end is yet to come, by CPU.
     parts: FxHashMap<u32, Parts>,
-    /// When events see a whole CPU for the sake of some processes: those and their descendants.
+    /// The processes to keep and their descendants, if events are open on whole CPUs for their
+    /// sake.
     family: Option<FxHashSet<Pid>>,
-    /// When a thread may have an event twice. There is one for each metric, period (the wall clock
-    /// has two) and CPU.
+    /// Set if a thread may have an event twice. Events are told apart by metric, period (the wall
+    /// clock has two) and CPU.
     duplicates: Option<Duplicates<(MetricId, u64, u32)>>,
     /// The threads that keep making tasks, if those inherit the events.
     pub spawners: Option<Spawners>,
     /// For how long each metric's event has been throttled.
     pub throttling: Throttling,
-    /// The messages of the library that reports allocations, and the metric that takes their samples.
+    /// The messages of the preloaded library that reports allocations.
     pub inbox: Inbox,
-    /// See `inbox`.
+    /// The metric that takes the samples in `inbox`.
     pub heap_metric: Option<MetricId>,
 }
 
@@ -62,12 +71,13 @@ impl Feed {
         self.add_event_as(Role::Sampled, id, metric, layout);
     }
 
-    /// The same, for an event that may have another role.
+    /// Like [`Self::add_event`], for an event with any role.
     pub fn add_event_as(&mut self, role: Role, id: u64, metric: MetricId, layout: Layout) {
         self.events.insert(id, (metric, layout, role));
     }
 
-    /// Drops all records but those of these processes and of the children that they make from now on.
+    /// Drops all records but those of these processes and of the children that they make from now
+    /// on.
     pub fn keep_only_family_of(&mut self, pids: &[Pid]) {
         self.family = Some(pids.iter().copied().collect());
     }
@@ -87,9 +97,10 @@ impl Feed {
         recorder.read_jit_names();
         let holds_sideband = |window: usize| roles[window].holds_sideband;
         order::merge(windows, holds_sideband, |turn| {
-            let (Turn { record, is_last, .. }, role) = (turn, roles[turn.window]);
-            if let Some((metric, (_, time))) =
-                self.heap_metric.and_then(|it| Some((it, wire::id_and_time(record)?)))
+            let Turn { record, is_last, .. } = turn;
+            let role = roles[turn.window];
+            if let Some(metric) = self.heap_metric
+                && let Some((_, time)) = wire::id_and_time(record)
             {
                 while let Some(message) = self.inbox.next_until(time) {
                     pass_on(&message, metric, recorder);
@@ -111,15 +122,15 @@ impl Feed {
             } else {
                 self.sideband(record, role, recorder);
             }
-            // The kernel reports a loss only once there is room again, but it began here.
-            match role {
-                RingRole { is_full: true, holds_sideband: true, .. } if is_last => {
-                    recorder.distrust_processes()
+            // The kernel reports a loss only once there is room again, but the loss begins
+            // after the last record of a full ring.
+            if role.is_full && is_last {
+                if role.holds_sideband {
+                    recorder.distrust_processes();
+                } else {
+                    let time = recorder.latest_time();
+                    recorder.tell(&News::RingOverflowed { time, cpu: role.cpu });
                 }
-                RingRole { is_full: true, cpu, .. } if is_last => {
-                    recorder.tell(&News::RingOverflowed { time: recorder.latest_time(), cpu });
-                }
-                _ => {}
             }
             self.count_ahead(&turn, role.cpu, recorder)
         });
@@ -131,7 +142,9 @@ impl Feed {
         }
     }
 
-    /// Counts the flat samples that follow a record, up to the next sideband record. Returns their size.
+    /// The fast path for samples without stacks: counts those that follow a record in its ring, up
+    /// to the next sideband record of any ring. Their order among other rings' samples does not
+    /// matter, so they skip the merge. Returns how many bytes it has consumed.
     #[inline]
     fn count_ahead(&mut self, turn: &Turn<'_>, cpu: u32, recorder: &mut Recorder) -> usize {
         let now = wire::id_and_time(turn.record).map_or(Timestamp(0), |(_, time)| time);
@@ -172,7 +185,10 @@ impl Feed {
     fn try_sample(&mut self, record: &[u8], cpu: u32, recorder: &mut Recorder) -> Option<()> {
         let mut sample = Sample { cpu, ..Sample::default() };
         let (id, _) = wire::id_and_time(record)?;
-        let &(metric, layout, role) = self.events.get(&id).filter(|it| it.2 != Role::Trigger)?;
+        let &(metric, layout, role) = self.events.get(&id)?;
+        if role == Role::Trigger {
+            return None;
+        }
         layout.fill(&mut sample, record)?;
         if !self.wants(id, metric, &layout, &sample) {
             return Some(());
@@ -185,10 +201,9 @@ impl Feed {
             |own| Sample { period: if has_own_periods { own } else { sample.period }, ..sample };
         match self.parts.entry(cpu).or_default().add(sample.raw)? {
             Piece::Sample(walked) => {
-                let (stack, stack_room) = (walked.copy, walked.copy_limit.into());
                 let sample = Sample {
-                    stack,
-                    stack_room,
+                    stack: walked.copy,
+                    stack_room: walked.copy_limit.into(),
                     walked: Some(&walked),
                     ..with_period(walked.period)
                 };
@@ -228,22 +243,25 @@ impl Feed {
         }
     }
 
-    /// Keeps track of who is ours, and says whether the sideband record is about one of them.
+    /// Keeps track of which processes are ours, and says whether the record is about one of them.
     fn follows(&mut self, sideband: &Sideband<'_>) -> bool {
         if let (Some(duplicates), Sideband::Exited { tid, .. }) = (&mut self.duplicates, sideband) {
             duplicates.forget(*tid);
         }
-        self.spawners.iter_mut().for_each(|spawners| spawners.follow(sideband));
+        if let Some(spawners) = &mut self.spawners {
+            spawners.follow(sideband);
+        }
         let Some(family) = &mut self.family else { return true };
         match *sideband {
             Sideband::Forked { pid, parent_pid, .. } => {
                 let is_ours = family.contains(&parent_pid);
-                // A stranger may have been given the id of one of ours that has ended.
                 if is_ours {
-                    family.insert(pid)
+                    family.insert(pid);
                 } else {
-                    family.remove(&pid)
-                };
+                    // An unrelated process may have been given the pid of one of ours that has
+                    // ended.
+                    family.remove(&pid);
+                }
                 is_ours
             }
             Sideband::Mapped(wire::Mapped { pid, .. })

@@ -9,7 +9,8 @@ use operf_symbols::DebugSearch;
 use operf_sys::clocks::RuntimeClocks;
 use operf_wire::{Access, FileKey};
 
-/// Why [`Host::open`] refuses a file whose mappings may no longer show what ran, either.
+/// The error of [`Host::open`] for a file that was overwritten in place. Its mappings may then show
+/// the new bytes too, so they are not read as a fallback.
 pub const FILE_WAS_REWRITTEN: &str = "it was rewritten before it could be read";
 
 /// A file to find, and where it was seen.
@@ -21,7 +22,7 @@ pub struct MappedFile<'a> {
     pub key: FileKey,
     /// The process that mapped it.
     pub pid: Pid,
-    /// The thread that did, which may outlive the main one.
+    /// The thread that mapped it, which may outlive the main thread.
     pub tid: Tid,
     /// The process's parent, which most likely sees the same files.
     pub parent: Option<Pid>,
@@ -29,20 +30,20 @@ pub struct MappedFile<'a> {
     pub addresses: Range<Address>,
     /// Where in the file those addresses start.
     pub offset: FileOffset,
-    /// When, on the records' clock; unknown for what was there before we came.
+    /// When it was mapped, on the records' clock. `None` if we found the mapping in a snapshot.
     pub time: Option<Timestamp>,
 }
 
-/// The very file that was mapped.
+/// A file that is known to be the one that was mapped.
 #[derive(Debug)]
 pub struct OpenedFile {
-    /// Open for reading.
+    /// The file, open for reading.
     pub file: File,
     /// Where its debug file may be.
     pub search: DebugSearch,
     /// A folder that `search` reaches through its descriptor, and that must stay open meanwhile.
     pub root: Option<Arc<File>>,
-    /// Its path for the process, if the kernel gave the one within a layer of an overlay.
+    /// The path as the process sees it, if the kernel gave the one within a layer of overlayfs.
     pub path: Option<Name>,
 }
 
@@ -64,17 +65,18 @@ pub struct SnapshotMapping {
     pub addresses: Range<Address>,
     /// Where in the file it starts.
     pub offset: FileOffset,
-    /// Which file.
+    /// The identity of the file.
     pub file: FileKey,
     /// How it is mapped.
     pub access: Access,
     /// Whether it may hold code.
     pub is_executable: bool,
-    /// As in a record of a mapping.
+    /// The path as an mmap record would give it.
     pub path: Name,
 }
 
-/// The place where one process would write its perf map. It outlives the process.
+/// The location at which one process would write its perf map. It stays usable after the process
+/// has exited.
 pub trait PerfMapHome {
     /// The map, and when it was last written on the records' clock; `None` while there is none.
     ///
@@ -93,7 +95,8 @@ pub enum Unreadable {
     Forbidden,
 }
 
-/// The system that the records come from. One that is long gone can only open files.
+/// The system that the records come from. For a saved recording, only [`Self::open`] has anything
+/// to answer, so the other methods have defaults.
 pub trait Host {
     /// Opens a mapped file, or says why none is known to be the same.
     fn open(&mut self, mapped: &MappedFile<'_>) -> Result<OpenedFile, String>;
@@ -108,7 +111,7 @@ pub trait Host {
         None
     }
 
-    /// A process as it is now.
+    /// The present threads and mappings of a process.
     fn snapshot(&mut self, _pid: Pid) -> Option<ProcessSnapshot> {
         None
     }
@@ -140,7 +143,7 @@ pub trait Host {
     }
 
     /// Reads whole pages of anonymous memory, and gives zeros for those that were never touched.
-    /// To read one of those would map it, and could cost the process the huge page that it asked for.
+    /// Reading an untouched page would fault it in, and could cost the process its huge page.
     fn read_touched_memory(&mut self, tid: Tid, address: Address, buffer: &mut [u8]) -> bool {
         self.read_memory(tid, address, buffer)
     }
@@ -150,7 +153,8 @@ pub trait Host {
         false
     }
 
-    /// Fills `buffer` from memory that the thread itself may read. This is the quicker way.
+    /// Fills `buffer` from memory that the thread itself may read. That is quicker than
+    /// [`Self::read_memory`], which also reads protected pages.
     fn read_data(
         &mut self,
         tid: Tid,
@@ -170,7 +174,7 @@ pub trait Host {
         false
     }
 
-    /// Called when a process first makes code in memory.
+    /// Where a process would write its perf map.
     fn perf_map_home(&mut self, _pid: Pid, _parent: Option<Pid>) -> Option<Box<dyn PerfMapHome>> {
         None
     }
@@ -180,7 +184,7 @@ pub trait Host {
         RuntimeClocks::default()
     }
 
-    /// Called at each tidying with a live thread of each process, to release what is held for
-    /// processes that have gone.
+    /// Releases what is held for processes that have gone. It is called at each tidying, with one
+    /// live thread of each process.
     fn tidy(&mut self, _live_threads: &mut dyn Iterator<Item = Tid>) {}
 }

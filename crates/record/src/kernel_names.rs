@@ -1,4 +1,4 @@
-//! Names addresses in the kernel.
+//! Names addresses in the kernel, from a vmlinux file if the user gave one, and else from kallsyms.
 
 use std::path::Path;
 
@@ -9,17 +9,18 @@ use operf_symbols::{DebugSearch, KernelPaths, KernelSymbols, Symbol, Vmlinux, Vm
 pub struct KernelNames {
     /// The kernel's own image.
     image: Image,
-    /// With the address of its `_text` in memory.
+    /// The user's vmlinux file, and the address of `_text` in the running kernel.
     vmlinux: Option<(Vmlinux, u64)>,
     /// Where to load `symbols` from. That waits for the first address, as many runs have none.
     paths: Option<KernelPaths>,
     symbols: Option<KernelSymbols>,
+    /// Whether we have tried to load `symbols`.
     was_asked: bool,
 }
 
 /// An address in the kernel, as a profile holds it.
-pub(crate) struct KernelPlace {
-    /// `None` for the kernel itself.
+pub(crate) struct KernelLocation {
+    /// The module that holds the address; `None` for the kernel itself.
     pub module: Option<Name>,
     pub offset: FileOffset,
     pub symbol: Option<Symbol>,
@@ -31,7 +32,8 @@ impl KernelNames {
         Self { image: Image::kernel(), vmlinux: None, paths: None, symbols: None, was_asked: false }
     }
 
-    /// The running kernel's own list, or for the kernel itself a file, which must be that very kernel.
+    /// Names from the running kernel's kallsyms. If `vmlinux` is given, it must be the file of that
+    /// kernel, and names all but the modules.
     pub fn running(vmlinux: Option<&Path>) -> Result<Self, VmlinuxError> {
         let mut names = Self { paths: Some(KernelPaths::default()), ..Self::none() };
         match vmlinux {
@@ -52,24 +54,25 @@ impl KernelNames {
         &self.image
     }
 
-    /// Whether addresses have come that nothing could name.
+    /// Whether there were kernel addresses to name, and no symbols to name them with.
     pub(crate) fn were_missed(&self) -> bool {
         self.was_asked && self.symbols.is_none() && self.vmlinux.is_none()
     }
 
-    pub(crate) fn place(&mut self, Address(address): Address) -> KernelPlace {
+    pub(crate) fn locate(&mut self, Address(address): Address) -> KernelLocation {
         if let Some((file, base)) = &self.vmlinux
             && let offset = FileOffset(address.wrapping_sub(*base))
             && let Some(symbol) = file.lookup(offset)
         {
-            return KernelPlace { module: None, offset, symbol: Some(symbol) };
+            return KernelLocation { module: None, offset, symbol: Some(symbol) };
         }
         if let Some(paths) = self.paths.take() {
-            (self.symbols, self.was_asked) = (KernelSymbols::load(paths), true);
+            self.symbols = KernelSymbols::load(paths);
+            self.was_asked = true;
         }
         let vmlinux_base = self.vmlinux.as_ref().map(|(_, base)| *base);
         let Some(symbols) = &mut self.symbols else {
-            return KernelPlace {
+            return KernelLocation {
                 module: None,
                 offset: FileOffset(address.wrapping_sub(vmlinux_base.unwrap_or(0))),
                 symbol: None,
@@ -83,7 +86,7 @@ impl KernelNames {
                 size: found.size,
                 address: start,
             };
-            return KernelPlace {
+            return KernelLocation {
                 module: found.module,
                 offset: FileOffset(address.wrapping_sub(found.image_base)),
                 symbol: Some(symbol),
@@ -92,6 +95,6 @@ impl KernelNames {
         let (module, base) = symbols
             .image_of(address)
             .map_or((None, symbols.text_base()), |image| (image.module, image.base));
-        KernelPlace { module, offset: FileOffset(address.wrapping_sub(base)), symbol: None }
+        KernelLocation { module, offset: FileOffset(address.wrapping_sub(base)), symbol: None }
     }
 }

@@ -1,15 +1,33 @@
-//! Records in, windows out. Nothing here needs a kernel: what a live system must answer is a [`Host`].
+//! Turns the kernel's records into windows of counted stacks. Nothing here needs a kernel: every
+//! question to the live system goes through the [`Host`] trait, so tests can script it.
 //!
-//! ```text
-//! sources                  for the run                    for a segment
-//! perf's samples,    ──▶   processes: mappings, files, ──▶ aggregator: stacks, labels ──▶ batches
-//! the wall clock           unwind rules, JIT code          and counts
-//! ```
+//! # The path of a sample
 //!
-//! A [`Feed`] puts the records of many rings in order and hands them to a [`Recorder`], which gives
-//! each to its [`Source`]. The recorder's [`Batch`]es go to an [`Outlet`], and from there, perhaps on
-//! another thread, to a [`Namer`], which turns each into an update of the profile.
+//! 1. **Ordered.** A [`Feed`] merges the ring buffers by time and hands each record to the
+//!    [`Recorder`]. Sideband records (mmap, fork, exec, exit) update the table of processes, so
+//!    each sample meets the mappings that its process had at that moment.
+//! 2. **Dispatched.** The recorder gives the sample to the [`Source`] of its metric, which asks the
+//!    [`Context`] for the sample's stack.
+//! 3. **Located** (`processes/stacks.rs`, `processes/locator.rs`). An address falls in a mapping,
+//!    which gives a file and an offset. That pair is the same in every process, and is interned as
+//!    a [`CodeId`].
+//! 4. **Unwound** (`unwind/`). Each instruction has a *step*, the rule that recovers its caller's
+//!    registers. Steps are looked up once (`known_code/steps.rs`) and cached with the id. Locating
+//!    and stepping alternate until the stack ends.
+//! 5. **Counted** (`aggregator/`). The stack, now a list of ids, is interned in a prefix tree, and
+//!    the count for that stack and its labels goes up.
+//! 6. **Named** (`namer.rs`). At the end of a window, the new rows and the counts leave as a
+//!    [`Batch`] through an [`Outlet`]. A [`Namer`], usually on another thread, looks up symbols
+//!    once for each new location, and makes an update of the profile.
+//!
+//! # What lasts how long
+//!
+//! | For the run | For a segment | For a window |
+//! |---|---|---|
+//! | Sources, processes, images, code ids and steps | The tree of stacks, label sets, names |
+//! Counts, losses and notes |
 
+mod address_space;
 mod aggregator;
 mod batch;
 mod code;
@@ -17,9 +35,11 @@ mod context;
 mod cut_stacks;
 mod feed;
 mod host;
+mod images;
 mod jit;
 mod kernel_cache;
 mod kernel_names;
+mod known_code;
 mod listed_names;
 mod namer;
 mod observed;

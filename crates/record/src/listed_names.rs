@@ -1,4 +1,4 @@
-//! Gives locations in files the names that runtimes have listed for them.
+//! Names locations in files that have no symbol, but that a perf map or jitdump lists.
 //!
 //! A list can be read after its code was sampled, so the names go out as late names, which also
 //! reach the locations that the segment has already.
@@ -12,7 +12,7 @@ use operf_profile::{
 use operf_symbols::Symbol;
 use rustc_hash::FxHashMap;
 
-/// The recorder's own tickets count up from 1.
+/// Our tickets start far above those of JIT code, which count up from 1.
 const FIRST_TICKET: u64 = 1 << 48;
 const MAX_FUNCTIONS: usize = 1 << 18;
 
@@ -22,6 +22,7 @@ pub struct ListedFunction {
     pub symbol: Symbol,
 }
 
+/// The listed functions of each image, and the locations that still wait for one.
 #[derive(Default)]
 pub struct ListedNames {
     functions: FxHashMap<Arc<Image>, BTreeMap<FileOffset, Symbol>>,
@@ -33,19 +34,22 @@ pub struct ListedNames {
 }
 
 impl ListedNames {
-    /// Adds to the next update. `image_of` gives the images of its segment.
+    /// Adds the late names that `new_functions` and the earlier ones give to an update. `image_of`
+    /// gives the images of its segment.
     pub fn name<'a>(
         &mut self,
         update: &mut Update,
-        news: Vec<ListedFunction>,
+        new_functions: Vec<ListedFunction>,
         image_of: impl Fn(ImageId) -> &'a Image,
     ) {
-        let first_to_try = if news.is_empty() { self.unnamed.len() } else { 0 };
-        for ListedFunction { image, symbol } in news {
+        // The older locations need another look only if there are new functions.
+        let first_to_try = if new_functions.is_empty() { self.unnamed.len() } else { 0 };
+        for ListedFunction { image, symbol } in new_functions {
             if self.function_count < MAX_FUNCTIONS {
                 let functions = self.functions.entry(image).or_default();
-                self.function_count +=
-                    usize::from(functions.insert(symbol.start, symbol).is_none());
+                if functions.insert(symbol.start, symbol).is_none() {
+                    self.function_count += 1;
+                }
             }
         }
         for (location, index) in update.locations.iter().zip(self.location_count..) {
@@ -75,7 +79,8 @@ impl ListedNames {
             }
         }
         if update.ends_segment {
-            (self.unnamed, self.location_count) = (Vec::new(), 0);
+            self.unnamed = Vec::new();
+            self.location_count = 0;
         }
     }
 

@@ -1,4 +1,7 @@
-//! Names the new locations of each batch, while their files are still the ones that ran.
+//! Symbolizes the new locations of each batch, while their files are still the ones that ran.
+//!
+//! A location is named once in a segment, however many samples hit it. Loading a large symbol table
+//! is slow, so the namer shares no mutable state with the recorder and can run on another thread.
 
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
@@ -7,20 +10,20 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use operf_profile::{
     Aliases, FileOffset, Footprint, Function, FunctionId, FunctionSource, Id, Image, ImageId,
-    ImageKind, Label, LabelSet, LabelValue, Location, Name, Note, RecordingNote, StrippedFunctions,
-    Update,
+    ImageKind, Label, LabelSet, LabelValue, LateName, Location, Name, Note, RecordingNote,
+    StrippedFunctions, Update,
 };
 use operf_symbols::SymbolTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::batch::{Batch, NewLabels, Place};
+use crate::batch::{Batch, NewLabels, NewLocation};
+use crate::images::ImageFile;
 use crate::listed_names::ListedNames;
-use crate::processes::ImageFile;
 use crate::runtimes::{InterpreterShare, NodeGaps, SourceFunction, node};
 use crate::{KernelNames, WorkloadLabels};
 
-/// The bytes of aliases that a segment holds. The recorder's own estimate of a segment leaves out
-/// names, so this keeps it well within what a reader takes.
+/// The most bytes of aliases that a segment holds. The recorder's estimate of a segment's size
+/// leaves out names, so they need a limit of their own.
 const ALIAS_BUDGET: usize = 32 << 20;
 
 /// Turns the batches of one recorder, in order, into updates.
@@ -30,7 +33,8 @@ pub struct Namer {
     segment: SegmentNames,
     update: Update,
     has_stacks: bool,
-    /// Whether the code that V8 lists becomes lines of functions. A flat profile keeps the tiers.
+    /// Whether V8's compiled versions of a function are joined into one function of the source. A
+    /// flat profile keeps the tiers apart.
     joins_tiers: bool,
     interpreters: InterpreterShare,
     node_gaps: NodeGaps,
@@ -66,24 +70,20 @@ impl Namer {
         }
     }
 
-    /// Has it label each sample with its host and service, if `workload` is given.
+    /// Makes the namer label each sample with its host and service, if `workload` is given.
     pub fn with_labels(self, workload: Option<WorkloadLabels>) -> Self {
         Self { workload, ..self }
     }
 
-    /// The update that the next batch makes.
+    /// Names the next batch, and returns it as an update of the profile.
     pub fn name(&mut self, batch: Batch) -> Update {
         self.update = batch.update;
         self.has_stacks |= self.update.metrics.iter().any(|metric| metric.has_stacks);
         self.joins_tiers = batch.reads_runtimes && self.has_stacks;
-        for late in self.update.late_names.iter_mut().filter(|_| self.joins_tiers) {
-            if let Some(SourceFunction { name, file, first_line }) =
-                node::function_named(&late.name)
-            {
-                (late.name, late.source) = (name, Some(FunctionSource { file, first_line }));
-            }
+        if self.joins_tiers {
+            join_tiers(&mut self.update.late_names);
         }
-        self.update.locations = batch.places.into_iter().map(|it| self.location(it)).collect();
+        self.update.locations = batch.locations.into_iter().map(|it| self.location(it)).collect();
         let images = &self.segment.images;
         self.listed.name(&mut self.update, batch.listed_functions, |id| &images[id.index()]);
         let label_sets = batch.label_sets.into_iter();
@@ -100,7 +100,7 @@ impl Namer {
         std::mem::take(&mut self.update)
     }
 
-    /// Counts the update, and adds to the last one what would have shown more of a runtime.
+    /// Tracks what the profile shows of runtimes. The last update gets advice on how to see more.
     fn advise_on_runtimes(&mut self, is_last: bool) {
         match self.has_stacks {
             true => self.node_gaps.add(&self.update),
@@ -112,6 +112,7 @@ impl Namer {
         }
     }
 
+    /// Adds a note, once in each segment.
     fn note(&mut self, note: Note) {
         if self.segment.notes.insert(note.clone()) {
             self.update.window.notes.push(note);
@@ -141,16 +142,16 @@ impl Namer {
         }
     }
 
-    fn location(&mut self, place: Place) -> Location {
-        let (image, offset, function) = match place {
-            Place::Kernel { address } => {
-                let place = self.kernel.place(address);
+    fn location(&mut self, location: NewLocation) -> Location {
+        let (image, offset, function) = match location {
+            NewLocation::Kernel { address } => {
+                let in_kernel = self.kernel.locate(address);
                 let module = |name: Name| Image::module(name.as_bytes());
-                let image =
-                    self.image(place.module.map_or_else(|| self.kernel.image().clone(), module));
-                (image, place.offset, place.symbol.map(|symbol| symbol.in_image(image)))
+                let image = self
+                    .image(in_kernel.module.map_or_else(|| self.kernel.image().clone(), module));
+                (image, in_kernel.offset, in_kernel.symbol.map(|symbol| symbol.in_image(image)))
             }
-            Place::Jit { image, base, address, function } => {
+            NewLocation::Jit { image, base, address, function } => {
                 let listed = function.as_ref().filter(|_| self.joins_tiers);
                 // V8 tells only where a function starts, so that line stands for all of it.
                 if let Some(function) = listed.and_then(|it| node::function_named(&it.name)) {
@@ -163,8 +164,10 @@ impl Namer {
                 });
                 (image, address.offset_from(base), function)
             }
-            Place::Line { function, line } => return self.location_in_source(&function, line),
-            Place::Image { image, offset, file } => {
+            NewLocation::Line { function, line } => {
+                return self.location_in_source(&function, line);
+            }
+            NewLocation::Image { image, offset, file } => {
                 let id = self.shared_image(&image);
                 let function = match (image.kind, file) {
                     (ImageKind::Marker(marker), _) => Some(Function::of_marker(id, marker)),
@@ -195,7 +198,9 @@ impl Namer {
         let table = file.symbols();
         let Some(symbol) = table.lookup(offset) else {
             self.add_bounds(id, table, offset);
-            file.binary.omissions().into_iter().for_each(|omission| self.note(omission.into()));
+            for omission in file.binary.omissions() {
+                self.note(omission.into());
+            }
             if !file.binary.is_unchanged() {
                 self.note(RecordingNote::FileOverwritten { path: image.path.to_string() }.into());
             }
@@ -250,7 +255,18 @@ impl Namer {
     }
 }
 
-/// An image, a start and a hash of the name and first line; the name itself need not stay in memory.
+/// Replaces each late name that V8 gave to a compiled tier by that of the function in the source.
+fn join_tiers(late_names: &mut [LateName]) {
+    for late in late_names {
+        if let Some(SourceFunction { name, file, first_line }) = node::function_named(&late.name) {
+            late.name = name;
+            late.source = Some(FunctionSource { file, first_line });
+        }
+    }
+}
+
+/// An image, a start and a hash of the name and first line; the name itself need not stay in
+/// memory.
 type FunctionKey = (ImageId, FileOffset, u64);
 
 fn function_key(image: ImageId, start: FileOffset, name: &Name, first_line: u32) -> FunctionKey {

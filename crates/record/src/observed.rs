@@ -1,10 +1,22 @@
 //! Observations as sources make them. They hold only ids that outlive segments.
 
-use operf_profile::{MetricId, Name, Pid, Slices, Tally, Tid};
+use operf_profile::{MetricId, Name, Pid, Slices, Tally, Tid, define_id};
 use operf_wire::Sample;
 
 use crate::code::{CodeId, ImageKey};
-use crate::processes::{CgroupId, CommandId, LockName};
+
+define_id!(
+    /// Stands for the command line of one process in [`Labels`].
+    pub CommandId
+);
+define_id!(
+    /// Stands for the name of a lock in [`Labels`].
+    pub LockName
+);
+
+/// Stands for a cgroup in [`Labels`]. The default stands for none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct CgroupId(pub u64);
 
 /// Where an observation was made.
 #[derive(Clone, Copy, Debug)]
@@ -24,12 +36,13 @@ impl From<&Sample<'_>> for Origin {
     }
 }
 
-/// A stack that a source may keep for as long as it likes, if it says so when asked.
+/// The frames of a sample. A source that keeps one must report its ids in
+/// [`Source::visit_held_code`](crate::Source::visit_held_code), or they are freed with the segment.
 #[derive(Clone, Debug, Default)]
 pub struct Stack {
-    /// Outermost first.
+    /// The frames, outermost first.
     pub frames: Vec<CodeId>,
-    /// Whether any lies in JIT code, whose owner may yet turn out to have been another.
+    /// Whether any frame lies in JIT code, which may yet turn out to belong to another function.
     pub has_jit_frames: bool,
 }
 
@@ -72,12 +85,13 @@ pub struct Group {
 #[derive(Clone, Debug)]
 pub struct Held {
     pub group: Group,
-    /// Outermost first.
+    /// The frames, outermost first.
     pub frames: Box<[CodeId]>,
     pub tally: Tally,
 }
 
-/// What the aggregator has yet to be told.
+/// A late change to the counts: an observation that was held back, or half of a move between JIT
+/// functions.
 #[derive(Debug)]
 pub enum Amendment {
     Add(Held),

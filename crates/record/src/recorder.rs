@@ -1,4 +1,10 @@
-//! Hands each record to the processes and to its source, and ends windows and segments.
+//! The centre of a recording: hands each record to the processes and to its source, and ends
+//! windows and segments.
+//!
+//! The caller ends a *window* about once a second, which sends the counts on and frees them. The
+//! tables that the counts refer to (stacks, locations and label sets) go on growing, so a window
+//! also ends its *segment* when they near their budget. The next segment starts with empty tables,
+//! which bounds the memory of a recording of any length.
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -10,7 +16,9 @@ use operf_profile::{
 use operf_wire::{FlatRun, Sample, Sideband};
 
 use crate::source::Shared;
-use crate::{Context, CutStacks, Host, KernelCache, News, Outlet, Settings, Source, WalkCounts};
+use crate::{
+    Batch, Context, CutStacks, Host, KernelCache, News, Outlet, Settings, Source, WalkCounts,
+};
 
 /// A segment ends after this long, if it has not filled its budget before.
 const LONGEST_SEGMENT: Duration = Duration::from_secs(3600);
@@ -49,7 +57,8 @@ impl Recorder {
         }
     }
 
-    /// Announces a metric, before the first window ends. `source` makes what takes its samples.
+    /// Adds a metric, which must be done before the first window ends. `source` builds the source
+    /// that takes its samples.
     pub fn add_metric<S: Source + 'static>(
         &mut self,
         metric: Metric,
@@ -60,7 +69,8 @@ impl Recorder {
         self.metrics.push(Measured { source, metric, samples: 0, scale: 1.0 })
     }
 
-    /// The same for metrics that have one source. It returns the first, whose samples that takes.
+    /// Adds several metrics that share one source. Returns the first, under which that source takes
+    /// its samples.
     pub fn add_metrics<S: Source + 'static, const N: usize>(
         &mut self,
         metrics: [Metric; N],
@@ -71,14 +81,15 @@ impl Recorder {
         ids[0]
     }
 
-    /// Teaches the kernel's walk from now on. It may be asked to copy up to `longest_copy` bytes.
+    /// Keeps the BPF walk's cache filled from now on. The walk may be asked to copy up to
+    /// `longest_copy` bytes of a stack.
     pub fn teach(&mut self, cache: Rc<dyn KernelCache>, longest_copy: u32) {
         if let Some(architecture) = self.context.settings.architecture {
-            self.context.processes.teach(cache, architecture, longest_copy);
+            self.context.processes.attach_kernel_cache(cache, architecture, longest_copy);
         }
     }
 
-    /// How the kernel's walks have gone, if it is being taught.
+    /// How the BPF walks have gone, if there is such a walk.
     pub fn walk_counts(&self) -> Option<WalkCounts> {
         self.context.processes.walk_counts()
     }
@@ -106,7 +117,8 @@ impl Recorder {
         self.keep_to_budget();
     }
 
-    /// Takes as many of the flat samples that start with `first` as are quick to count.
+    /// Offers a source a run of samples without stacks, which starts with `first`. Returns how many
+    /// it has counted by its fast path.
     #[inline]
     pub(crate) fn add_flat_run(
         &mut self,
@@ -120,7 +132,7 @@ impl Recorder {
         taken
     }
 
-    /// Takes a record about processes. Records must come in order of time.
+    /// Takes a sideband record. Records must come in order of time.
     pub fn add_sideband(&mut self, time: Timestamp, sideband: &Sideband<'_>) {
         self.latest_time = time;
         if let Sideband::Lost(count) | Sideband::Dropped(count) = *sideband {
@@ -146,7 +158,8 @@ impl Recorder {
         self.keep_to_budget();
     }
 
-    /// Forgets what we know of every process, because sideband records were lost. The host is asked anew.
+    /// Forgets what we know of every process, because sideband records were lost. The host is asked
+    /// anew.
     pub fn distrust_processes(&mut self) {
         self.context.processes.forget_all();
     }
@@ -164,7 +177,8 @@ impl Recorder {
         self.context.processes.read_command_lines(now);
     }
 
-    /// Whether samples wait for another call of [`Self::read_command_lines`], which should come soon.
+    /// Whether samples wait for another call of [`Self::read_command_lines`], which should come
+    /// soon.
     pub fn awaits_command_lines(&self) -> bool {
         self.context.processes.awaits_command_lines()
     }
@@ -188,7 +202,7 @@ impl Recorder {
         }
     }
 
-    /// Has each sample of a metric stand for this many periods, from the present window on.
+    /// Makes each sample of a metric stand for `scale` periods, from the present window on.
     pub fn scale_weights(&mut self, metric: MetricId, scale: f64) {
         self.metrics[metric].scale = scale;
     }
@@ -221,17 +235,20 @@ impl Recorder {
         self.latest_time = now;
         self.for_each_source(|source, context| source.finish(context, now));
         self.distrust_processes();
-        let Outcome { samples, losses: Losses { sideband: notices, unmapped, .. }, .. } =
-            self.outcome();
-        let mut notes = self.context.processes.notes(samples);
-        notes.extend((notices > 0).then_some(RecordingNote::NoticesLost { notices }.into()));
-        let unmapped_note = RecordingNote::UnmappedSamples { samples: unmapped };
-        notes.extend((unmapped > samples / 100).then_some(unmapped_note.into()));
-        notes.into_iter().for_each(|note| self.note(note));
+        let Outcome { samples, losses, .. } = self.outcome();
+        for note in self.context.processes.notes(samples) {
+            self.note(note);
+        }
+        if losses.sideband > 0 {
+            self.note(RecordingNote::NoticesLost { notices: losses.sideband });
+        }
+        if losses.unmapped > samples / 100 {
+            self.note(RecordingNote::UnmappedSamples { samples: losses.unmapped });
+        }
         self.end_window(true);
     }
 
-    /// Brings into the aggregator all that waits elsewhere.
+    /// Brings into the aggregator the counts that sources and processes still hold.
     fn gather(&mut self) {
         for measured in self.metrics.rows_mut() {
             measured.source.flush(&mut self.context);
@@ -239,11 +256,12 @@ impl Recorder {
         self.context.apply_amendments();
     }
 
-    /// Closes a segment that has filled its budget. Detail goes only if that cannot be done.
+    /// Ends the window early if the segment has filled its budget. If the outlet has no room for
+    /// that, the segment may grow by half before observations give up detail.
     #[inline]
     fn keep_to_budget(&mut self) {
-        let (footprint, budget) =
-            (self.context.aggregator.footprint(), self.context.settings.segment_budget());
+        let footprint = self.context.aggregator.footprint();
+        let budget = self.context.settings.segment_budget();
         if footprint > budget {
             match self.outlet.has_room() {
                 true => self.end_window(false),
@@ -258,48 +276,66 @@ impl Recorder {
             measured.source.state_levels(&mut self.context, self.latest_time);
         }
         self.gather();
-        let context = &mut self.context;
-        context.note_lost_detail();
-        let start = context.window.start;
-        let end = context.settings.run_time(self.latest_time).max(start);
-        let mut window =
-            std::mem::replace(&mut context.window, Window { start: end, ..Window::default() });
-        window.end = end;
-        self.ended.add(&Window { notes: Vec::new(), ..window.clone() });
-
-        context.processes.code.images.has_new_files = false;
-        let mut batch = context.aggregator.cut(&mut context.processes);
-        batch.listed_functions = std::mem::take(&mut context.processes.listed_functions);
-        let mut counted = std::mem::take(&mut batch.update.window);
-        for dated in counted.observations.iter_mut().chain(&mut counted.retracted) {
-            let Observation { metric, tally, .. } = &mut dated.observation;
-            if self.metrics[*metric].scale > 1.0 {
-                tally.weight = (tally.weight as f64 * self.metrics[*metric].scale) as u64;
-            }
-        }
-        batch.update.window =
-            Window { observations: counted.observations, retracted: counted.retracted, ..window };
+        let window = self.start_next_window();
+        let (start, end) = (window.start, window.end);
+        let mut batch = self.take_batch(window);
         if self.segment_start.is_none() {
             batch.update.metrics = self.metrics.rows().iter().map(|it| it.metric.clone()).collect();
         }
-        // The counts have just left, so only the tables remain. Closing them before they are quite
-        // full leaves each window room for its counts.
-        let budget = context.settings.segment_budget();
-        let is_full = context.aggregator.footprint() > budget / 4 * 3
-            || context.aggregator.footprint_of_summed_counts() > 2 * budget;
         let age = end.0 - self.segment_start.get_or_insert(start).0;
-        batch.is_last = is_last;
-        batch.reads_runtimes = context.settings.reads_runtimes;
         let is_due = age >= RunTime::from(LONGEST_SEGMENT).0 || self.outlet.wants_new_segment();
-        batch.update.ends_segment = !is_last && (is_full || is_due);
-        context.is_cramped = false;
+        batch.is_last = is_last;
+        batch.update.ends_segment = !is_last && (is_due || self.is_segment_full());
+        self.context.is_cramped = false;
         if batch.update.ends_segment {
             self.end_segment();
         }
         self.outlet.take(batch);
     }
 
-    /// Frees the segment's tables, and the code that neither it nor anything else has used.
+    /// Returns the window that has ended, still without its observations.
+    fn start_next_window(&mut self) -> Window {
+        let context = &mut self.context;
+        context.note_lost_detail();
+        context.processes.code.images.has_new_files = false;
+        let end = context.settings.run_time(self.latest_time).max(context.window.start);
+        let next = Window { start: end, ..Window::default() };
+        let mut window = std::mem::replace(&mut context.window, next);
+        window.end = end;
+        self.ended.add(&Window { notes: Vec::new(), ..window.clone() });
+        window
+    }
+
+    /// Makes a batch of `window` and of the aggregator's counts and new rows.
+    fn take_batch(&mut self, window: Window) -> Batch {
+        let Context { aggregator, processes, settings, .. } = &mut self.context;
+        let mut batch = aggregator.cut(processes);
+        batch.listed_functions = std::mem::take(&mut processes.listed_functions);
+        batch.reads_runtimes = settings.reads_runtimes;
+        let Window { mut observations, mut retracted, .. } =
+            std::mem::take(&mut batch.update.window);
+        for dated in observations.iter_mut().chain(&mut retracted) {
+            let Observation { metric, tally, .. } = &mut dated.observation;
+            let scale = self.metrics[*metric].scale;
+            if scale > 1.0 {
+                tally.weight = (tally.weight as f64 * scale) as u64;
+            }
+        }
+        batch.update.window = Window { observations, retracted, ..window };
+        batch
+    }
+
+    /// Whether the segment should end for its size. Call it when the counts have just left, and
+    /// only the tables remain. Closing those before they are quite full leaves each window room for
+    /// its counts.
+    fn is_segment_full(&self) -> bool {
+        let Context { aggregator, settings, .. } = &self.context;
+        let budget = settings.segment_budget();
+        aggregator.footprint() > budget / 4 * 3
+            || aggregator.footprint_of_summed_counts() > 2 * budget
+    }
+
+    /// Frees the segment's tables, and the code ids that it did not use and that nothing holds.
     fn end_segment(&mut self) {
         self.segment_start = None;
         let closed = std::mem::take(&mut self.context.aggregator);
@@ -344,7 +380,7 @@ impl Recorder {
         self.context.processes.exited_threads
     }
 
-    /// The names of the processes that still run, in order, if `pid` is not among them.
+    /// The sorted names of the processes that still run. There are none while `pid` itself runs.
     pub fn survivors_of(&self, pid: Pid) -> Vec<Name> {
         self.context.processes.survivors_of(pid)
     }
@@ -354,7 +390,7 @@ impl Recorder {
         self.context.processes.footprint()
     }
 
-    /// The bytes that a new mapping in a process may have to copy.
+    /// The size in bytes of a process's list of mappings, which a new mapping may have to copy.
     pub fn size_of_mappings(&self, pid: Pid) -> usize {
         self.context.processes.size_of_mappings(pid)
     }
@@ -364,7 +400,7 @@ impl Recorder {
         self.context.processes.reads_generated_code(pid)
     }
 
-    /// Whether some process makes code, whose names should be read often.
+    /// Whether some process generates code, whose names should be read often.
     pub fn runs_jit_code(&self) -> bool {
         self.context.processes.runs_jit_code()
     }
@@ -374,7 +410,8 @@ impl Recorder {
         self.context.processes.runs_python()
     }
 
-    /// Whether a file has been opened in the present window. Its names are best read before it can change.
+    /// Whether a file has been opened in the present window. Its names are best read before it can
+    /// change.
     pub fn has_new_files(&self) -> bool {
         self.context.processes.code.images.has_new_files
     }

@@ -25,7 +25,8 @@ pub struct Settings {
     pub follows_cgroups: bool,
     /// When the run starts.
     pub start_time: Timestamp,
-    /// The architecture of the kernel. Without one, stacks are the kernel's chains as they come.
+    /// The architecture of the kernel. Without one nothing is unwound, and a stack is the call
+    /// chain that the kernel recorded.
     pub architecture: Option<Architecture>,
     /// Take code that has neither unwind rules nor symbols to keep frame pointers.
     pub trust_frame_pointers: bool,
@@ -58,7 +59,8 @@ impl Settings {
         (self.memory_limit / 4).min(LARGEST_SEGMENT)
     }
 
-    /// The bytes for the functions of JIT runtimes, and for the samples that may yet move among them.
+    /// The bytes for the functions of JIT runtimes, and for the samples that may yet move among
+    /// them.
     pub(crate) fn jit_budget(&self) -> usize {
         self.memory_limit / 8 * 3
     }
@@ -73,7 +75,7 @@ impl Settings {
         self.memory_limit / 32
     }
 
-    /// The bytes that the walk may take in the kernel. A limit below the default does not lower this.
+    /// The bytes for the BPF walk's tables. A limit below the default does not lower this.
     pub fn kernel_budget(&self) -> usize {
         self.memory_limit.max(DEFAULT_MEMORY_LIMIT) / 8
     }

@@ -1,25 +1,27 @@
 //! Notices the threads that keep making tasks which then exit, such as a shell or a server that
-//! forks for each request. Each such exit can cost its maker a part of a period.
+//! forks for each request. Each such exit can cost the parent a part of a sampling period.
 
 use operf_profile::Tid;
 use operf_wire::Sideband;
 use rustc_hash::FxHashMap;
 
-/// A thread counts as a spawner once this many of its tasks have exited. A compiler's driver has fewer.
+/// A thread counts as a spawner once this many of its tasks have exited. A compiler driver, such as
+/// `gcc`, has fewer.
 const FEWEST_EXITS: u32 = 4;
 
 /// A change among the spawners.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spawner {
-    /// This thread has turned out to be one.
+    /// The thread has turned out to be a spawner.
     Found(Tid),
-    /// This one has exited.
+    /// The spawner has exited.
     Gone(Tid),
 }
 
-/// Follows forks and exits.
+/// Finds spawners by following forks and exits.
 #[derive(Debug, Default)]
 pub struct Spawners {
+    /// The thread that forked each live task.
     maker_of: FxHashMap<Tid, Tid>,
     /// For each live thread that has made tasks, how many of them have exited.
     exits: FxHashMap<Tid, u32>,
@@ -42,7 +44,9 @@ impl Spawners {
                     && let Some(exits) = self.exits.get_mut(&maker)
                 {
                     *exits = exits.saturating_add(1);
-                    self.changes.extend((*exits == FEWEST_EXITS).then_some(Spawner::Found(maker)));
+                    if *exits == FEWEST_EXITS {
+                        self.changes.push(Spawner::Found(maker));
+                    }
                 }
             }
             _ => {}

@@ -1,4 +1,8 @@
 //! Measures for how long the kernel has throttled each event.
+//!
+//! An event that interrupts too often within one timer tick is paused until the next tick, and the
+//! kernel writes a record at both ends of the *pause*. A *burst* is the time in between, in which
+//! the event samples.
 
 use std::time::Duration;
 
@@ -6,10 +10,10 @@ use operf_profile::{MetricId, Timestamp};
 use operf_wire::Throttle;
 use rustc_hash::FxHashMap;
 
-/// The time that an event's pauses took, and that led up to them.
+/// For how long an event was paused, and for how long it sampled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Throttled {
-    /// An estimate, which is too high where threads lose their CPU in the middle of pauses.
+    /// The paused time. It is an estimate, too high where threads lose their CPU during pauses.
     pub paused_ns: u64,
     /// The least time for which the event must have sampled, to be paused that often.
     pub sampling_ns: u64,
@@ -18,10 +22,12 @@ pub struct Throttled {
 /// The throttled time of each metric, and the pauses that have yet to end.
 #[derive(Debug, Default)]
 pub struct Throttling {
-    /// By the id of the event's copy.
+    /// When each open pause began, by stream id, which tells the inherited copies of an event
+    /// apart.
     paused_since: FxHashMap<u64, Timestamp>,
+    /// When each open burst began, by stream id.
     resumed_at: FxHashMap<u64, Timestamp>,
-    /// The lengths of those that have ended.
+    /// The lengths in nanoseconds of the pauses that have ended.
     pauses: FxHashMap<MetricId, Vec<u64>>,
     /// The shortest time from the end of a pause to the next.
     shortest_bursts: FxHashMap<MetricId, u64>,
@@ -64,8 +70,9 @@ impl Throttling {
     }
 }
 
-/// A pause ends at the next tick, but the kernel says so only once its thread runs again. So one that
-/// seems longer than a tick includes time off the CPU, and is taken to have been like the others.
+/// A pause ends at the next tick, but the kernel says so only once its thread runs again. So one
+/// that seems longer than a tick includes time off the CPU, and is taken to have been like the
+/// others.
 fn time_on_cpu(lengths: &[u64], tick_ns: u64) -> u64 {
     let whole = lengths.iter().filter(|&&length| length <= tick_ns);
     let mean = whole.clone().sum::<u64>().checked_div(whole.count() as u64);

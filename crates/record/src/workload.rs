@@ -12,7 +12,7 @@ const CONTAINER_PREFIXES: [&str; 7] =
 /// Makes the labels of a recording's samples.
 #[derive(Clone, Debug)]
 pub struct WorkloadLabels {
-    /// Those that all samples have, which override the others. Each key comes once.
+    /// The keys and values that all samples have. They override the cgroup's; each key comes once.
     fixed: Vec<(Name, Name)>,
 }
 
@@ -49,7 +49,7 @@ impl WorkloadLabels {
     }
 }
 
-/// What the path of a cgroup tells. The innermost part that tells a thing counts.
+/// What the path of a cgroup tells. Where several components give a value, the innermost counts.
 #[derive(Debug, Default, PartialEq, Eq)]
 struct Workload<'a> {
     service: Option<&'a str>,
@@ -71,7 +71,8 @@ impl<'a> Workload<'a> {
             }
             if let Some(pod) = pod_in(part) {
                 // A service above a pod is the container runtime.
-                (workload.pod, workload.service) = (Some(pod), None);
+                workload.pod = Some(pod);
+                workload.service = None;
             }
             workload.container = container_in(part, parent).or(workload.container);
             parent = part;

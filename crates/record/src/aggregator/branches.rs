@@ -1,4 +1,6 @@
-//! Finds a frame by its caller and code. Unlike a standard map, it can be asked to look ahead.
+//! A hash table that finds a node of the stack tree by its caller and its code.
+//!
+//! It is our own because a standard map cannot prefetch the slot of a key.
 
 use operf_profile::{Id, StackId};
 use operf_sys::cache;
@@ -9,7 +11,8 @@ type Key = (StackId, CodeId);
 
 const FEWEST_SLOTS: usize = 1 << 10;
 
-/// An entry is in the first free slot from its hash on. At most two thirds of the slots are taken.
+/// Open addressing with linear probing. The size is a power of two, and at most two thirds of the
+/// slots are taken.
 pub struct Branches {
     slots: Vec<Option<(Key, StackId)>>,
     count: usize,
@@ -22,8 +25,9 @@ impl Default for Branches {
 }
 
 impl Branches {
+    /// The slot at which the probing for a key starts.
     #[inline]
-    fn home(&self, (caller, code): Key) -> usize {
+    fn first_slot(&self, (caller, code): Key) -> usize {
         let key = (caller.index() as u64) << 32 | code.index() as u64;
         let hash = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (hash >> (64 - self.slots.len().trailing_zeros())) as usize
@@ -31,22 +35,22 @@ impl Branches {
 
     /// The slot that holds `key`, or would.
     #[inline]
-    fn place(&self, key: Key) -> usize {
-        let mut place = self.home(key);
-        while self.slots[place].is_some_and(|(other, _)| other != key) {
-            place = (place + 1) & (self.slots.len() - 1);
+    fn slot_of(&self, key: Key) -> usize {
+        let mut slot = self.first_slot(key);
+        while self.slots[slot].is_some_and(|(other, _)| other != key) {
+            slot = (slot + 1) & (self.slots.len() - 1);
         }
-        place
+        slot
     }
 
     #[inline]
     pub fn prefetch(&self, key: Key) {
-        cache::prefetch(&self.slots[self.home(key)]);
+        cache::prefetch(&self.slots[self.first_slot(key)]);
     }
 
     #[inline]
     pub fn get(&self, key: Key) -> Option<StackId> {
-        self.slots[self.place(key)].map(|(_, id)| id)
+        self.slots[self.slot_of(key)].map(|(_, id)| id)
     }
 
     /// Adds a key that is new.
@@ -55,11 +59,11 @@ impl Branches {
         if 3 * self.count > 2 * self.slots.len() {
             let larger = vec![None; 2 * self.slots.len()];
             for entry in std::mem::replace(&mut self.slots, larger).into_iter().flatten() {
-                let place = self.place(entry.0);
-                self.slots[place] = Some(entry);
+                let slot = self.slot_of(entry.0);
+                self.slots[slot] = Some(entry);
             }
         }
-        let place = self.place(key);
-        self.slots[place] = Some((key, id));
+        let slot = self.slot_of(key);
+        self.slots[slot] = Some((key, id));
     }
 }

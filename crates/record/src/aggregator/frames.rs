@@ -1,4 +1,13 @@
-//! The tree of the stacks seen so far. It is far larger than the processor's cache.
+//! The prefix tree in which stacks are interned.
+//!
+//! A node is a frame and the id of its caller's node, so one id stands for a whole stack, and
+//! stacks share their outer frames. To intern a stack is to descend from its outermost frame, and
+//! to append the nodes that are missing.
+//!
+//! The tree is far larger than the processor's cache, so the design is about cache misses. The new
+//! frames of a stack are appended in a row, which puts most callees right after their callers,
+//! where a descent finds them by reading on. Only the other edges, the *branches*, need a hash
+//! table.
 
 use operf_profile::{Id, StackId};
 use operf_sys::cache;
@@ -6,11 +15,11 @@ use operf_sys::cache;
 use super::branches::Branches;
 use crate::code::CodeId;
 
-/// How many stacks can be looked for at once.
+/// How many stacks [`Frames::descend_together`] takes at once.
 pub const TOGETHER: usize = 128;
 const ROWS_IN_A_LINE: usize = cache::LINE / size_of::<Node>();
 
-/// A frame, with its caller.
+/// A frame, and the node of its caller.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Node {
     pub caller: Option<StackId>,
@@ -20,18 +29,18 @@ pub struct Node {
 #[derive(Default)]
 pub struct Frames {
     rows: Vec<Node>,
-    /// The frames without a caller, by code.
+    /// The nodes without a caller, indexed by code id.
     roots: Vec<Option<StackId>>,
-    /// The frames that do not directly follow their caller. Most do, since a new stack adds its
-    /// frames in a row, and finding those by their place spares a cache miss for each.
+    /// The nodes that do not directly follow their caller in `rows`.
     branches: Branches,
 }
 
 /// How far a stack has been found in the tree.
 #[derive(Clone, Copy, Debug)]
 pub struct Descent<'a> {
+    /// The node of the last frame that was found; `None` before the first.
     pub known: Option<StackId>,
-    /// The other frames, outermost first.
+    /// The frames that are yet to be found, outermost first.
     pub rest: &'a [CodeId],
 }
 
@@ -40,11 +49,12 @@ impl Frames {
         &self.rows
     }
 
+    /// The node of a descent's next frame, if the tree has one.
     #[inline]
     fn next(&self, &Descent { known, rest }: &Descent<'_>) -> Option<StackId> {
         let code = *rest.first()?;
         let Some(caller) = known else { return *self.roots.get(code.index())? };
-        // The newest frame has no callees yet.
+        // The last node has no callees yet.
         if *self.rows.get(caller.index() + 1)? == (Node { caller: known, code }) {
             return Some(StackId::from_index(caller.index() + 1));
         }
@@ -64,7 +74,7 @@ impl Frames {
         *descent = Descent { known, rest: &callees[matching..] };
     }
 
-    /// Goes as far as the tree does.
+    /// Follows a stack for as far as the tree has it.
     #[inline]
     pub fn descend(&self, descent: &mut Descent<'_>) {
         while let Some(next) = self.next(descent) {
@@ -72,8 +82,10 @@ impl Frames {
         }
     }
 
-    /// The same for many stacks, a branch at a time, so that their cache misses overlap.
+    /// Descends with many stacks in turns, one branch at a time. Each prefetches what its next turn
+    /// needs, so their cache misses overlap.
     pub fn descend_together(&self, descents: &mut [Descent<'_>]) {
+        // The first `count` entries are the unfinished descents: an index, and its next node.
         let mut moving: [_; TOGETHER] = std::array::from_fn(|index| (index, None));
         let mut count = descents.len();
         while count > 0 {
@@ -112,6 +124,7 @@ impl Frames {
                 self.roots.resize(self.roots.len().max(root.index() + 1), None);
                 self.roots[root.index()] = Some(first);
             }
+            // The new nodes follow their caller directly, and so make no branch.
             (Some(caller), _) if caller.index() + 1 == first.index() => {}
             (Some(caller), Some(&code)) => self.branches.insert((caller, code), first),
         }

@@ -1,4 +1,11 @@
 //! Adds up observations, and gives out the ids of one segment. It is replaced when that ends.
+//!
+//! A count is keyed by two small ids: its *group* (metric, labels and time slice) and its stack, a
+//! node of the tree in [`frames`]. Counting a sample is thus three lookups, of which the group's is
+//! usually answered by the previous sample. Stacks wait until there are enough to look up together.
+//!
+//! Nothing here touches a name. New nodes and label sets are *described* later, once each: their
+//! run-wide ids are resolved and put into a [`Batch`] for the namer.
 
 mod branches;
 mod frames;
@@ -12,20 +19,22 @@ use operf_profile::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::batch::{Batch, NewLabels, Place};
+use crate::batch::{Batch, NewLabels, NewLocation};
 use crate::code::{Code, CodeId};
+use crate::images::Images;
+use crate::known_code::KnownCode;
 use crate::observed::{Group, Labels};
-use crate::processes::{Images, KnownCode, Processes};
+use crate::processes::Processes;
 use frames::{Descent, Frames, TOGETHER};
 
-// What a row costs in all: here with its share of an index while that grows, in the batches on
-// their way to the disk, and in the namer.
+// The whole cost of a row: here, with its share of a growing hash table; in the batches on their
+// way to the disk; and in the namer.
 const BYTES_PER_FRAME: usize = 40;
 const BYTES_PER_LOCATION: usize = 128;
 const BYTES_PER_LABEL_SET: usize = 192;
 const BYTES_PER_COUNT: usize = 256;
 
-/// After a storm of processes, the labels of about this many are remembered.
+/// How many label sets that the window did not use are tolerated, as after a storm of processes.
 const IDLE_LABEL_SETS: usize = 4096;
 
 define_id!(GroupId);
@@ -35,25 +44,30 @@ pub struct Aggregator {
     frames: Frames,
     /// How many frames have been put into a batch.
     frames_described: usize,
-    /// By code.
+    /// The segment's location for each code id that it has met, indexed by that id.
     locations: Vec<Option<LocationId>>,
     location_count: usize,
-    /// Those that were used lately. One that has been forgotten gets a second row, which does no harm.
+    /// The label sets that were used lately. One that is forgotten and comes back gets a second id,
+    /// which does no harm.
     label_sets: FxHashMap<Labels, LabelSetId>,
     label_set_count: usize,
+    /// The label sets that have yet to be put into a batch.
     new_labels: Vec<Labels>,
-    /// The text of the label sets' command lines, which the store and each reader copy for each.
+    /// The bytes of text in the label sets, which the store and each reader copy for each set.
     label_bytes: usize,
-    /// How many counts the windows that have ended had, equal or not.
+    /// How many counts the segment's earlier windows had, including those with equal keys.
     counts_given: usize,
-    /// The next three are those of the present window.
+    /// The groups of the present window.
     groups: operf_profile::Table<GroupId, (MetricId, LabelSetId, Option<Slices>)>,
     group_ids: FxHashMap<Group, GroupId>,
+    /// The counts of the present window.
     counts: FxHashMap<(GroupId, StackId), Tally>,
+    /// The previous observation's group, which the next one most likely has too.
     last_group: Option<(Group, GroupId)>,
     /// Observations whose stacks are yet to be interned, each with its part of `waiting_code`.
     waiting: Vec<(GroupId, Tally, Range<usize>)>,
     waiting_code: Vec<CodeId>,
+    /// The batch that will end the present window.
     batch: Batch,
 }
 
@@ -77,10 +91,11 @@ impl Aggregator {
         self.counts_given.min(pairs) * Observation::ROW_BYTES
     }
 
-    /// Adds to the count of a stack, given outermost first. It allocates nothing for one that it knows.
+    /// Adds to the count of a stack, given outermost first. A known stack costs no allocation.
     #[inline]
     pub fn add(&mut self, group: &Group, stack: &[CodeId], tally: Tally) {
-        let (group, start) = (self.group(group), self.waiting_code.len());
+        let group = self.group(group);
+        let start = self.waiting_code.len();
         self.waiting_code.extend_from_slice(stack);
         self.waiting.push((group, tally, start..start + stack.len()));
         if self.waiting.len() == TOGETHER {
@@ -88,7 +103,7 @@ impl Aggregator {
         }
     }
 
-    /// Adds a count that its source has summed already, for a stack of one frame. Passing by the
+    /// Adds a count that its source has summed already, for a stack of one frame. Bypassing the
     /// table of counts saves 6% of the cost of a flat recording.
     #[inline]
     pub fn add_summed(&mut self, group: &Group, code: CodeId, tally: Tally) {
@@ -139,6 +154,7 @@ impl Aggregator {
         Dated { observation: Observation { metric, labels, stack, tally }, slices }
     }
 
+    /// Interns the stacks of the waiting observations, and adds to their counts.
     fn count_waiting(&mut self) {
         let mut descents = [Descent { known: None, rest: &[] }; TOGETHER];
         let descents = &mut descents[..self.waiting.len()];
@@ -156,11 +172,12 @@ impl Aggregator {
         self.waiting_code.clear();
     }
 
-    /// Puts the new rows into the next batch. From then on their files may be closed.
+    /// Puts the new nodes, locations and label sets into the next batch. The batch holds their
+    /// files from then on, so the processes may close them.
     pub fn describe_new_rows(&mut self, processes: &mut Processes) {
         let KnownCode { table: code, images, .. } = &mut processes.code;
         self.count_waiting();
-        let Batch { update, places, label_sets, .. } = &mut self.batch;
+        let Batch { update, locations, label_sets, .. } = &mut self.batch;
         let new_frames = &self.frames.rows()[self.frames_described..];
         self.frames_described += new_frames.len();
         update.stacks.extend(new_frames.iter().map(|node| {
@@ -170,8 +187,10 @@ impl Aggregator {
             let location = *self.locations[node.code.index()].get_or_insert_with(|| {
                 let location = LocationId::from_index(self.location_count);
                 self.location_count += 1;
-                places.push(place_of(&code.rows[node.code], images));
-                update.tickets.extend(code.ticket(node.code).map(|ticket| (location, ticket)));
+                locations.push(describe_code(&code.rows[node.code], images));
+                if let Some(ticket) = code.ticket(node.code) {
+                    update.tickets.push((location, ticket));
+                }
                 location
             });
             Frame { caller: node.caller, location }
@@ -179,17 +198,17 @@ impl Aggregator {
         for labels in self.new_labels.drain(..) {
             let application = Arc::clone(images.image(labels.application));
             let command = labels.command.and_then(|id| processes.commands.text(id)).cloned();
-            self.label_bytes += command.as_ref().map_or(0, Footprint::text_bytes);
             let lock = labels.lock.map(|name| processes.lock_names.text(name).clone());
-            self.label_bytes += lock.as_ref().map_or(0, Footprint::text_bytes);
             let cgroup = processes.cgroups.path(labels.cgroup).cloned();
-            self.label_bytes += cgroup.as_ref().map_or(0, Footprint::text_bytes);
+            for text in [&command, &lock, &cgroup].into_iter().flatten() {
+                self.label_bytes += text.text_bytes();
+            }
             label_sets.push(NewLabels { labels, application, command, lock, cgroup });
         }
         processes.commands.free_retired();
     }
 
-    /// Ends the present window.
+    /// Ends the present window, and returns its counts and new rows.
     pub fn cut(&mut self, processes: &mut Processes) -> Batch {
         self.describe_new_rows(processes);
         let mut observations = std::mem::take(&mut self.batch.update.window.observations);
@@ -211,22 +230,24 @@ impl Aggregator {
         std::mem::take(&mut self.batch)
     }
 
-    /// The code that the segment has.
+    /// The code ids that the segment's stacks use.
     pub fn code(&self) -> impl Iterator<Item = CodeId> + '_ {
         let ids = self.locations.iter().enumerate();
         ids.filter_map(|(index, location)| location.map(|_| CodeId::from_index(index)))
     }
 }
 
-fn place_of(code: &Code, images: &Images) -> Place {
+fn describe_code(code: &Code, images: &Images) -> NewLocation {
     let image = |key| Arc::clone(images.image(key));
     match *code {
-        Code::Kernel(address) => Place::Kernel { address },
+        Code::Kernel(address) => NewLocation::Kernel { address },
         Code::InImage(key, offset) => {
-            Place::Image { image: image(key), offset, file: images.file(key).cloned() }
+            NewLocation::Image { image: image(key), offset, file: images.file(key).cloned() }
         }
-        Code::Line(ref function, line) => Place::Line { function: Arc::clone(function), line },
-        Code::Jit(ref row) => Place::Jit {
+        Code::Line(ref function, line) => {
+            NewLocation::Line { function: Arc::clone(function), line }
+        }
+        Code::Jit(ref row) => NewLocation::Jit {
             image: image(row.image),
             base: row.base,
             address: row.address,

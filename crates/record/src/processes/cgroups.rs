@@ -9,17 +9,14 @@ use std::hash::BuildHasher;
 use operf_profile::{Name, Pid};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::Processes;
 use crate::Host;
+use crate::observed::CgroupId;
 
-/// Announcements are passed over while this many paths are held. The host can still be asked.
+/// The kernel's records of new cgroups are ignored while this many paths are held. The host can
+/// still be asked.
 const MOST_ANNOUNCED: usize = 1 << 14;
-/// Set in the ids that we make of paths. The kernel's own count up from 1.
+/// The bit that marks an id as the hash of a path. The kernel's own ids count up from 1.
 const MADE_OF_PATH: u64 = 1 << 63;
-
-/// Stands for a cgroup in labels, which take no allocation. The default stands for none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct CgroupId(u64);
 
 /// Which cgroup a process is in.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,13 +27,13 @@ pub struct Membership {
 }
 
 impl Membership {
-    /// The same, for a process that may have been moved.
+    /// This membership, marked as one to check again, since the process may have been moved.
     pub fn outdated(self) -> Self {
         Self { is_current: false, ..self }
     }
 }
 
-struct Known {
+struct CgroupPath {
     /// `None` if the cgroup had gone before we could find it.
     path: Option<Name>,
     /// Whether it has been met in the present segment.
@@ -46,7 +43,7 @@ struct Known {
 /// The paths that labels refer to.
 #[derive(Default)]
 pub struct Cgroups {
-    known: FxHashMap<CgroupId, Known>,
+    known: FxHashMap<CgroupId, CgroupPath>,
     is_wanted: bool,
     /// Whether samples tell their cgroups, so that no process needs to be asked about twice.
     are_in_samples: bool,
@@ -61,10 +58,11 @@ impl Cgroups {
         self.known.get(&id)?.path.as_ref()
     }
 
-    /// Takes the kernel's word of a new cgroup.
+    /// Takes the kernel's record of a new cgroup.
     pub fn announce(&mut self, id: u64, path: &[u8]) {
         if self.is_wanted && self.known.len() < MOST_ANNOUNCED {
-            self.known.insert(CgroupId(id), Known { path: Some(path.into()), is_recent: true });
+            self.known
+                .insert(CgroupId(id), CgroupPath { path: Some(path.into()), is_recent: true });
         }
     }
 
@@ -82,7 +80,7 @@ impl Cgroups {
         membership.is_current = true;
         if let Some(path) = host.cgroup_of(pid) {
             membership.id = CgroupId(FxBuildHasher.hash_one(&path) | MADE_OF_PATH);
-            self.known.insert(membership.id, Known { path: Some(path), is_recent: true });
+            self.known.insert(membership.id, CgroupPath { path: Some(path), is_recent: true });
         }
     }
 
@@ -90,24 +88,26 @@ impl Cgroups {
     pub fn must_be_asked_again(&self) -> bool {
         !self.are_in_samples
     }
-}
 
-impl Processes {
-    /// Takes the kernel's word of the cgroup that a process is in now.
-    pub fn see_cgroup(&mut self, pid: Pid, id: u64) {
-        if !self.cgroups.is_wanted {
-            return;
-        }
-        self.meet(pid).cgroup = Membership { id: CgroupId(id), is_current: true };
-        self.cgroups.are_in_samples = true;
-        let find = || Known { path: self.host.cgroup_with_id(id, pid), is_recent: true };
-        self.cgroups.known.entry(CgroupId(id)).or_insert_with(find).is_recent = true;
+    /// Whether samples are to be labelled with their cgroups.
+    pub fn is_wanted(&self) -> bool {
+        self.is_wanted
     }
 
-    /// At the end of a segment, frees the paths that neither it nor a living process has used.
-    pub(super) fn free_unused_cgroups(&mut self) {
-        let inhabited = FxHashSet::from_iter(self.by_pid.values().map(|it| it.cgroup.id));
-        let known = &mut self.cgroups.known;
-        known.retain(|id, known| std::mem::take(&mut known.is_recent) || inhabited.contains(id));
+    /// Takes the cgroup id from a sample of a process, and returns that process's membership.
+    pub fn see_in_sample(&mut self, id: u64, pid: Pid, host: &mut dyn Host) -> Membership {
+        self.are_in_samples = true;
+        let find = || CgroupPath { path: host.cgroup_with_id(id, pid), is_recent: true };
+        self.known.entry(CgroupId(id)).or_insert_with(find).is_recent = true;
+        Membership { id: CgroupId(id), is_current: true }
+    }
+
+    /// At the end of a segment, frees the paths that neither it nor one of `members` has used.
+    pub fn free_unused(&mut self, members: impl Iterator<Item = Membership>) {
+        let inhabited = FxHashSet::from_iter(members.map(|member| member.id));
+        self.known.retain(|id, known| {
+            let was_recent = std::mem::take(&mut known.is_recent);
+            was_recent || inhabited.contains(id)
+        });
     }
 }

@@ -1,38 +1,36 @@
 //! The command line of each process.
 //!
-//! No record holds it, so the host is asked while the process lives. By then the process may have
-//! called exec again, or have ended and left its id to another. The kernel reports either before
-//! the new arguments can be read, so an answer counts once the records up to its time have come
-//! without such a sideband record. Until then the samples of the process wait.
+//! No record holds a command line, so the host reads it while the process lives. By then the
+//! process may have called exec again, or have exited and left its pid to another. The kernel
+//! reports either before the new arguments can be read. So an answer is confirmed once the records
+//! up to the time of the reading have come, with no exec or exit among them. Until then the samples
+//! of the process wait.
 
 use std::time::Duration;
 
-use operf_profile::{Footprint, Id, Name, Pid, Timestamp, define_id};
+use operf_profile::{Footprint, Id, Name, Pid, Tid, Timestamp};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Processes;
-use crate::Settings;
+use crate::observed::CommandId;
+use crate::{Host, Settings};
 
 /// The bytes that are kept of a command line. A compiler's may have a few thousand of flags.
 const LONGEST: usize = 4096;
 const GAP: &[u8] = b" ... ";
-/// The sideband record of an exec comes before the arguments are in place. They are waited for this long.
+/// How long we wait for the arguments of a new program. Its exec record comes before they are in
+/// place.
 const LONGEST_EXEC: Duration = Duration::from_millis(500);
-
-define_id!(
-    /// Stands for the command line of one process in labels, which take no allocation.
-    pub CommandId
-);
 
 /// How much we know of the command line of a process.
 #[derive(Clone, Debug, Default)]
 pub enum Command {
-    /// It could not be read, or is not wanted.
+    /// The command line could not be read, or is not wanted.
     #[default]
     Unknown,
     /// The host is yet to be asked.
     Unread,
-    /// It is this, unless a sideband record from before `read_at` shows that it is another program's.
+    /// The host gave `text`. An exec or exit before `read_at` would show it to be another
+    /// program's.
     Unconfirmed {
         text: Name,
         read_at: Timestamp,
@@ -54,21 +52,43 @@ impl Command {
             _ => None,
         }
     }
+
+    /// Asks the host for the command line, through a live thread of the process: a main thread that
+    /// has exited shows no arguments.
+    pub fn read(
+        host: &mut dyn Host,
+        tid: Option<Tid>,
+        exec_time: Timestamp,
+        now: Timestamp,
+    ) -> Self {
+        let Some((arguments, read_at)) = tid.and_then(|tid| host.arguments(tid)) else {
+            return Self::Unknown;
+        };
+        let text = one_line(&arguments);
+        if text != Name::default() {
+            Self::Unconfirmed { text, read_at }
+        } else if now < exec_time.plus(LONGEST_EXEC) {
+            Self::Unread
+        } else {
+            Self::Unknown
+        }
+    }
 }
 
 /// The texts that labels refer to.
 pub struct CommandLines {
     texts: FxHashMap<CommandId, Name>,
-    /// The ids that have been given out. It may wrap, as few last long.
+    /// The last id that was given out. It may wrap, and then skips those still in use.
     count: u32,
     /// The bytes left for more texts.
     room: usize,
     is_wanted: bool,
     /// The processes whose commands may not be settled. One may be listed twice.
-    unsettled: Vec<Pid>,
-    /// The texts of processes that have been forgotten, whose last observations may still need them.
+    pub unsettled: Vec<Pid>,
+    /// The texts of processes that have been forgotten, whose last observations may still need
+    /// them.
     retired: Vec<CommandId>,
-    /// Those that are never freed, as a level goes on stating them.
+    /// The texts that are never freed, because a level such as live memory goes on stating them.
     pub lasting: FxHashSet<CommandId>,
 }
 
@@ -107,7 +127,8 @@ impl CommandLines {
         }
     }
 
-    /// Settles the command of a program that is known to have run until `time`, and maybe no longer.
+    /// Settles the command of a program that is known to have run until `time`, and maybe no
+    /// longer.
     pub fn settle(&mut self, command: &mut Command, time: Timestamp) {
         *command = match std::mem::take(command) {
             Command::Unconfirmed { text, read_at } if read_at <= time => self.keep(text),
@@ -135,7 +156,8 @@ impl CommandLines {
         self.retired.extend(command.id());
     }
 
-    /// Frees what has been retired. The label sets of all observations so far must have their texts.
+    /// Frees what has been retired. The label sets of all observations so far must have their
+    /// texts.
     pub fn free_retired(&mut self) {
         let unneeded = self.retired.drain(..).filter(|id| !self.lasting.contains(id));
         for text in unneeded.filter_map(|id| self.texts.remove(&id)) {
@@ -155,48 +177,10 @@ fn one_line(arguments: &[u8]) -> Name {
         ..=LONGEST => whole.to_vec(),
         length => [&whole[..half], GAP, &whole[length - half..]].concat(),
     };
-    line.iter_mut().filter(|byte| **byte == 0).for_each(|byte| *byte = b' ');
+    for byte in &mut line {
+        if *byte == 0 {
+            *byte = b' ';
+        }
+    }
     line.into()
-}
-
-impl Processes {
-    /// Confirms the command lines that were read before `now`, and reads those of new programs.
-    /// All records up to `now` have come.
-    pub fn read_command_lines(&mut self, now: Timestamp) {
-        let mut pids = std::mem::take(&mut self.commands.unsettled);
-        pids.sort_unstable();
-        pids.dedup();
-        pids.retain(|pid| {
-            let Some(process) = self.by_pid.get_mut(pid) else { return false };
-            match process.command {
-                Command::Unread => {
-                    // A main thread that has exited shows no arguments, so one that lives is asked.
-                    let answer =
-                        process.live_threads().next().and_then(|tid| self.host.arguments(tid));
-                    let may_be_in_exec = now < process.exec_time.plus(LONGEST_EXEC);
-                    process.command = match answer.map(|(bytes, time)| (one_line(&bytes), time)) {
-                        Some((text, read_at)) if text != Name::default() => {
-                            Command::Unconfirmed { text, read_at }
-                        }
-                        Some(_) if may_be_in_exec => Command::Unread,
-                        _ => Command::Unknown,
-                    };
-                }
-                Command::Unconfirmed { read_at, .. } if read_at <= now => {
-                    self.commands.settle(&mut process.command, now);
-                }
-                _ => {}
-            }
-            if process.has_final_labels() {
-                process.release_early(&mut self.code.images, &mut self.amendments);
-            }
-            !process.command.is_settled()
-        });
-        self.commands.unsettled = pids;
-    }
-
-    /// Whether some command line is yet to be read or confirmed.
-    pub fn awaits_command_lines(&self) -> bool {
-        !self.commands.unsettled.is_empty()
-    }
 }

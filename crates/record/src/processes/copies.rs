@@ -1,8 +1,11 @@
-//! Memory that has taken the place of a file's code, as when a program moves its text to huge pages.
+//! Memory that has taken the place of a file's code, as when a program moves its text to huge
+//! pages.
 //!
-//! Each page counts as the file's once its bytes are seen to agree, and until then as whatever the
-//! kernel says it is. The sideband record of a mapping can come before the program has filled it, so the
-//! other pages are compared again: at growing intervals, and when a sample shows that one runs.
+//! The kernel reports such memory as anonymous, which would cost the code its names and unwind
+//! tables. So we compare it with the file that was mapped there before. Each page counts as the
+//! file's once its bytes are seen to agree, and until then as whatever the kernel says it is. The
+//! mmap record can come before the program has filled the memory, so the other pages are compared
+//! again: at growing intervals, and when a sample shows that one runs.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -12,11 +15,10 @@ use operf_symbols::SMALLEST_PAGE;
 use operf_wire::{FileKey, Sample};
 use rustc_hash::FxHashSet;
 
-use super::address_space::{AddressSpace, Backing, FileCode};
-use super::images::Images;
-use super::memory_images::read_mapping;
 use crate::Host;
+use crate::address_space::{AddressSpace, Backing, FileCode};
 use crate::code::ImageKey;
+use crate::images::{Images, read_mapping};
 
 /// The first interval between comparisons. Each is four times the one before, up to the last.
 const FIRST_INTERVAL: Duration = Duration::from_millis(1);
@@ -24,12 +26,13 @@ const LAST_INTERVAL: Duration = Duration::from_secs(5);
 /// How long a mapping that is announced as writable is left to be filled. Most are announced again
 /// by then, as read-only, and comparing node's 24 MB takes long enough to be done only once.
 const TIME_TO_FILL: Duration = Duration::from_millis(250);
-/// A copy that stays writable can change without a sideband record, so it is compared this often for good.
+/// How often a copy that stays writable is compared, since it can change without any record.
 const WRITABLE_INTERVAL: Duration = Duration::from_secs(1);
 /// How often a process's copies are compared whole between two tidyings. Beyond that only sampled
 /// pages are, since a JIT that sits where a library once was can flip its pages without end.
 const COMPARISONS_PER_TIDYING: u32 = 32;
 const MAX_COPIES: usize = 64;
+/// How many bytes are read and compared at a time.
 const PIECE: u64 = 256 << 10;
 
 /// What it takes to compare a process's memory with files.
@@ -43,12 +46,13 @@ pub struct Comparer<'a> {
 
 /// What is known of the mapping that may hold a copy.
 #[derive(Clone, Copy)]
-pub struct Source {
+pub struct CopyMapping {
     pub file: FileKey,
     pub is_being_filled: bool,
 }
 
-impl Source {
+impl CopyMapping {
+    /// A mapping whose contents are taken to be complete.
     pub fn filled(file: FileKey) -> Self {
         Self { file, is_being_filled: false }
     }
@@ -58,15 +62,16 @@ impl Source {
 #[derive(Clone)]
 struct SuspectedCopy {
     original: FileCode,
-    /// What the pages that differ count as.
+    /// What the kernel says the memory is, which the pages that differ count as.
     stand_in: Backing,
     /// The file that is mapped there, if any.
     file: FileKey,
     is_writable: bool,
     /// Until when the pages that agreed are not compared again, although they are writable.
     trusted_until: Timestamp,
+    /// Whether the memory could ever be read.
     was_read: bool,
-    /// Whether it has yet to be compared whole.
+    /// Whether the memory is still given time to be filled, and has not been compared whole.
     is_being_filled: bool,
     next_comparison: Timestamp,
     interval: Duration,
@@ -74,9 +79,11 @@ struct SuspectedCopy {
     refuted: FxHashSet<Address>,
 }
 
+/// The suspected copies of one process.
 #[derive(Clone, Default)]
 pub struct Copies {
     suspected: Vec<SuspectedCopy>,
+    /// How many whole comparisons there have been since the last tidying.
     comparisons: u32,
     /// Whether any page has ever been seen to be a copy.
     pub has_found_any: bool,
@@ -87,6 +94,7 @@ impl SuspectedCopy {
         space.find(address).is_some_and(|mapping| mapping.backing == self.original.backing())
     }
 
+    /// Whether all of it is confirmed and cannot change, so that it needs no more watching.
     fn is_settled(&self, space: &AddressSpace) -> bool {
         let mut parts = space.within(&self.original.addresses);
         !self.is_writable && parts.all(|part| part.backing == self.original.backing())
@@ -108,7 +116,9 @@ impl SuspectedCopy {
                 break;
             }
             let memory = &mut buffer[..length.min(PIECE) as usize];
-            read_mapping(with.host, with.tid, self.file, start, memory).then_some(())?;
+            if !read_mapping(with.host, with.tid, self.file, start, memory) {
+                return None;
+            }
             if memory.chunks(PAGE).all(is_empty) {
                 agreement.extend(memory.chunks(PAGE).map(|_| false));
                 continue;
@@ -121,11 +131,12 @@ impl SuspectedCopy {
         binary.is_unchanged().then_some(agreement)
     }
 
-    /// Compares some of its pages, and has each count as what it is.
+    /// Compares some pages, and corrects the address space by the result.
     fn compare(&mut self, with: &mut Comparer<'_>, addresses: Range<Address>) {
         let Some(agreement) = self.agreement(with, addresses.clone()) else { return };
         self.was_read = true;
-        // We read later than the record in hand, and the file itself may be back there by now.
+        // We read later than the record in hand, and the file itself may be mapped there again by
+        // now. So agreement counts only where the suspected mapping is still in place.
         let mut mappings = Vec::new();
         if agreement.contains(&true) {
             mappings = with.host.mappings(with.tid);
@@ -148,7 +159,7 @@ impl SuspectedCopy {
         }
     }
 
-    /// Compares the pages that are in doubt.
+    /// Compares the pages that are in doubt, and schedules the next comparison.
     fn compare_all(&mut self, with: &mut Comparer<'_>) {
         self.is_being_filled = false;
         let doubts_all = self.is_writable && self.trusted_until <= with.now;
@@ -158,7 +169,9 @@ impl SuspectedCopy {
         let in_doubt: Vec<_> = (with.space.within(&self.original.addresses))
             .filter(|part| doubts_all || part.backing != self.original.backing())
             .collect();
-        in_doubt.into_iter().for_each(|part| self.compare(with, part.addresses));
+        for part in in_doubt {
+            self.compare(with, part.addresses);
+        }
         self.next_comparison = match self.interval < LAST_INTERVAL {
             true => with.now.plus(self.interval),
             false => Timestamp::NEVER,
@@ -222,7 +235,8 @@ impl Copies {
         self.suspected.is_empty()
     }
 
-    /// Whether a sample at this address must be shown to [`Self::meet_sample`] before it is counted.
+    /// Whether a sample at this address must be shown to [`Self::meet_sample`] before it is
+    /// counted.
     #[inline]
     pub fn may_change_at(&self, address: Address) -> bool {
         let holds = |copy: &SuspectedCopy| copy.original.addresses.contains(&address);
@@ -235,7 +249,8 @@ impl Copies {
         originals.find(|original| original.addresses.contains(&address))
     }
 
-    /// Makes way for a new mapping, and returns the code of files that it may be a copy of.
+    /// Drops the suspicions within the addresses of a new mapping. Returns the code of files that
+    /// was there, of which the new mapping may be a copy.
     pub fn make_way(&mut self, space: &AddressSpace, addresses: &Range<Address>) -> Vec<FileCode> {
         let mut originals: Vec<FileCode> = Vec::new();
         for copy in std::mem::take(&mut self.suspected) {
@@ -254,8 +269,8 @@ impl Copies {
     }
 
     /// Starts comparing the memory that is now at the addresses of `original`.
-    pub fn suspect(&mut self, with: &mut Comparer<'_>, original: FileCode, source: Source) {
-        let Source { file, is_being_filled } = source;
+    pub fn suspect(&mut self, with: &mut Comparer<'_>, original: FileCode, source: CopyMapping) {
+        let CopyMapping { file, is_being_filled } = source;
         let Some(mapping) = with.space.find(original.addresses.start) else { return };
         if with.images.file(original.image).is_none() || self.suspected.len() >= MAX_COPIES {
             return;
@@ -275,7 +290,7 @@ impl Copies {
         self.compare_due(with);
     }
 
-    /// Brings the verdicts up to date for a sample.
+    /// Brings the verdicts on the pages that a sample touches up to date.
     pub fn meet_sample(&mut self, with: &mut Comparer<'_>, sample: &Sample<'_>) {
         for copy in &mut self.suspected {
             if copy.compare_sampled(with, sample.ip) {
@@ -287,6 +302,7 @@ impl Copies {
         self.compare_due(with);
     }
 
+    /// Makes the comparisons that are due, and stops watching the copies that are settled.
     fn compare_due(&mut self, with: &mut Comparer<'_>) {
         self.suspected.retain_mut(|copy| {
             if copy.next_comparison > with.now || self.comparisons == COMPARISONS_PER_TIDYING {
@@ -309,7 +325,7 @@ impl Copies {
         self.suspected.iter().filter(|copy| !copy.was_read).map(|copy| &copy.original)
     }
 
-    /// The images that it refers to.
+    /// The images that the suspected copies refer to.
     pub fn images(&self) -> impl Iterator<Item = ImageKey> + '_ {
         self.suspected.iter().flat_map(|copy| {
             let stand_in = match copy.stand_in {

@@ -4,26 +4,24 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use operf_profile::{Address, FileOffset, Pid, Timestamp};
+use operf_profile::{FileOffset, Timestamp};
 use operf_symbols::Symbol;
 
-use super::Processes;
-use super::address_space::FileCode;
-use super::images::ImageFile;
+use crate::address_space::FileCode;
 use crate::code::JitFunction;
-use crate::listed_names::ListedFunction;
+use crate::images::ImageFile;
 
-/// A process that makes no code is asked for a perf map this long after its first sample, and then
-/// at doubling intervals. Most that end sooner are too many to ask, and have too few samples.
+/// A process that generates no code is checked for a perf map this long after its first sample, and
+/// then at doubling intervals. Shorter processes are too many to check, and have too few samples.
 const FIRST_INTERVAL: Duration = Duration::from_millis(50);
 
-/// How far the lists of one process have been looked into.
+/// The schedule on which one process is checked for a perf map.
 #[derive(Default)]
 pub struct ListedCode {
     /// When to look for a perf map, and the interval that led there; `None` until it is sampled.
     next_look: Option<(Timestamp, Duration)>,
     /// How many functions were listed within files at the last look.
-    count: usize,
+    pub count: usize,
 }
 
 impl ListedCode {
@@ -32,16 +30,19 @@ impl ListedCode {
         self.next_look.get_or_insert_with(|| (now.plus(FIRST_INTERVAL), FIRST_INTERVAL));
     }
 
-    /// For a process that has ended, and so can write no map any more.
+    /// Ends the checks, for a process that has exited and so can write no map any more.
     pub fn stop_looking(&mut self) {
-        self.next_look.iter_mut().for_each(|(due, _)| *due = Timestamp::NEVER);
+        if let Some((due, _)) = &mut self.next_look {
+            *due = Timestamp::NEVER;
+        }
     }
 
     pub fn was_sampled(&self) -> bool {
         self.next_look.is_some()
     }
 
-    fn is_look_due(&mut self, now: Timestamp) -> bool {
+    /// Whether it is time to look for a perf map. If so, the next look is scheduled.
+    pub fn take_due_look(&mut self, now: Timestamp) -> bool {
         let Some((due, interval)) = self.next_look.as_mut().filter(|(due, _)| *due <= now) else {
             return false;
         };
@@ -53,7 +54,7 @@ impl ListedCode {
 
 /// The symbols that `listed` adds to a file. If it contradicts one that the file has, it describes
 /// something else that was once at these addresses, and adds none.
-fn new_symbols(file: &ImageFile, code: &FileCode, listed: &[&Arc<JitFunction>]) -> Vec<Symbol> {
+pub fn new_symbols(file: &ImageFile, code: &FileCode, listed: &[&Arc<JitFunction>]) -> Vec<Symbol> {
     let mut symbols = Vec::new();
     for function in listed {
         let start = function.start.offset_from(code.base);
@@ -68,43 +69,4 @@ fn new_symbols(file: &ImageFile, code: &FileCode, listed: &[&Arc<JitFunction>]) 
         }
     }
     symbols
-}
-
-impl Processes {
-    /// Starts reading the perf map of a sampled process that has one, although it makes no code.
-    pub(super) fn look_for_perf_map(&mut self, pid: Pid, now: Timestamp) {
-        let Some(process) = self.by_pid.get_mut(&pid) else { return };
-        if process.jit.is_some()
-            || process.space.last_address() == Address(0)
-            || !process.listed.is_look_due(now)
-        {
-            return;
-        }
-        let home = self.host.perf_map_home(pid, process.parent);
-        if home.is_some_and(|home| matches!(home.open(), Ok(Some(_)))) {
-            self.start_jit(pid);
-        }
-    }
-
-    /// Notes the names that a process's lists give to code in files, if they have changed.
-    pub(super) fn collect_listed_functions(&mut self, pid: Pid) {
-        let Some(process) = self.by_pid.get_mut(&pid) else { return };
-        let Some(jit) = &process.jit else { return };
-        // Where something else was mapped before, the entries may be about that.
-        let files = process.space.first_occupants().filter_map(|mapping| mapping.file_code());
-        let listed: Vec<(FileCode, Vec<_>)> = files
-            .map(|code| (code.clone(), Vec::from_iter(jit.functions_within(code.addresses))))
-            .collect();
-        let count = listed.iter().map(|(_, functions)| functions.len()).sum();
-        if std::mem::replace(&mut process.listed.count, count) == count {
-            return;
-        }
-        for (code, functions) in &listed {
-            let Some(file) = self.code.images.file(code.image) else { continue };
-            let image = self.code.images.image(code.image);
-            let with_image = |symbol| ListedFunction { image: Arc::clone(image), symbol };
-            self.listed_functions
-                .extend(new_symbols(file, code, functions).into_iter().map(with_image));
-        }
-    }
 }

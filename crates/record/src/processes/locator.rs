@@ -1,27 +1,36 @@
-//! Turns the addresses of one process into the ids of their code, and finds the step to each one's caller.
+//! Locates the addresses of one sample: turns each into a code id, and finds its step.
+//!
+//! An address is looked up in the process's mappings. In a file it becomes an image and an offset,
+//! whose id and step all processes share. In anonymous memory it is JIT code, whose id and step
+//! belong to the process and last only while one function owns the address.
+//!
+//! A return address is located one byte earlier, within its call. The instruction after a call may
+//! belong to another line or, if the callee never returns, to another function.
+//!
+//! [`Unwinding`] offers all this to the unwinder, which knows nothing of processes or files.
 
 use std::ops::Range;
 
 use operf_profile::{Address, FileOffset, Image, ImageKind, Pid, Tid, Timestamp};
+use operf_wire::{Sample, Word};
 
-use super::address_space::{AddressSpace, Backing, Region};
-use super::known_code::KnownCode;
-use super::steps::text_of;
 use crate::Host;
+use crate::address_space::{AddressSpace, Backing, Region};
 use crate::code::{CodeId, ImageKey};
 use crate::jit::JitCode;
+use crate::known_code::{Call, KnownCode, text_of};
 use crate::runtimes::node::is_node;
 use crate::runtimes::{CodeOwner, LiveMemory, Runtime, Runtimes, Walking};
 use crate::unwind::decode::{Flow, ProgramCounter, Text, step_in_jit_code};
-use crate::unwind::{Architecture, Code, Cut, Origin, State, Step, StepId, Summary};
+use crate::unwind::{
+    Architecture, Cut, ProcessCode, Reach, RuleOrigin, State, Step, StepId, StepSummary,
+};
 
-/// What precedes a return address.
-#[derive(Clone, Copy, Debug)]
-pub enum Call {
-    None,
-    /// A call to code that lies this far from the return address.
-    Direct(i64),
-    ThroughPointer,
+/// The addresses in one of the kernel's call chains. Each but the first is a return address, and is
+/// moved back into its call.
+pub fn call_sites(chain: &[Word]) -> impl Iterator<Item = Address> + '_ {
+    let words = chain.iter().enumerate();
+    words.map(|(depth, word)| Address(u64::from_ne_bytes(*word).wrapping_sub((depth > 0).into())))
 }
 
 /// All that it takes to locate the frames of one sample.
@@ -30,8 +39,9 @@ pub struct Locator<'a> {
     pub host: &'a mut dyn Host,
     pub space: &'a AddressSpace,
     pub jit: Option<&'a mut JitCode>,
-    /// Those of the process, and where their notes go.
+    /// The language runtimes in the process, each with the image that it was recognised by.
     pub runtimes: &'a mut [(ImageKey, Box<dyn Runtime>)],
+    /// Collects the notes about runtimes; `None` if their frames are not wanted.
     pub runtime_notes: Option<&'a mut Runtimes>,
     pub time: Timestamp,
     pub pid: Pid,
@@ -47,7 +57,8 @@ pub struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    /// The code at an address, and its step if that has been looked up.
+    /// The code at an address, and the slot for its step. `is_sampled` is true for the sampled
+    /// instruction, whose hit JIT code counts.
     #[inline]
     fn entry(
         &mut self,
@@ -79,17 +90,35 @@ impl<'a> Locator<'a> {
         }
     }
 
-    /// The code at an address, when its callers are not wanted or are given.
+    /// The code at an address, without looking up its step.
     #[inline]
     pub fn code_at(&mut self, address: Address, is_sampled: bool) -> Option<CodeId> {
         let mapping = self.space.find(address)?;
         self.entry(&mapping.backing, address, is_sampled).map(|(id, _)| id)
     }
 
-    /// Appends the frame of a flat sample, which for a runtime's code is the innermost that it gives.
+    /// Appends the frames of the kernel's user-mode call chain as they are, without unwinding.
+    /// `is_sampled` says whether the first is the sampled instruction.
+    pub fn follow_user_chain(
+        &mut self,
+        sample: &Sample<'_>,
+        mut is_sampled: bool,
+        frames: &mut Vec<CodeId>,
+    ) -> Reach {
+        for address in call_sites(sample.user_chain) {
+            let Some(code) = self.code_at(address, is_sampled) else { return Reach::NoRule };
+            frames.push(code);
+            is_sampled = false;
+        }
+        Reach::Whole
+    }
+
+    /// Appends the one frame of a sample without a stack. In a runtime's generated code, that is
+    /// the innermost of the inlined frames that the runtime gives.
     #[inline]
     pub fn add_sampled(&mut self, address: Address, frames: &mut Vec<CodeId>) {
-        let (pc, before) = (ProgramCounter { address: address.0, is_in_call: false }, frames.len());
+        let pc = ProgramCounter { address: address.0, is_in_call: false };
+        let before = frames.len();
         self.ask_runtimes(pc, |owner, walking| owner.name_code(walking, pc, frames));
         frames.truncate(before + 1);
         if frames.len() == before {
@@ -97,7 +126,8 @@ impl<'a> Locator<'a> {
         }
     }
 
-    /// The first answer that a runtime has for a place.
+    /// The first answer that a runtime has for `pc`. Runtimes are asked only about anonymous
+    /// memory.
     #[inline]
     fn ask_runtimes<T>(
         &mut self,
@@ -107,8 +137,10 @@ impl<'a> Locator<'a> {
         if self.runtimes.is_empty() {
             return None;
         }
-        let backing = &self.space.find(Address(pc.address))?.backing;
-        matches!(backing, Backing::Anonymous(_)).then(|| self.ask_each_runtime(question))?
+        match self.space.find(Address(pc.address))?.backing {
+            Backing::Anonymous(_) => self.ask_each_runtime(question),
+            Backing::File { .. } => None,
+        }
     }
 
     #[inline(never)]
@@ -136,15 +168,16 @@ impl<'a> Locator<'a> {
     }
 }
 
-/// A locator that also finds steps.
+/// A locator that also finds steps: the process's code as the unwinder sees it.
 pub struct Unwinding<'l, 'a> {
     locator: &'l mut Locator<'a>,
     architecture: Architecture,
+    /// Whether the next address to be located is the sampled instruction.
     is_first: bool,
 }
 
 impl Unwinding<'_, '_> {
-    /// For a walk that may not start at the sampled instruction.
+    /// Counts no hit in JIT code, for a walk that may not start at the sampled instruction.
     pub fn without_counting(self) -> Self {
         Self { is_first: false, ..self }
     }
@@ -165,6 +198,7 @@ impl Unwinding<'_, '_> {
         }
     }
 
+    /// Decodes the step of JIT code from the process's memory.
     fn step_in_memory(&mut self, region: &Region, address: Address, is_in_call: bool) -> Step {
         let architecture = self.architecture;
         let owner = self.locator.jit.as_ref().and_then(|jit| jit.owner_of(address));
@@ -188,7 +222,7 @@ impl Unwinding<'_, '_> {
             .with_far_calls()
     }
 
-    /// The call before a return address, whose code is `id`.
+    /// The call before a return address, whose code is `id`. The answer is cached.
     fn call_before(&mut self, id: CodeId, return_address: u64) -> Call {
         if let Some(&known) = self.locator.code.calls.get(&id) {
             return known;
@@ -212,8 +246,8 @@ impl Unwinding<'_, '_> {
                 let is_node =
                     program.is_some_and(|key| is_node(code.images.image(key).path.as_path()));
                 let mut text = self.text_in_memory(region);
-                // A node that has ended cannot be read. Without this, each stack of a short one
-                // would stop at its first return from V8's built-in code to a function.
+                // The memory of a Node process that has exited cannot be read. Unless we assume
+                // a call, each stack of a short run stops at its first return from a V8 builtin.
                 if is_node && text.bytes_at(return_address.0 - 1).is_empty() {
                     return Some(Call::ThroughPointer);
                 }
@@ -227,7 +261,7 @@ impl Unwinding<'_, '_> {
     }
 }
 
-impl Code for Unwinding<'_, '_> {
+impl ProcessCode for Unwinding<'_, '_> {
     #[inline]
     fn locate(&mut self, resumes_at: u64, is_return_address: bool) -> Option<(CodeId, StepId)> {
         let address = Address(resumes_at.checked_sub(is_return_address.into())?);
@@ -244,6 +278,7 @@ impl Code for Unwinding<'_, '_> {
                 (id, step)
             }
         };
+        // A signal trampoline or a fiber's exit is shown at its own address, not one byte earlier.
         if self.step(step).follows_no_call() {
             return Some((self.locator.code_at(Address(resumes_at), false)?, step));
         }
@@ -262,7 +297,7 @@ impl Code for Unwinding<'_, '_> {
     }
 
     #[inline]
-    fn known_calls(&self) -> impl FnMut(u64) -> Option<(CodeId, Summary)> {
+    fn known_calls(&self) -> impl FnMut(u64) -> Option<(CodeId, StepSummary)> {
         let (mut find, summaries) = (self.known_steps(), self.locator.code.steps.summaries());
         move |resumes_at| find(resumes_at).map(|(id, step)| (id, summaries[step]))
     }
@@ -274,7 +309,7 @@ impl Code for Unwinding<'_, '_> {
     }
 
     #[inline]
-    fn summary(&self, id: StepId) -> Summary {
+    fn summary(&self, id: StepId) -> StepSummary {
         self.locator.code.steps.summaries()[id]
     }
 
@@ -328,7 +363,7 @@ impl Code for Unwinding<'_, '_> {
     }
 
     fn is_go_call(&mut self, id: CodeId) -> bool {
-        matches!(self.locator.code.step_of(id), Some(Step::Rule { origin: Origin::GoCall, .. }))
+        matches!(self.locator.code.step_of(id), Some(Step::Rule { origin: RuleOrigin::GoCall, .. }))
     }
 
     fn callee_before(&mut self, return_address: u64) -> Option<CodeId> {

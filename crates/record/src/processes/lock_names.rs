@@ -1,19 +1,13 @@
-//! Names locks after the variables that hold them.
+//! The interned names of locks, which the label `lock` refers to.
 
 use indexmap::IndexSet;
-use operf_profile::{Address, Id, Name, Pid, define_id};
-use operf_symbols::{Demangling, demangle};
+use operf_profile::{Id, Name};
 
-use super::Processes;
+use crate::observed::LockName;
 
 /// Locks on the heap come and go without end, and each name lasts for the run.
 const MOST_NAMES: usize = 1 << 16;
 const BEYOND_THE_LIMIT: &str = "[other locks]";
-
-define_id!(
-    /// A value of the label `lock`.
-    pub LockName
-);
 
 #[derive(Default)]
 pub struct LockNames(IndexSet<Name>);
@@ -27,20 +21,5 @@ impl LockNames {
 
     pub fn text(&self, name: LockName) -> &Name {
         &self.0[name.index()]
-    }
-}
-
-impl Processes {
-    /// The demangled name of the variable at an address, and how far into it that lies.
-    pub fn variable_at(&self, pid: Pid, address: Address) -> Option<(Name, u64)> {
-        // Only code is known to be mapped, and a file's data follows its code.
-        let mappings = self.by_pid.get(&pid)?.space.iter();
-        let below = mappings.take_while(|mapping| mapping.addresses.start <= address);
-        let code = below.filter_map(|mapping| mapping.file_code()).last()?;
-        let (file, start) = (self.code.images.file(code.image)?, code.addresses.start);
-        let linked = file.binary.linked_start_of_mapping(start.offset_from(code.base))?;
-        let (name, distance) =
-            file.variables().lookup(linked.checked_add(address.distance_from(start))?)?;
-        Some(((*demangle(&name, Demangling::Smart)).into(), distance))
     }
 }

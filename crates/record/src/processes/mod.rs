@@ -1,28 +1,37 @@
-//! What lasts for the whole run: the processes, their mappings and files, and the code that was met.
+//! The table of processes, which lasts for the whole run: their threads, mappings and labels.
+//!
+//! A sample holds only a pid and raw addresses. To make sense of them, we replay the kernel's
+//! sideband records in order of time, so that [`Processes`] shows each process as it was when the
+//! sample was taken. Its methods are spread over these files:
+//!
+//! | File | Job |
+//! |---|---|
+//! | [`sideband`] | Follows forks, execs, mappings and exits |
+//! | [`stacks`] | Finds the frames of a sample, through a [`locator`] |
+//! | [`labels`] | Says whose a sample is: its program, thread, command line and cgroup |
+//! | [`jit_names`] | Follows the perf map or jitdump of a process |
+//! | [`runtimes`] | Lets a runtime such as CPython put its own frames into a stack |
+//! | [`moved_text`] | Recognises a file's code that was copied to other memory |
+//!
+//! A *tidying* is the call of [`Processes::tidy`] that comes about once a second. It frees what has
+//! ended, and renews the allowances that ration costly looks at live processes.
 
-mod address_space;
+mod cache_writer;
 mod cgroups;
-mod code_facts;
 mod command_lines;
 mod copies;
-mod images;
-mod known_code;
-mod lessons;
+mod jit_names;
+mod labels;
 mod listed_code;
 mod locator;
 mod lock_names;
-mod mapped_files;
-mod memory_images;
 mod moved_text;
 mod new_regions;
 mod precise;
 mod process;
-mod recent_code;
 mod runtimes;
 mod sideband;
 mod stacks;
-mod steps;
-mod teacher;
 mod walk_counts;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -30,36 +39,38 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
-use operf_profile::{Address, Image, Name, Note, Pid, RecordingNote, Table, Tally, Tid, Timestamp};
+use operf_profile::{Address, Image, Name, Note, Pid, RecordingNote, Table, Tid, Timestamp};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::address_space::Backing;
 use crate::code::{CodeId, ImageKey};
 use crate::cut_stacks::{CutCounts, CutStacks};
 use crate::jit::{JitBudget, JitDoubts};
 use crate::listed_names::ListedFunction;
-use crate::observed::{Amendment, Group, Held, Labels, Origin};
+use crate::observed::{Amendment, Origin};
 use crate::runtimes::Runtimes;
 use crate::{Architecture, Host, KernelCache, Settings};
-use address_space::Backing;
-pub use cgroups::CgroupId;
+use cache_writer::CacheWriter;
 use cgroups::Cgroups;
-pub use command_lines::CommandId;
 use command_lines::CommandLines;
-pub use images::{ImageFile, Images};
-pub use known_code::KnownCode;
-pub use lock_names::LockName;
 use lock_names::LockNames;
 use process::Process;
-pub use steps::text_of;
-use teacher::Teacher;
 pub use walk_counts::WalkCounts;
 
-/// How long a thread's last samples can trail the sideband record of its exit: freeing much memory is slow.
+pub use crate::images::{ImageFile, Images};
+pub use crate::known_code::{KnownCode, text_of};
+pub use crate::observed::LockName;
+
+/// How long a thread's last samples can trail its exit record. Freeing much memory is slow.
 const EXIT_GRACE: Duration = Duration::from_secs(1);
 /// What remembering an instruction costs, with its share of the indexes and of a JIT site.
 const BYTES_PER_CODE: usize = 192;
-/// However low the limit is, this many are remembered, so that JIT code can still be named at exit.
+/// However low the memory limit is, this many code ids outlive a segment, so that JIT code can
+/// still be named at exit.
 const FEWEST_CODES: usize = 1 << 14;
+/// About what remembering a thread costs, and an entry of `exits`.
+const BYTES_PER_THREAD: usize = 256;
+const BYTES_PER_EXIT: usize = 32;
 
 pub struct Processes {
     host: Box<dyn Host>,
@@ -71,7 +82,7 @@ pub struct Processes {
     pub exited_threads: u64,
     /// The threads that have exited and are still remembered, oldest first.
     exits: VecDeque<(Timestamp, Pid, Tid)>,
-    /// The processes that make code.
+    /// The processes that generate code.
     jit_pids: FxHashSet<Pid>,
     jit_budget: JitBudget,
     jit_doubts: JitDoubts,
@@ -79,21 +90,22 @@ pub struct Processes {
     pub listed_functions: Vec<ListedFunction>,
     /// The samples in memory that replaced a file's code and could not be read, by that file.
     unread_copies: BTreeMap<Name, u64>,
-    /// The programs whose exec ended our events.
+    /// The programs at whose exec the kernel took our events away, as it does for setuid.
     hidden_programs: BTreeSet<Name>,
     /// The samples that were taken in virtual machines.
     guest_samples: u64,
     /// The precise samples whose callers could not be proved.
     unproved_stacks: u64,
     cut_counts: CutCounts,
-    /// The second stack that is tried for a precise sample. It is kept for its memory.
+    /// Scratch space for a second walk of the same sample, kept to avoid allocation.
     spare_frames: Vec<CodeId>,
-    /// The holes in stacks that were read since the last tidying.
+    /// The untouched stack pages that we have faulted in since the last tidying.
     filled_holes: FxHashSet<(Tid, Address)>,
-    /// There is one if the kernel walks stacks.
-    teacher: Option<Teacher>,
+    /// `None` unless a BPF program walks stacks in the kernel.
+    cache_writer: Option<CacheWriter>,
     /// `None` if the frames of runtimes are not wanted.
     runtimes: Option<Runtimes>,
+    /// The images that are kept until the run ends, because lasting labels refer to them.
     lasting_images: FxHashSet<ImageKey>,
     amendments: Vec<Amendment>,
     latest_time: Timestamp,
@@ -121,7 +133,7 @@ impl Processes {
             cut_counts: CutCounts::default(),
             spare_frames: Vec::new(),
             filled_holes: FxHashSet::default(),
-            teacher: None,
+            cache_writer: None,
             runtimes: settings.reads_runtimes.then(Runtimes::default),
             lasting_images: FxHashSet::default(),
             amendments: Vec::new(),
@@ -129,64 +141,19 @@ impl Processes {
         }
     }
 
-    /// From now on, passes what the unwinder finds on to the kernel's walk.
-    pub fn teach(
+    /// From now on, writes the steps that the unwinder finds to the BPF walk's cache.
+    pub fn attach_kernel_cache(
         &mut self,
         cache: Rc<dyn KernelCache>,
         architecture: Architecture,
         longest_copy: u32,
     ) {
-        self.teacher = Some(Teacher::new(cache, architecture, longest_copy));
-        self.code.lessons = Some(Vec::new());
+        self.cache_writer = Some(CacheWriter::new(cache, architecture, longest_copy));
+        self.code.unpublished = Some(Vec::new());
     }
 
     pub fn walk_counts(&self) -> Option<WalkCounts> {
-        self.teacher.as_ref().map(|teacher| teacher.counts)
-    }
-
-    /// The labels for an observation, and whether they are final. During an exec they are not,
-    /// since the program and its command line are about to be known.
-    #[inline]
-    pub fn labels(
-        &mut self,
-        settings: &Settings,
-        Origin { pid, tid, cpu }: Origin,
-    ) -> (Labels, bool) {
-        let Some(process) = self.by_pid.get_mut(&pid) else {
-            self.meet(pid);
-            return self.labels(settings, Origin { pid, tid, cpu });
-        };
-        process.listed.note_sample(self.latest_time);
-        let labels = Labels {
-            application: process.application_so_far(&mut self.code.images),
-            thread_name: process.thread_name(tid),
-            pid: Some(pid),
-            command: process.command.id(),
-            tid: settings.separate_threads.then_some(tid),
-            cpu: settings.separate_cpus.then_some(cpu),
-            lock: None,
-            cgroup: self.cgroups.of(pid, &mut process.cgroup, &mut *self.host),
-        };
-        (labels, process.has_final_labels())
-    }
-
-    /// Keeps an observation whose labels are not final.
-    pub fn hold_until_exec_ends(&mut self, pid: Pid, held: Held) {
-        self.meet(pid).early.push(held);
-    }
-
-    /// Remembers a sample with JIT frames, in case news comes that moves it.
-    pub fn log_jit_sample(
-        &mut self,
-        pid: Pid,
-        time: Timestamp,
-        group: Group,
-        frames: &[CodeId],
-        tally: Tally,
-    ) {
-        if let Some(jit) = self.meet(pid).jit.as_mut().filter(|jit| jit.needs_log()) {
-            jit.log(time, Held { group, frames: frames.into(), tally });
-        }
+        self.cache_writer.as_ref().map(|cache_writer| cache_writer.counts)
     }
 
     /// The observations that have been released or moved since the last call.
@@ -199,7 +166,8 @@ impl Processes {
         std::mem::take(&mut self.amendments)
     }
 
-    /// The file that is mapped at an address: its image, its addresses, and that of its offset 0.
+    /// The file that is mapped at an address: its image, the mapping's addresses, and the address
+    /// that its offset 0 would have. The result is `None` if a sample could change the answer.
     #[inline]
     pub fn file_at(
         &self,
@@ -224,12 +192,6 @@ impl Processes {
     pub fn is_last_thread(&self, pid: Pid, tid: Tid) -> bool {
         let is_alone = |it: &Process| it.live_thread_count == 1 && it.live_threads().eq([tid]);
         self.by_pid.get(&pid).is_some_and(is_alone)
-    }
-
-    /// Keeps what some labels refer to until the run ends.
-    pub fn keep_for_good(&mut self, labels: &Labels) {
-        self.lasting_images.insert(labels.application);
-        self.commands.lasting.extend(labels.command);
     }
 
     /// The images that a process has mapped, its program first, with those files that are open.
@@ -258,48 +220,35 @@ impl Processes {
     pub fn footprint(&self) -> usize {
         let footprint = |process: &Process| {
             let jit = process.jit.as_deref().map_or(0, size_of_val);
-            3 * size_of::<Process>() + 256 * process.threads.len() + process.space.footprint() + jit
+            3 * size_of::<Process>()
+                + BYTES_PER_THREAD * process.threads.len()
+                + process.space.footprint()
+                + jit
         };
-        self.by_pid.values().map(footprint).sum::<usize>() + 32 * self.exits.len()
+        self.by_pid.values().map(footprint).sum::<usize>() + BYTES_PER_EXIT * self.exits.len()
     }
 
     pub fn size_of_mappings(&self, pid: Pid) -> usize {
         self.by_pid.get(&pid).map_or(0, |process| process.space.size())
     }
 
-    pub fn runs_jit_code(&self) -> bool {
-        !self.jit_pids.is_empty()
-    }
-
-    pub fn read_jit_names(&mut self) {
-        for pid in &self.jit_pids {
-            if let Some(jit) = self.by_pid.get_mut(pid).and_then(|process| process.jit.as_mut()) {
-                jit.read_news(&mut self.code.table);
-            }
-        }
-    }
-
-    /// Looks whether any process has moved code without a sideband record. Only one that makes code can.
+    /// Looks whether any process has moved code with `mremap`, which leaves no record. Only a
+    /// process with anonymous code can have.
     pub fn look_for_remappings(&mut self) {
         for pid in Vec::from_iter(self.jit_pids.iter().copied()) {
             self.look_for_remapped_text(pid);
         }
     }
 
-    /// Frees the threads and processes that have ended. All records up to `now` have come.
+    /// Does the periodic work of a tidying. All records up to `now` have come.
     pub fn tidy(&mut self, now: Timestamp) {
         self.filled_holes.clear();
-        // Events that are copied have lessons too, even while the kernel misses nothing.
-        self.teacher.iter_mut().for_each(|teacher| teacher.teach_steps(&mut self.code));
-        while let Some((_, pid, tid)) =
-            self.exits.pop_front_if(|(time, ..)| time.plus(EXIT_GRACE) <= now)
-        {
-            let Some(process) = self.by_pid.get_mut(&pid) else { continue };
-            process.forget_if_exited(tid);
-            if process.threads.is_empty() {
-                self.remove(pid);
-            }
+        // Our own walks of other events' samples find steps too, even while the BPF walk has no
+        // miss.
+        if let Some(writer) = &mut self.cache_writer {
+            writer.publish_steps(&mut self.code);
         }
+        self.forget_exited(now);
         for process in self.by_pid.values_mut() {
             if process.command.is_settled() {
                 process.release_early(&mut self.code.images, &mut self.amendments);
@@ -311,7 +260,7 @@ impl Processes {
             process.copies.tidy();
             process.new_regions.tidy();
             if let Some(jit) = &mut process.jit {
-                // Otherwise the news of a process that is never sampled would pile up.
+                // Otherwise the perf map entries of a process that is never sampled would pile up.
                 jit.advance_to(now, &mut self.code.table);
             }
         }
@@ -322,6 +271,19 @@ impl Processes {
         self.host.tidy(&mut self.by_pid.values().filter_map(|it| it.live_threads().next()));
     }
 
+    /// Frees the threads that exited long enough before `now`, and the processes that have no more.
+    fn forget_exited(&mut self, now: Timestamp) {
+        while let Some((_, pid, tid)) =
+            self.exits.pop_front_if(|(time, ..)| time.plus(EXIT_GRACE) <= now)
+        {
+            let Some(process) = self.by_pid.get_mut(&pid) else { continue };
+            process.forget_if_exited(tid);
+            if process.threads.is_empty() {
+                self.remove(pid);
+            }
+        }
+    }
+
     /// Closes the files that no process has mapped for a while.
     pub fn close_idle_files(&mut self) {
         self.cut_counts.settle(&self.code);
@@ -329,8 +291,9 @@ impl Processes {
         self.code.images.close_idle(&mapped.collect());
     }
 
-    /// Frees code and images at the end of a segment, when no amendment waits. Code that `is_held`
-    /// stays, and so does that which the segment `used`, if it fits `budget`.
+    /// Frees code and images at the end of a segment, by mark and sweep. No amendment may be
+    /// waiting. Code that `is_held` stays, and so does as much of what the segment `used` as fits
+    /// `budget`.
     pub fn free_unused(
         &mut self,
         mut is_held: Table<CodeId, bool>,
@@ -339,11 +302,18 @@ impl Processes {
     ) {
         let mut room = (budget / BYTES_PER_CODE).max(FEWEST_CODES);
         for process in self.by_pid.values() {
-            process.early.iter().flat_map(|held| &held.frames).for_each(|&id| is_held[id] = true);
-            // Names may come only at exit, so unnamed sites come before what merely saves time.
-            process.jit.iter().for_each(|jit| jit.mark_needed_code(&mut is_held, &mut room));
+            for &id in process.early.iter().flat_map(|held| &held.frames) {
+                is_held[id] = true;
+            }
+            // JIT names may come only at exit, so unnamed code is kept before what merely saves
+            // time.
+            if let Some(jit) = &process.jit {
+                jit.mark_needed_code(&mut is_held, &mut room);
+            }
         }
-        used.take(room).for_each(|id| is_held[id] = true);
+        for id in used.take(room) {
+            is_held[id] = true;
+        }
         let mut images = self.lasting_images.clone();
         for process in self.by_pid.values_mut() {
             if let Some(jit) = &mut process.jit {
@@ -353,8 +323,10 @@ impl Processes {
         }
         self.cut_counts.settle(&self.code);
         self.code.sweep(is_held, &images);
-        self.free_unused_cgroups();
-        self.teacher.iter_mut().for_each(Teacher::forget_places);
+        self.cgroups.free_unused(self.by_pid.values().map(|process| process.cgroup));
+        if let Some(writer) = &mut self.cache_writer {
+            writer.clear_steps();
+        }
     }
 
     pub fn cut_stacks(&mut self) -> Option<CutStacks> {
@@ -362,14 +334,19 @@ impl Processes {
         self.cut_counts.commonest()
     }
 
-    /// What a reader must know of the processes, once they have all been forgotten.
+    /// The notes that a reader needs, in a run of this many samples. Call it after
+    /// [`Self::forget_all`], which adds the last of what they count.
     pub fn notes(&self, samples: u64) -> Vec<Note> {
         let hidden = |program: &Name| RecordingNote::HiddenProgram { program: program.to_string() };
         let mut notes = self.jit_doubts.notes(samples);
         notes.extend(self.hidden_programs.iter().map(hidden));
-        for (path, &count) in self.unread_copies.iter().filter(|(_, count)| **count > samples / 100)
-        {
-            notes.push(RecordingNote::MovedTextUnread { path: path.to_string(), samples: count });
+        for (path, &count) in &self.unread_copies {
+            if count > samples / 100 {
+                notes.push(RecordingNote::MovedTextUnread {
+                    path: path.to_string(),
+                    samples: count,
+                });
+            }
         }
         if let samples @ 1.. = self.unproved_stacks {
             notes.push(RecordingNote::PreciseCallersUnknown { samples });

@@ -1,20 +1,26 @@
 //! Finds out where a process may have replaced the code of a file, for [`super::copies`] to check.
 //!
-//! A sideband record shows that when the new mapping is made in place. Two ways leave none: the text was
-//! moved before we came, or a finished copy was put over it with `mremap`.
+//! An mmap record shows that when the new mapping is made in place. Two cases leave no record: the
+//! text was moved before we attached, or a finished copy was put over it with `mremap`. A program
+//! that unpacks or loads an ELF image by itself is treated like one that copies code.
 
 use std::ops::Range;
 
-use operf_profile::{Address, Pid, Tid};
+use operf_profile::{Address, Name, Pid, Tid};
 use operf_symbols::SMALLEST_PAGE;
 use operf_wire::{FileKey, Mapped, Sample};
 
 use super::Processes;
-use super::address_space::{Backing, FileCode};
-use super::copies::{Comparer, Copies, Source};
-use super::memory_images::{is_anonymous, read_mapping};
+use super::copies::{Comparer, Copies, CopyMapping};
 use super::process::Application;
+use crate::address_space::{Backing, FileCode};
+use crate::images::{InMemory, find_in_memory, is_anonymous, read_mapping};
 use crate::{MappedFile, ProcessSnapshot, SnapshotMapping};
+
+/// How many anonymous regions of a process are searched in vain. A JIT can have thousands.
+const REGIONS_EXAMINED: u8 = 16;
+/// Stands for the folder in the path of an image that never had a file.
+const FOLDER: &str = "[memory]/";
 
 impl Processes {
     fn with_copies(
@@ -34,28 +40,31 @@ impl Processes {
         act(&mut process.copies, &mut comparer);
     }
 
-    /// Has the memory that is now at the addresses of `originals` compared with them.
+    /// Starts comparing the memory that is now at the addresses of `originals` with them.
     pub(super) fn suspect_copies(
         &mut self,
         pid: Pid,
         tid: Tid,
-        source: Source,
+        source: CopyMapping,
         mut originals: Vec<FileCode>,
     ) {
         originals.retain(|original| self.may_be_copy(pid, original));
         self.with_copies(pid, tid, |copies, comparer| {
-            originals.into_iter().for_each(|original| copies.suspect(comparer, original, source));
+            for original in originals {
+                copies.suspect(comparer, original, source);
+            }
         });
     }
 
-    /// Whether what is mapped now has no better names of its own. Another library may well have a
-    /// page in common with the one that it follows, under other names.
+    /// Whether what is now mapped over `original` may be a copy of it. Another library is not, even
+    /// if the two have a page in common, since it has names of its own.
     fn may_be_copy(&self, pid: Pid, original: &FileCode) -> bool {
         let binary = |image| self.code.images.file(image).map(|file| &file.binary);
         let mapping = self.by_pid.get(&pid).and_then(|it| it.space.find(original.addresses.start));
         mapping.is_some_and(|mapping| match mapping.backing {
             Backing::Anonymous(_) => true,
-            // A copy of a first segment starts with the ELF header, and lacks all that is not loaded.
+            // A copy of a first segment starts with the ELF header, and lacks all that is not
+            // loaded.
             Backing::File { image, .. } => {
                 binary(image).zip(binary(original.image)).is_some_and(|(copy, file)| {
                     image != original.image
@@ -66,7 +75,8 @@ impl Processes {
         })
     }
 
-    /// Must see each sample of a process with unsettled copies, before its frames are located.
+    /// Checks the pages that a sample touches. Each sample of a process with unsettled copies must
+    /// come here before its frames are located.
     #[cold]
     pub(super) fn compare_copies(&mut self, sample: &Sample<'_>) {
         self.with_copies(sample.pid, sample.tid, |copies, comparer| {
@@ -74,8 +84,9 @@ impl Processes {
         });
     }
 
-    /// Looks now, and before each of the next drains, whether a new region has been moved. While
-    /// readings are not rationed, every sample is thus counted after a look that is later than itself.
+    /// Starts watching whether a new region is moved with `mremap`. We look now, and before each of
+    /// the next drains, so each sample is counted after a look that is later than itself, until the
+    /// allowance for such looks runs out.
     pub(super) fn watch_new_region(&mut self, mapped: &Mapped<'_>) {
         let addresses = mapped.start..mapped.start.plus(mapped.length);
         let regions = &mut self.meet(mapped.pid).new_regions;
@@ -95,12 +106,50 @@ impl Processes {
         moved.retain(|mapping| {
             process.space.within(&mapping.addresses).any(|part| part.file_code().is_some())
         });
-        moved.into_iter().for_each(|mapping| self.map_from_snapshot(pid, tid, mapping));
+        for mapping in moved {
+            self.map_from_snapshot(pid, tid, mapping);
+        }
+    }
+
+    /// Looks for an ELF image around a sampled address in anonymous memory. Once code runs there,
+    /// whatever loaded it has finished.
+    #[cold]
+    pub(super) fn examine_region(&mut self, pid: Pid, tid: Tid, address: Address) {
+        let Some(process) = self.by_pid.get_mut(&pid) else { return };
+        let Some(mapping) = process.space.find(address).cloned() else { return };
+        let Backing::Anonymous(region) = &mapping.backing else { return };
+        region.is_examined.set(true);
+        let is_named = process.jit.as_ref().is_some_and(|jit| jit.owner_of(address).is_some());
+        if is_named || process.regions_examined == REGIONS_EXAMINED {
+            return;
+        }
+        process.regions_examined += 1;
+        let host = &mut *self.host;
+        let InMemory::Image(binary, placed) =
+            find_in_memory(host, tid, address..address.plus(1), region.file, FOLDER.as_ref())
+        else {
+            return self.look_for_second_copy(pid, tid, &mapping.addresses, region.file);
+        };
+        // A copy of a known file keeps that file's header, even where its code has been replaced.
+        let original = process.copies.original_at(address).filter(|it| it.base == placed.base);
+        let build_id = |image| &self.code.images.image(image).identity.build_id;
+        if original.is_some_and(|it| *build_id(it.image) == binary.identity().build_id) {
+            return;
+        }
+        // Only searches that fail count against the limit.
+        process.regions_examined -= 1;
+        let name = binary.soname().unwrap_or_else(|| process.name.to_name().as_bytes().into());
+        let path = [FOLDER.as_bytes(), Name::from(name).base_name()].concat();
+        let image = self.code.images.add_from_memory(path.into(), *binary, tid, host);
+        let code = FileCode::placed(image, placed);
+        // The memory can be written again, so it is treated like any copy of a file's code.
+        let originals = Vec::from_iter(code.within(&mapping.addresses));
+        self.suspect_copies(pid, tid, CopyMapping::filled(region.file), originals);
     }
 
     /// Looks whether a region starts with a page of the program, in a process that moves its text.
     /// V8 maps its builtins a second time near its heap, and copies them if they have no file.
-    pub(super) fn look_for_second_copy(
+    fn look_for_second_copy(
         &mut self,
         pid: Pid,
         tid: Tid,
@@ -108,10 +157,10 @@ impl Processes {
         file: FileKey,
     ) {
         let process = self.meet(pid);
-        let (Application::Known(image), true) = (process.application, process.copies.has_found_any)
-        else {
+        let Application::Known(image) = process.application else { return };
+        if !process.copies.has_found_any {
             return;
-        };
+        }
         let mut page = [0; SMALLEST_PAGE as usize];
         if process.copies.original_at(addresses.start).is_none()
             && read_mapping(&mut *self.host, tid, file, addresses.start, &mut page)
@@ -120,12 +169,12 @@ impl Processes {
         {
             let code = FileCode::placed(image, placed);
             let originals = Vec::from_iter(code.within(addresses));
-            self.suspect_copies(pid, tid, Source::filled(file), originals);
+            self.suspect_copies(pid, tid, CopyMapping::filled(file), originals);
         }
     }
 
-    /// Looks for text that was moved before we came. It leaves a hole among the mappings of its
-    /// file, and those on either side tell what belongs there.
+    /// Looks for text that was moved before we attached. It leaves a hole among the mappings of its
+    /// file, and the mappings on either side tell what belongs there.
     pub(super) fn look_for_moved_text(&mut self, pid: Pid, tid: Tid, snapshot: &ProcessSnapshot) {
         let Some(process) = self.by_pid.get(&pid) else { return };
         let lacks_names = |mapping: &&SnapshotMapping| {
@@ -157,13 +206,13 @@ impl Processes {
                 if neighbour.path == snapshot.program {
                     self.meet(pid).application = Application::Known(original.image);
                 }
-                self.suspect_copies(pid, tid, Source::filled(hole.file), vec![original]);
+                self.suspect_copies(pid, tid, CopyMapping::filled(hole.file), vec![original]);
                 break;
             }
         }
     }
 
-    /// Each place where a segment of code may be, of the file that has this mapping.
+    /// The addresses that the code segments of a file may have, judging by one of its mappings.
     fn code_around(&mut self, pid: Pid, tid: Tid, mapping: &SnapshotMapping) -> Vec<FileCode> {
         let file = MappedFile {
             path: &super::sideband::without_deletion_mark(mapping.path.as_bytes()),
@@ -183,7 +232,7 @@ impl Processes {
     }
 }
 
-/// The code that fills most of a hole, within it.
+/// The candidate that fills most of a hole, cut to the hole's bounds.
 fn likeliest_original(candidates: &[FileCode], hole: &Range<Address>) -> Option<FileCode> {
     let length = |code: &FileCode| code.addresses.end.distance_from(code.addresses.start);
     candidates.iter().rev().filter_map(|code| code.within(hole)).max_by_key(length)

@@ -1,4 +1,5 @@
-//! Notices when a process moves an executable region with `mremap`, which the kernel does not report.
+//! Notices when a process moves an executable region with `mremap`, which the kernel does not
+//! report.
 //!
 //! Only the process's list of mappings shows that. Programs move their text as they start, while a
 //! JIT goes on making regions, so the list is read freely at first and a few times a second later.
@@ -11,10 +12,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::SnapshotMapping;
 
-/// A reading costs as many lines as the list has, and at least these.
+/// The cost of reading the list of mappings is its number of lines, and at least this.
 const LEAST_COST: usize = 256;
-/// The lines that may be read in a burst, and those that each tidying allows anew.
+/// The lines that may be read in a burst.
 const BURST: usize = 32 * LEAST_COST;
+/// The lines that each tidying allows anew.
 const LINES_PER_TIDYING: usize = 4 * LEAST_COST;
 /// A region that this many readings have shown in its place is taken to stay there.
 const READINGS_PER_REGION: u8 = 8;
@@ -23,7 +25,7 @@ const MAX_REGIONS: usize = 4096;
 /// The latest executable regions of a process, which it may be about to move over its text.
 #[derive(Default)]
 pub struct NewRegions {
-    /// How many readings have shown each in its place.
+    /// For each region, how many readings have shown it in its place.
     readings: FxHashMap<(Range<Address>, FileKey), u8>,
     lines_spent: usize,
 }
@@ -50,14 +52,15 @@ impl NewRegions {
         self.lines_spent < BURST / 4
     }
 
-    /// Returns the mappings that a region which has left its place may have become.
+    /// Takes a reading of the mappings. Returns those that have the file and length of a region
+    /// which has left its place, and so may be that region.
     pub fn moved<'a>(&mut self, mappings: &'a [SnapshotMapping]) -> Vec<&'a SnapshotMapping> {
         self.lines_spent += mappings.len().max(LEAST_COST);
         let mut code = Vec::from_iter(mappings.iter().filter(|mapping| mapping.is_executable));
         let mut gone = FxHashSet::default();
         self.readings.retain(|(addresses, file), readings| {
-            let place = code.partition_point(|mapping| mapping.addresses.end <= addresses.start);
-            let is_in_place = (code.get(place))
+            let index = code.partition_point(|mapping| mapping.addresses.end <= addresses.start);
+            let is_in_place = (code.get(index))
                 .is_some_and(|it| it.file == *file && it.addresses.contains(&addresses.start));
             if !is_in_place {
                 gone.insert((*file, length(addresses)));

@@ -1,6 +1,7 @@
 //! Finds the callers of a precise instruction, which Intel's PEBS and AMD's IBS give.
 //!
-//! The interrupt comes some time after that instruction, and the sample mixes the two moments:
+//! The processor records that instruction, but the interrupt comes some time later, and the sample
+//! mixes the two moments:
 //!
 //! - Its mode and address are the instruction's. So is the program counter among the registers,
 //!   if that is in user mode.
@@ -19,12 +20,11 @@
 use operf_profile::Address;
 use operf_wire::{Registers, Sample, Word};
 
-use super::code_facts::{CodeFacts, FunctionKey};
-use super::locator::Locator;
-use super::stacks::{call_sites, follow_user_chain};
+use super::locator::{Locator, call_sites};
 use crate::Architecture;
 use crate::code::{Code, CodeId};
-use crate::unwind::{Code as _, Reach, Step, chain_fits_registers, walk};
+use crate::known_code::{CodeFacts, FunctionKey};
+use crate::unwind::{ProcessCode, Reach, Step, chain_fits_registers, walk};
 
 /// How many calls the thread is taken to make, at most, before the interrupt comes.
 const CALLS_MEANWHILE: usize = 8;
@@ -43,9 +43,11 @@ impl Candidate<'_> {
     }
 }
 
+/// The search for the callers of one precise instruction.
 struct Search<'l, 'a> {
     locator: &'l mut Locator<'a>,
     architecture: Option<Architecture>,
+    /// The precise instruction.
     leaf: CodeId,
 }
 
@@ -61,7 +63,8 @@ impl Search<'_, '_> {
         near.position(|&frame| frame == self.leaf || self.facts(frame).function == function)
     }
 
-    /// Ends a stack in the precise instruction, which is then alone if its function is not there.
+    /// Makes the precise instruction the innermost frame, in place of the frame at `depth` and its
+    /// callees. Without a depth, the instruction is left with no callers.
     fn graft(&mut self, frames: &mut Vec<CodeId>, depth: Option<usize>, reach: Reach) -> Reach {
         let Some(depth) = depth else {
             frames.clear();
@@ -69,17 +72,19 @@ impl Search<'_, '_> {
             return Reach::Unproved;
         };
         frames.drain(..depth);
-        // Names that come later could part the two, while the interrupt's own stack stays true.
+        // In unnamed code, later names could show the two to be different functions. The
+        // interrupt's own frame stays true either way.
         if !matches!(self.facts(self.leaf).function, FunctionKey::Undecided(_)) {
             frames[0] = self.leaf;
         }
         reach
     }
 
-    /// Walks as if the registers were those at `start`.
+    /// Walks a sample's stack with `start` as the program counter.
     fn walk_from<'f>(
         &mut self,
-        (architecture, registers): (Architecture, &Registers<'_>),
+        architecture: Architecture,
+        registers: &Registers<'_>,
         start: Word,
         sample: &Sample<'_>,
         frames: &'f mut Vec<CodeId>,
@@ -88,13 +93,16 @@ impl Search<'_, '_> {
         let counter = architecture.kernel_number(architecture.program_counter()).unwrap_or(0);
         let registers = registers.with(counter, start, &mut values);
         let mut code = self.locator.unwinding(architecture).without_counting();
-        Candidate { reach: walk(architecture, &registers, sample, &mut code, frames), frames }
+        let reach = walk(architecture, &registers, sample, &mut code, frames);
+        Candidate { frames, reach }
     }
 
-    /// Tries the registers as those of the interrupt, and as those of the instruction.
+    /// Walks twice: the *late* walk takes the registers as the interrupt's, and the *early* walk as
+    /// the instruction's. A result is kept only if the code bears it out.
     fn unwind(
         &mut self,
-        machine @ (architecture, registers): (Architecture, &Registers<'_>),
+        architecture: Architecture,
+        registers: &Registers<'_>,
         sample: &Sample<'_>,
         frames: &mut Vec<CodeId>,
         spare: &mut Vec<CodeId>,
@@ -111,7 +119,7 @@ impl Search<'_, '_> {
             // If the registers are not the interrupt's, its chain is all that we have of it.
             let chain_alone = Sample { stack: &[], stack_room: 0, ..*sample };
             let own = if fits == Some(false) { &chain_alone } else { sample };
-            let found = self.walk_from(machine, interrupted, own, frames);
+            let found = self.walk_from(architecture, registers, interrupted, own, frames);
             match self.depth_in(found.frames) {
                 Some(0) => late = Some(found),
                 // A wrong start would not have led to a return address in this very function.
@@ -121,10 +129,11 @@ impl Search<'_, '_> {
         }
         let user_chain = if fits == Some(true) { sample.user_chain } else { &[] };
         let own = Sample { user_chain, ..*sample };
-        let early = self.walk_from(machine, sample.ip.0.to_ne_bytes(), &own, spare);
+        let early = self.walk_from(architecture, registers, sample.ip.0.to_ne_bytes(), &own, spare);
 
         let leaf = self.facts(self.leaf);
-        // If neither the instruction nor what followed has left the frame, one walk began rightly.
+        // If neither the instruction nor what followed has changed the frame, one of the two walks
+        // started from the right registers.
         let one_is_right = !leaf.may_move_stack && (late.is_some() || sample.user_chain.is_empty());
         let agree = late.as_ref().is_some_and(|late| late.agrees_with(&early));
         let mut is_borne_out = |candidate: &Candidate<'_>| match candidate.frames[..] {
@@ -138,13 +147,21 @@ impl Search<'_, '_> {
         };
         let late = late.filter(&mut is_borne_out).map(|late| late.reach);
         let early = is_borne_out(&early).then_some(early.reach);
-        let reach = match (late, early) {
-            (Some(_), Some(_)) if !agree && frames.len() + spare.len() > 2 => None,
-            (Some(reach), None) => Some(reach),
-            (Some(reach), Some(_)) if frames.len() >= spare.len() => Some(reach),
-            (_, early) => early.inspect(|_| frames.clone_from(spare)),
-        };
-        self.graft(frames, reach.map(|_| 0), reach.unwrap_or(Reach::Unproved))
+        match (late, early) {
+            // Both are plausible and they name different callers, so neither can be trusted.
+            (Some(_), Some(_)) if !agree && frames.len() + spare.len() > 2 => {
+                self.graft(frames, None, Reach::Unproved)
+            }
+            (Some(reach), None) => self.graft(frames, Some(0), reach),
+            (Some(reach), Some(_)) if frames.len() >= spare.len() => {
+                self.graft(frames, Some(0), reach)
+            }
+            (_, Some(reach)) => {
+                frames.clone_from(spare);
+                self.graft(frames, Some(0), reach)
+            }
+            (None, None) => self.graft(frames, None, Reach::Unproved),
+        }
     }
 }
 
@@ -167,18 +184,18 @@ pub fn user_frames(
     let Some(leaf) = locator.code_at(sample.ip, false) else { return Reach::NoRule };
     let mut search = Search { locator, architecture, leaf };
     let reach = match architecture.zip(sample.registers.as_ref()) {
-        Some(machine) => {
+        Some((architecture, registers)) => {
             spare.clear();
-            search.unwind(machine, sample, frames, spare)
+            search.unwind(architecture, registers, sample, frames, spare)
         }
         None if sample.user_chain.is_empty() => return Reach::Whole,
         None => {
-            let reach = follow_user_chain(search.locator, sample, false, frames);
+            let reach = search.locator.follow_user_chain(sample, false, frames);
             let depth = search.depth_in(frames);
             search.graft(frames, depth, reach)
         }
     };
-    // JIT code counts its samples, and only now do we know which has this one.
+    // JIT code counts its hits, and only now do we know which address this sample is credited to.
     if let Code::Jit(row) = &locator.code.table.rows[frames[0]] {
         locator.code_at(row.address, true);
     }

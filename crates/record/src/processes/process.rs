@@ -3,14 +3,14 @@
 use operf_profile::{Pid, Tid, Timestamp};
 use rustc_hash::FxHashMap;
 
-use super::address_space::AddressSpace;
 use super::cgroups::Membership;
 use super::command_lines::Command;
 use super::copies::Copies;
-use super::images::Images;
 use super::listed_code::ListedCode;
 use super::new_regions::NewRegions;
+use crate::address_space::AddressSpace;
 use crate::code::ImageKey;
+use crate::images::Images;
 use crate::jit::JitCode;
 use crate::observed::{Amendment, Comm, Held};
 use crate::runtimes::Runtime;
@@ -24,10 +24,10 @@ pub struct Thread {
 /// How much we know of the program that a process runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Application {
-    /// It has called exec; the first file that it maps will be the program.
+    /// No program is known. After an exec, the first file that is mapped will be the program.
     #[default]
     Pending,
-    /// That file was the dynamic loader, so the program is yet to come.
+    /// The first file was the dynamic loader, as in `ld.so PROGRAM`, so the program is yet to come.
     Loader(ImageKey),
     Known(ImageKey),
 }
@@ -53,15 +53,17 @@ pub struct Process {
     /// The observations that wait to learn their application or their command line.
     pub early: Vec<Held>,
     pub jit: Option<Box<JitCode>>,
-    /// Each with the image that it was recognised by.
+    /// The language runtimes in the process, each with the image that it was recognised by.
     pub runtimes: Vec<(ImageKey, Box<dyn Runtime>)>,
-    /// Until a new program starts, the registers in its samples are still those of the old one.
+    /// Set from an exec until the new program starts. Meanwhile the user-mode registers in samples
+    /// are still those of the old program, and must not be unwound.
     pub is_inside_exec: bool,
     /// When it called exec; 0 if we did not see that.
     pub exec_time: Timestamp,
     /// Whether we have looked for mappings that we missed, since the last tidying.
     pub was_rescanned: bool,
-    /// The image that stands for the program while there is none, and the name that it was made from.
+    /// The image that stands for the program while there is none, and the name that it was made
+    /// from.
     label: Option<(Comm, ImageKey)>,
 }
 
@@ -81,7 +83,8 @@ impl Process {
         knows_application && self.command.is_settled()
     }
 
-    /// The best that we can say of the program. One without any, such as a kernel thread, goes by its name.
+    /// The best that we can say of the program. A process without one, such as a kernel thread,
+    /// goes by its name.
     #[inline]
     pub fn application_so_far(&mut self, images: &mut Images) -> ImageKey {
         match (self.application, self.label) {
@@ -90,7 +93,9 @@ impl Process {
             (Application::Pending, _) => {
                 let is_nameless = self.name == Comm::default();
                 let name = if is_nameless { "[unknown]".into() } else { self.name.to_name() };
-                self.label.insert((self.name, images.label(name))).1
+                let image = images.label(name);
+                self.label = Some((self.name, image));
+                image
             }
         }
     }
@@ -104,7 +109,7 @@ impl Process {
         }
     }
 
-    /// The images whose files it needs.
+    /// The images whose files must stay open for this process.
     pub fn mapped_images(&self) -> impl Iterator<Item = ImageKey> + '_ {
         self.space.images().chain(self.copies.images())
     }
@@ -116,7 +121,7 @@ impl Process {
         }
     }
 
-    /// The images that it refers to.
+    /// The images that must stay interned for this process.
     pub fn images(&self) -> impl Iterator<Item = ImageKey> + '_ {
         let logged = self.jit.iter().flat_map(|jit| jit.logged_applications());
         self.mapped_images()
@@ -127,7 +132,9 @@ impl Process {
 
     pub fn add_thread(&mut self, tid: Tid, name: Comm) {
         let replaced = self.threads.insert(tid, Thread { name, has_exited: false });
-        self.live_thread_count += usize::from(replaced.is_none_or(|thread| thread.has_exited));
+        if replaced.is_none_or(|thread| thread.has_exited) {
+            self.live_thread_count += 1;
+        }
     }
 
     /// The threads that have not exited.
@@ -140,7 +147,7 @@ impl Process {
         self.threads.get(&tid).map_or(self.name, |thread| thread.name)
     }
 
-    /// Marks a thread as gone. It stays for a while, since its last samples come after the sideband record.
+    /// Marks a thread as gone. It stays for a while, since its last samples follow its exit record.
     pub fn end_thread(&mut self, tid: Tid) {
         if let Some(thread) = self.threads.get_mut(&tid).filter(|thread| !thread.has_exited) {
             thread.has_exited = true;

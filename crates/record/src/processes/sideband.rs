@@ -1,4 +1,8 @@
-//! Follows forks, execs, mappings and exits.
+//! Keeps the table of processes up to date with the kernel's sideband records.
+//!
+//! A fork copies the parent's mappings, an exec starts afresh, and an mmap adds a mapping and opens
+//! its file. A process that we have not seen start, because it is older than the recording or
+//! because records were lost, is built from a snapshot that the host takes when we first meet it.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -7,9 +11,9 @@ use operf_profile::{Address, Name, Pid, Tid, Timestamp};
 use operf_wire::{Mapped, Mode, Sample, Sideband};
 
 use super::Processes;
-use super::address_space::{Backing, FileCode, Mapping, Region};
-use super::copies::Source;
+use super::copies::CopyMapping;
 use super::process::{Application, Process};
+use crate::address_space::{Backing, FileCode, Mapping, Region};
 use crate::jit::{JitCode, Supply};
 use crate::observed::Comm;
 use crate::{MappedFile, SnapshotMapping};
@@ -29,12 +33,13 @@ pub(super) fn without_deletion_mark(path: &[u8]) -> Name {
     path.strip_suffix(b" (deleted)").unwrap_or(path).into()
 }
 
-/// A program that is started as `ld.so PROGRAM` is its own application, and the loader is not.
+/// Whether a file is the dynamic loader. With `ld.so PROGRAM`, the application is the program.
 fn is_loader(file_name: &[u8]) -> bool {
     ["ld-", "ld.so", "ld64.so"].iter().any(|prefix| file_name.starts_with(prefix.as_bytes()))
         && is_library(file_name)
 }
 
+/// Whether a file is named like a shared library, as `libz.so` and `libz.so.1` are.
 fn is_library(file_name: &[u8]) -> bool {
     let mut from_so =
         file_name.split(|&byte| byte == b'.').skip(1).skip_while(|part| part != b"so");
@@ -46,7 +51,8 @@ impl Processes {
     pub fn follow(&mut self, time: Timestamp, sideband: &Sideband<'_>) {
         self.latest_time = time;
         match *sideband {
-            // All the processes outside our pid namespace share this id, so their mappings would mix.
+            // All the processes outside our pid namespace share this id, so their mappings would
+            // mix.
             Sideband::Mapped(Mapped { pid: Pid(0), .. })
             | Sideband::Named { pid: Pid(0), .. }
             | Sideband::Forked { pid: Pid(0), .. }
@@ -54,18 +60,13 @@ impl Processes {
             Sideband::Mapped(mapped) => {
                 self.meet(mapped.pid);
                 self.map(&mapped, Some(time));
-                let addresses = mapped.start..mapped.start.plus(mapped.length);
-                self.teacher.iter_mut().for_each(|it| it.see_mapping(mapped.pid, &addresses, time));
+                if let Some(writer) = &mut self.cache_writer {
+                    let addresses = mapped.start..mapped.start.plus(mapped.length);
+                    writer.see_mapping(mapped.pid, &addresses, time);
+                }
             }
             Sideband::Named { pid, tid, name, is_exec: true } => {
-                let before = self.by_pid.get(&pid);
-                let mut process =
-                    Process::new(pid, before.and_then(|it| it.parent), Comm::new(name));
-                process.cgroup = before.map(|it| it.cgroup.outdated()).unwrap_or_default();
-                (process.is_inside_exec, process.exec_time) = (true, time);
-                process.add_thread(tid, process.name);
-                process.command = self.commands.request(pid);
-                self.insert(process);
+                self.exec(pid, tid, Comm::new(name), time)
             }
             Sideband::Named { pid, tid, name, is_exec: false } => {
                 let process = self.meet(pid);
@@ -77,31 +78,23 @@ impl Processes {
             Sideband::Forked { pid, tid, parent_pid, parent_tid } => {
                 self.fork(pid, tid, parent_pid, parent_tid);
             }
-            Sideband::Exited { pid, tid } => {
-                let Some(process) = self.by_pid.get_mut(&pid) else { return };
-                process.end_thread(tid);
-                self.exited_threads += 1;
-                self.exits.push_back((time, pid, tid));
-                // A map that is written at exit is complete now, and its id may soon be another's.
-                if process.live_thread_count == 0 {
-                    self.commands.settle(&mut process.command, time);
-                    self.close_jit(pid);
-                    self.meet(pid).listed.stop_looking();
-                }
-            }
+            Sideband::Exited { pid, tid } => self.exit(pid, tid, time),
             Sideband::CgroupMade { id, path } => self.cgroups.announce(id, path),
             Sideband::Lost(_) | Sideband::Dropped(_) => {}
         }
     }
 
-    /// Forgets what we know of every process. The host is asked anew about those that are met again.
+    /// Forgets what we know of every process. The host is asked anew about those that are met
+    /// again.
     pub fn forget_all(&mut self) {
         let mut pids: Vec<Pid> = self.by_pid.keys().copied().collect();
         pids.sort_unstable();
-        pids.into_iter().for_each(|pid| self.remove(pid));
+        for pid in pids {
+            self.remove(pid);
+        }
     }
 
-    /// A process, which the host is asked about if we have not seen it start.
+    /// The process with this pid. If we have not seen it start, the host is asked about it.
     #[inline]
     pub fn meet(&mut self, pid: Pid) -> &mut Process {
         if !self.by_pid.contains_key(&pid) {
@@ -124,17 +117,19 @@ impl Processes {
         for (tid, name) in &snapshot.threads {
             process.add_thread(*tid, Comm::new(name.as_bytes()));
         }
-        // One that has gone already will never be heard to exit.
+        // A process that has gone already will have no exit record, so its exit is queued here.
         if snapshot.threads.is_empty() {
             self.exits.push_back((self.latest_time, pid, pid.main_thread()));
         }
         self.by_pid.insert(pid, process);
         let tid = snapshot.threads.first().map_or(pid.main_thread(), |&(tid, _)| tid);
-        snapshot.mappings.iter().for_each(|mapping| self.map_from_snapshot(pid, tid, mapping));
+        for mapping in &snapshot.mappings {
+            self.map_from_snapshot(pid, tid, mapping);
+        }
         self.look_for_moved_text(pid, tid, &snapshot);
     }
 
-    /// Learns what no sideband record tells about the memory in which a sample lies.
+    /// Finds out what no sideband record tells about the memory in which a sample lies.
     #[inline]
     pub(super) fn prepare_mappings_for(&mut self, sample: &Sample<'_>) {
         let &Sample { pid, tid, ip, mode, .. } = sample;
@@ -155,6 +150,7 @@ impl Processes {
     }
 
     /// Looks for a mapping that the kernel does not report, such as one that `mremap` has moved.
+    /// Each process is looked at once between tidyings.
     #[cold]
     fn look_for_mapping(&mut self, pid: Pid, tid: Tid, address: Address) {
         if std::mem::replace(&mut self.meet(pid).was_rescanned, true) {
@@ -174,6 +170,33 @@ impl Processes {
         self.map(&Mapped { pid, tid, start, length, offset, file, access, path }, None);
     }
 
+    /// Replaces a process by one that keeps only its parent and its cgroup.
+    fn exec(&mut self, pid: Pid, tid: Tid, name: Comm, time: Timestamp) {
+        let before = self.by_pid.get(&pid);
+        let mut process = Process::new(pid, before.and_then(|it| it.parent), name);
+        process.cgroup = before.map(|it| it.cgroup.outdated()).unwrap_or_default();
+        process.is_inside_exec = true;
+        process.exec_time = time;
+        process.add_thread(tid, name);
+        process.command = self.commands.request(pid);
+        self.insert(process);
+    }
+
+    /// Marks a thread as gone. It is freed at a later tidying.
+    fn exit(&mut self, pid: Pid, tid: Tid, time: Timestamp) {
+        let Some(process) = self.by_pid.get_mut(&pid) else { return };
+        process.end_thread(tid);
+        self.exited_threads += 1;
+        self.exits.push_back((time, pid, tid));
+        if process.live_thread_count == 0 {
+            self.commands.settle(&mut process.command, time);
+            // A perf map that is written at exit is complete now, and the pid may soon be reused.
+            self.close_jit(pid);
+            self.meet(pid).listed.stop_looking();
+        }
+    }
+
+    /// Adds a thread, or a process that inherits its parent's mappings and code.
     fn fork(&mut self, pid: Pid, tid: Tid, parent_pid: Pid, parent_tid: Tid) {
         let parent = self.meet(parent_pid);
         let name = parent.thread_name(parent_tid);
@@ -182,7 +205,8 @@ impl Processes {
         }
         let mut child = Process::new(pid, Some(parent_pid), name);
         child.add_thread(tid, name);
-        (child.space, child.application) = (parent.space.clone(), parent.application);
+        child.space = parent.space.clone();
+        child.application = parent.application;
         child.copies = parent.copies.clone();
         child.cgroup = parent.cgroup.outdated();
         child.runtimes = parent.runtimes.iter().map(|(image, it)| (*image, it.fork())).collect();
@@ -200,7 +224,9 @@ impl Processes {
             child.jit = Some(Box::new(JitCode::new(supply, Some(jit))));
         }
         self.insert(child);
-        self.teacher.iter_mut().for_each(|teacher| teacher.see_fork(parent_pid, pid));
+        if let Some(writer) = &mut self.cache_writer {
+            writer.see_fork(parent_pid, pid);
+        }
     }
 
     fn insert(&mut self, process: Process) {
@@ -211,11 +237,14 @@ impl Processes {
         self.by_pid.insert(process.pid, process);
     }
 
+    /// Forgets a process, and releases the observations that it held back.
     pub(super) fn remove(&mut self, pid: Pid) {
-        self.teacher.iter_mut().for_each(|teacher| teacher.forget(pid));
+        if let Some(writer) = &mut self.cache_writer {
+            writer.forget(pid);
+        }
         self.close_jit(pid);
         if let Some(mut process) = self.by_pid.remove(&pid) {
-            // The kernel takes a task's events away at such an exec, and reports that as its exit.
+            // At a setuid exec the kernel takes a task's events away, and reports that as its exit.
             if process.is_inside_exec
                 && process.application == Application::Pending
                 && process.live_thread_count == 0
@@ -225,38 +254,13 @@ impl Processes {
             self.commands.settle(&mut process.command, self.latest_time);
             self.commands.retire(&process.command);
             process.release_early(&mut self.code.images, &mut self.amendments);
-            self.amendments.extend(process.jit.into_iter().flat_map(|jit| jit.amendments));
+            if let Some(jit) = process.jit {
+                self.amendments.extend(jit.amendments);
+            }
         }
     }
 
-    fn close_jit(&mut self, pid: Pid) {
-        self.look_for_perf_map(pid, self.latest_time);
-        if self.jit_pids.remove(&pid)
-            && let Some(Process { jit: Some(jit), application, name, copies, listed, .. }) =
-                self.by_pid.get_mut(&pid)
-        {
-            jit.finish(&mut self.code.table);
-            if listed.was_sampled() {
-                // Without samples in JIT code, the lists have not been read to their end.
-                jit.read_news(&mut self.code.table);
-                jit.catch_up_to(Timestamp::NEVER, &mut self.code.table);
-            }
-            for original in copies.unread() {
-                let path = self.code.images.image(original.image).path.clone();
-                *self.unread_copies.entry(path).or_default() +=
-                    jit.take_unnamed_hits(original.addresses.clone());
-            }
-            let program = match *application {
-                Application::Known(image) => self.code.images.image(image).path.clone(),
-                _ => name.to_name(),
-            };
-            self.jit_doubts.add(program.base_name(), jit);
-            self.amendments.append(&mut jit.amendments);
-            *jit.supply() = Supply::default();
-            self.collect_listed_functions(pid);
-        }
-    }
-
+    /// Adds a mapping to its process. `time` is `None` for one that was found in a snapshot.
     fn map(&mut self, mapped: &Mapped<'_>, time: Option<Timestamp>) {
         let Some(process) = self.by_pid.get_mut(&mapped.pid) else { return };
         let &Mapped { pid, tid, start, length, offset, file: key, access, path } = mapped;
@@ -272,8 +276,10 @@ impl Processes {
             offset,
             time,
         };
-        let (images, host) = (&mut self.code.images, &mut *self.host);
-        let (label, file_name) = (anonymous_label(path.as_bytes()), path.base_name());
+        let images = &mut self.code.images;
+        let host = &mut *self.host;
+        let label = anonymous_label(path.as_bytes());
+        let file_name = path.base_name();
         let code = match label {
             Some(b"[vdso]") => vec![file.as_code_of(images.vdso(&file, host))],
             // The kernel's own pages hold no generated code, and every process has them.
@@ -285,6 +291,7 @@ impl Processes {
             }
             None => images.open(&file, access, host),
         };
+        // The first file that a process maps after an exec is its program.
         if let (None, Some(&FileCode { image, .. })) = (label, code.first()) {
             process.application = match process.application {
                 Application::Pending if is_loader(file_name) => Application::Loader(image),
@@ -297,6 +304,7 @@ impl Processes {
             }
         }
         let replaced = process.copies.make_way(&process.space, &addresses);
+        // Whatever part of the mapping no image covers is taken to be generated code.
         let has_generated_code = code.first().is_none_or(|code| code.addresses != addresses);
         // Runtimes flip their pages between writable and executable, and each flip is reported.
         let is_known = |old: &Mapping| {
@@ -311,49 +319,20 @@ impl Processes {
             };
             process.space.insert(addresses, Backing::Anonymous(Rc::new(region)));
         }
-        code.iter().for_each(|code| process.space.insert(code.addresses.clone(), code.backing()));
-        code.iter().for_each(|code| _ = self.look_for_runtime(pid, code, time.is_some()));
+        for code in &code {
+            process.space.insert(code.addresses.clone(), code.backing());
+        }
+        for code in &code {
+            self.look_for_runtime(pid, code, time.is_some());
+        }
         if has_generated_code {
             self.start_jit(pid);
         }
-        let source = Source { file: key, is_being_filled: access.is_writable && time.is_some() };
+        let source =
+            CopyMapping { file: key, is_being_filled: access.is_writable && time.is_some() };
         self.suspect_copies(pid, tid, source, replaced);
         if has_generated_code && time.is_some() {
             self.watch_new_region(mapped);
-        }
-    }
-
-    /// Starts following the names that a process gives to its code, unless we do already.
-    pub(super) fn start_jit(&mut self, pid: Pid) {
-        let Some(process) = self.by_pid.get_mut(&pid) else { return };
-        let (table, host) = (&mut self.code.table, &mut *self.host);
-        process.jit.get_or_insert_with(|| {
-            let mut jit = JitCode::new(
-                Supply::new(
-                    host.perf_map_home(pid, process.parent),
-                    process.exec_time,
-                    &self.jit_budget,
-                ),
-                None,
-            );
-            jit.read_news(table);
-            Box::new(jit)
-        });
-        self.jit_pids.insert(pid);
-    }
-
-    fn follow_jitdump(&mut self, file: &MappedFile<'_>) {
-        self.start_jit(file.pid);
-        let Some(Process { jit: Some(jit), .. }) = self.by_pid.get_mut(&file.pid) else { return };
-        match self.host.open(file) {
-            Ok(opened) => {
-                let clocks = self.host.runtime_clocks(file.pid, file.parent);
-                jit.supply().use_dump(opened.file, clocks, file.time);
-                jit.read_news(&mut self.code.table);
-            }
-            Err(reason) => {
-                jit.supply().problem = Some(format!("its jitdump cannot be opened: {reason}"))
-            }
         }
     }
 }

@@ -1,48 +1,54 @@
 //! Finds the frames of a sample. It allocates nothing for code that it has seen before.
+//!
+//! Frames are collected innermost first, and reversed at the end:
+//!
+//! 1. The kernel's frames come from the call chain in the sample, which the kernel has unwound.
+//! 2. The user-mode frames come from the best source that the sample has: a BPF walk, which is
+//!    checked and finished; registers and a copy of the stack, which are unwound; or else the
+//!    kernel's chain of frame pointers as it is.
+//! 3. Runtimes such as CPython replace their interpreter's frames by those of the program.
+//! 4. A stack that was cut short gets a marker as its outermost frame, and the cause is counted.
 
 use operf_profile::{Address, Marker};
 use operf_wire::walked::Ending;
-use operf_wire::{Mode, Sample, Word};
+use operf_wire::{Mode, Sample};
 
-use super::locator::Locator;
+use super::cache_writer::CacheWriter;
+use super::locator::{Locator, call_sites};
 use super::process::Application;
-use super::teacher::Teacher;
+use super::runtimes::stack_pointer_in;
 use super::walk_counts::WalkCounts;
 use super::{Processes, precise};
 use crate::code::{Code, CodeId};
+use crate::runtimes::{LiveMemory, Sampled};
 use crate::unwind::{Reach, finish_walk, walk, walks_agree};
 use crate::{Architecture, Settings, Stack};
 
-/// What a stack lacks.
-pub struct Found {
+/// How well the frames of a sample could be found.
+pub struct StackOutcome {
     pub reach: Reach,
     /// Whether the sampled instruction lies in no known mapping.
     pub is_unmapped: bool,
 }
 
-/// The addresses of a chain. A return address becomes one within its call.
-pub(super) fn call_sites(chain: &[Word]) -> impl Iterator<Item = Address> + '_ {
-    let words = chain.iter().enumerate();
-    words.map(|(depth, word)| Address(u64::from_ne_bytes(*word).wrapping_sub((depth > 0).into())))
+/// Whether a sample shows that its process has run in user mode.
+#[inline]
+fn has_run_user_code(sample: &Sample<'_>) -> bool {
+    matches!(sample.mode, Mode::User | Mode::Skid)
+        || !sample.stack.is_empty()
+        || sample.walked.is_some_and(|walked| walked.frames.len() > 1)
 }
 
-/// Appends the frames of the kernel's walk in user mode, of which the first may be the sampled one.
-pub(super) fn follow_user_chain(
-    locator: &mut Locator<'_>,
-    sample: &Sample<'_>,
-    mut is_sampled: bool,
-    frames: &mut Vec<CodeId>,
-) -> Reach {
-    for address in call_sites(sample.user_chain) {
-        let Some(code) = locator.code_at(address, std::mem::take(&mut is_sampled)) else {
-            return Reach::NoRule;
-        };
-        frames.push(code);
+/// The name of the one frame of a sample that has no code to show.
+fn label_without_code(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Skid => "[skid]",
+        Mode::Guest => "[guest]",
+        _ => "[unknown]",
     }
-    Reach::Whole
 }
 
-/// Appends the user-mode frames of a sample that has a stack.
+/// Appends the user-mode frames of a sample that has a stack. `spare` is scratch space.
 fn user_frames(
     locator: &mut Locator<'_>,
     kernel: Option<Architecture>,
@@ -69,11 +75,11 @@ fn user_frames(
         Some((architecture, registers)) => {
             walk(architecture, registers, sample, &mut locator.unwinding(architecture), frames)
         }
-        None => follow_user_chain(locator, sample, frames.is_empty(), frames),
+        None => locator.follow_user_chain(sample, frames.is_empty(), frames),
     }
 }
 
-/// If a sample has both the kernel's frames and a copy of them, compares the two.
+/// If a sample has both a BPF walk and a copy of the same stack, counts whether they agree.
 #[inline]
 fn check_walk(
     locator: &mut Locator<'_>,
@@ -108,24 +114,23 @@ fn kernel_frames(
 }
 
 impl Processes {
-    /// Fills `stack` with at least one frame.
+    /// Fills `stack` with the frames of a sample, outermost first. There is at least one.
     pub fn find_stack(
         &mut self,
         settings: &Settings,
         sample: &Sample<'_>,
         wants_callers: bool,
         stack: &mut Stack,
-    ) -> Found {
+    ) -> StackOutcome {
         self.latest_time = sample.time;
         self.prepare_mappings_for(sample);
-        let Self { by_pid, code, host, spare_frames, teacher, runtimes, .. } = self;
+        let Self { by_pid, code, host, spare_frames, cache_writer, runtimes, .. } = self;
         let process = by_pid.get_mut(&sample.pid).expect("it was just met");
         let frames = &mut stack.frames;
         frames.clear();
-        let has_started = matches!(sample.mode, Mode::User | Mode::Skid)
-            || !sample.stack.is_empty()
-            || sample.walked.is_some_and(|walked| walked.frames.len() > 1);
-        process.is_inside_exec &= !has_started || process.application == Application::Pending;
+        if has_run_user_code(sample) && process.application != Application::Pending {
+            process.is_inside_exec = false;
+        }
         if let Some(jit) = &mut process.jit {
             jit.advance_to(sample.time, &mut code.table);
         }
@@ -156,7 +161,7 @@ impl Processes {
             wants_callers && reach == Reach::Whole && !is_elsewhere && !process.is_inside_exec;
         if has_user_frames {
             reach = user_frames(&mut locator, settings.architecture, sample, frames, spare_frames);
-            if let Some(Teacher { counts, .. }) = teacher {
+            if let Some(CacheWriter { counts, .. }) = cache_writer {
                 check_walk(&mut locator, settings.architecture, sample, spare_frames, counts);
             }
         }
@@ -164,44 +169,57 @@ impl Processes {
             locator.add_sampled(sample.ip, frames);
         }
         stack.has_jit_frames = locator.met_jit_code;
-        if let Some((teacher, walked)) = teacher.as_mut().zip(sample.walked) {
+        if let Some((cache_writer, walked)) = cache_writer.as_mut().zip(sample.walked) {
             let outermost = locator.outermost;
-            teacher.review(sample, walked, reach, &process.space, code);
-            teacher.review_stack_end(sample.pid, walked, reach, outermost);
+            cache_writer.review(sample, walked, reach, &process.space, code);
+            cache_writer.review_stack_end(sample.pid, walked, reach, outermost);
         }
         let is_unmapped = frames.is_empty() && !matches!(sample.mode, Mode::Skid | Mode::Guest);
         if frames.is_empty() {
             self.guest_samples += u64::from(sample.mode == Mode::Guest);
-            frames.push(code.label(match sample.mode {
-                Mode::Skid => "[skid]",
-                Mode::Guest => "[guest]",
-                _ => "[unknown]",
-            }));
+            frames.push(code.label(label_without_code(sample.mode)));
         }
         if reach != Reach::Whole {
             self.unproved_stacks += u64::from(reach == Reach::Unproved);
             let last = frames.last().copied();
             let is_in_jit_code = last.is_some_and(|id| matches!(code.table.rows[id], Code::Jit(_)));
-            if let Some(teacher) = teacher.as_mut().filter(|_| reach == Reach::EndOfCopy)
+            if let Some(cache_writer) = cache_writer
+                && reach == Reach::EndOfCopy
                 && frames.iter().any(|&id| matches!(code.table.rows[id], Code::Line(..)))
             {
-                teacher.see_chainless_code(sample.pid);
+                cache_writer.see_chainless_code(sample.pid);
             }
             self.cut_counts.add(reach, last, is_in_jit_code.then(|| process.name.to_name()));
         }
-        // A read makes the kernel map its shared page of zeros there, so that later copies go on.
+        // The kernel stops copying a stack at a page that was never touched. Reading that page
+        // maps the shared zero page there, so that later copies go on.
         if let Reach::Hole { start, length } = reach
             && self.filled_holes.insert((sample.tid, Address(start)))
         {
             host.read_memory(sample.tid, Address(start), &mut vec![0; length as usize]);
         }
-        if has_user_frames && !process.runtimes.is_empty() {
-            self.rewrite_for_runtimes(settings.architecture, sample, reach, frames);
+
+        if has_user_frames
+            && !process.runtimes.is_empty()
+            && let Some(runtimes) = runtimes
+        {
+            if let Some(cache_writer) = cache_writer {
+                process.publish_python(sample, cache_writer);
+            }
+            let mut sampled = Sampled {
+                sample,
+                reach,
+                stack_pointer: stack_pointer_in(settings.architecture, sample),
+                kernel: cache_writer.as_ref().map(CacheWriter::cache),
+                code,
+                memory: LiveMemory::new(&mut **host, sample.pid, sample.tid),
+            };
+            process.rewrite_stack(runtimes, &mut sampled, frames);
         }
         if reach != Reach::Whole {
             frames.push(self.code.marker(Marker::Truncated));
         }
         frames.reverse();
-        Found { reach, is_unmapped }
+        StackOutcome { reach, is_unmapped }
     }
 }

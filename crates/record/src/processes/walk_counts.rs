@@ -1,19 +1,19 @@
-//! What `--verbose` tells of the kernel's walks.
+//! The statistics of the BPF walk that `--verbose` prints.
 
-/// How the kernel's walks have gone.
+/// How many stacks the BPF walk has handled in each way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct WalkCounts {
-    /// The stacks that it followed to their end.
+    /// The stacks that were followed to their end.
     pub whole: u64,
-    /// Those that it copied, in whole or in part.
+    /// The stacks that were copied, in whole or in part, after a cache miss.
     pub copied: u64,
-    /// Those that had to be cut, as it took a step of code that had gone.
+    /// The stacks that had to be cut, because the walk took a step of code that had been replaced.
     pub stale: u64,
-    /// The stacks that were also copied, and the frames that the kernel had walked in those.
+    /// The stacks that were both walked and copied, so that we could compare the two.
     pub checked: u64,
-    /// See `checked`.
+    /// The frames that the BPF walk found in the checked stacks.
     pub checked_frames: u64,
-    /// Those of them in which the copy gave other frames.
+    /// The checked stacks whose copies gave other frames.
     pub disagreeing: u64,
 }
 

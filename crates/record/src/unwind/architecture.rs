@@ -1,4 +1,7 @@
-//! The registers of the processors that we unwind, by their DWARF numbers.
+//! The registers and calling conventions of the processors that we unwind.
+//!
+//! Registers have two numberings. Unwind tables use DWARF's, and so does the unwinder. Samples and
+//! the mask `sample_regs_user` use the kernel's.
 
 use operf_wire::Registers;
 
@@ -24,7 +27,7 @@ impl Architecture {
         None
     };
 
-    /// The `sample_regs_user` that unwinding needs.
+    /// The mask `sample_regs_user` that unwinding needs: the general registers and program counter.
     pub fn sampled_registers(self) -> u64 {
         match self {
             Self::X86_64 => 0xff_01ff,
@@ -33,18 +36,19 @@ impl Architecture {
         }
     }
 
-    /// The bits of just these two registers, which come in this order.
+    /// The mask for just the stack pointer and the program counter, which come in this order.
     pub fn stack_pointer_and_program_counter(self) -> u64 {
         if self == Self::Arm64 { 0b11 << 31 } else { 0b11 << 7 }
     }
 
-    /// The bits of the frame pointer and those two, which come in this order.
+    /// The mask for the frame pointer, stack pointer and program counter, which come in this order.
     pub(crate) fn pointers_and_program_counter(self) -> u64 {
         self.stack_pointer_and_program_counter()
             | if self == Self::Arm64 { 1 << 29 } else { 1 << 6 }
     }
 
-    /// The architecture of a sample on a kernel of this one.
+    /// The architecture of a sampled thread, if `self` is the kernel's and we can unwind the
+    /// thread.
     pub(crate) fn of_sample(self, registers: &Registers<'_>) -> Option<Self> {
         match (self, registers.is_32_bit) {
             (Self::X86_64 | Self::X86, true) => Some(Self::X86),
@@ -96,7 +100,7 @@ impl Architecture {
         (self == Self::Arm64).then_some(30)
     }
 
-    /// The registers that a function must give back as it got them, beside the stack pointer.
+    /// The callee-saved registers, besides the stack pointer.
     pub(crate) fn preserved_registers(self) -> &'static [u16] {
         match self {
             Self::X86_64 => &[3, 6, 12, 13, 14, 15],
@@ -105,13 +109,15 @@ impl Architecture {
         }
     }
 
-    /// Whether a function can make a call with this much of the stack, by the calling convention.
+    /// Whether a frame of `size` bytes has the alignment that the calling convention demands at a
+    /// call.
     pub(crate) fn is_size_of_calling_frame(self, size: i64) -> bool {
         let alignment = if self == Self::X86 { 4 } else { 16 };
         size > self.word_size() as i64 && size % alignment == 0
     }
 
-    /// Whether some functions pop an argument when they return, as those that return a struct do.
+    /// Whether some functions pop an argument when they return. On x86, those that return a struct
+    /// do.
     pub(crate) fn has_callees_that_pop(self) -> bool {
         self == Self::X86
     }

@@ -1,25 +1,30 @@
 //! The steps of nearly all compiled code, which need only the stack pointer and the frame pointer.
+//!
+//! A full rule restores every callee-saved register, but those matter only if some outer frame
+//! computes its CFA from one. A compact step skips them, and is two loads and an addition. It is
+//! also the only kind of step that the BPF walk can take.
 
-use operf_symbols::unwind::{FrameAddress, Rule, Saved};
+use operf_symbols::unwind::{Cfa, Rule, Saved};
 
-use super::{Architecture, Origin, Step};
+use super::{Architecture, RuleOrigin, Step};
 use crate::KernelStep;
 
-/// What a rule says of those two registers and the return address.
+/// What a rule says of the stack pointer, the frame pointer and the return address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CompactStep {
-    /// Whether the frame's address goes by the frame pointer, or else by the stack pointer.
+    /// Whether the CFA is an offset from the frame pointer, or else from the stack pointer.
     is_from_frame_pointer: bool,
     /// How far below the stack pointer a saved register is still in use.
     room_below_stack: u8,
+    /// The distance from that register to the CFA.
     frame_size: u32,
-    /// How far below the frame's address the return address is.
+    /// How far below the CFA the return address is.
     return_address: u32,
-    /// The same for the caller's frame pointer; 0 if the function leaves that alone.
+    /// How far below the CFA the caller's frame pointer is; 0 if the function does not save it.
     frame_pointer: u32,
 }
 
-/// Where a frame stands.
+/// The stack pointer and the frame pointer of a frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Pointers {
     pub stack: u64,
@@ -27,16 +32,17 @@ pub struct Pointers {
 }
 
 impl CompactStep {
+    /// The compact form of a step, if it has one.
     pub fn of(architecture: Architecture, step: &Step) -> Option<Self> {
         let rule = match step {
-            // A compact step is taken without a look at where it leads.
-            Step::Rule { origin: Origin::Decoded { .. }, .. } => return None,
+            // The result of a decoded rule must be checked, and that of a compact step never is.
+            Step::Rule { origin: RuleOrigin::Decoded { .. }, .. } => return None,
             Step::Rule { rule, .. } => rule,
             _ => return None,
         };
-        let FrameAddress::Register(base, frame_size) = rule.frame_address else { return None };
-        let (stack_pointer, frame_pointer) =
-            (architecture.stack_pointer(), architecture.frame_pointer());
+        let Cfa::Register(base, frame_size) = rule.frame_address else { return None };
+        let stack_pointer = architecture.stack_pointer();
+        let frame_pointer = architecture.frame_pointer();
         let below = |saved: &Saved| match *saved {
             Saved::At(offset @ ..0) => u32::try_from(offset.unsigned_abs()).ok(),
             _ => None,
@@ -54,11 +60,12 @@ impl CompactStep {
         })
     }
 
-    /// The form in which the kernel takes a step, if it can.
+    /// The form in which the BPF walk takes a step, if it can.
     pub fn for_kernel(architecture: Architecture, step: &Step) -> Option<KernelStep> {
         let (compact, return_address) = match step {
             Step::Outermost | Step::FiberExit => return Some(KernelStep::Outermost),
-            // An arm64 function that has not saved its return address is a compact step in all else.
+            // An arm64 function may still have its return address in the link register. The rest of
+            // its rule is converted as if that had been saved.
             Step::Rule { rule, origin }
                 if architecture.link_register().map(Saved::InRegister).as_ref()
                     == Some(&rule.return_address) =>
@@ -66,8 +73,10 @@ impl CompactStep {
                 let rule = Rule { return_address: Saved::At(-8), ..rule.clone() };
                 (Self::of(architecture, &Step::Rule { rule, origin: *origin })?, None)
             }
-            _ => Self::of(architecture, step)
-                .map(|compact| (compact, Some(compact.return_address)))?,
+            _ => {
+                let compact = Self::of(architecture, step)?;
+                (compact, Some(compact.return_address))
+            }
         };
         let Self { is_from_frame_pointer, frame_size, frame_pointer, .. } = compact;
         Some(KernelStep::Compact {
@@ -78,7 +87,8 @@ impl CompactStep {
         })
     }
 
-    /// The caller's pointers and its return address. Anything unusual is left to the whole rule.
+    /// The caller's pointers and the return address, given `word` to read the stack. Anything
+    /// unusual gives `None`, and is left to the full rule.
     #[inline]
     pub fn take(
         &self,

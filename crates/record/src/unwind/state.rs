@@ -1,20 +1,23 @@
-//! The registers of a frame, and how each kind of step turns them into the caller's.
+//! The registers of a frame, and how a rule or a frame pointer turns them into the caller's.
 
-use operf_symbols::unwind::{FrameAddress, Machine, Rule, Saved, evaluate};
+use operf_symbols::unwind::{Cfa, Machine, Rule, Saved, evaluate};
 
 use super::architecture::REGISTER_COUNT;
 use super::compact::Pointers;
-use super::{Architecture, Code, Origin, Reach, Step, StepId};
+use super::{Architecture, Reach, Step};
 use operf_wire::{Registers, Word};
 
+/// A sample's copy of the stack.
 #[derive(Clone, Copy)]
 pub struct Memory<'a> {
+    /// The address of the first byte, which is the sampled stack pointer.
     start: u64,
     bytes: &'a [u8],
-    architecture: Architecture,
+    pub(super) architecture: Architecture,
 }
 
 impl Memory<'_> {
+    /// The word at an address, if the copy holds it.
     #[inline(always)]
     pub fn word(&self, address: u64) -> Option<u64> {
         let bytes = self.bytes.get(usize::try_from(address.checked_sub(self.start)?).ok()?..)?;
@@ -28,10 +31,11 @@ impl Memory<'_> {
 /// The registers of one frame, as far as they are known.
 #[derive(Clone)]
 pub struct State<'a> {
-    /// The sample's own, which are decoded only when they are asked for.
+    /// The sampled registers, which are decoded only when they are asked for.
     sampled: Registers<'a>,
-    /// A bit for each register that steps have changed, and for those among them that have a value.
+    /// A bit for each register that steps have changed, and that `sampled` no longer tells.
     changed: u64,
+    /// A bit for each changed register whose value is in `values`. The others are lost.
     known: u64,
     values: [u64; REGISTER_COUNT],
     pub memory: Memory<'a>,
@@ -70,6 +74,7 @@ impl<'a> State<'a> {
         state
     }
 
+    /// Sets a register, or with `None` marks it as lost.
     #[inline(always)]
     pub fn set(&mut self, number: u16, value: Option<u64>) {
         if let Some(slot) = self.values.get_mut(usize::from(number)) {
@@ -86,10 +91,17 @@ impl<'a> State<'a> {
         Some(Pointers { stack, frame: self.register(architecture.frame_pointer())? })
     }
 
+    /// Marks all registers as lost.
+    #[inline(always)]
+    fn forget_all(&mut self) {
+        self.changed = u64::MAX;
+        self.known = 0;
+    }
+
     /// Becomes a frame of which only the pointers are known.
     #[inline(always)]
     pub fn hop_to(&mut self, Pointers { stack, frame }: Pointers) {
-        (self.changed, self.known) = (u64::MAX, 0);
+        self.forget_all();
         self.set(self.memory.architecture.stack_pointer(), Some(stack));
         self.set(self.memory.architecture.frame_pointer(), Some(frame));
     }
@@ -97,84 +109,31 @@ impl<'a> State<'a> {
     /// Forgets all registers but the stack and frame pointers.
     pub fn keep_only_pointers(&mut self) {
         let architecture = self.memory.architecture;
-        let kept = [architecture.stack_pointer(), architecture.frame_pointer()];
-        let values = kept.map(|number| (number, self.register(number)));
-        (self.changed, self.known) = (u64::MAX, 0);
-        values.into_iter().for_each(|(number, value)| self.set(number, value));
+        let stack = self.register(architecture.stack_pointer());
+        let frame = self.register(architecture.frame_pointer());
+        self.forget_all();
+        self.set(architecture.stack_pointer(), stack);
+        self.set(architecture.frame_pointer(), frame);
     }
 
-    /// Becomes the caller's frame and returns where that resumes, or stays as it is and says why.
+    /// The CFA of this frame, by `rule`.
     #[inline(always)]
-    pub fn step(&mut self, id: StepId, code: &mut impl Code) -> Result<u64, Reach> {
-        match *code.step(id) {
-            Step::Rule { origin: Origin::Decoded { else_frame_pointer }, .. } => {
-                self.follow_decoded_rule(id, else_frame_pointer, code)
-            }
-            Step::Rule { ref rule, .. } => self.follow_rule(rule),
-            Step::FramePointer => self.follow_frame_pointer(),
-            Step::FramePointerUnlessLeaf => {
-                let architecture = self.memory.architecture;
-                let top = self.register(architecture.stack_pointer()).ok_or(Reach::NoRule)?;
-                let word = self.memory.word(top).ok_or(Reach::NoRule)?;
-                // A frame pointer that points at the top has been set up, whatever it saved there.
-                let is_saved_frame = self.register(architecture.frame_pointer()) == Some(top);
-                match code.is_code(word) && !is_saved_frame {
-                    true => Err(Reach::NoRule),
-                    false => self.follow_frame_pointer(),
-                }
-            }
-            Step::OtherStack { .. } => Err(Reach::OtherStack),
-            Step::Outermost | Step::FiberExit => Err(Reach::Whole),
-            Step::Unknown => Err(Reach::NoRule),
-        }
-    }
-
-    #[inline(never)]
-    fn follow_decoded_rule(
-        &mut self,
-        id: StepId,
-        else_frame_pointer: bool,
-        code: &mut impl Code,
-    ) -> Result<u64, Reach> {
-        let architecture = self.memory.architecture;
-        let Step::Rule { rule, .. } = code.step(id) else { return Err(Reach::NoRule) };
-        let has_callers_frame_pointer = rule.saved(architecture.frame_pointer()).is_none();
-        // A frame pointer at the very place that the rule gives is proof too. It is all that we have
-        // above HotSpot's interpreter, which pushes its return addresses and jumps.
-        let word = architecture.word_size() as i64;
-        let record = self.frame_address(rule).and_then(|it| it.checked_add_signed(-2 * word));
-        let is_frame_pointer_right = else_frame_pointer
-            && rule.saved(architecture.frame_pointer()) == Some(&Saved::At(-2 * word))
-            && record == self.register(architecture.frame_pointer());
-        let mut caller = self.clone();
-        let address = caller.follow_rule(rule)? & architecture.address_mask(|| code.last_address());
-        if is_frame_pointer_right && code.is_code(address) || code.is_return_address(address) {
-            *self = caller;
-            Ok(address)
-        } else if else_frame_pointer && has_callers_frame_pointer && !code.is_code(address) {
-            // The code was jumped to, and runs in the frame of whatever set the frame pointer.
-            self.follow_frame_pointer()
-        } else {
-            Err(Reach::NoRule)
-        }
-    }
-
-    #[inline(always)]
-    fn frame_address(&self, rule: &Rule) -> Option<u64> {
+    pub(super) fn frame_address(&self, rule: &Rule) -> Option<u64> {
         let architecture = self.memory.architecture;
         match rule.frame_address {
-            FrameAddress::Register(number, offset) => match self.register(number) {
+            Cfa::Register(number, offset) => match self.register(number) {
                 Some(base) => base.checked_add_signed(offset),
-                None if architecture == Architecture::Arm64 => self.frame_address_by_record(rule),
+                None if architecture == Architecture::Arm64 => self.cfa_by_frame_record(rule),
                 None => None,
             },
-            FrameAddress::Expression(ref expression) => evaluate(expression, None, self),
+            Cfa::Expression(ref expression) => evaluate(expression, None, self),
         }
     }
 
-    /// An arm64 frame pointer does not give the caller's stack pointer. But the caller's own frame
-    /// pointer points at the record in which it saved the one before, and its rule places that.
-    fn frame_address_by_record(&self, rule: &Rule) -> Option<u64> {
+    /// The CFA on arm64 when the stack pointer is lost, as it is after following a frame pointer.
+    /// The frame pointer still points at this frame's record, and the rule says how far from the
+    /// CFA that record is.
+    fn cfa_by_frame_record(&self, rule: &Rule) -> Option<u64> {
         /// The kernel puts a record of its own right above a `struct rt_sigframe` of this size.
         const SIGNAL_FRAME_SIZE: u64 = 4688;
         let frame_pointer = Architecture::Arm64.frame_pointer();
@@ -192,6 +151,7 @@ impl<'a> State<'a> {
         (pair(frame.checked_add_signed(slot)?)? == pair(record)?).then_some(frame)
     }
 
+    /// The value that a register has in the caller.
     #[inline(always)]
     fn value(&self, saved: &Saved, frame_address: u64) -> Option<u64> {
         match *saved {
@@ -206,12 +166,14 @@ impl<'a> State<'a> {
         }
     }
 
+    /// Becomes the caller's frame by a rule, and returns the address at which that resumes.
     #[inline(always)]
     pub fn follow_rule(&mut self, rule: &Rule) -> Result<u64, Reach> {
         let architecture = self.memory.architecture;
         let frame_address = self.frame_address(rule).ok_or(Reach::NoRule)?;
         let stack_pointer =
             self.register(architecture.stack_pointer()).unwrap_or(self.memory.start);
+        // Callers lie higher on the stack. Only a signal handler may be on another one.
         if frame_address < stack_pointer && !rule.is_signal_frame {
             return Err(Reach::NoRule);
         }
@@ -227,15 +189,17 @@ impl<'a> State<'a> {
         let lowest_slot = stack_pointer.saturating_sub(architecture.room_below_stack().into());
         for (number, saved) in &rule.registers {
             // Compilers leave a register's rule standing after the epilogue has popped it.
-            if !matches!(*saved, Saved::At(offset) if frame_address.wrapping_add_signed(offset) < lowest_slot)
-            {
+            let is_popped = matches!(*saved, Saved::At(offset) if frame_address.wrapping_add_signed(offset) < lowest_slot);
+            if !is_popped {
                 self.set(*number, original.as_ref().unwrap_or(self).value(saved, frame_address));
             }
         }
         Ok(return_address)
     }
 
-    fn follow_frame_pointer(&mut self) -> Result<u64, Reach> {
+    /// Becomes the caller's frame by the *frame record* that the frame pointer points at: the
+    /// caller's frame pointer, and above it the return address.
+    pub(super) fn follow_frame_pointer(&mut self) -> Result<u64, Reach> {
         let architecture = self.memory.architecture;
         let word = architecture.word_size();
         let frame = self.register(architecture.frame_pointer()).ok_or(Reach::NoRule)?;
@@ -249,25 +213,29 @@ impl<'a> State<'a> {
             .zip(self.memory.word(frame.wrapping_add(word)))
             .ok_or(Reach::EndOfCopy)?;
         // Nothing says where the function saved the other registers.
-        (self.changed, self.known) = (u64::MAX, 0);
+        self.forget_all();
         self.set(architecture.frame_pointer(), Some(callers_frame));
+        // On arm64 the record can lie anywhere in the frame, and so does not give the CFA.
         if architecture != Architecture::Arm64 {
             self.set(architecture.stack_pointer(), frame.checked_add(2 * word));
         }
         Ok(return_address)
     }
 
-    /// The part of this frame that is missing from the copy, if `room` would have held it all.
+    /// The part of this frame that is missing from the copy, although the `room` for the copy would
+    /// have held it. The kernel then stopped at a page that was never touched.
     pub fn hole(&self, step: &Step, room: u64) -> Option<Reach> {
         let Step::Rule { rule, .. } = step else { return None };
         let Memory { start, bytes, .. } = self.memory;
-        let (copied, wanted) = (bytes.len() as u64, self.frame_address(rule)?.checked_sub(start)?);
+        let copied = bytes.len() as u64;
+        let wanted = self.frame_address(rule)?.checked_sub(start)?;
         (copied < wanted && wanted <= room)
             .then(|| Reach::Hole { start: start + copied, length: wanted - copied })
     }
 
-    /// The part of the kernel's chain that starts with this frame's caller, if the chain went through
-    /// this frame. To find out, we retrace the kernel's walk in the copy.
+    /// The part of the kernel's call chain that starts with this frame's caller, if the chain went
+    /// through this frame. To find out, we retrace the kernel's walk in the copy, from the sampled
+    /// frame pointer `first_frame`.
     #[inline(always)]
     pub fn rest_of_chain<'c>(&self, first_frame: u64, chain: &'c [Word]) -> Option<&'c [Word]> {
         let ours = self.register(self.memory.architecture.frame_pointer())?;
@@ -280,8 +248,8 @@ impl<'a> State<'a> {
         chain.get(frames.position(|frame| frame == ours)? + 1..)
     }
 
-    /// On arm64, Go keeps its innermost link just below the copy. The next frame record is then the
-    /// first that holds the chain's next return address.
+    /// The second frame record of a Go stack on arm64, whose first lies just below the copy. It is
+    /// taken to be the first in the copy that holds the chain's next return address.
     #[cold]
     fn second_record(&self, chain: &[Word]) -> Option<u64> {
         let return_address = chain.get(2)?;

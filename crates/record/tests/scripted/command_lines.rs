@@ -32,7 +32,7 @@ fn round(stage: &mut Stage, now: u64, answers: &[(u32, &str)], write: impl FnOnc
     stage.cut();
 }
 
-/// `PID APPLICATION COMMAND: SAMPLES` for each of them.
+/// A row `PID APPLICATION COMMAND: SAMPLES` for each such combination in the profile.
 fn rows(profile: &Profile) -> Vec<String> {
     let mut rows = BTreeMap::<_, u64>::new();
     for sample in &profile.observations {
@@ -129,12 +129,14 @@ fn long_lines_lose_their_middle_and_those_of_ended_processes_make_room() {
     let answers = Vec::from_iter(pids.clone().map(|pid| (pid, &*long)));
     for start in [10 * SECOND, 20 * SECOND] {
         round(&mut stage, start + 10, &answers, |it| {
-            pids.clone().for_each(|pid| {
-                _ = it.exec(start, pid, BASE, "/cc").sample(start, (pid, pid), BASE)
-            });
+            for pid in pids.clone() {
+                it.exec(start, pid, BASE, "/cc").sample(start, (pid, pid), BASE);
+            }
         });
         round(&mut stage, start + 5 * SECOND, &[], |it| {
-            pids.clone().for_each(|pid| _ = it.exit(start + 20, (pid, pid)));
+            for pid in pids.clone() {
+                it.exit(start + 20, (pid, pid));
+            }
         });
     }
     let rows = rows(&stage.finish());

@@ -1,3 +1,5 @@
+//! JIT code gets its names from perf maps and jitdumps, however late those are written.
+
 use operf_profile::{ImageKind, Unit};
 use operf_record::Settings;
 use operf_test_support::records::Records;
@@ -7,6 +9,7 @@ use crate::stage::*;
 const CODE: u64 = 0x1000_0000;
 const MAIN: (u32, u32) = (7, 7);
 
+/// The records of a `/node` that starts, and maps anonymous memory at [`CODE`].
 fn runtime() -> Records {
     let mut ring = ring(FLAT);
     ring.exec(1, 7, 0x40_0000, "/node").map(2, 7, CODE, "//anon");
@@ -21,6 +24,7 @@ fn samples(times: std::ops::Range<u64>) -> Records {
     ring
 }
 
+/// A jitdump that loads a function of 16 bytes at [`CODE`] for each time and name.
 pub fn jitdump(loads: &[(u64, &str)]) -> Vec<u8> {
     let halves =
         |values: &[u32]| Vec::from_iter(values.iter().flat_map(|value| value.to_ne_bytes()));

@@ -38,6 +38,7 @@ fn words(values: &[u64]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
+/// How a runtime publishes the names of its code.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Habit {
     GrowingMap,
@@ -46,13 +47,21 @@ enum Habit {
     LateJitdump,
 }
 
+/// A function that a [`Runtime`] has made. It is named `f` and its number.
+#[derive(Clone, Copy)]
+struct Function {
+    start: u64,
+    size: u64,
+    number: u64,
+}
+
 /// A made-up runtime, which puts new code anywhere and runs only what is still there.
 struct Runtime {
     random: fastrand::Rng,
     time: u64,
     made: u64,
-    /// The start, size and number of each function.
-    live: Vec<(u64, u64, u64)>,
+    /// The functions that have not been overwritten.
+    live: Vec<Function>,
     map: String,
     dump: Vec<u8>,
     /// The samples that truly fell in each function.
@@ -64,13 +73,16 @@ impl Runtime {
         self.time += 1;
         self.made += 1;
         let is_move = !self.live.is_empty() && self.random.u8(..8) == 0;
-        let number =
-            if is_move { self.live[self.random.usize(..self.live.len())].2 } else { self.made };
+        let number = if is_move {
+            self.live[self.random.usize(..self.live.len())].number
+        } else {
+            self.made
+        };
         // Addresses drift upwards, so that some blocks of the file can be skipped and others not.
         let start = CODE + 8 * self.made + self.random.u64(..2000);
         let size = self.random.u64(1..24);
-        self.live.retain(|&(old, len, _)| old + len <= start || start + size <= old);
-        self.live.push((start, size, number));
+        self.live.retain(|old| old.start + old.size <= start || start + size <= old.start);
+        self.live.push(Function { start, size, number });
         writeln!(self.map, "{start:x} {size:x} f{number}").unwrap();
         if is_move {
             self.dump.extend(words(&[1 | 64 << 32, self.time, 0, start, 0, start, size, number]));
@@ -82,10 +94,10 @@ impl Runtime {
         }
     }
 
-    fn run(&mut self, ring: &mut Records, thread: (u32, u32), live: &[(u64, u64, u64)]) {
+    fn run(&mut self, ring: &mut Records, thread: (u32, u32), live: &[Function]) {
         for _ in 0..self.random.u8(1..12) {
             self.time += 1;
-            let (start, size, number) = live[self.random.usize(..live.len())];
+            let Function { start, size, number } = live[self.random.usize(..live.len())];
             *self.truth.entry(format!("/node;f{number}")).or_default() += 1;
             ring.sample(self.time, thread, start + self.random.u64(..size));
         }
@@ -116,13 +128,19 @@ fn profile_of(seed: u64, habit: Habit, memory_limit: usize) -> Vec<String> {
     let mut inherited = None;
     for round in 0..30 {
         let most = if runtime.random.u8(..4) == 0 { 300 } else { 10 };
-        (0..runtime.random.u32(1..most)).for_each(|_| runtime.make_code());
+        for _ in 0..runtime.random.u32(1..most) {
+            runtime.make_code();
+        }
         match habit {
             Habit::GrowingMap => stage.write_perf_map(runtime.time, &runtime.map),
             Habit::RewrittenMap => {
-                // This lets the searches end, as those that are overtaken have a test of their own.
-                (0..100).for_each(|_| stage.recorder.read_jit_names());
-                let line = |&(start, size, number)| format!("{start:x} {size:x} f{number}\n");
+                // Let the searches of the old map end. Those that a rewrite overtakes have their
+                // own test.
+                for _ in 0..100 {
+                    stage.recorder.read_jit_names();
+                }
+                let line =
+                    |&Function { start, size, number }| format!("{start:x} {size:x} f{number}\n");
                 let text = String::from_iter(runtime.live.iter().rev().map(line));
                 stage.write_perf_map(runtime.time, &text);
             }
@@ -172,7 +190,9 @@ fn a_large_map_is_read_within_a_quarter_of_the_limit() {
     samples.sample(10, MAIN, CODE).sample(11, MAIN, CODE + 4 * 249_999);
     let measured = allocation_counter::measure(|| {
         stage.drain_windows(&mut [Window::new((&samples.bytes, &[]), usize::MAX)]);
-        (0..100).for_each(|_| stage.recorder.read_jit_names());
+        for _ in 0..100 {
+            stage.recorder.read_jit_names();
+        }
     });
     assert!(measured.bytes_max < LIMIT as u64 / 4, "{measured:?}");
     // The names have been found by now, so the file is needed no more.
@@ -207,7 +227,9 @@ fn names_that_are_overwritten_before_they_are_found_are_missed_aloud() {
         let mut stage = stage(64 << 10);
         stage.write_perf_map(5, &lines(5000, "old"));
         stage.drain(&[ring(FLAT).sample(6, MAIN, CODE + 0x8_0000)]);
-        (0..readings).for_each(|_| stage.recorder.read_jit_names());
+        for _ in 0..readings {
+            stage.recorder.read_jit_names();
+        }
         stage.drain(&[ring(FLAT).sample(10, MAIN, CODE + 4 * 4096)]);
         stage.write_perf_map(20, &(lines(5000, "newer") + "10080000 4 late\n"));
         stage.drain(&[ring(FLAT).sample(21, MAIN, CODE + 4 * 4096)]);

@@ -1,3 +1,5 @@
+//! The recorder keeps to its memory limit and allocates little, even when records are damaged.
+
 use std::sync::atomic::Ordering;
 
 use operf_profile::{Note, RecordingNote, Unit};
@@ -161,7 +163,8 @@ fn damaged_records_cause_no_panic_and_are_all_released() {
 #[test]
 fn counts_of_losses_never_wrap() {
     const UNKNOWN_EVENT: u64 = 99;
-    let (mut stage, mut ring) = (Stage::plain(), ring(UNKNOWN_EVENT));
+    let mut stage = Stage::plain();
+    let mut ring = ring(UNKNOWN_EVENT);
     ring.lost(1, u64::MAX).lost(2, 1).sample(3, MAIN, BASE);
     for holds_sideband in [false, true] {
         let role = RingRole { cpu: 0, holds_sideband, is_full: false };

@@ -1,4 +1,7 @@
-//! The accounts of locks. These waits have priority inheritance, which needs no names to be a lock's.
+//! How the time of futex waits is charged to waiters and to holders.
+//!
+//! The waits use priority inheritance. Such a futex is known to be a lock, so the stacks need no
+//! function names that would show it.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -19,18 +22,19 @@ const BASE: u64 = 0x40_0000;
 const MS: u64 = 1_000_000;
 const LOCK: u64 = 0x9000;
 const OTHER_LOCK: u64 = 0xa000;
-/// Each process has the same shared page at this address plus a page for each unit of its id.
+/// Processes map one shared page at this address, or some pages above it.
 const SHARED: u64 = 0x100_0000;
 /// This thread has ended by the time that its mappings are read.
 const GONE: u32 = 4;
 
+// `FUTEX_PRIVATE_FLAG`, `FUTEX_LOCK_PI`, `FUTEX_UNLOCK_PI`, `-ETIMEDOUT` and `-EAGAIN`.
 const PRIVATE: u64 = 128;
 const WAIT: u64 = 6;
 const WAKE: u64 = 7;
 const TIMED_OUT: i64 = -110;
 const TRY_AGAIN: i64 = -11;
 
-/// The calls that threads are asleep in.
+/// A system that knows only the futex call in which each thread is asleep.
 #[derive(Clone, Default)]
 struct System(Rc<RefCell<BTreeMap<u32, Call>>>);
 
@@ -72,8 +76,8 @@ impl Sleepers for System {
     }
 }
 
-/// Process 7 with the threads 1 to 4, and process 8. Times are milliseconds, and a thread's stack
-/// is its id.
+/// Scripts process 7, with the threads 1 to 4, and process 8. Times are in milliseconds. A thread's
+/// stack is one frame, whose offset in the program is the thread's id.
 struct Script {
     stage: Stage,
     system: System,
@@ -82,7 +86,8 @@ struct Script {
 
 impl Script {
     fn new() -> Self {
-        let (mut stage, system) = (Stage::plain(), System::default());
+        let mut stage = Stage::plain();
+        let system = System::default();
         let metrics = [Metric::LOCK_WAIT, Metric::LOCK_HELD];
         let metrics = metrics.map(|name| Metric::new(name, Unit::WallNanoseconds));
         let source = |ids| Locks::new(ids, Box::new(system.clone()), Box::new(system.clone()));
@@ -91,7 +96,9 @@ impl Script {
         stage.feed.add_event(OWN, metric, Layout { fields, ..Layout::default() });
         let mut ring = ring(OWN);
         ring.exec(0, 7, BASE, "/app").exec(0, 8, BASE, "/app");
-        (1..=4).for_each(|tid| _ = ring.fork(0, (7, 7), (7, tid)));
+        for tid in 1..=4 {
+            ring.fork(0, (7, 7), (7, tid));
+        }
         Self { stage, system, ring }
     }
 
@@ -256,9 +263,11 @@ fn a_wait_in_code_without_names_is_counted_apart() {
 #[test]
 fn both_metrics_have_the_same_total_whatever_happens() {
     for seed in 0..50 {
-        let (mut random, mut script) = (fastrand::Rng::with_seed(seed), Script::new());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut script = Script::new();
         for time in (0..300).map(|step| 20 * step) {
-            let (tid, lock) = (random.u32(1..=4), [LOCK, OTHER_LOCK][random.usize(..2)]);
+            let tid = random.u32(1..=4);
+            let lock = [LOCK, OTHER_LOCK][random.usize(..2)];
             match random.u8(..20) {
                 0 => script.drain().recorder.tidy(Timestamp(time * MS)),
                 1 => _ = script.ring.lost(time * MS, 1),

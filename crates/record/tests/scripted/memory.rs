@@ -12,7 +12,9 @@ type Content = (SnapshotMapping, Vec<u8>);
 #[derive(Clone, Default)]
 pub struct Memory {
     content: Rc<RefCell<Option<Content>>>,
+    /// How many bytes the recorder has asked for.
     pub bytes_read: Rc<Cell<usize>>,
+    /// How often the recorder has asked for the list of mappings.
     pub lists_read: Rc<Cell<usize>>,
 }
 
@@ -33,6 +35,8 @@ impl Memory {
             let start = address.0.checked_sub(mapping.addresses.start.0)? as usize;
             bytes.get(start..start + buffer.len())
         });
-        found.map(|bytes| buffer.copy_from_slice(bytes)).is_some()
+        let Some(bytes) = found else { return false };
+        buffer.copy_from_slice(bytes);
+        true
     }
 }

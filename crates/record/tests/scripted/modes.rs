@@ -1,4 +1,5 @@
-//! Samples in the modes that only a real PMU gives: a guest's, and the kernel's though it is excluded.
+//! Samples that only a real PMU gives: those in a guest, and those that skid into the kernel
+//! although the event excludes it.
 
 use operf_profile::{ImageKind, Metric, Profile, RecordingNote, Unit};
 use operf_wire::field;
@@ -7,6 +8,9 @@ use crate::stage::*;
 
 const BASE: u64 = 0x40_0000;
 const MAIN: (u32, u32) = (7, 7);
+/// The `misc` bits of samples in a guest.
+const GUEST_KERNEL_MODE: u16 = 4;
+const GUEST_USER_MODE: u16 = 5;
 
 fn user_only(has_stacks: bool) -> Stage {
     let mut stage = Stage::plain();
@@ -15,7 +19,7 @@ fn user_only(has_stacks: bool) -> Stage {
     stage
 }
 
-/// Only a place in the kernel makes the namer ask for the kernel's names.
+/// Asserts that no location is in the kernel, which would make the namer load the kernel's names.
 fn assert_is_clean_of_kernel(profile: &Profile) {
     assert!(profile.images.iter().all(|(_, image)| image.kind != ImageKind::Kernel));
     let outcome = &profile.runs[0].outcome;
@@ -24,7 +28,9 @@ fn assert_is_clean_of_kernel(profile: &Profile) {
 
 #[test]
 fn flat_samples_that_skid_into_the_kernel_share_one_place() {
-    let (mut stage, mut sideband, mut samples) = (user_only(false), ring(OWN), ring(OWN));
+    let mut stage = user_only(false);
+    let mut sideband = ring(OWN);
+    let mut samples = ring(OWN);
     sideband.exec(1, 7, BASE, "/app");
     samples.sample(2, MAIN, BASE + 1);
     for time in 3..8 {
@@ -38,7 +44,8 @@ fn flat_samples_that_skid_into_the_kernel_share_one_place() {
 
 #[test]
 fn a_stack_that_skids_into_the_kernel_keeps_just_its_user_frames() {
-    let (mut stage, mut ring) = (user_only(true), ring(OWN));
+    let mut stage = user_only(true);
+    let mut ring = ring(OWN);
     let kernel = [KERNEL, KERNEL + 9];
     ring.exec(1, 7, BASE, "/app")
         .sample_in(KERNEL_MODE, 2, MAIN, KERNEL, &chains(&kernel, &[BASE + 1, BASE + 9]))
@@ -52,9 +59,11 @@ fn a_stack_that_skids_into_the_kernel_keeps_just_its_user_frames() {
 #[test]
 fn a_guests_samples_are_neither_unmapped_nor_named_by_the_hosts_mappings() {
     for (id, fields) in [(FLAT, Vec::new()), (CHAINS, chain(&[BASE + 1]))] {
-        let (mut stage, mut ring) = (Stage::plain(), ring(id));
+        let mut stage = Stage::plain();
+        let mut ring = ring(id);
         ring.exec(1, 7, BASE, "/vm");
-        ring.sample_in(4, 2, MAIN, KERNEL, &fields).sample_in(5, 3, MAIN, BASE + 1, &fields);
+        ring.sample_in(GUEST_KERNEL_MODE, 2, MAIN, KERNEL, &fields);
+        ring.sample_in(GUEST_USER_MODE, 3, MAIN, BASE + 1, &fields);
         stage.drain(&[&ring]);
         let profile = stage.finish();
         assert_eq!(folded(&profile), ["/vm;[guest]+0 2"]);

@@ -32,12 +32,13 @@ const FIRST: u64 = 0;
 const SECOND: u64 = PAGE;
 const UNNAMED: u64 = 2 * PAGE;
 
+/// A process that runs [`PROGRAM`], and whose memory a test controls.
 struct Scene {
     stage: Stage,
     program: String,
     text: Range<Address>,
     code: Vec<u8>,
-    /// That of the sideband records to come.
+    /// The access that the next mmap records will state.
     access: Access,
     time: u64,
 }
@@ -79,6 +80,7 @@ impl Scene {
         self
     }
 
+    /// Sends the mmap record of three anonymous pages at `start`.
     fn announce(&mut self, start: Address) -> &mut Self {
         let mapped = Mapped {
             pid: Pid(7),
@@ -100,11 +102,13 @@ impl Scene {
     }
 
     fn sample(&mut self, distance: u64) -> &mut Self {
-        let (time, address) = (self.tick(), self.text.start.0 + distance);
+        let time = self.tick();
+        let address = self.text.start.0 + distance;
         self.stage.drain(&[ring(FLAT).sample(time, MAIN, address)]);
         self
     }
 
+    /// Adds a function to the perf map, at `distance` into the text.
     fn list(&mut self, distance: u64, size: u64, name: &str) -> &mut Self {
         let line = format!("{:x} {size:x} {name}\n", self.text.start.0 + distance);
         let before = std::fs::read_to_string(self.stage.scratch.path("perf.map"));
@@ -141,7 +145,7 @@ fn only_the_pages_that_agree_with_the_file_get_its_names() {
 }
 
 #[test]
-fn a_copy_that_is_finished_after_its_notice_is_named_from_its_first_sample() {
+fn a_copy_that_is_finished_after_its_mmap_record_is_named_from_its_first_sample() {
     let mut scene = Scene::new();
     let mut half = scene.code.clone();
     half[SECOND as usize + 10..].fill(0);
@@ -190,7 +194,7 @@ fn code_that_is_mapped_over_a_copy_loses_its_names() {
 }
 
 #[test]
-fn a_writable_copy_loses_its_names_without_a_notice() {
+fn a_writable_copy_loses_its_names_without_an_mmap_record() {
     let mut scene = Scene::new();
     let access = Access { is_writable: true, is_shared: false };
     let writable = SnapshotMapping { access, ..scene.anonymous() };
@@ -220,7 +224,9 @@ fn code_that_mremap_puts_over_the_text_is_compared_too() {
 #[test]
 fn an_mremap_is_found_at_the_next_drain_after_a_flurry_of_other_regions() {
     let mut scene = Scene::new();
-    (0..1000).for_each(|index| _ = scene.announce(Address(0x6000_0000 + index * 4 * PAGE)));
+    for index in 0..1000 {
+        scene.announce(Address(0x6000_0000 + index * 4 * PAGE));
+    }
     scene.holds(&scene.patched()).announce(Address(0x7000_0000)).sample(FIRST).sample(SECOND);
     assert_eq!(scene.stacks(), ["anon+1000 1", "first 1"]);
 }
@@ -263,7 +269,9 @@ fn a_copy_that_cannot_be_read_has_no_names_and_is_not_taken_for_jit_code() {
 fn a_jit_that_flips_its_pages_where_a_file_was_is_not_compared_each_time() {
     let mut scene = Scene::new();
     scene.holds(&[9; 3 * PAGE as usize]);
-    (0..1000).for_each(|_| _ = scene.replace_text());
+    for _ in 0..1000 {
+        scene.replace_text();
+    }
     assert!(scene.stage.memory().bytes_read.get() < 100 * 3 * PAGE as usize);
 }
 

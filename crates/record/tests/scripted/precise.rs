@@ -13,7 +13,7 @@ const MAIN: (u32, u32) = (7, 7);
 /// The stack pointer in `top`. The copy ends a little above it.
 const STACK: u64 = 0x7000_0100;
 
-/// Each `nop` and each instruction with a comment is a place that the tests name.
+/// The tests name instructions by function and offset, as in `inner+2`. The comments give offsets.
 const PROGRAM: &str = r"
     .macro function name
         .p2align 6
@@ -101,14 +101,16 @@ impl Scene {
     }
 }
 
-/// The stack of a sample at `precise` whose interrupt came at `interrupted`, if the chain says so.
-/// `words` lie between the stack pointer among its registers and that of `top`.
+/// The stack of a sample at `precise`, whose chain says that the interrupt came at `interrupted`.
+/// `words` are the stack's contents, from the sampled stack pointer up to that of `top`.
 fn unwound(precise: &str, interrupted: Option<&str>, words: &[&str]) -> String {
     let scene = Scene::new(field::CALLCHAIN | field::REGS_USER | field::STACK_USER);
     let word = |&word: &&str| if word == "data" { 42 } else { scene.at(word) };
     let copy = Vec::from_iter(words.iter().map(word).chain([0; 4]));
-    let (ip, size) = (scene.at(precise), 8 * copy.len() as u64);
+    let ip = scene.at(precise);
+    let size = 8 * copy.len() as u64;
     let chain = chains(&[], interrupted.map(|place| scene.at(place)).as_slice());
+    // The 64-bit ABI, and then the frame pointer, stack pointer and program counter.
     let registers = vec![2, 0, STACK - 8 * words.len() as u64, ip];
     scene.stack_of(USER_MODE, ip, &[chain, registers, vec![size], copy, vec![size]].concat())
 }
@@ -138,7 +140,7 @@ fn a_function_that_has_since_called_another_keeps_its_callers() {
 #[test]
 fn a_function_that_has_since_returned_has_callers_only_if_its_own_registers_show_them() {
     assert_eq!(unwound("inner+3", Some("outer+6"), IN_INNER), "top;outer;inner");
-    // Its rule would take `top` for its caller.
+    // On this stack, the rule of `inner` would take `top` for its caller.
     assert_eq!(unwound("inner+3", Some("outer+6"), IN_OUTER), "[truncated];inner");
     // The stack is that of a function that was called next, by name or through a pointer.
     for call in ["outer+15", "outer+9"] {

@@ -1,3 +1,5 @@
+//! Each sample meets the mappings and the process of its own time, whichever rings they come in.
+
 use operf_record::RingRole;
 use operf_test_support::records::Records;
 use operf_wire::order::Window;
@@ -115,7 +117,7 @@ fn a_program_started_through_the_loader_is_the_application() {
 }
 
 #[test]
-fn no_mapping_is_trusted_once_notices_may_have_been_lost() {
+fn no_mapping_is_trusted_once_sideband_records_may_have_been_lost() {
     let (mut sideband, mut samples) = (ring(FLAT), ring(FLAT));
     sideband.exec(1, 7, BASE, "/app").fork(3, MAIN, (7, 8));
     samples.sample(2, MAIN, BASE + 1).sample(4, MAIN, BASE + 1).lost(5, 11);

@@ -24,7 +24,9 @@ fn store(stage: Stage, end: u64) -> (Scratch, usize) {
     let mut session = SessionDir::lock(Some(&scratch.path("")), Placement::Replace).unwrap();
     let mut writer = session.begin(&run, 1 << 20).unwrap();
     let last = updates.pop().unwrap();
-    updates.iter().for_each(|update| writer.append(update).unwrap());
+    for update in &updates {
+        writer.append(update).unwrap();
+    }
     writer.finish(&last).unwrap();
     (scratch, 1 + updates.iter().filter(|update| update.ends_segment).count())
 }
@@ -37,7 +39,9 @@ fn read(scratch: &Scratch, query: &Query) -> Profile {
 
 fn counts_by<K: Ord>(rows: impl IntoIterator<Item = (K, u64)>) -> BTreeMap<K, u64> {
     let mut counts = BTreeMap::new();
-    rows.into_iter().for_each(|(key, count)| *counts.entry(key).or_default() += count);
+    for (key, count) in rows {
+        *counts.entry(key).or_default() += count;
+    }
     counts
 }
 
@@ -51,7 +55,8 @@ fn record_at_random(
     random: &mut fastrand::Rng,
     stalls: bool,
 ) -> Vec<(u64, String)> {
-    let (mut time, mut truth) = (0, Vec::new());
+    let mut time = 0;
+    let mut truth = Vec::new();
     let mut programs = BTreeMap::new();
     for round in 0..ROUNDS {
         stage.has_room.store(!stalls || random.u8(..4) == 0, Ordering::Relaxed);
@@ -87,7 +92,8 @@ fn sessions_written_under_any_limit_read_back_with_exact_totals() {
             separate_threads: random.bool(),
             ..Settings::default()
         };
-        let (mut stage, stalls) = (Stage::new(settings, Unit::Count), seed % 3 == 0);
+        let mut stage = Stage::new(settings, Unit::Count);
+        let stalls = seed % 3 == 0;
         let truth = record_at_random(&mut stage, &mut random, stalls);
         let (scratch, segments) = store(stage, truth.last().unwrap().0);
         most_segments = most_segments.max(segments);
@@ -150,7 +156,7 @@ fn a_sleeper_keeps_its_stack_and_its_time_across_segments() {
     assert_eq!(weights, [("/app;/app+2;/app+1;[blocked]", 3_701_000 * MS)]);
 }
 
-/// A runtime that runs one address for a sample in each of four hours.
+/// Adds one sample an hour for four hours, all at the same address in JIT code.
 fn four_hours_of_jit_code(stage: &mut Stage) {
     for hour in 1..=4 {
         stage.drain(&[ring(FLAT).sample(hour * 3_600_000 * MS, MAIN, JIT_CODE + 4)]);

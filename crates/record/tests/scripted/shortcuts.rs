@@ -1,4 +1,5 @@
-//! The recorder takes flat samples out of turn, and interns stacks in groups. Neither may show.
+//! The recorder's fast paths must not change a result: it counts flat samples out of turn, and
+//! interns stacks in groups.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,15 +14,19 @@ const BASES: [u64; 2] = [0x40_0000, 0x80_0000];
 #[test]
 fn flat_samples_go_by_the_mappings_and_slices_of_their_own_time() {
     let mut random = fastrand::Rng::with_seed(1);
-    let (mut sideband, mut cpus) = (ring(FLAT), vec![ring(FLAT); 4]);
-    let (mut files, mut expected) = (BTreeMap::new(), BTreeMap::<_, u64>::new());
+    let mut sideband = ring(FLAT);
+    let mut cpus = vec![ring(FLAT); 4];
+    let mut files = BTreeMap::new();
+    let mut expected = BTreeMap::<_, u64>::new();
     for pid in [2, 3] {
         sideband.exec(0, pid, BASES[0], "/app").map(0, pid, BASES[1], "/lib");
         files.extend([((pid, 0), "/app".to_owned()), ((pid, 1), "/lib".to_owned())]);
     }
+    // For each CPU, the pid that runs there, and the index in `BASES` of the mapping that it is in.
     let mut running = [(2, 0); 4];
     for time in (1..20_000).map(|tick| tick * 1000) {
-        let (cpu, offset) = (random.usize(..4), random.u64(..3));
+        let cpu = random.usize(..4);
+        let offset = random.u64(..3);
         let (pid, place) = running[cpu];
         match random.u32(..500) {
             0 => {
@@ -57,8 +62,9 @@ fn flat_samples_go_by_the_mappings_and_slices_of_their_own_time() {
 #[test]
 fn each_distinct_stack_is_stored_once_with_its_own_count() {
     let mut random = fastrand::Rng::with_seed(2);
-    let (mut samples, mut expected, mut prefixes) =
-        (ring(CHAINS), BTreeMap::<_, u64>::new(), BTreeSet::new());
+    let mut samples = ring(CHAINS);
+    let mut expected = BTreeMap::<_, u64>::new();
+    let mut prefixes = BTreeSet::new();
     samples.exec(0, 7, BASES[0], "/app");
     for time in 1..10_000 {
         let offsets: Vec<_> = (0..random.usize(1..16)).map(|_| random.u64(1..4)).collect();

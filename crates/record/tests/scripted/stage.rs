@@ -1,4 +1,7 @@
-//! A recorder on a system that has only the files that a test made.
+//! The fixture of these tests: a feed, a recorder and a namer, on a scripted host.
+//!
+//! A test writes records into [`ring`]s, has the [`Stage`] drain them, and compares the [`folded`]
+//! stacks of the finished profile.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -24,7 +27,8 @@ use operf_wire::{COMMON_FIELDS, Layout, field};
 use crate::memory::Memory;
 
 pub const PERIOD: u64 = 1000;
-/// The event ids: flat samples under two ids, samples with a chain, the wall clock and its switches.
+/// The event ids: flat samples under two ids, samples with a chain, the wall clock and its
+/// switches.
 pub const FLAT: u64 = 0;
 pub const FLAT_AGAIN: u64 = 1;
 pub const CHAINS: u64 = 2;
@@ -44,15 +48,16 @@ pub const KERNEL: u64 = 0xffff_ffff_8100_0000;
 /// The arguments that each thread shows, and when they are read.
 pub type Arguments = Rc<RefCell<BTreeMap<u32, (Vec<u8>, Timestamp)>>>;
 
+/// A host that has only the files, memory and arguments that a test has set up.
 #[derive(Clone)]
-struct Files {
+struct ScriptedHost {
     perf_map: PathBuf,
     perf_map_time: Arc<AtomicU64>,
     memory: Memory,
     arguments: Arguments,
 }
 
-impl Host for Files {
+impl Host for ScriptedHost {
     fn open(&mut self, mapped: &MappedFile<'_>) -> Result<OpenedFile, String> {
         let file = File::open(mapped.path.as_path()).map_err(|cause| cause.to_string())?;
         Ok(OpenedFile { file, search: Default::default(), root: None, path: None })
@@ -79,7 +84,7 @@ impl Host for Files {
     }
 }
 
-impl PerfMapHome for Files {
+impl PerfMapHome for ScriptedHost {
     fn open(&self) -> Result<Option<(File, Timestamp)>, String> {
         Ok(File::open(&self.perf_map)
             .ok()
@@ -87,6 +92,7 @@ impl PerfMapHome for Files {
     }
 }
 
+/// An outlet that a test can make pretend to be full.
 struct Stalling {
     outlet: Sender<Batch>,
     has_room: Arc<AtomicBool>,
@@ -120,6 +126,7 @@ impl Sleepers for Asleep {
     }
 }
 
+/// A recorder with all that surrounds it.
 pub struct Stage {
     pub scratch: Scratch,
     pub feed: Feed,
@@ -127,16 +134,20 @@ pub struct Stage {
     pub asleep: Asleep,
     /// Whether the outlet takes batches.
     pub has_room: Arc<AtomicBool>,
-    files: Files,
+    host: ScriptedHost,
     namer: Namer,
     batches: Receiver<Batch>,
     run: Run,
     pub updates: Vec<Update>,
 }
 
+/// The markers in a call chain that precede the kernel's addresses, and those in user mode.
+const KERNEL_CONTEXT: i64 = -128;
+const USER_CONTEXT: i64 = -512;
+
 /// The call chain field of a sample, innermost first.
 pub fn chain(addresses: &[u64]) -> Vec<u64> {
-    [&[addresses.len() as u64 + 1, -512_i64 as u64], addresses].concat()
+    [&[addresses.len() as u64 + 1, USER_CONTEXT as u64], addresses].concat()
 }
 
 /// The call chain field of a sample whose interrupt may have come in the kernel.
@@ -145,18 +156,20 @@ pub fn chains(kernel: &[u64], user: &[u64]) -> Vec<u64> {
         [] => Vec::new(),
         _ => [&[context as u64], addresses].concat(),
     };
-    let words = [section(-128, kernel), section(-512, user)].concat();
+    let words = [section(KERNEL_CONTEXT, kernel), section(USER_CONTEXT, user)].concat();
     [vec![words.len() as u64], words].concat()
 }
 
+/// An empty ring buffer, whose records will have the event id `id`.
 pub fn ring(id: u64) -> Records {
     Records { id, ..Records::default() }
 }
 
 impl Stage {
+    /// A stage with a flat metric, and one with stacks in `unit`.
     pub fn new(settings: Settings, unit: Unit) -> Self {
         let scratch = Scratch::default();
-        let files = Files {
+        let host = ScriptedHost {
             perf_map: scratch.path("perf.map"),
             perf_map_time: Arc::default(),
             memory: Memory::default(),
@@ -166,7 +179,7 @@ impl Stage {
         let has_room = Arc::new(AtomicBool::new(true));
         let outlet = Stalling { outlet, has_room: Arc::clone(&has_room) };
         let run = Run { time_slice_ms: settings.time_slice_ms, ..Run::default() };
-        let mut recorder = Recorder::new(settings, Box::new(files.clone()), Box::new(outlet));
+        let mut recorder = Recorder::new(settings, Box::new(host.clone()), Box::new(outlet));
         let metric = |unit, has_stacks| Metric {
             rate: Rate::Period(PERIOD),
             has_stacks,
@@ -195,7 +208,7 @@ impl Stage {
             recorder,
             asleep,
             has_room,
-            files,
+            host,
             namer,
             batches,
             run,
@@ -216,16 +229,16 @@ impl Stage {
     }
 
     pub fn memory(&self) -> Memory {
-        self.files.memory.clone()
+        self.host.memory.clone()
     }
 
     pub fn arguments(&self) -> &Arguments {
-        &self.files.arguments
+        &self.host.arguments
     }
 
     pub fn write_perf_map(&self, time: u64, text: &str) {
         self.scratch.write("perf.map", text);
-        self.files.perf_map_time.store(time, Ordering::Relaxed);
+        self.host.perf_map_time.store(time, Ordering::Relaxed);
     }
 
     /// Drains one window for each CPU.
@@ -259,7 +272,7 @@ impl Stage {
         self
     }
 
-    /// Ends a window at the latest record, and names what has come of the recorder.
+    /// Ends a window at the latest record, and names the batches that the recorder has sent.
     pub fn cut(&mut self) {
         self.recorder.cut(Timestamp(0));
         self.updates.extend(self.batches.try_iter().map(|batch| self.namer.name(batch)));
@@ -275,7 +288,9 @@ impl Stage {
     pub fn finish_at(self, end: u64) -> Profile {
         let (run, updates) = self.updates_until(end);
         let mut profile = GrowingProfile::new(run, usize::MAX);
-        updates.into_iter().for_each(|update| profile.apply(update));
+        for update in updates {
+            profile.apply(update);
+        }
         profile.finish()
     }
 

@@ -1,3 +1,5 @@
+//! The wall clock gives each moment of a thread's life to a stack, running or not.
+
 use operf_profile::{Profile, RunTime, Timestamp, Unit};
 use operf_record::{News, RingRole, Settings};
 use operf_test_support::records::Records;
@@ -27,7 +29,7 @@ fn a_threads_weights_add_up_to_its_elapsed_time() {
     sample(&mut ring, SWITCHES, 140, 2).switch_out(140, MAIN, false).switch_in(640, MAIN);
     sample(&mut ring, WALL, 650, 1);
     sample(&mut ring, SWITCHES, 655, 1).switch_out(655, MAIN, true).switch_in(700, MAIN);
-    // The records of its leaving were lost here, and it sleeps through the end.
+    // The record of its switch out is lost here. After the next one it sleeps to the end.
     ring.switch_in(800, MAIN);
     sample(&mut ring, SWITCHES, 810, 3).switch_out(810, MAIN, false);
     let rows = tallies(&record(Settings::default(), &ring, 1100));

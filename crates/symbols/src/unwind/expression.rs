@@ -1,4 +1,4 @@
-//! Evaluates the DWARF expressions in rules, which call stubs and signal frames need.
+//! Evaluates the DWARF expressions in rules, which PLT stubs and signal frames need.
 
 use gimli::{
     Encoding, EndianSlice, Evaluation, EvaluationResult, EvaluationStorage, Format, NativeEndian,

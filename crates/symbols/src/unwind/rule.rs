@@ -1,8 +1,8 @@
 //! A row of an unwind table, standing by itself. Registers go by their DWARF numbers.
 
-/// How to find the frame's address: the caller's stack pointer, as it was before the call.
+/// How to find the canonical frame address (CFA): the caller's stack pointer before its call.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum FrameAddress {
+pub enum Cfa {
     /// A register plus an offset.
     Register(u16, i64),
     /// The value of a DWARF expression.
@@ -12,25 +12,25 @@ pub enum FrameAddress {
 /// How to find the value that a register has in the caller.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Saved {
-    /// It is in memory, this far from the frame's address.
+    /// The value is in memory, at the CFA plus this offset.
     At(i64),
-    /// It is the frame's address plus this.
+    /// The value is the CFA plus this offset.
     Is(i64),
-    /// It is in this register.
+    /// The value is in this register.
     InRegister(u16),
-    /// It is in memory, at the value of a DWARF expression.
+    /// The value is in memory, at the address that a DWARF expression gives.
     AtExpression(Box<[u8]>),
-    /// It is the value of a DWARF expression.
+    /// The value is that of a DWARF expression.
     IsExpression(Box<[u8]>),
-    /// It is lost. For the return address, that marks the outermost frame.
+    /// The value is lost. For the return address, that marks the outermost frame.
     Undefined,
 }
 
-/// What holds at one instruction.
+/// How to recover the caller's registers at one instruction.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
-    /// Where the frame is.
-    pub frame_address: FrameAddress,
+    /// The CFA, from which the saved registers are found.
+    pub frame_address: Cfa,
     /// Where the caller resumes.
     pub return_address: Saved,
     /// The other registers that the function has changed.

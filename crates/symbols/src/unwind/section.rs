@@ -1,4 +1,4 @@
-//! Finds a function's entry in a section of call frame information, and reads its rows.
+//! Finds a function's FDE in a section of call frame information, and reads its rows.
 
 use std::ops::Range;
 
@@ -9,11 +9,13 @@ use gimli::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{FrameAddress, Rule, Saved};
+use super::{Cfa, Rule, Saved};
 use crate::{Architecture, Binary, Extent};
 
-/// An entry is some dozens of bytes; that of a huge function may be many kilobytes.
+/// A limit against damaged lengths. An FDE has some dozens of bytes, or for a huge function many
+/// kilobytes.
 const LARGEST_ENTRY: u32 = 16 << 20;
+/// An `.eh_frame` up to this size is read whole.
 const SMALL_SECTION: u64 = 256 << 10;
 /// The bytes of `.eh_frame_hdr` before its rows.
 const HEADER_START: usize = 12;
@@ -66,13 +68,13 @@ impl Dialect {
         }
     }
 
-    fn entry(self, bytes: &[u8], offset: usize, address: u64) -> Option<Entry<'_>> {
+    fn entry(self, bytes: &[u8], offset: usize, address: u64) -> Option<Fde<'_>> {
         let parsed = with_section!(self, bytes, |section| section.fde_from_offset(
             &self.bases,
             offset.into(),
             UnwindSection::cie_from_offset
         ));
-        Some(Entry {
+        Some(Fde {
             function: parsed.ok().filter(|function| function.contains(address))?,
             bytes,
             dialect: self,
@@ -80,15 +82,15 @@ impl Dialect {
     }
 }
 
-/// The rules of one function.
-pub struct Entry<'a> {
+/// The FDE of one function, with the bytes of the section that it refers to.
+pub struct Fde<'a> {
     function: FrameDescriptionEntry<Bytes<'a>>,
     bytes: &'a [u8],
     dialect: Dialect,
 }
 
-impl Entry<'_> {
-    /// The linked addresses that it covers.
+impl Fde<'_> {
+    /// The link-time addresses that the FDE covers.
     pub fn covered(&self) -> Range<u64> {
         self.function.initial_address()..self.function.end_address()
     }
@@ -131,9 +133,9 @@ impl Entry<'_> {
         let rule = Rule {
             frame_address: match row.cfa() {
                 CfaRule::RegisterAndOffset { register, offset } => {
-                    FrameAddress::Register(register.0, *offset)
+                    Cfa::Register(register.0, *offset)
                 }
-                CfaRule::Expression(expression) => FrameAddress::Expression(copy(expression)?),
+                CfaRule::Expression(expression) => Cfa::Expression(copy(expression)?),
             },
             return_address: row
                 .register(return_register)
@@ -164,16 +166,18 @@ impl Entry<'_> {
 }
 
 /// `.eh_frame`, left in the file and reached through the index in `.eh_frame_hdr`.
-pub struct Indexed {
+pub struct IndexedSection {
+    /// The bytes of `.eh_frame_hdr`. Each row has the start of a function and the address of its
+    /// FDE.
     header: Vec<u8>,
     header_address: u64,
-    /// The entries that have been read, by address.
+    /// The FDEs and CIEs that have been read, by address.
     entries: FxHashMap<u64, Vec<u8>>,
     /// The section and its address, if it is so small that one read costs less than many.
     small: Option<(Vec<u8>, u64)>,
 }
 
-/// The entry at `address`, with its length. Most fit the first read.
+/// The bytes of the FDE or CIE at `address`, including its length field. Most fit the first read.
 fn read_entry(binary: &Binary, address: u64) -> Option<Vec<u8>> {
     const USUAL_SIZE: u64 = 256;
     let Extent { offset, size: available, .. } = binary.rest_of_segment(address)?;
@@ -188,7 +192,7 @@ fn read_entry(binary: &Binary, address: u64) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-impl Indexed {
+impl IndexedSection {
     pub fn load(binary: &Binary) -> Option<Self> {
         let extent = binary.eh_frame_header()?;
         // Every linker writes this form: version 1, and 32-bit numbers relative to the header.
@@ -206,9 +210,9 @@ impl Indexed {
         Some(Self { header, header_address: extent.address, entries: FxHashMap::default(), small })
     }
 
-    /// The address of the last entry that starts at or before `address`. gimli's search, which
-    /// decodes each number that it meets, takes as long as all the rest of a lookup.
-    fn place_of(&self, endian: RunTimeEndian, address: u64) -> Option<u64> {
+    /// The address of the FDE of the last function that starts at or before `address`. gimli's own
+    /// search decodes each number that it meets, and takes as long as all the rest of a lookup.
+    fn fde_address(&self, endian: RunTimeEndian, address: u64) -> Option<u64> {
         let (rows, _) = self.header[HEADER_START..].as_chunks::<8>();
         let number =
             |bytes: &[u8]| self.header_address.wrapping_add_signed(endian.read_i32(bytes).into());
@@ -216,53 +220,54 @@ impl Indexed {
         Some(number(&before.last()?[4..]))
     }
 
-    /// Makes `buffer` a section of just the function's entry and the common one that it refers to.
+    /// The FDE that covers `address`. gimli parses only within a section, so for a large one,
+    /// `buffer` is made into a section of just that FDE and its CIE.
     pub fn entry<'b>(
         &'b mut self,
         binary: &Binary,
         address: u64,
         buffer: &'b mut Vec<u8>,
-    ) -> Option<Entry<'b>> {
+    ) -> Option<Fde<'b>> {
         let endian = binary.endian();
-        let place = self.place_of(endian, address)?;
+        let entry_address = self.fde_address(endian, address)?;
         if let Some((bytes, start)) = &self.small {
             return Dialect::new(binary, *start, false).entry(
                 bytes,
-                place.checked_sub(*start)?.try_into().ok()?,
+                entry_address.checked_sub(*start)?.try_into().ok()?,
                 address,
             );
         }
-        let mut cached = |place| {
+        let mut cached = |entry_address| {
             self.entries
-                .entry(place)
-                .or_insert_with(|| read_entry(binary, place).unwrap_or_default())
+                .entry(entry_address)
+                .or_insert_with(|| read_entry(binary, entry_address).unwrap_or_default())
                 .clone()
         };
-        let mut own = cached(place);
-        // After the length comes the distance from there back to the common entry.
-        let common_place =
-            place.checked_add(4)?.checked_sub(endian.read_u32(own.get(4..8)?).into())?;
-        let common = cached(common_place);
-        endian.write_u32(&mut own[4..8], common.len() as u32 + 4);
-        *buffer = [&common[..], &own].concat();
-        // The entry's own addresses are relative to its place, so it must seem to be where it was.
-        Dialect::new(binary, place.wrapping_sub(common.len() as u64), false).entry(
+        let mut fde = cached(entry_address);
+        // The length is followed by the distance from there back to the CIE, which we must adjust.
+        let cie_address =
+            entry_address.checked_add(4)?.checked_sub(endian.read_u32(fde.get(4..8)?).into())?;
+        let cie = cached(cie_address);
+        endian.write_u32(&mut fde[4..8], cie.len() as u32 + 4);
+        *buffer = [&cie[..], &fde].concat();
+        // The FDE's addresses are relative to its own, so it must seem to be where it was.
+        Dialect::new(binary, entry_address.wrapping_sub(cie.len() as u64), false).entry(
             buffer,
-            common.len(),
+            cie.len(),
             address,
         )
     }
 }
 
 /// A section that has no index, read whole and indexed by us.
-pub struct Whole {
+pub struct WholeSection {
     bytes: Vec<u8>,
     dialect: Dialect,
-    /// The addresses of each function, in order, and the place of its entry.
+    /// The addresses of each function, in order, and the offset of its FDE.
     functions: Vec<(Range<u64>, usize)>,
 }
 
-impl Whole {
+impl WholeSection {
     pub fn eh_frame(binary: &Binary) -> Option<Self> {
         let extent = binary.section_header(".eh_frame")?;
         Some(Self::index(binary.read_extent(extent)?, Dialect::new(binary, extent.address, false)))
@@ -293,7 +298,7 @@ impl Whole {
         Self { bytes, dialect, functions }
     }
 
-    pub fn entry(&self, address: u64) -> Option<Entry<'_>> {
+    pub fn entry(&self, address: u64) -> Option<Fde<'_>> {
         let index = self
             .functions
             .partition_point(|(addresses, _)| addresses.start <= address)

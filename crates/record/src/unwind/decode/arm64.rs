@@ -1,7 +1,7 @@
 //! The effects of arm64 instructions, by the groups of the A64 encoding index.
 //!
-//! Branches and what prologues are made of are decoded exactly. Of the rest we need only the general
-//! registers that they write.
+//! Branches and what prologues are made of are decoded exactly. Of the rest we need only the
+//! general registers that they write.
 
 use super::instruction::{Effect, Flow, Instruction, Register};
 
@@ -9,6 +9,7 @@ use super::instruction::{Effect, Flow, Instruction, Register};
 const SP_OR_ZERO: Register = 31;
 const LINK: Register = 30;
 
+/// An instruction word, and the address at which it lies.
 #[derive(Clone, Copy)]
 struct Encoding {
     word: u32,
@@ -65,6 +66,7 @@ impl Encoding {
         Instruction::new(self.address, 4, flow, &[])
     }
 
+    /// The target of a branch, whose distance in instructions is in the given field.
     fn target(self, lowest: u32, width: u32) -> u64 {
         self.address.wrapping_add_signed(4 * self.signed_field(lowest, width))
     }
@@ -138,7 +140,8 @@ impl Encoding {
         })
     }
 
-    /// The transfer of the register in the field at `lowest` to or from the base plus `offset`.
+    /// The effect of a load or store, at the base register plus `offset`, of the register in the
+    /// field that starts at bit `lowest`.
     fn transfer(self, lowest: u32, offset: i64, is_load: bool, is_word: bool) -> Effect {
         let (register, base) = (self.register(lowest), self.register(5));
         let is_general = !self.has_bit(26);
@@ -151,7 +154,7 @@ impl Encoding {
         }
     }
 
-    /// Where an indexing `mode` transfers, and how it then moves the base.
+    /// For an indexing `mode`: the offset of the transfer, and the write-back to the base register.
     fn indexing(self, mode: u32, amount: i64) -> (i64, Effect) {
         let base = self.register(5);
         let write_back = Effect::Move { to: base, from: base, addend: amount };
@@ -162,6 +165,7 @@ impl Encoding {
         }
     }
 
+    /// LDP and STP, which transfer a pair of registers.
     fn pair(self) -> Instruction {
         let size = match (self.has_bit(26), self.field(30, 2)) {
             (true, class) => 4 << class,

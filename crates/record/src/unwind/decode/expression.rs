@@ -5,6 +5,7 @@ use gimli::constants::{DW_OP_breg0, DW_OP_const8s, DW_OP_deref, DW_OP_plus};
 
 use super::value::{Root, Value};
 
+/// The bytes of a DWARF expression that is being built.
 pub struct Expression(Vec<u8>);
 
 impl Expression {
@@ -27,6 +28,7 @@ impl Expression {
         self.with(addend, DW_OP_plus)
     }
 
+    /// Replaces the result so far by the word in memory at that address plus `offset`.
     pub fn load_at(self, offset: i64) -> Self {
         let mut sum = self.plus(offset);
         sum.0.push(DW_OP_deref.0);

@@ -2,7 +2,7 @@
 
 use gimli::constants::{DW_OP_and, DW_OP_breg0, DW_OP_deref};
 use gimli::{EndianSlice, NativeEndian, Reader};
-use operf_symbols::unwind::{FrameAddress, Rule, Saved};
+use operf_symbols::unwind::{Cfa, Rule, Saved};
 
 use super::ProgramCounter;
 use super::expression::Expression;
@@ -13,20 +13,20 @@ use super::text::Text;
 use super::value::{Root, Value};
 use crate::Architecture;
 
-/// Whether a rule may be that of one of the unwinder's functions that throw, such as `_Unwind_Resume`.
+/// Whether a rule may be that of a function that throws, such as `_Unwind_Resume`.
 ///
 /// They alone save the registers in which a handler gets its exception.
 pub fn saves_exception_registers(architecture: Architecture, rule: &Rule) -> bool {
-    let second = if architecture == Architecture::X86 { 2 } else { 1 };
+    let registers = if architecture == Architecture::X86 { [0, 2] } else { [0, 1] };
     !rule.is_signal_frame
-        && [0, second].iter().all(|&it| matches!(rule.saved(it), Some(Saved::At(_))))
+        && registers.iter().all(|&it| matches!(rule.saved(it), Some(Saved::At(_))))
 }
 
-/// Whether such a function has begun to hand over to a handler.
+/// Whether a function that throws has begun to hand over to a handler.
 ///
 /// It does that by overwriting its return address and saved registers with those of the handler's
-/// frame, which its rules go on presenting as its caller's. A walk would give callers that never were.
-/// The overwriting is the last call but one before it replaces the stack pointer and jumps.
+/// frame, which its rules go on presenting as its caller's. A walk would give callers that never
+/// were. The overwriting is the last call but one before it replaces the stack pointer and jumps.
 pub fn is_handing_over_exception(text: &mut Text<'_>, pc: ProgramCounter) -> bool {
     const LENGTH: usize = 48;
     let mut machine = Machine::new(text.architecture);
@@ -55,21 +55,21 @@ pub fn is_handing_over_exception(text: &mut Text<'_>, pc: ProgramCounter) -> boo
     false
 }
 
-/// Whether a rule takes the frame's address from below the stack pointer, which no sample copies.
+/// Whether a rule loads the CFA from the red zone below the stack pointer, which no sample copies.
 ///
 /// OpenSSL's SHA-2 for AVX2 keeps it there while it moves the stack pointer through a buffer.
 pub fn reads_red_zone(architecture: Architecture, rule: &Rule) -> bool {
-    let FrameAddress::Expression(expression) = &rule.frame_address else { return false };
+    let Cfa::Expression(expression) = &rule.frame_address else { return false };
     let mut reader = EndianSlice::new(expression, NativeEndian);
     reader.read_u8() == Ok(DW_OP_breg0.0 + architecture.stack_pointer() as u8)
         && reader.read_sleb128().is_ok_and(|offset| offset < 0)
         && reader.read_u8() == Ok(DW_OP_deref.0)
 }
 
-/// The frame's address in a function whose prologue aligns the stack and then saves the old pointer.
+/// The CFA in a function whose prologue aligns the stack and then saves the old stack pointer.
 ///
-/// It holds for as long as the stack pointer stays within that aligned block.
-pub fn address_of_aligned_frame(text: &mut Text<'_>, function_start: u64) -> Option<FrameAddress> {
+/// The result holds for as long as the stack pointer stays within that aligned block.
+pub fn cfa_of_aligned_frame(text: &mut Text<'_>, function_start: u64) -> Option<Cfa> {
     const LENGTH: usize = 32;
     let architecture = text.architecture;
     let stack_pointer = architecture.stack_pointer();
@@ -92,5 +92,5 @@ pub fn address_of_aligned_frame(text: &mut Text<'_>, function_start: u64) -> Opt
         .slots()
         .find_map(|(slot, saved)| Some((slot.minus(block)?, frame_address.minus(saved)?)))?;
     let block = Expression::of(Value::register(stack_pointer))?.with(mask, DW_OP_and);
-    Some(FrameAddress::Expression(block.load_at(slot).plus(distance).into()))
+    Some(Cfa::Expression(block.load_at(slot).plus(distance).into()))
 }

@@ -1,6 +1,6 @@
 //! Where the caller's registers are at one instruction: a row of the unwind table that is missing.
 
-use operf_symbols::unwind::{FrameAddress, Rule, Saved};
+use operf_symbols::unwind::{Cfa, Rule, Saved};
 
 use super::expression::Expression;
 use super::instruction::Register;
@@ -32,7 +32,8 @@ impl Frame {
         }
     }
 
-    /// The frame that has the caller's frame pointer at `record`, and the return address above.
+    /// The frame whose frame record (the caller's frame pointer, then the return address) is at
+    /// `record`.
     pub fn with_record_at(architecture: Architecture, record: Value) -> Option<Self> {
         let word = architecture.word_size() as i64;
         let is_saved = |&register: &Register| register == architecture.frame_pointer();
@@ -47,15 +48,16 @@ impl Frame {
     /// The frame after `machine` has run from a function's first instruction.
     pub fn after(machine: &Machine) -> Option<Self> {
         let entry = Self::empty(machine.architecture);
-        let saved = |value: &Option<Value>| find(machine, (*value)?);
+        let saved = |value: &Option<Value>| find_value(machine, (*value)?);
         Some(Self {
-            address: reach(machine, entry.address)?,
-            return_address: find(machine, entry.return_address)?,
+            address: express_address(machine, entry.address)?,
+            return_address: find_value(machine, entry.return_address)?,
             preserved: entry.preserved.iter().map(saved).collect(),
         })
     }
 
-    /// The frame where `machine` started, if it has run up to an instruction that has this one.
+    /// Carries this frame back to where `machine` started, if it has run up to this frame's
+    /// instruction.
     pub fn before(&self, machine: &Machine) -> Option<Self> {
         let top = Value::register(machine.architecture.stack_pointer());
         // What lay below the stack pointer at the start is not in a sample's copy of the stack.
@@ -73,6 +75,7 @@ impl Frame {
         })
     }
 
+    /// The frame as a row of an unwind table.
     pub fn rule(&self, architecture: Architecture) -> Rule {
         let saved = |value: Value| {
             let slot = value.address().and_then(|slot| slot.minus(self.address));
@@ -86,8 +89,8 @@ impl Frame {
         let changed = registers.filter(|&(&own, &value)| value != Some(Value::register(own)));
         Rule {
             frame_address: match self.address.as_register_plus() {
-                Some((register, offset)) => FrameAddress::Register(register, offset),
-                None => FrameAddress::Expression(expression(self.address)),
+                Some((register, offset)) => Cfa::Register(register, offset),
+                None => Cfa::Expression(expression(self.address)),
             },
             return_address: saved(self.return_address),
             registers: changed
@@ -117,13 +120,14 @@ pub fn has_frame_record(machine: &Machine) -> bool {
         && word_at(architecture.word_size() as i64) == Some(return_address_at_entry(architecture))
 }
 
-/// An address, as a present register plus an offset.
+/// Expresses an address from the function's start as a present register plus an offset.
 fn beside_register(machine: &Machine, address: Value) -> Option<Value> {
     let from = |register: Register| {
         Value::register(register).plus(address.minus(machine.register(register)?)?)
     };
     let architecture = machine.architecture;
-    // We go by the register that compilers would, as that is how a walk knows of a frame pointer.
+    // We prefer the register that a compiler would use, since a walk tells by the CFA's register
+    // whether a function keeps a frame pointer.
     let goes_by_frame_pointer = architecture != Architecture::Arm64 && has_frame_record(machine);
     (from(architecture.frame_pointer()).filter(|_| goes_by_frame_pointer))
         .or_else(|| from(architecture.stack_pointer()))
@@ -131,8 +135,9 @@ fn beside_register(machine: &Machine, address: Value) -> Option<Value> {
         .or_else(|| machine.registers().find_map(|(register, _)| from(register)))
 }
 
-/// An address on the stack, by a present register or else by a pointer that has been saved.
-fn reach(machine: &Machine, address: Value) -> Option<Value> {
+/// Expresses an address from the function's start by a present register, or else by a pointer that
+/// has been saved on the stack.
+fn express_address(machine: &Machine, address: Value) -> Option<Value> {
     beside_register(machine, address).or_else(|| {
         live_slots(machine).find_map(|(slot, pointer)| {
             let distance = address.minus(pointer)?;
@@ -150,23 +155,24 @@ fn is_live(machine: &Machine, slot: Value) -> bool {
     machine.stack_pointer().and_then(|top| slot.minus(top)).is_none_or(|above| above >= 0)
 }
 
-/// Where a value from the function's start is now.
-fn find(machine: &Machine, value: Value) -> Option<Value> {
+/// Where a value from the function's start is now: where it was, in a stack slot or in a register.
+fn find_value(machine: &Machine, value: Value) -> Option<Value> {
     let in_place = || match value.address() {
         Some(slot) if is_live(machine, slot) && machine.load(slot) == Some(value) => {
-            reach(machine, slot)?.loaded()
+            express_address(machine, slot)?.loaded()
         }
         _ => (machine.evaluate(value) == Some(value) && value.address().is_none()).then_some(value),
     };
     let in_slot = || {
         let mut holders = live_slots(machine).filter(|&(_, held)| held == value);
-        holders.find_map(|(slot, _)| reach(machine, slot)?.loaded())
+        holders.find_map(|(slot, _)| express_address(machine, slot)?.loaded())
     };
     let in_register = || {
         let (register, _) = machine.registers().find(|&(_, held)| held == value)?;
         Some(Value::register(register))
     };
-    // Like a compiler's rules, we go by the saved copy from when it is made. Frames then repeat more.
+    // Like a compiler's rules, we use a saved copy as soon as there is one. More instructions then
+    // share a frame.
     match value.address() {
         Some(_) => in_place().or_else(in_slot),
         None => in_slot().or_else(in_place),

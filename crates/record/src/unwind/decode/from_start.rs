@@ -1,8 +1,11 @@
 //! Follows every path from a function's start, which gives the frame at each instruction on them.
 //!
-//! The trap is a call that never returns, such as to `abort`. What follows it is some other block or
-//! function, which we would enter with the wrong stack. That shows as a contradiction further on, and
-//! we then start again without going past that call.
+//! This is a dataflow analysis: basic blocks are run until what is known at the start of each holds
+//! for all the paths to it.
+//!
+//! The pitfall is a call that never returns, such as to `abort`. What follows it is some other
+//! block or function, which we would enter with the wrong stack. That shows as a contradiction
+//! further on, and we then start again without going past that call.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -14,7 +17,7 @@ use super::instruction::{Flow, Instruction};
 use super::machine::Machine;
 use super::text::Text;
 
-/// The instructions that we run for one function, which takes some tens of milliseconds.
+/// The most instructions that we run for one function, which takes some tens of milliseconds.
 const EFFORT: usize = 400_000;
 
 /// The machine at the start of a block.
@@ -23,7 +26,7 @@ struct Arrival {
     machine: Machine,
     /// The last call that the path went past, by its end.
     last_call: Option<u64>,
-    /// Whether only padding has come since.
+    /// Whether only padding has come since that call.
     follows_call: bool,
 }
 
@@ -39,6 +42,7 @@ impl Arrival {
 /// The calls of which one must be the cause of a contradiction.
 struct Suspects([Option<u64>; 2]);
 
+/// The control-flow graph of one function, with the machine at the start of each block.
 pub struct Paths {
     instructions: FxHashMap<u64, Instruction>,
     /// The addresses that are jumped to.
@@ -46,6 +50,7 @@ pub struct Paths {
     /// The calls that are taken never to return, by their ends.
     dead_ends: FxHashSet<u64>,
     blocks: BTreeMap<u64, Arrival>,
+    /// How many more instructions may be run.
     effort: usize,
 }
 
@@ -65,6 +70,7 @@ impl Paths {
         Some(paths)
     }
 
+    /// Decodes the instructions that can be reached from the function's start.
     fn decode(text: &mut Text<'_>, function: &Range<u64>) -> Option<Self> {
         let mut instructions = FxHashMap::default();
         let mut labels = FxHashSet::from_iter([function.start]);
@@ -78,14 +84,21 @@ impl Paths {
                 labels.insert(target);
                 pending.push(target);
             }
-            pending.extend(instruction.falls_through().then_some(instruction.end));
+            if instruction.falls_through() {
+                pending.push(instruction.end);
+            }
             instructions.insert(address, instruction);
             if instructions.len() > EFFORT / 8 {
                 return None;
             }
         }
-        let (dead_ends, blocks) = Default::default();
-        Some(Self { instructions, labels, dead_ends, blocks, effort: EFFORT })
+        Some(Self {
+            instructions,
+            labels,
+            dead_ends: FxHashSet::default(),
+            blocks: BTreeMap::new(),
+            effort: EFFORT,
+        })
     }
 
     /// The instructions from a label up to the next, or until control leaves them.
@@ -125,7 +138,8 @@ impl Paths {
             path.follows_call &= instruction.flow == Flow::Nop;
             match instruction.flow {
                 Flow::Call(_) => {
-                    (path.last_call, path.follows_call) = (Some(instruction.end), true)
+                    path.last_call = Some(instruction.end);
+                    path.follows_call = true;
                 }
                 Flow::Jump(target) | Flow::Branch(target) => exits.push((target, path.clone())),
                 Flow::Return if !returns_to_caller(&path.machine) => {
@@ -148,7 +162,8 @@ impl Paths {
         };
         let stacks_differ = old.machine.stack_pointer() != new.machine.stack_pointer();
         let has_changed = old.machine.join(&new.machine);
-        // After `alloca` they do differ, but then something else still leads to the frame.
+        // After `alloca` the stack pointers rightly differ, but another register then gives the
+        // CFA.
         if stacks_differ && has_changed && Frame::after(&old.machine).is_none() {
             // With no call to blame, the code does move the stack pointer by a varying amount.
             if old.last_call.or(new.last_call).is_none() {

@@ -1,7 +1,8 @@
 //! Rules for the places in HotSpot's code at which a frame is not as the JVM states it.
 //!
-//! The JVM looks at its frames only in calls, and a sample can come anywhere. So we run on from there
-//! to an instruction at which the frame is known.
+//! The JVM states a frame's size only for safepoints, but a sample can come anywhere, as in a
+//! prologue or an epilogue. So we run on from the sample to an instruction at which the frame is
+//! known, and carry that frame back.
 
 use std::ops::Range;
 
@@ -15,23 +16,25 @@ use super::to_exit::Search;
 use super::value::Value;
 use crate::Architecture;
 
-/// The instructions that are run in a method. Further from a known frame, it has the stated one.
+/// The most instructions to run in a method. Code further than this from a known frame is taken to
+/// have the stated one.
 const NEARBY: usize = 200;
-/// Those that are run in a stub. The ones for ciphers and hashes are long and have few branches.
+/// The most instructions to run in a stub. Those for ciphers and hashes are long and straight.
 const FAR: usize = 6000;
 
 /// The kinds of generated code that are no method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stub {
-    /// It is called and returns, as a copy of an array does.
+    /// A stub that is called and returns, such as one that copies an array.
     Routine,
-    /// It may end in a jump to what its caller wants to call.
+    /// A stub that may end in a jump to what its caller wants to call.
     Forwarder,
-    /// It pops the return address, and jumps to the caller's handler of an exception.
+    /// A stub that pops the return address, and jumps to the caller's exception handler.
     Unwinder,
-    /// It moves arguments from where compiled code has them to where the interpreter does, or back.
+    /// An i2c or c2i adapter, which moves arguments between compiled code's and the interpreter's
+    /// layout.
     Adapter,
-    /// It replaces its caller's frame by interpreted ones.
+    /// A stub that replaces its caller's compiled frame by interpreted ones.
     Deoptimizer,
 }
 
@@ -40,8 +43,10 @@ pub enum Stub {
 pub enum Phase {
     /// The frame pointer is still the caller's.
     Entering,
-    /// It has just been set, and the caller's stack pointer is still in its register.
+    /// The frame pointer has just been set, and the caller's stack pointer is still in its
+    /// register.
     Linking,
+    /// The frame is complete.
     Running,
     /// The frame pointer is the caller's again.
     Leaving,
@@ -52,7 +57,7 @@ pub struct CompiledCode<'a> {
     pub frame_size: u64,
     /// The end of the prologue.
     pub frame_complete: Option<u64>,
-    /// The code that its calls lead to if their target is interpreted.
+    /// The stubs that the method's calls go through if their target is interpreted.
     pub call_stubs: Range<u64>,
     /// Whether the JVM may look at the frame during the call that returns to an address.
     pub is_safepoint: &'a dyn Fn(u64) -> bool,
@@ -67,6 +72,7 @@ fn stated_frame(architecture: Architecture, size: u64) -> Option<Frame> {
     Frame::with_record_at(architecture, top(architecture).plus(i64::try_from(size).ok()? - 16)?)
 }
 
+/// The rule for a complete frame of the `size` that the JVM states.
 pub fn stated_rule(architecture: Architecture, size: u64) -> Option<Rule> {
     stated_frame(architecture, size).map(|frame| frame.rule(architecture))
 }
@@ -78,13 +84,16 @@ fn handed_over(architecture: Architecture, sender_sp: Register) -> Frame {
     frame
 }
 
-/// The frame once it has gone, and a register has the return address.
+/// The frame after it has been popped, when `register` has the return address.
 fn returned(architecture: Architecture, register: Register) -> Frame {
     let mut frame = Frame::empty(architecture);
-    (frame.address, frame.return_address) = (top(architecture), Value::register(register));
+    frame.address = top(architecture);
+    frame.return_address = Value::register(register);
     frame
 }
 
+/// Runs on from `pc` to a return, or to an instruction whose frame is `known`. That function is
+/// also told whether the instruction jumps out of `text`.
 fn search(
     text: &mut Text<'_>,
     pc: ProgramCounter,
@@ -100,6 +109,7 @@ fn search(
     Some(search.frame_at(text, pc)?.rule(text.architecture))
 }
 
+/// The rule at `pc` in a compiled method (an nmethod), if a known frame is near.
 pub fn rule_in_method(
     text: &mut Text<'_>,
     pc: ProgramCounter,
@@ -114,7 +124,8 @@ pub fn rule_in_method(
         Flow::Call(_) if (method.is_safepoint)(instruction.end) => {
             stated_frame(architecture, method.frame_size)
         }
-        // It passes a call or an exception on. The handlers that come after the stubs keep the frame.
+        // A jump out of the body passes a call or an exception on, with the frame popped. The
+        // handlers that come after the call stubs keep the frame.
         _ if jumps_out && instruction.address < method.call_stubs.start => {
             Some(Frame::empty(architecture))
         }
@@ -122,6 +133,8 @@ pub fn rule_in_method(
     })
 }
 
+/// The rule at `pc` in a stub. `sender_sp` is the register in which the interpreter is given its
+/// caller's stack pointer.
 pub fn rule_in_stub(
     text: &mut Text<'_>,
     pc: ProgramCounter,
@@ -140,7 +153,7 @@ pub fn rule_in_stub(
     })
 }
 
-/// The rule where a piece of the interpreter, which is all of `text`, enters or leaves a method.
+/// The rule where an interpreter codelet, which is all of `text`, enters or leaves a method.
 pub fn rule_in_interpreter(
     text: &mut Text<'_>,
     pc: ProgramCounter,
@@ -156,14 +169,15 @@ pub fn rule_in_interpreter(
         let Flow::ComputedJump(Some(register)) = instruction.flow else {
             return jumps_out.then(|| handed_over(architecture, sender_sp));
         };
-        // It returns with a jump, having popped the arguments from beneath the return address.
+        // The interpreter returns with a jump, having popped the arguments and the return address.
         Some(returned(architecture, register))
     })
 }
 
-/// The parts of a piece of the interpreter, which is all of `text`, in which no method is running.
+/// The parts of an interpreter codelet, which is all of `text`, in which the frame is incomplete.
 pub fn phases(text: &mut Text<'_>, enters_method: bool) -> Option<Vec<(Range<u64>, Phase)>> {
-    let (architecture, code) = (text.architecture, text.addresses.clone());
+    let architecture = text.architecture;
+    let code = text.addresses.clone();
     if text.bytes_at(code.start).is_empty() {
         return None;
     }
@@ -180,14 +194,16 @@ pub fn phases(text: &mut Text<'_>, enters_method: bool) -> Option<Vec<(Range<u64
             _ => continue,
         };
         phases.push((start..instruction.end, phase));
-        (start, phase) = (instruction.end, next);
+        start = instruction.end;
+        phase = next;
     }
     phases.push((start..code.end, phase));
     phases.retain(|(_, phase)| *phase != Phase::Running);
     Some(phases)
 }
 
-/// The widest loop within `text` that has a safepoint, unless that is a call. It is empty if none has.
+/// The widest loop within `text` around a safepoint poll. The range is empty if there is no loop,
+/// or if the safepoint is a call.
 pub fn loop_around(text: &mut Text<'_>, safepoint: u64) -> Range<u64> {
     let mut found = safepoint..safepoint;
     if text.call_before(safepoint).is_some() {

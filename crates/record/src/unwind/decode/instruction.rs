@@ -27,6 +27,7 @@ pub enum Effect {
 /// Where control goes after an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
+    /// On to the next instruction.
     Next,
     /// On to the next instruction, having done nothing. Padding is made of these.
     Nop,
@@ -46,10 +47,11 @@ pub enum Flow {
     Trap,
 }
 
+/// A decoded instruction, reduced to what unwinding needs.
 #[derive(Clone, Copy, Debug)]
 pub struct Instruction {
     pub address: u64,
-    /// The address of the next one.
+    /// The address of the next instruction.
     pub end: u64,
     pub flow: Flow,
     effects: [Option<Effect>; 3],
@@ -82,7 +84,7 @@ impl Instruction {
         self.effects().any(|effect| matches!(effect, Effect::Load { to, .. } if to == register))
     }
 
-    /// How far above the stack pointer it points the frame pointer, if it does that.
+    /// If the instruction points the frame pointer into the stack: how far above the stack pointer.
     pub fn frame_pointer_set_to(&self, architecture: Architecture) -> Option<i64> {
         let pointers = (architecture.frame_pointer(), architecture.stack_pointer());
         self.effects().find_map(|effect| match effect {

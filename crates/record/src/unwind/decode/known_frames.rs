@@ -1,4 +1,9 @@
-//! Finds the frames of code in files, and remembers them: one function's samples ask for many.
+//! Decodes the frames of code in files, and caches them, since samples ask for many in one
+//! function.
+//!
+//! A function with a symbol is followed from its start, which gives all its frames at once. Any
+//! other instruction is followed to a return. If that fails too, as in a function that never
+//! returns, nearby addresses are tried as the function's start.
 
 use std::ops::Range;
 
@@ -15,14 +20,14 @@ use super::text::Text;
 use super::to_exit::Search;
 use crate::code::ImageKey;
 
-/// The instructions whose frames we remember, which take about 2 MB.
+/// The most instructions whose frames we remember, which take about 2 MB.
 const MOST_KNOWN: usize = 50_000;
-/// The instructions that a search for a return may run. Unrolled ciphers need thousands.
+/// The most instructions that a search for a return may run. Unrolled ciphers need thousands.
 const SEARCH_EFFORT: usize = 20_000;
-/// The places that are tried as the start of a function that has no symbol.
+/// How many addresses are tried as the start of a function that has no symbol.
 const MOST_STARTS: usize = 24;
 
-/// What a symbol says of the code around a place.
+/// What a symbol says of the code around an instruction.
 #[derive(Clone, Debug)]
 pub enum Bounds {
     Function(Range<u64>),
@@ -34,14 +39,14 @@ pub enum Bounds {
 #[derive(Default)]
 pub struct KnownFrames {
     frames: IndexSet<Frame, FxBuildHasher>,
-    /// The place in `frames` for an instruction, or for the last byte of a call.
+    /// The index in `frames` for an instruction, or for the last byte of a call.
     by_address: FxHashMap<(ImageKey, u64), u32>,
     /// The functions that have been followed from their starts.
     followed: FxHashSet<(ImageKey, u64)>,
 }
 
 impl KnownFrames {
-    /// The rule at a place in an image's `text`.
+    /// The rule at `pc` in an image's `text`.
     pub fn rule(
         &mut self,
         image: ImageKey,
@@ -72,7 +77,8 @@ impl KnownFrames {
         match self.get(image, pc.address) {
             Some(frame) => Some(frame.rule(text.architecture)),
             None if function.is_some() => None,
-            // This is not kept. Among calls to `abort` it can be wrong, and searches would spread that.
+            // A guessed start is not cached. Among calls to `abort` it can be wrong, and later
+            // searches would build on it.
             None => Some(frame_by_nearest_start(text, pc)?.rule(text.architecture)),
         }
     }
@@ -110,7 +116,8 @@ fn frame_by_nearest_start(text: &mut Text<'_>, pc: ProgramCounter) -> Option<Fra
     starts.into_iter().take(MOST_STARTS).find_map(|start| frame_if_started_at(text, pc, start))
 }
 
-/// A start is borne out if the code makes calls, and has built a proper frame for each.
+/// The frame at `pc` if the function starts at `start`. The guess is accepted if the code makes
+/// calls, and has built a proper frame for each.
 ///
 /// From a block within a function, the calls would seem to be made with no frame at all.
 fn frame_if_started_at(text: &mut Text<'_>, pc: ProgramCounter, start: u64) -> Option<Frame> {

@@ -14,6 +14,7 @@ pub const LOOK_BACK: u64 = 4096;
 pub fn is_thread_entry(text: &mut Text<'_>, return_address: u64) -> bool {
     /// Such code only passes the result on, and loads the number of the system call.
     const LENGTH: usize = 6;
+    // The register for the number of a system call, and the number of `exit`.
     let (number_register, exit) = match text.architecture {
         Architecture::X86_64 => (0, 60),
         Architecture::X86 => (0, 1),
@@ -45,7 +46,8 @@ pub fn is_fiber_exit(text: &mut Text<'_>, return_address: u64, function_end: Opt
     if text.call_before(return_address).is_some() {
         return false;
     }
-    // On arm64, glibc jumps to `exit`. Elsewhere a last jump is the tail call of an ordinary function.
+    // On arm64, glibc jumps to `exit`. Elsewhere a last jump is the tail call of an ordinary
+    // function.
     let may_end_in_jump = text.architecture == Architecture::Arm64;
     let mut has_left = false;
     for instruction in text.in_order(return_address).take(LENGTH) {
@@ -68,9 +70,9 @@ pub fn is_fiber_exit(text: &mut Text<'_>, return_address: u64, function_end: Opt
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prologue {
     SetsFramePointer,
-    /// It saves the register like any other, or makes a frame without it.
+    /// The prologue saves the frame pointer like any other register, or makes a frame without it.
     LacksFramePointer,
-    /// There is none to be seen. V8, for one, has another function build some of its frames.
+    /// No prologue is in sight. V8, for one, has another function build some of its frames.
     Unseen,
 }
 
@@ -135,9 +137,9 @@ pub fn frame_at_setup(architecture: Architecture, instruction: &Instruction) -> 
     )
 }
 
-/// The places at or before `address` that control does not fall into, nearest first.
+/// The addresses at or before `address` that control may not fall into, nearest first.
 ///
-/// A function starts at such a place, but so do many blocks.
+/// A function starts at such an address, but so do many blocks.
 pub fn possible_starts(text: &mut Text<'_>, address: u64) -> Vec<u64> {
     let mut starts = Vec::new();
     let mut is_cut_off = false;

@@ -3,7 +3,7 @@
 //! The interpreter jumps to a trace, which runs in the interpreter's frame, and may add room for
 //! spills below it. Its caller is thus the one that entered the interpreter, such as `lua_pcall`.
 
-use operf_symbols::unwind::{FrameAddress, Rule, Saved};
+use operf_symbols::unwind::{Cfa, Rule, Saved};
 
 use super::ProgramCounter;
 use super::instruction::{Effect, Flow, Instruction, Register};
@@ -11,29 +11,27 @@ use super::text::Text;
 use crate::Architecture;
 
 const ARCHITECTURE: Architecture = Architecture::X86_64;
-/// The interpreter's frame while a trace runs, with its return address.
+/// The size of the interpreter's frame while a trace runs, including its return address.
 const INTERPRETER_FRAME: i64 = 96;
 /// Where the interpreter has pushed its caller's rbp, rbx, r15 and r14.
 const PUSHED: [(Register, i64); 4] = [(6, -16), (3, -24), (15, -32), (14, -40)];
-/// The places of r12 and r13 depend on how LuaJIT was built.
+/// The stack slots of r12 and r13 depend on how LuaJIT was built, so they count as lost.
 const LOST: [Register; 2] = [12, 13];
 /// How far we look for a trace's head, and for its end.
 const LONGEST_TRACE: u64 = 16 << 10;
 
-/// The rule at a place in a trace; `None` if the code is not one.
+/// The rule at `pc` in a trace; `None` if the code is not one.
 pub fn rule_in_trace(text: &mut Text<'_>, pc: ProgramCounter) -> Option<Rule> {
     if text.architecture != ARCHITECTURE {
         return None;
     }
-    // Only its end frees all the room, as a side trace takes over that of its parent. A loop has no end.
+    // A side trace takes over its parent's spill room, so only the end of a trace shows all of it.
+    // A loop has no end, and there the head must do.
     let reserved = reserved_at_head(text, pc.next())?;
     let spills = freed_at_end(text, pc.next()).unwrap_or(reserved);
     let saved = PUSHED.map(|(register, slot)| (register, Saved::At(slot)));
     Some(Rule {
-        frame_address: FrameAddress::Register(
-            ARCHITECTURE.stack_pointer(),
-            spills + INTERPRETER_FRAME,
-        ),
+        frame_address: Cfa::Register(ARCHITECTURE.stack_pointer(), spills + INTERPRETER_FRAME),
         return_address: Saved::At(-8),
         registers: saved.into_iter().chain(LOST.map(|lost| (lost, Saved::Undefined))).collect(),
         is_signal_frame: false,
@@ -50,7 +48,8 @@ fn stack_move(instruction: &Instruction) -> Option<i64> {
     }
 }
 
-/// Whether code starts with `movl $NUMBER, -OFFSET(%r14)`, by which a trace says that it is running.
+/// Whether code starts with `movl $NUMBER, -OFFSET(%r14)`, by which a trace says that it is
+/// running.
 fn is_head(code: &[u8]) -> bool {
     matches!(code, [0x41, 0xc7, 0x86, _, _, 0xff, 0xff, _, _, 0, 0, ..])
 }

@@ -1,20 +1,22 @@
 //! Runs instructions on [`Value`]s, to see where they put the registers of the caller.
 //!
-//! It relies on the calling convention: a call leaves the stack pointer and the preserved registers as
-//! they were, and no store through a pointer that we cannot follow hits a saved register.
+//! It relies on the calling convention: a call leaves the stack pointer and the preserved registers
+//! as they were, and no store through a pointer that we cannot follow hits a saved register.
 
 use super::instruction::{Effect, Flow, Instruction, Register};
 use super::value::{Root, Value};
 use crate::Architecture;
 use crate::unwind::architecture::REGISTER_COUNT;
 
-/// Registers are saved first. Later stores are spills, and a long list of them would be slow to search.
+/// The most stack slots that are tracked. Registers are saved first; later stores are spills, and a
+/// long list of them would be slow to search.
 const MOST_SLOTS: usize = 64;
 
+/// The registers and the stack after some instructions, in terms of those before them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Machine {
     pub architecture: Architecture,
-    /// `None` is a value that we cannot tell.
+    /// The value of each register; `None` where we cannot tell it.
     registers: [Option<Value>; REGISTER_COUNT],
     /// The words of the stack that have been written: their addresses and what they hold.
     slots: Vec<(Value, Option<Value>)>,
@@ -66,12 +68,13 @@ impl Machine {
         for effect in instruction.effects() {
             self.apply(effect);
         }
+        // A stack pointer that we have lost track of becomes the root of new values.
         let stack_pointer = self.architecture.stack_pointer();
         if self.stack_pointer().is_none() && instruction.writes(stack_pointer) {
             self.set(stack_pointer, Some(Value::of(Root::NewStack(instruction.address as u32))));
         }
         match instruction.flow {
-            // A call has effects only if they are all that its callee does.
+            // A call with effects is to a thunk, and those effects are all that the thunk does.
             Flow::Call(_) if instruction.effects().next().is_none() => self.return_from_call(),
             // The result comes in the register that DWARF numbers 0 on all our architectures.
             Flow::SystemCall => self.set(0, None),
@@ -138,13 +141,13 @@ impl Machine {
 
     fn store(&mut self, address: Value, value: Option<Value>) {
         match self.slots.iter().position(|(slot, _)| *slot == address) {
-            Some(place) => self.slots[place].1 = value,
+            Some(index) => self.slots[index].1 = value,
             None if self.slots.len() < MOST_SLOTS => self.slots.push((address, value)),
             None => {}
         }
     }
 
-    /// Keeps only what also holds in `other`, and says whether that changed anything.
+    /// Merges two paths: keeps only what also holds in `other`, and says whether anything changed.
     pub fn join(&mut self, other: &Self) -> bool {
         let mut has_changed = false;
         let mut meet = |ours: &mut Option<Value>, theirs: Option<Value>| {

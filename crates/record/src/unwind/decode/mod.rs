@@ -1,7 +1,15 @@
-//! Works out the unwind rules of code that has none, from its instructions.
+//! Works out the unwind rules of code that has no table, from its instructions.
 //!
-//! [`from_start`] follows the stack pointer from a function's first instruction, and [`to_exit`] from
-//! any instruction to a return. A walk accepts the result only if it leads to just after a call.
+//! This is a small abstract interpreter. [`x86`] and [`arm64`] reduce each instruction to its
+//! effects on registers and its flow of control ([`instruction`]). A [`machine`] runs those on
+//! symbolic values, such as "the stack pointer at the start, less 16" ([`value`]). Where the return
+//! address and the saved registers then are makes a [`frame`], which converts to a rule.
+//!
+//! There are two ways to run the code. [`from_start`] runs forward from a function's first
+//! instruction, and sees what has been pushed; it needs a symbol. [`to_exit`] runs from the sampled
+//! instruction to a return, and sees what is popped; it needs none. [`known_frames`] chooses
+//! between them. Either can be fooled, so a walk accepts the result only if it leads to just after
+//! a call.
 
 mod arm64;
 mod expression;
@@ -14,6 +22,7 @@ mod known_frames;
 mod landmarks;
 mod luajit;
 mod machine;
+mod program_counter;
 mod runtimes;
 mod text;
 mod to_exit;
@@ -21,28 +30,14 @@ mod value;
 mod x86;
 
 pub use faulty_tables::{
-    address_of_aligned_frame, is_handing_over_exception, reads_red_zone, saves_exception_registers,
+    cfa_of_aligned_frame, is_handing_over_exception, reads_red_zone, saves_exception_registers,
 };
 pub use instruction::{Flow, Register};
 pub use known_frames::{Bounds, KnownFrames};
 pub use landmarks::{Prologue, is_fiber_exit, is_thread_entry};
+pub use program_counter::ProgramCounter;
 pub use runtimes::{step_in_jit_code, step_in_stack_switch};
 pub use text::Text;
-
-/// Where in its code a frame stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ProgramCounter {
-    /// The instruction that runs next, or the last byte of a call.
-    pub address: u64,
-    pub is_in_call: bool,
-}
-
-impl ProgramCounter {
-    /// The address at which the frame goes on.
-    pub fn next(self) -> u64 {
-        self.address.wrapping_add(self.is_in_call.into())
-    }
-}
 
 #[cfg(test)]
 mod tests;

@@ -11,11 +11,12 @@ use super::luajit::rule_in_trace;
 use super::text::Text;
 use super::to_exit::Search;
 use super::value::Value;
-use crate::unwind::step::{Origin, Step};
+use crate::unwind::step::{RuleOrigin, Step};
 
-/// The instructions that are run to find a prologue or an epilogue close by.
+/// The most instructions to run in search of a prologue or an epilogue close by.
 const NEARBY: usize = 64;
-/// Those that are run to find a return. JIT code changes, so nothing is remembered between searches.
+/// The most instructions to run in search of a return. JIT code changes, so searches are not
+/// cached.
 const FAR: usize = 2000;
 
 /// The step in JIT code, which is trusted to keep a frame pointer unless it shows that it does not.
@@ -40,7 +41,7 @@ pub fn step_in_jit_code(
     };
     let decoded = |frame: Frame| Step::Rule {
         rule: frame.rule(architecture),
-        origin: Origin::Decoded { else_frame_pointer: !lacks_frame_pointer },
+        origin: RuleOrigin::Decoded { else_frame_pointer: !lacks_frame_pointer },
     };
     let frame_pointer = Value::register(architecture.frame_pointer());
     match search.frame_at(text, pc) {
@@ -52,11 +53,12 @@ pub fn step_in_jit_code(
         None => {}
     }
     if let Some(rule) = rule_in_trace(text, pc) {
-        Step::Rule { rule, origin: Origin::Decoded { else_frame_pointer: false } }
+        Step::Rule { rule, origin: RuleOrigin::Decoded { else_frame_pointer: false } }
     } else if lacks_frame_pointer {
         Step::Unknown
     } else if !pc.is_in_call && architecture.link_register().is_none() {
-        // It may be a leaf. Only on x86 does the top of the stack tell whether it is.
+        // The code may be a leaf without a frame. Only on x86 can the walk check that, by the top
+        // of the stack.
         decoded(Frame::empty(architecture))
     } else {
         Step::FramePointer
@@ -83,7 +85,7 @@ pub fn step_in_stack_switch(
         step = match Frame::after(machine) {
             Some(frame) if !has_moved => Step::Rule {
                 rule: frame.rule(architecture),
-                origin: Origin::Decoded { else_frame_pointer: false },
+                origin: RuleOrigin::Decoded { else_frame_pointer: false },
             },
             _ if has_frame_record(machine) => Step::OtherStack { skips_caller: false },
             _ if frame_pointer == Some(callers_frame_pointer) => {

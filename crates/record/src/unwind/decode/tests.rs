@@ -1,4 +1,4 @@
-//! Holds the decoder against small functions, and against the unwind tables of real libraries.
+//! Tests the decoder on small functions, and against the unwind tables of real libraries.
 
 use std::ops::Range;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use operf_profile::{FileOffset, Id};
-use operf_symbols::unwind::{FrameAddress, Rule, Saved, UnwindTable};
+use operf_symbols::unwind::{Cfa, Rule, Saved, UnwindTable};
 use operf_symbols::{Binary, DebugSearch};
 
 use super::*;
@@ -33,14 +33,15 @@ fn rule_at(text: &mut Text<'_>, pc: ProgramCounter, bounds: Bounds) -> Option<Ru
 
 fn frame_size(code: &[u8], pc: ProgramCounter, bounds: Bounds) -> Option<i64> {
     match rule_at(&mut text_of(X86_64, code), pc, bounds)?.frame_address {
-        FrameAddress::Register(7, size) => Some(size),
+        Cfa::Register(7, size) => Some(size),
         other => panic!("{other:?}"),
     }
 }
 
 #[test]
 fn a_call_that_never_returns_does_not_lead_into_the_next_function() {
-    // ret; push %rbx; sub $16, %rsp; call *%rax; then a function: push %rax; call *%rax; pop %rcx; ret
+    // ret; push %rbx; sub $16, %rsp; call *%rax; then a function: push %rax; call *%rax; pop %rcx;
+    // ret
     let code = [0xc3, 0x53, 0x48, 0x83, 0xec, 16, 0xff, 0xd0, 0x50, 0xff, 0xd0, 0x59, 0xc3];
     assert_eq!(frame_size(&code, in_call_before(8), Bounds::Function(1..8)), Some(32));
     assert_eq!(frame_size(&code, in_call_before(8), Bounds::Unknown), Some(32));
@@ -55,11 +56,12 @@ fn a_false_start_among_calls_that_never_return_does_not_mislead_a_later_search()
     // sub $40, %rsp; jne 1b; add $40, %rsp; ret
     let code =
         [&cold[..], &[0x48, 0x83, 0xec, 40, 0x75, 0xf7, 0x48, 0x83, 0xc4, 40, 0xc3]].concat();
-    let (text, mut known) = (&mut text_of(X86_64, &code), KnownFrames::default());
+    let text = &mut text_of(X86_64, &code);
+    let mut known = KnownFrames::default();
     let mut rule =
         |address| known.rule(ImageKey::from_index(0), text, at(address), Bounds::Unknown);
     rule(4);
-    assert_eq!(rule(11).unwrap().frame_address, FrameAddress::Register(7, 48));
+    assert_eq!(rule(11).unwrap().frame_address, Cfa::Register(7, 48));
 }
 
 #[test]
@@ -101,8 +103,8 @@ fn arm64_has_its_return_address_in_the_link_register_outside_the_frame() {
             let rule = rule_at(&mut text_of(Arm64, &code), pc, bounds.clone()).unwrap();
             (rule.frame_address, rule.return_address)
         });
-        let outside = || (FrameAddress::Register(31, 0), Saved::InRegister(30));
-        let inside = || (FrameAddress::Register(31, 32), Saved::At(-24));
+        let outside = || (Cfa::Register(31, 0), Saved::InRegister(30));
+        let inside = || (Cfa::Register(31, 32), Saved::At(-24));
         assert_eq!(found, [outside(), inside(), inside(), inside(), outside()]);
     }
 }
@@ -120,7 +122,7 @@ fn a_call_to_a_thunk_keeps_the_register_that_holds_the_callers_stack() {
         rule_at(&mut text_of(X86, &code), in_call_before(22), Bounds::Function(0..23))
     };
     let (into_ebx, into_ecx) = (0x1c, 0x0c);
-    assert!(matches!(rule_with(into_ebx).unwrap().frame_address, FrameAddress::Expression(_)));
+    assert!(matches!(rule_with(into_ebx).unwrap().frame_address, Cfa::Expression(_)));
     assert_eq!(rule_with(into_ecx), None);
 }
 
@@ -141,7 +143,8 @@ fn a_function_that_ends_in_a_tail_call_is_not_the_exit_of_a_fiber() {
 fn a_function_with_more_frames_than_are_remembered_is_followed_once() {
     // push %rax; call *%rax, many times; pop %rcx; ret
     let code = [&[0x50], &[0xff, 0xd0].repeat(30_000)[..], &[0x59, 0xc3]].concat();
-    let (image, bounds) = (ImageKey::from_index(0), Bounds::Function(0..code.len() as u64));
+    let image = ImageKey::from_index(0);
+    let bounds = Bounds::Function(0..code.len() as u64);
     let mut known = KnownFrames::default();
     let first = known.rule(image, &mut text_of(X86_64, &code), at(1), bounds.clone());
     assert!(first.is_some());
@@ -164,7 +167,7 @@ fn random_bytes_cause_no_panic() {
         is_fiber_exit(text, pc.address, None);
         is_thread_entry(text, pc.address);
         is_handing_over_exception(text, pc);
-        address_of_aligned_frame(text, pc.address);
+        cfa_of_aligned_frame(text, pc.address);
     }
     assert!(rules > 10, "{rules}");
 }
@@ -173,14 +176,14 @@ fn random_bytes_cause_no_panic() {
 #[derive(Debug, Default)]
 struct Score {
     places: u32,
-    /// Those with a rule by the same register as the table's, which can be compared in full.
+    /// The places whose decoded CFA uses the table's register, and so can be compared in full.
     compared: u32,
     disagreements: Vec<String>,
 }
 
 /// Whether two rules lead to different callers, as far as that shows without running the code.
 fn disagree(architecture: Architecture, ours: &Rule, theirs: &Rule) -> bool {
-    let (FrameAddress::Register(our_base, our_size), FrameAddress::Register(base, size)) =
+    let (Cfa::Register(our_base, our_size), Cfa::Register(base, size)) =
         (&ours.frame_address, &theirs.frame_address)
     else {
         return false;
@@ -203,7 +206,8 @@ fn score(architecture: Architecture, compiler: &str, library: &str) -> Score {
     let section = binary.section_header(".text").unwrap();
     let code = binary.read_at(FileOffset(0), section.offset.0 + section.size).unwrap();
     let mut table = UnwindTable::load(binary, DebugSearch::default());
-    let (mut known, mut score) = (KnownFrames::default(), Score::default());
+    let mut known = KnownFrames::default();
+    let mut score = Score::default();
     let mut next = section.offset.0;
     while next < code.len() as u64 {
         let row = table.rule(FileOffset(next));
@@ -223,10 +227,11 @@ fn score(architecture: Architecture, compiler: &str, library: &str) -> Score {
 
         let empty = Step::plain_frame(architecture, 0);
         let stack_pointer = architecture.stack_pointer();
-        // Some of glibc's assembly pushes without saying so, and there it is the table that is wrong.
+        // Some of glibc's assembly pushes without saying so, and there it is the table that is
+        // wrong.
         let is_silent = stated.iter().all(|(_, rule)| *rule == empty)
             && instructions.iter().any(|it| it.writes(stack_pointer));
-        // These tell of the context that is being resumed, or of none, and not of a caller.
+        // Rules that restore the stack pointer or end the stack describe no caller.
         let has_no_caller = stated.iter().any(|(_, rule)| {
             rule.saved(stack_pointer).is_some() || rule.return_address == Saved::Undefined
         });
@@ -241,7 +246,7 @@ fn score(architecture: Architecture, compiler: &str, library: &str) -> Score {
                 continue;
             };
             score.compared += u32::from(matches!((&ours.frame_address, &theirs.frame_address),
-                (FrameAddress::Register(one, _), FrameAddress::Register(other, _)) if one == other));
+                (Cfa::Register(one, _), Cfa::Register(other, _)) if one == other));
             if disagree(architecture, &ours, &theirs) {
                 score.disagreements.push(format!("{pc:x?}: {ours:?}, not {theirs:?}"));
             }

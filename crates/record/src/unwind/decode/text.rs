@@ -14,6 +14,7 @@ const LONGEST_INSTRUCTION: u64 = 15;
 /// Gives exactly the bytes at some addresses, or nothing.
 type Read<'a> = Box<dyn FnMut(Range<u64>) -> Option<Vec<u8>> + 'a>;
 
+/// A range of machine code, which decodes instructions on demand.
 pub struct Text<'a> {
     pub architecture: Architecture,
     /// Where there is code. For a file, its offsets serve as addresses.
@@ -37,19 +38,19 @@ impl<'a> Text<'a> {
         Self { architecture, addresses, calls_far: false, read, pages: Vec::new(), info }
     }
 
-    /// The same for JIT code, whose calls lead to other mappings too.
+    /// Allows direct calls to lead out of the range, as those of JIT code do.
     pub fn with_far_calls(self) -> Self {
         Self { calls_far: true, ..self }
     }
 
-    /// The place in `pages` of the page that holds `address`, and the distance into it.
+    /// The index in `pages` of the page that holds `address`, and the distance into that page.
     fn page_of(&mut self, address: u64) -> Option<(usize, usize)> {
         if !self.addresses.contains(&address) {
             return None;
         }
         let page = address / SMALLEST_PAGE * SMALLEST_PAGE;
         let start = page.max(self.addresses.start);
-        let place =
+        let index =
             self.pages.iter().rposition(|(first, _)| *first == start).unwrap_or_else(|| {
                 let mut read = |length: u64| {
                     (self.read)(start..page.saturating_add(length).min(self.addresses.end))
@@ -60,18 +61,20 @@ impl<'a> Text<'a> {
                 self.pages.push((start, bytes.unwrap_or_default()));
                 self.pages.len() - 1
             });
-        Some((place, (address - start) as usize))
+        Some((index, (address - start) as usize))
     }
 
     /// The bytes from `address` on: enough for an instruction, where there is that much code.
     pub fn bytes_at(&mut self, address: u64) -> &[u8] {
         let found = self.page_of(address);
-        found.and_then(|(place, distance)| self.pages[place].1.get(distance..)).unwrap_or_default()
+        found.and_then(|(index, distance)| self.pages[index].1.get(distance..)).unwrap_or_default()
     }
 
-    /// The last of `addresses` at which the bytes `may_match`, and at which `check` then finds something.
+    /// The last of `addresses` at which the bytes `may_match`, and at which `check` then finds
+    /// something.
     ///
-    /// Decoding at every address would double the recorder's time on a JVM.
+    /// `may_match` is a cheap filter. Decoding at every address would double the recorder's time on
+    /// a JVM.
     pub fn find_last<T>(
         &mut self,
         addresses: Range<u64>,
@@ -99,8 +102,8 @@ impl<'a> Text<'a> {
     }
 
     pub fn instruction_at(&mut self, address: u64) -> Option<Instruction> {
-        let (place, distance) = self.page_of(address)?;
-        let bytes = self.pages[place].1.get(distance..)?;
+        let (index, distance) = self.page_of(address)?;
+        let bytes = self.pages[index].1.get(distance..)?;
         match self.architecture {
             Architecture::Arm64 => arm64::decode(bytes, address),
             Architecture::X86_64 => x86::decode(self.architecture, bytes, address, &mut self.info),
@@ -111,7 +114,8 @@ impl<'a> Text<'a> {
 
     /// Gives a call to a thunk, such as `__x86.get_pc_thunk.bx`, the one effect that it has.
     ///
-    /// Compilers rely on that: `main` keeps its caller's stack pointer in `%ecx` across such a call.
+    /// Compilers rely on that: `main` keeps its caller's stack pointer in `%ecx` across such a
+    /// call.
     fn with_effect_of_thunk(&mut self, instruction: Instruction) -> Instruction {
         let Instruction { address, end, flow, .. } = instruction;
         let Flow::Call(Some(target)) = flow else { return instruction };
@@ -143,13 +147,15 @@ impl<'a> Text<'a> {
     pub fn call_before(&mut self, address: u64) -> Option<Instruction> {
         let lengths: &[u64] = match self.architecture {
             Architecture::Arm64 => &[4],
-            // A direct call comes first. Without its prefixes, any call is still one.
+            // The lengths of a direct call, then of indirect ones. Prefixes can be ignored, since a
+            // call without them is still a call.
             _ => &[5, 2, 3, 4, 6, 7],
         };
         lengths.iter().find_map(|&length| {
             let call = self.instruction_at(address.checked_sub(length)?)?;
             let is_call = match call.flow {
-                // Five bytes of some other instructions would call far outside the code.
+                // Bytes that only look like a direct call mostly have a target far outside the
+                // code.
                 Flow::Call(Some(target)) => self.calls_far || self.addresses.contains(&target),
                 flow => flow == Flow::Call(None),
             };

@@ -15,23 +15,26 @@ use super::machine::Machine;
 use super::text::Text;
 use super::value::Value;
 
-/// How far a search may go.
+/// The settings of a search for a return.
 pub struct Search<'a> {
     /// The most instructions to run.
     pub effort: usize,
+    /// Whether a path may go on after a call.
     pub passes_calls: bool,
     /// The function, if its bounds are known. No call is taken to return to anywhere else.
     pub function: Option<Range<u64>>,
-    /// The frame at instructions, other than returns, at which that is known.
+    /// Gives the frame at an instruction, if it is known. That ends a path just as a return does.
     pub known: &'a dyn Fn(&Instruction) -> Option<Frame>,
 }
 
+/// One path from the sampled instruction, as far as it has been run.
 #[derive(Clone)]
 struct Path {
+    /// The next instruction to run.
     address: u64,
     machine: Machine,
     calls_passed: u32,
-    /// The stack pointer during each of those calls, where it differed from that of the one before.
+    /// The stack pointer during each call that was passed, without repeats.
     stacks_at_calls: Vec<Value>,
 }
 
@@ -42,7 +45,8 @@ impl Path {
         self.stacks_at_calls.dedup();
     }
 
-    /// Whether `frame` may be that of the code after a call that never returns.
+    /// Whether the path may have run past a call that never returns, so that `frame` is another
+    /// function's.
     ///
     /// A function that makes a call has a frame of its own, and keeps the stack aligned. Where a
     /// callee may pop, only a frame pointer is right on both sides of a call.
@@ -56,6 +60,7 @@ impl Path {
 }
 
 impl Search<'_> {
+    /// The frame at `pc`, from the first path that reaches a known frame.
     pub fn frame_at(&self, text: &mut Text<'_>, pc: ProgramCounter) -> Option<Frame> {
         let machine = Machine::new(text.architecture);
         let mut first =
@@ -68,21 +73,24 @@ impl Search<'_> {
             first.pass_call();
         }
         let mut pending = VecDeque::from([first]);
-        // The stack pointer at each instruction that was run, and the calls passed on the way there.
+        // The stack pointer at each instruction that was run, and the calls passed on the way
+        // there.
         let mut seen = FxHashMap::default();
         let mut is_stack_steady = true;
         while let Some(mut path) = pending.pop_front() {
             loop {
-                let state = (path.machine.stack_pointer(), path.calls_passed);
-                if let Some(&(top, calls_passed)) = seen.get(&path.address) {
+                let stack_pointer = path.machine.stack_pointer();
+                if let Some(&(earlier, calls_passed)) = seen.get(&path.address) {
                     // A loop that moves the stack pointer runs an unknown number of times.
-                    is_stack_steady &= top == state.0 || calls_passed != state.1;
+                    if earlier != stack_pointer && calls_passed == path.calls_passed {
+                        is_stack_steady = false;
+                    }
                     break;
                 }
                 if seen.len() >= self.effort {
                     return None;
                 }
-                seen.insert(path.address, state);
+                seen.insert(path.address, (stack_pointer, path.calls_passed));
                 let Some(instruction) = text.instruction_at(path.address) else { break };
                 if let Some(later) = self.frame_of(&instruction, &path.machine) {
                     let top = Value::register(text.architecture.stack_pointer());
@@ -131,8 +139,10 @@ impl Search<'_> {
             }
             Flow::Call(_) => {
                 path.pass_call();
-                pending
-                    .extend((self.passes_calls && self.holds(path.address)).then(|| path.clone()));
+                // The path goes to the back of the queue, behind those with fewer calls.
+                if self.passes_calls && self.holds(path.address) {
+                    pending.push_back(path.clone());
+                }
                 return false;
             }
             _ => return instruction.falls_through(),

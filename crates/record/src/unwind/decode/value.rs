@@ -1,17 +1,19 @@
-//! Values in terms of the registers and the memory as they were at some instruction.
+//! Symbolic values, in terms of the registers and the memory as they were at some instruction.
 
 use super::instruction::Register;
 
 /// What a [`Value`] is computed from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Root {
+    /// Zero, which makes the value a constant.
     Zero,
+    /// The value that a register had at the start.
     Register(Register),
-    /// The stack pointer after an instruction realigned or replaced it, by that one's address.
+    /// The stack pointer after the instruction at this address realigned or replaced it.
     NewStack(u32),
 }
 
-/// A root, then up to two loads at an offset from what came before, and last an offset.
+/// A value of the form `root + offset`, `*(root + a) + offset` or `*(*(root + a) + b) + offset`.
 ///
 /// Two loads reach a register that is saved in a frame whose own address is saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

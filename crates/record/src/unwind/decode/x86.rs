@@ -19,8 +19,8 @@ pub fn decode(
     address: u64,
     info: &mut InstructionInfoFactory,
 ) -> Option<Instruction> {
-    // The stacks of ordinary programs need no other instruction decoded. This spares them the
-    // decoder's tables, which are a tenth of a short recording's memory.
+    // Direct calls are all that the stacks of ordinary programs need decoded. Doing them by hand
+    // avoids building iced's tables, which are a tenth of a short recording's memory.
     if let &[DIRECT_CALL, a, b, c, d, ..] = bytes
         && let distance = i32::from_le_bytes([a, b, c, d])
         && distance != 0
@@ -40,12 +40,14 @@ pub fn decode(
     operands.exact_effects(with).or_else(|| Some(operands.other_effects(info, with)))
 }
 
-/// What 32-bit `code` does if it is `mov (%esp), %REGISTER; ret`, which tells a caller its own address.
+/// The effect of 32-bit `code` if it is the thunk `mov (%esp), %REGISTER; ret`, which tells a
+/// caller its own address.
 pub fn effect_of_thunk(code: &[u8]) -> Option<Effect> {
     let &[0x8b, operands, 0x24, 0xc3, ..] = code else { return None };
     (operands & 0b1100_0111 == 0b100).then(|| Effect::Clobber(1 << (operands >> 3)))
 }
 
+/// An instruction as iced has decoded it, with its registers in DWARF's numbers.
 struct Operands<'a> {
     architecture: Architecture,
     decoded: &'a iced_x86::Instruction,
@@ -61,6 +63,7 @@ impl Operands<'_> {
         }
     }
 
+    /// The number of `register`, if it is a general register of full width.
     fn whole(&self, register: iced_x86::Register) -> Option<Register> {
         self.holder(register).filter(|_| register.size() as u64 == self.architecture.word_size())
     }
@@ -216,7 +219,8 @@ impl Operands<'_> {
         let written = info.used_registers().iter().filter(|used| is_write(used.access()));
         let numbers = written.filter_map(|used| self.holder(used.register()));
         let clobber = Effect::Clobber(numbers.fold(0, |bits, number| bits | 1 << number));
-        // A read and write is left out, as `or $0, (%rsp)` is how compilers probe and fence.
+        // An operand that is both read and written is not taken as a store, since `or $0, (%rsp)`
+        // is how compilers probe the stack and make fences.
         match self.memory(0).filter(|_| info.op0_access() == OpAccess::Write) {
             Some((base, offset)) => with(&[Effect::Store { from: None, base, offset }, clobber]),
             None => with(&[clobber]),

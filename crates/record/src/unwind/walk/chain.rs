@@ -1,15 +1,17 @@
 //! Goes on beyond the copy of the stack, along the frame pointers that the kernel followed.
+//!
+//! The kernel follows frame pointers blindly. Its chain is right only up to the first function that
+//! does not keep one, so we look up each function's step, and stop there.
 
 use operf_wire::Word;
 
-use super::{Code, Reach};
 use crate::code::CodeId;
-use crate::unwind::{Architecture, Origin, Step};
+use crate::unwind::{Architecture, ProcessCode, Reach, RuleOrigin, Step};
 
-/// How far a walk has got that can read no more of the stack.
+/// How far a walk has got that ends at a frame with this step, and can read no more of the stack.
 pub fn reach_at(step: &Step) -> Reach {
     match step {
-        Step::Outermost | Step::FiberExit | Step::Rule { origin: Origin::ThreadStart, .. } => {
+        Step::Outermost | Step::FiberExit | Step::Rule { origin: RuleOrigin::ThreadStart, .. } => {
             Reach::Whole
         }
         Step::Unknown => Reach::NoRule,
@@ -18,12 +20,13 @@ pub fn reach_at(step: &Step) -> Reach {
     }
 }
 
-/// Appends the callers of the last of `frames`, if `chain` is what its frame pointer leads to.
+/// Appends the callers of the last of `frames`, whose frame pointer leads to the return addresses
+/// in `chain`. `skips_caller` is as in [`Step::OtherStack`].
 pub fn follow_chain(
     architecture: Architecture,
     mut skips_caller: bool,
     mut chain: &[Word],
-    code: &mut impl Code,
+    code: &mut impl ProcessCode,
     frames: &mut Vec<CodeId>,
 ) -> Reach {
     let mask = architecture.address_mask(|| code.last_address());
@@ -34,6 +37,7 @@ pub fn follow_chain(
             let Some(skipped) = code.callee_before(address_in(word)) else { return Reach::NoRule };
             frames.push(skipped);
         }
+        // The fast path takes the frames that are cached, and that keep a frame pointer.
         let before = frames.len();
         let known = chain.iter().map(address_in).map_while(code.known_calls());
         frames.extend(
@@ -42,7 +46,8 @@ pub fn follow_chain(
         let [word, rest @ ..] = &chain[frames.len() - before..] else { return Reach::EndOfCopy };
         match code.name_in_runtime(address_in(word), frames) {
             Some(true) => {
-                (chain, skips_caller) = (rest, false);
+                chain = rest;
+                skips_caller = false;
                 continue;
             }
             Some(false) => return Reach::EndOfCopy,
@@ -56,7 +61,8 @@ pub fn follow_chain(
             if !is_second_record {
                 return Reach::NoRule;
             }
-            (chain, skips_caller) = (rest, false);
+            chain = rest;
+            skips_caller = false;
             continue;
         };
         frames.push(location);

@@ -1,21 +1,23 @@
-//! Checks the frames that the kernel has walked, and goes on where it stopped.
+//! Checks the frames that the BPF program has walked in the kernel, and goes on where it stopped.
 //!
-//! The kernel names the step that it took from each frame. If that is the step of the code that was
-//! really there, its next frame is the one that we would have found.
+//! The program's cache of steps can be stale, so it sends the number of the step that it took from
+//! each frame. If that is the step of the code that was really there, its next frame is the one
+//! that we would have found. After a miss it sends its registers and a copy of the rest of the
+//! stack, which we unwind as usual.
 
 use operf_wire::walked::{Ending, Miss, Walked, frame};
 use operf_wire::{Registers, Sample, Word};
 
-use super::{Code, Reach, walk, walk_from};
+use super::{walk, walk_from};
 use crate::code::CodeId;
-use crate::unwind::{Architecture, Step};
+use crate::unwind::{Architecture, ProcessCode, Reach, Step};
 
-/// Appends the user-mode frames of a sample that the kernel walked, unless it copied all of them.
+/// Appends the user-mode frames of a sample that the BPF program walked, in whole or in part.
 pub fn finish_walk(
     architecture: Architecture,
     sample: &Sample<'_>,
     walked: &Walked<'_>,
-    code: &mut impl Code,
+    code: &mut impl ProcessCode,
     frames: &mut Vec<CodeId>,
 ) -> Reach {
     if let Err(reach) = accept_frames(walked.frames, code, frames) {
@@ -34,7 +36,7 @@ pub fn finish_walk(
     let registers = Registers { is_32_bit: false, mask, values: &values };
     let before = frames.len();
     let reach = walk_from(architecture, &registers, is_in_call, sample, code, frames);
-    // The kernel's last step has led to no code. With a better one, its next walk goes further.
+    // The program's last step has led to no code. With a better one, its next walk goes further.
     if let (Reach::NoRule, Some(&last)) = (reach, frames.last())
         && frames.len() == before
     {
@@ -43,11 +45,11 @@ pub fn finish_walk(
     reach
 }
 
-/// Appends frames for as long as the kernel's steps were the right ones, and one more.
+/// Appends the program's frames, up to and including the first from which it took a wrong step.
 #[inline]
 fn accept_frames(
     mut words: &[Word],
-    code: &mut impl Code,
+    code: &mut impl ProcessCode,
     frames: &mut Vec<CodeId>,
 ) -> Result<(), Reach> {
     // The innermost frame is often alone in a library, so the hint goes by the one in the middle.
@@ -60,7 +62,7 @@ fn accept_frames(
         let (location, step) = code.locate(address, is_return_address).ok_or(Reach::StaleStep)?;
         frames.push(location);
         if !code.agrees_with_kernel(step, number) {
-            // The place before a fiber's exit may be the end of a row that the kernel knows.
+            // The byte before a fiber's exit may lie in a row of other code that the cache has.
             return Err(if *code.step(step) == Step::FiberExit {
                 Reach::Whole
             } else {
@@ -73,27 +75,28 @@ fn accept_frames(
             let (location, step) = known_step(address)?;
             (step.kernel_number() == Some(number)).then_some(location)
         }));
-        (words, is_return_address) = (&rest[frames.len() - before..], true);
+        words = &rest[frames.len() - before..];
+        is_return_address = true;
     }
     Ok(())
 }
 
-/// Whether the kernel's frames are those that the copy gives, as far as both go. The sample has a copy
-/// from the top, and `frames` are kept only for their memory.
+/// Whether the BPF program's frames are those that the copy gives, as far as both go. The sample
+/// must have a copy from the top of the stack. `frames` is scratch space.
 pub fn walks_agree(
     architecture: Architecture,
     registers: &Registers<'_>,
     sample: &Sample<'_>,
     walked: &Walked<'_>,
-    code: &mut impl Code,
+    code: &mut impl ProcessCode,
     frames: &mut Vec<CodeId>,
 ) -> bool {
     frames.clear();
-    // A recording would cut the stack there, and so show no wrong caller.
+    // A stale step is no disagreement: a recording cuts the stack there, and shows no wrong caller.
     let _ = accept_frames(walked.frames, code, frames);
-    let kernels = frames.len();
+    let walked_count = frames.len();
     let reach = walk(architecture, registers, sample, code, frames);
-    let (kernels, ours) = frames.split_at(kernels);
+    let (kernels, ours) = frames.split_at(walked_count);
     let is_cut = matches!(reach, Reach::EndOfCopy | Reach::Hole { .. });
     (is_cut || kernels.len() <= ours.len())
         && kernels.iter().zip(ours).all(|(one, other)| one == other)

@@ -1,6 +1,8 @@
+//! Checks on random programs and stacks that compact steps find the frames that full rules do.
+
 use fastrand::Rng;
 use operf_profile::Id;
-use operf_symbols::unwind::{FrameAddress, Rule, Saved};
+use operf_symbols::unwind::{Cfa, Rule, Saved};
 
 use super::*;
 use crate::code::CodeId;
@@ -13,17 +15,20 @@ const STACK_WORDS: u64 = 256;
 /// A register that callees preserve, on each architecture.
 const PRESERVED: u16 = 3;
 
-/// A step for each address from [`CODE`] on.
-struct Program(Steps, Vec<StepId>);
+/// A program with one instruction for each function, at the addresses from [`CODE`] on.
+struct Program {
+    steps: Steps,
+    step_at: Vec<StepId>,
+}
 
 impl Program {
     fn find(&self, address: u64) -> Option<(CodeId, StepId)> {
         let index = address.checked_sub(CODE)? as usize;
-        Some((CodeId::from_index(index), *self.1.get(index)?))
+        Some((CodeId::from_index(index), *self.step_at.get(index)?))
     }
 }
 
-impl Code for Program {
+impl ProcessCode for Program {
     fn locate(&mut self, address: u64, _: bool) -> Option<(CodeId, StepId)> {
         self.find(address)
     }
@@ -34,20 +39,20 @@ impl Code for Program {
         |address| self.find(address)
     }
 
-    fn known_calls(&self) -> impl FnMut(u64) -> Option<(CodeId, Summary)> {
+    fn known_calls(&self) -> impl FnMut(u64) -> Option<(CodeId, StepSummary)> {
         |address| self.find(address).map(|(location, step)| (location, self.summary(step)))
     }
 
     fn step(&self, id: StepId) -> &Step {
-        self.0.get(id)
+        self.steps.get(id)
     }
 
     fn agrees_with_kernel(&self, id: StepId, number: u16) -> bool {
-        self.0.agrees_with_kernel(id, number)
+        self.steps.agrees_with_kernel(id, number)
     }
 
-    fn summary(&self, id: StepId) -> Summary {
-        self.0.summaries()[id]
+    fn summary(&self, id: StepId) -> StepSummary {
+        self.steps.summaries()[id]
     }
 
     fn is_code(&self, address: u64) -> bool {
@@ -88,7 +93,7 @@ fn random_step(architecture: Architecture, random: &mut Rng) -> Step {
     let mut saved = vec![architecture.frame_pointer(), PRESERVED];
     saved.retain(|_| random.bool());
     Step::from_rule(Rule {
-        frame_address: FrameAddress::Register(base, pair * random.i64(1..4)),
+        frame_address: Cfa::Register(base, pair * random.i64(1..4)),
         return_address: Saved::At(-pair / 2),
         registers: saved
             .into_iter()
@@ -99,12 +104,15 @@ fn random_step(architecture: Architecture, random: &mut Rng) -> Step {
 }
 
 #[test]
-fn hops_find_the_same_frames_as_whole_rules() {
-    let (mut random, mut deep, mut repeated) = (Rng::with_seed(1), 0, 0);
+fn compact_steps_find_the_same_frames_as_full_rules() {
+    let mut random = Rng::with_seed(1);
+    let mut deep = 0;
+    let mut repeated = 0;
     for architecture in [Architecture::X86_64, Architecture::X86, Architecture::Arm64].repeat(500) {
-        let mut program = Program(Steps::default(), Vec::new());
+        let mut program = Program { steps: Steps::default(), step_at: Vec::new() };
         for _ in 0..FUNCTIONS {
-            program.1.push(program.0.intern(architecture, random_step(architecture, &mut random)));
+            let step = program.steps.intern(architecture, random_step(architecture, &mut random));
+            program.step_at.push(step);
         }
         let word = architecture.word_size();
         let stack: Vec<u8> = (0..STACK_WORDS)
@@ -125,8 +133,15 @@ fn hops_find_the_same_frames_as_whole_rules() {
         let sample = Sample { stack: &stack, ..Sample::default() };
 
         let (mut whole, mut quick) = (Vec::new(), Vec::new());
-        let mut attempt = |frames, may_hop| {
-            try_walk(architecture, (&registers, false), &sample, &mut program, frames, may_hop)
+        let mut attempt = |frames, allows_compact| {
+            try_walk(
+                architecture,
+                (&registers, false),
+                &sample,
+                &mut program,
+                frames,
+                allows_compact,
+            )
         };
         let mut discarded = Vec::new();
         let reach = attempt(&mut whole, false);

@@ -1,4 +1,15 @@
-//! Finds the step from an instruction in a file to its caller, by the best source that has one.
+//! Finds the step from an instruction in a file to its caller. This is the slow path, taken once
+//! for each instruction.
+//!
+//! The sources are tried in this order:
+//!
+//! 1. Code that tables get wrong: the vDSO's signal trampolines.
+//! 2. Go's table of frame sizes.
+//! 3. The DWARF call frame information in `.eh_frame` or `.debug_frame`, with a few corrections.
+//! 4. For code that has none, the instructions themselves ([`crate::unwind::decode`]).
+//! 5. The frame pointer, if the prologue sets one or the user has said to trust it.
+//!
+//! In this file, the address of a [`ProgramCounter`] is an offset in the image's file.
 
 use std::ops::Range;
 
@@ -6,16 +17,15 @@ use operf_profile::{FileOffset, ImageKind};
 use operf_symbols::unwind::{Row, Rule};
 use operf_symbols::{Binary, GoFrame, Symbol};
 
-use super::images::ImageFile;
-use super::known_code::KnownCode;
-use super::lessons::Lesson;
+use super::{KnownCode, StepRange};
 use crate::code::{Code, CodeId, ImageKey};
+use crate::images::ImageFile;
 use crate::unwind::decode::{
-    Bounds, KnownFrames, ProgramCounter, Prologue, Text, address_of_aligned_frame, is_fiber_exit,
+    Bounds, KnownFrames, ProgramCounter, Prologue, Text, cfa_of_aligned_frame, is_fiber_exit,
     is_handing_over_exception, is_thread_entry, reads_red_zone, saves_exception_registers,
     step_in_stack_switch,
 };
-use crate::unwind::{Architecture, Origin, Step, StepId};
+use crate::unwind::{Architecture, RuleOrigin, Step, StepId};
 
 /// The code of the segment that holds an offset.
 pub fn text_of(architecture: Architecture, binary: &Binary, offset: FileOffset) -> Text<'_> {
@@ -32,7 +42,7 @@ fn is_c_library(file_name: &[u8]) -> bool {
 }
 
 impl KnownCode {
-    /// The step at a place whose address is an offset in the image's file.
+    /// Looks up and interns the step at `pc`.
     ///
     /// With `trusts_frame_pointers`, code that tells nothing is taken to keep a frame pointer.
     pub fn step_in_file(
@@ -45,12 +55,12 @@ impl KnownCode {
         let (step, row) = self.look_up_step(architecture, key, pc, trusts_frame_pointers);
         let id = self.steps.intern(architecture, step);
         if let Some(row) = row {
-            self.add_lesson(Lesson::around(key, FileOffset(pc.address), row, id));
+            self.queue_for_kernel(StepRange::around(key, FileOffset(pc.address), row, id));
         }
         id
     }
 
-    /// The step at a place, and the row of the table if all of that has the same step.
+    /// The step at `pc`, and the offsets of its row in the unwind table if all of them share it.
     fn look_up_step(
         &mut self,
         architecture: Architecture,
@@ -75,7 +85,8 @@ impl KnownCode {
             return (step_in_go(architecture, file, pc, frame), None);
         }
         let found = table.rule(offset);
-        // A return address that no call precedes is the start of some code, so no entry goes on over it.
+        // A fiber's exit is a return address at the very start of some code, so no FDE covers both
+        // it and the byte before it.
         if pc.is_in_call && found.as_ref().is_none_or(|found| found.function.end.0 == pc.next()) {
             let next = table.rule(FileOffset(pc.next()));
             let next = next.filter(|next| next.function.start.0 == pc.next());
@@ -91,40 +102,41 @@ impl KnownCode {
         let span =
             Some(row.span.clone()).filter(|_| !saves_exception_registers(architecture, &row.rule));
         let step = match step_by_table(architecture, row, pc, text) {
-            Step::Rule { rule, origin: Origin::Table }
+            Step::Rule { rule, origin: RuleOrigin::Table }
                 if is_c_library && pc.is_in_call && table.never_returns(offset) =>
             {
-                Step::Rule { rule, origin: Origin::ThreadStart }
+                Step::Rule { rule, origin: RuleOrigin::ThreadStart }
             }
             step => step,
         };
-        let is_whole_row = matches!(step, Step::Rule { origin: Origin::Table, .. });
+        let is_whole_row = matches!(step, Step::Rule { origin: RuleOrigin::Table, .. });
         (step, span.filter(|_| is_whole_row))
     }
 
-    /// Holds the table's rule for some code against its instructions, once, and says if they replace it.
+    /// Checks a table's rule against the instructions, after it has led a walk nowhere. Returns
+    /// whether a decoded rule has replaced it. Each instruction is checked once.
     ///
-    /// Assembly often has an entry in the table that leaves out what it pushes.
+    /// Assembly often has an FDE that leaves out what the code pushes.
     #[cold]
     pub fn reconsider(&mut self, architecture: Architecture, id: CodeId, is_in_call: bool) -> bool {
         let Code::InImage(key, offset) = self.table.rows[id] else { return false };
         let is_from_table = matches!(
             self.step_of(id),
-            Some(Step::Rule { origin: Origin::Table | Origin::ThreadStart, .. })
+            Some(Step::Rule { origin: RuleOrigin::Table | RuleOrigin::ThreadStart, .. })
         );
         if !is_from_table || !self.reconsidered.insert(id) {
             return false;
         }
         let pc = ProgramCounter { address: offset.0, is_in_call };
         let Some(rule) = self.rule_against_table(architecture, key, pc) else { return false };
-        let origin = Origin::Decoded { else_frame_pointer: false };
+        let origin = RuleOrigin::Decoded { else_frame_pointer: false };
         let step = self.steps.intern(architecture, Step::Rule { rule, origin });
         self.in_image(key, offset).1 = Some(step);
         self.remember(key, offset, id, step);
         true
     }
 
-    /// The rule that the instructions give, if it puts the frame elsewhere than the table does.
+    /// The rule that the instructions give, if its CFA differs from the table's.
     fn rule_against_table(
         &mut self,
         architecture: Architecture,
@@ -148,6 +160,7 @@ impl KnownCode {
     }
 }
 
+/// The step for a row of an unwind table, corrected where the row would mislead a sample.
 fn step_by_table<'a>(
     architecture: Architecture,
     Row { rule, function, .. }: Row,
@@ -159,14 +172,15 @@ fn step_by_table<'a>(
         return Step::Unknown;
     }
     if reads_red_zone(architecture, &rule)
-        && let Some(frame_address) = address_of_aligned_frame(&mut text(), function.start.0)
+        && let Some(frame_address) = cfa_of_aligned_frame(&mut text(), function.start.0)
     {
-        let origin = Origin::Decoded { else_frame_pointer: false };
+        let origin = RuleOrigin::Decoded { else_frame_pointer: false };
         return Step::Rule { rule: Rule { frame_address, ..rule }, origin };
     }
     Step::from_rule(rule)
 }
 
+/// The step in a Go function, from what Go's table says of its frame.
 fn step_in_go(
     architecture: Architecture,
     file: &ImageFile,
@@ -194,7 +208,7 @@ fn step_in_go(
     }
 }
 
-/// A place in a file that has no unwind rule for it.
+/// An instruction in a file that no unwind table covers.
 struct BareCode<'a> {
     key: ImageKey,
     file: &'a ImageFile,
@@ -219,7 +233,7 @@ impl BareCode<'_> {
         if let Some(step) = Step::signal_return(architecture, self.text.bytes_at(pc.next())) {
             return step;
         }
-        let origin = Origin::Decoded { else_frame_pointer: self.trusts_frame_pointers };
+        let origin = RuleOrigin::Decoded { else_frame_pointer: self.trusts_frame_pointers };
         if is_call_stub(&file.binary, address) {
             return Step::Rule { rule: Step::plain_frame(architecture, 0), origin };
         }
@@ -231,7 +245,8 @@ impl BareCode<'_> {
         if let Some(rule) = decoded.rule(self.key, &mut self.text, pc, bounds) {
             return Step::Rule { rule, origin };
         }
-        // A function that sets a frame pointer has done so before any call, and keeps it until the last.
+        // A function that sets a frame pointer has done so before any call, and keeps it until the
+        // last.
         let keeps_frame_pointer = pc.is_in_call
             && start.is_some()
             && Prologue::before(&mut self.text, pc.next(), start) == Prologue::SetsFramePointer;
@@ -246,6 +261,7 @@ fn offsets_of(symbol: &Symbol) -> Range<u64> {
     symbol.start.0..symbol.start.0.saturating_add(symbol.size)
 }
 
+/// The bounds of a symbol. Compilers name the parts that they split off `FUNCTION.cold`.
 fn bounds_of(symbol: &Symbol) -> Bounds {
     match symbol.name.as_bytes().split(|&byte| byte == b'.').skip(1).any(|part| part == b"cold") {
         true => Bounds::Fragment(offsets_of(symbol)),
@@ -253,7 +269,8 @@ fn bounds_of(symbol: &Symbol) -> Bounds {
     }
 }
 
-/// The few instructions at an entry point have no rule in some C libraries and loaders.
+/// Whether an address is among the first instructions of a program, which have no unwind rule in
+/// some C libraries and loaders.
 fn is_program_entry(binary: &Binary, address: u64, name: Option<&[u8]>) -> bool {
     const ENTRY_SIZE: u64 = 80;
     binary.entry() != 0
@@ -261,7 +278,7 @@ fn is_program_entry(binary: &Binary, address: u64, name: Option<&[u8]>) -> bool 
         && matches!(name, None | Some(b"_start" | b"_dl_start_user" | b"_dlstart"))
 }
 
-/// Whether an address is in a stub that passes a call on, and leaves the stack as it is.
+/// Whether an address is in a PLT stub, which passes a call on and leaves the stack as it is.
 fn is_call_stub(binary: &Binary, address: u64) -> bool {
     /// The head of `.plt` pushes arguments for the resolver. On x86 the walk's check catches that.
     const ARM64_RESOLVER_STUB: u64 = 32;

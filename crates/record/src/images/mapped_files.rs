@@ -1,7 +1,7 @@
 //! Finds the programs and libraries that a mapping of a file holds.
 //!
-//! Most often that is the file itself. It can also be an ELF file within an archive, or, if the file
-//! is out of reach, what the process's memory or a debug file tells of it.
+//! Most often that is the file itself. It can also be an ELF file within an archive, or, if the
+//! file is out of reach, what the process's memory or a debug file tells of it.
 
 use std::fs::File;
 use std::ops::Range;
@@ -11,9 +11,9 @@ use operf_profile::{Address, FileOffset, Image, ImageKind, Naming};
 use operf_symbols::{Binary, SMALLEST_PAGE};
 use operf_wire::{Access, FileKey};
 
-use super::address_space::FileCode;
-use super::images::{ImageFile, Images};
-use super::memory_images::{InMemory, find_in_memory};
+use super::in_memory::{InMemory, find_in_memory};
+use super::{ImageFile, Images};
+use crate::address_space::FileCode;
 use crate::code::ImageKey;
 use crate::{FILE_WAS_REWRITTEN, Host, MappedFile, OpenedFile};
 
@@ -24,7 +24,7 @@ impl MappedFile<'_> {
     }
 
     /// All of the mapping, as code of the image that is its file.
-    pub(super) fn as_code_of(&self, image: ImageKey) -> FileCode {
+    pub(crate) fn as_code_of(&self, image: ImageKey) -> FileCode {
         let base = Address(self.addresses.start.0.wrapping_sub(self.offset.0));
         FileCode { addresses: self.addresses.clone(), image, base }
     }
@@ -45,8 +45,8 @@ impl MappedFile<'_> {
     }
 }
 
-/// A JIT that may not write where it runs maps a nameless file twice. That is no archive, and it
-/// would be searched again and again as it grows.
+/// Whether a mapping looks like a JIT's under W^X, which maps one unlinked file twice: to write,
+/// and to run. Such a file is no archive, and would be searched again and again as it grows.
 fn is_view_of_jit_memory(file: &File, access: Access) -> bool {
     access.is_shared && file.metadata().is_ok_and(|metadata| metadata.nlink() == 0)
 }
@@ -83,12 +83,14 @@ impl Images {
         Some(image)
     }
 
+    /// The open image that is the whole mapped file, and not a member of it.
     fn whole_already_open(&self, mapped: &MappedFile<'_>) -> Option<ImageKey> {
         let is_whole = |it: &Binary| it.place_in_archive().start.0 == 0 && it.is_unchanged();
         let mut known = self.opened_from(mapped).iter().copied();
         known.find(|&image| self.file(image).is_some_and(|file| is_whole(&file.binary)))
     }
 
+    /// The open image whose code fills the mapping.
     fn already_open(&self, mapped: &MappedFile<'_>) -> Option<FileCode> {
         self.opened_from(mapped).iter().find_map(|&image| {
             let binary = &self.file(image)?.binary;
@@ -99,6 +101,7 @@ impl Images {
         })
     }
 
+    /// Finds the images in a mapping of a file that has just been opened.
     fn read_file(
         &mut self,
         mapped: &MappedFile<'_>,
@@ -107,17 +110,21 @@ impl Images {
     ) -> Vec<FileCode> {
         let path = path.unwrap_or_else(|| mapped.path.clone());
         let offsets = mapped.offsets();
-        // To open a file again would discard its tables, and a program that runs code in its data
-        // comes here each time that it changes the protection.
+        // Opening a file again would discard its tables, and a program that runs code in its data
+        // segment comes here at each `mprotect`.
         let known = self.whole_already_open(mapped);
-        let read_whole = || Binary::from_file(file.try_clone().ok()?, path.as_path()).ok();
-        let mut whole = known.is_none().then(read_whole).flatten();
+        let mut whole = match known {
+            Some(_) => None,
+            None => {
+                file.try_clone().ok().and_then(|file| Binary::from_file(file, path.as_path()).ok())
+            }
+        };
         let mut binaries = match whole.take_if(|binary| binary.has_code_in(&offsets)) {
             Some(binary) => vec![binary],
             None if is_view_of_jit_memory(&file, access) => Vec::new(),
             None => self.member_search(mapped.key, &file).find(&file, path.as_path(), offsets),
         };
-        // What runs in the writable data of a program has been put there.
+        // Code that runs in a program's writable data was generated, and is not the file's.
         if binaries.is_empty() && !access.is_writable {
             if let Some(image) = known {
                 return vec![mapped.as_code_of(image)];
@@ -135,7 +142,9 @@ impl Images {
         binaries.into_iter().map(add).collect()
     }
 
-    /// `None` if memory shows that the file is no program or library.
+    /// The code of a mapping whose file cannot be opened, for `reason`. It comes from a debug file
+    /// or from memory, or else is an image without names. The result is `None` if memory shows that
+    /// the file is no program or library.
     fn without_file(
         &mut self,
         mapped: &MappedFile<'_>,

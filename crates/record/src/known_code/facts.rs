@@ -1,37 +1,42 @@
-//! What a frame's code says of it: whose it is, and whom it calls. Only precise events need this.
+//! What the machine code at a frame tells: which function it is in, and what it calls.
+//!
+//! Only precise events need this, to match their instruction with a stack from a later moment.
 
 use operf_profile::{Address, FileOffset};
 
-use super::images::ImageFile;
-use super::known_code::KnownCode;
+use super::KnownCode;
 use super::steps::text_of;
 use crate::code::{Code, CodeId, ImageKey};
+use crate::images::ImageFile;
 use crate::unwind::decode::Flow;
 use crate::{Architecture, Host};
 
 /// Tells one function from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FunctionKey {
-    /// By its start. All the unnamed code of a file is one, as it is in reports.
+    /// A function in a file, by its start. All of a file's unnamed code is one, as in reports.
     InFile(ImageKey, Option<FileOffset>),
-    /// By its start, in the kernel or in JIT code.
+    /// A function in the kernel or in JIT code, by its start.
     InMemory(Address),
     /// Some function of the kernel or of a JIT's image, which may yet get its name.
     Undecided(Option<ImageKey>),
 }
 
+/// The facts about one code id.
 #[derive(Clone, Copy, Debug)]
 pub struct CodeFacts {
     pub function: FunctionKey,
-    /// As a sampled instruction: whether the frame may be another once it has run.
+    /// Taken as a sampled instruction: whether it can change the stack or frame pointer.
     pub may_move_stack: bool,
-    /// As the last byte of a call: the function that it names.
+    /// Taken as the last byte of a direct call: the function that is called.
     pub callee: Option<FunctionKey>,
-    /// Or whether it goes through a pointer or a stub, or cannot be read.
+    /// Taken as the last byte of a call: whether its target is unknown, because it goes through a
+    /// pointer or a PLT stub, or cannot be read.
     pub may_call_any: bool,
 }
 
 impl CodeFacts {
+    /// The facts of code whose instructions we do not decode.
     fn of_unread(function: FunctionKey) -> Self {
         Self { function, may_move_stack: false, callee: None, may_call_any: true }
     }
@@ -89,7 +94,7 @@ impl KnownCode {
                 None => return CodeFacts::of_unread(FunctionKey::InFile(image, None)),
             },
             Code::Line(..) => return CodeFacts::of_unread(FunctionKey::Undecided(None)),
-            // Its name can still come, so this is not kept.
+            // JIT code can still get a name, so its facts are not cached.
             Code::Jit(ref row) => {
                 let start = row.function.as_ref().map(|function| function.start);
                 return CodeFacts::of_unread(key(start, Some(row.image)));

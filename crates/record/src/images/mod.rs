@@ -1,6 +1,11 @@
 //! The images that processes have mapped, with their files held open.
 //!
-//! A file is opened when it is mapped, since soon afterwards its path may lead to another or nowhere.
+//! An *image* is whatever code belongs to in a report: a program, a library, the vDSO, a region of
+//! JIT code, or a mere label. A file is opened as soon as it is mapped, since soon afterwards its
+//! path may lead to another file or nowhere. Its symbols and unwind tables are loaded on first use.
+
+mod in_memory;
+mod mapped_files;
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -9,11 +14,12 @@ use std::sync::{Arc, OnceLock};
 use operf_profile::{Address, Image, ImageKind, Name};
 use operf_symbols::unwind::UnwindTable;
 use operf_symbols::{Binary, DebugSearch, GoTable, MemberSearch, SymbolTable, Variables};
+use operf_wire::FileKey;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::{ImageKey, Slab};
 use crate::{Host, MappedFile};
-use operf_wire::FileKey;
+pub use in_memory::{InMemory, find_in_memory, is_anonymous, read_mapping};
 
 /// How many tidyings a file stays open with nobody mapping it, in case its program is run again.
 const IDLE_TIDYINGS: u32 = 10;
@@ -24,13 +30,14 @@ const IDLE_LIMIT: usize = 128;
 pub struct ImageFile {
     pub binary: Arc<Binary>,
     search: DebugSearch,
+    /// Keeps open the folder that `search` reaches through its descriptor.
     _root: Option<Arc<File>>,
     symbols: OnceLock<SymbolTable>,
     variables: OnceLock<Variables>,
 }
 
 impl ImageFile {
-    pub(super) fn new(binary: Binary, search: DebugSearch, root: Option<Arc<File>>) -> Self {
+    fn new(binary: Binary, search: DebugSearch, root: Option<Arc<File>>) -> Self {
         Self {
             binary: Arc::new(binary),
             search,
@@ -54,14 +61,18 @@ impl ImageFile {
     }
 }
 
-struct Entry {
+/// A file's two sources of unwind rules: DWARF call frame information, and Go's own table.
+type UnwindTables = (UnwindTable, Option<GoTable>);
+
+/// An image, and its file while that is open.
+struct ImageEntry {
     image: Arc<Image>,
     file: Option<Arc<ImageFile>>,
-    unwind_tables: Option<(UnwindTable, Option<GoTable>)>,
+    unwind_tables: Option<UnwindTables>,
     idle_tidyings: u32,
 }
 
-impl Entry {
+impl ImageEntry {
     fn new(image: Arc<Image>, file: Option<ImageFile>) -> Self {
         Self { image, file: file.map(Arc::new), unwind_tables: None, idle_tidyings: 0 }
     }
@@ -71,13 +82,16 @@ impl Entry {
     }
 }
 
+/// All images, each interned under an [`ImageKey`].
 #[derive(Default)]
 pub struct Images {
     keys: FxHashMap<Arc<Image>, ImageKey>,
-    entries: Slab<ImageKey, Entry>,
-    /// The files that are open. While one is, its inode cannot be given to another.
+    entries: Slab<ImageKey, ImageEntry>,
+    /// The open images by the file and path that a mapping names. While a file is open its inode
+    /// number cannot be reused, so the key stays unambiguous.
     by_key: FxHashMap<(FileKey, Name), Vec<ImageKey>>,
-    /// By file and size. A file can be written anew, so these last only until the next tidying.
+    /// The searches for ELF files within archives, by the archive and its size. A file can be
+    /// written anew, so they last only until the next tidying.
     member_searches: FxHashMap<(FileKey, u64), MemberSearch>,
     open: BTreeSet<ImageKey>,
     /// The vDSO of 64-bit processes, and that of 32-bit ones.
@@ -96,17 +110,12 @@ impl Images {
     }
 
     /// An image's file with its unwind rules and those of Go, which are loaded on first use.
-    pub fn unwind_tables(
-        &mut self,
-        id: ImageKey,
-    ) -> Option<(&ImageFile, &mut (UnwindTable, Option<GoTable>))> {
-        let Entry { file, unwind_tables, .. } = &mut self.entries[id];
+    pub fn unwind_tables(&mut self, id: ImageKey) -> Option<(&ImageFile, &mut UnwindTables)> {
+        let ImageEntry { file, unwind_tables, .. } = &mut self.entries[id];
         let file = file.as_deref()?;
         let load = || {
-            (
-                UnwindTable::load(Arc::clone(&file.binary), file.search.clone()),
-                GoTable::load(&file.binary),
-            )
+            let dwarf = UnwindTable::load(Arc::clone(&file.binary), file.search.clone());
+            (dwarf, GoTable::load(&file.binary))
         };
         Some((file, unwind_tables.get_or_insert_with(load)))
     }
@@ -116,7 +125,7 @@ impl Images {
             return key;
         }
         let image = Arc::new(image);
-        let key = self.entries.insert(Entry::new(Arc::clone(&image), None));
+        let key = self.entries.insert(ImageEntry::new(Arc::clone(&image), None));
         self.keys.insert(image, key);
         key
     }
@@ -127,7 +136,7 @@ impl Images {
     }
 
     /// The image of an open file, which stays open while it is mapped.
-    pub(super) fn add_file(&mut self, path: Name, file: ImageFile) -> ImageKey {
+    fn add_file(&mut self, path: Name, file: ImageFile) -> ImageKey {
         let identity = file.binary.identity().clone();
         let id = self.intern(Image { identity, ..Image::without_file(path, ImageKind::File) });
         self.entries[id].set_file(Some(file));
@@ -138,14 +147,15 @@ impl Images {
     }
 
     /// The open images that lie in the file of a mapping.
-    pub(super) fn opened_from(&self, mapped: &MappedFile<'_>) -> &[ImageKey] {
+    fn opened_from(&self, mapped: &MappedFile<'_>) -> &[ImageKey] {
         self.by_key.get(&(mapped.key, mapped.path.clone())).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn note_opened_from(&mut self, mapped: &MappedFile<'_>, id: ImageKey) {
+    fn note_opened_from(&mut self, mapped: &MappedFile<'_>, id: ImageKey) {
         self.by_key.entry((mapped.key, mapped.path.clone())).or_default().push(id);
     }
 
+    /// Removes images from `by_key`.
     fn forget_origins(&mut self, is_gone: impl Fn(ImageKey) -> bool) {
         self.by_key.retain(|_, ids| {
             ids.retain(|&id| !is_gone(id));
@@ -153,13 +163,15 @@ impl Images {
         });
     }
 
-    pub(super) fn member_search(&mut self, key: FileKey, file: &File) -> &mut MemberSearch {
+    fn member_search(&mut self, key: FileKey, file: &File) -> &mut MemberSearch {
         let size = file.metadata().map_or(0, |metadata| metadata.len());
         self.member_searches.entry((key, size)).or_default()
     }
 
+    /// The image of the vDSO, which is read from the first process of each word size that maps it.
     pub fn vdso(&mut self, mapped: &MappedFile<'_>, host: &mut dyn Host) -> ImageKey {
-        let slot = usize::from(mapped.addresses.end <= Address(1 << 32));
+        let is_32_bit = mapped.addresses.end <= Address(1 << 32);
+        let slot = usize::from(is_32_bit);
         if let Some(id) = self.vdsos[slot] {
             return id;
         }
@@ -177,10 +189,11 @@ impl Images {
     /// Closes files that no process has mapped for a while.
     pub fn close_idle(&mut self, mapped: &FxHashSet<ImageKey>) {
         let is_crowded = self.open.iter().filter(|id| !mapped.contains(id)).count() > IDLE_LIMIT;
+        let idle_limit = if is_crowded { 0 } else { IDLE_TIDYINGS };
         self.open.retain(|&id| {
             let image = &mut self.entries[id];
             image.idle_tidyings = if mapped.contains(&id) { 0 } else { image.idle_tidyings + 1 };
-            let stays = image.idle_tidyings <= if is_crowded { 0 } else { IDLE_TIDYINGS };
+            let stays = image.idle_tidyings <= idle_limit;
             if !stays {
                 image.set_file(None);
             }
@@ -195,7 +208,9 @@ impl Images {
     pub fn sweep(&mut self, needed: impl Iterator<Item = ImageKey>) {
         let mut is_live = self.entries.marks();
         let open = self.open.iter().chain(self.vdsos.iter().flatten()).copied();
-        needed.chain(open).for_each(|key| is_live[key] = true);
+        for key in needed.chain(open) {
+            is_live[key] = true;
+        }
         self.keys.retain(|_, key| is_live[*key]);
         self.entries.sweep(&is_live);
     }

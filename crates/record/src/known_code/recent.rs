@@ -1,26 +1,30 @@
-//! The places in files that walks have met lately, in a table so small and plain that a hit costs one cache miss at most.
+//! A cache of the code ids and steps that walks have used lately.
+//!
+//! The unwinder looks up every frame of every sample here. The cache is two-way set-associative,
+//! and a set lies within one cache line, so a hit costs at most one miss in the processor's cache,
+//! which can be prefetched.
 
 use operf_profile::{Address, FileOffset, Id};
 use operf_sys::cache;
 
-use super::address_space::{AddressSpace, Backing};
-use crate::code::CodeId;
-use crate::code::ImageKey;
+use crate::address_space::{AddressSpace, Backing};
+use crate::code::{CodeId, ImageKey};
 use crate::unwind::StepId;
 
+/// The cache has 2 to the power of this many sets.
 const BITS: u32 = 14;
 
 type Entry = (CodeId, StepId);
-/// Two entries whose keys share a hash, the newer first.
+/// One set of the cache: two keys with their entries, the newer first.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Pair([Option<(u64, Entry)>; 2]);
 
-/// It takes no memory until it is used.
+/// The cache. It takes no memory until the first insertion.
 #[derive(Default)]
 pub struct RecentCode(Vec<Pair>);
 
-/// The key of a place in the first 4 GiB of a file.
+/// Packs an image and a file offset into one key. Offsets beyond 4 GiB have none.
 #[inline]
 pub fn key(image: ImageKey, offset: u64) -> Option<u64> {
     Some((image.index() as u64) << 32 | u64::from(u32::try_from(offset).ok()?))
@@ -50,13 +54,15 @@ impl RecentCode {
         let Some((start, length, key_of_start)) = keys_around(space, near) else { return };
         let Some(pairs) = self.0.first_chunk::<{ 1 << BITS }>() else { return };
         for address in addresses {
-            // Most words of a stack are something else, and there is no predicting which.
+            // Most words of a stack are no return addresses. Clamping them avoids a branch that
+            // could not be predicted.
             let distance = address.wrapping_sub(start).min(length);
             cache::prefetch(&pairs[hash(key_of_start + distance)]);
         }
     }
 
-    /// Finds entries by their address in one process. A caller is most often in the same file.
+    /// A function that finds entries by their address in one process. It remembers the last
+    /// mapping, since a caller is most often in the same file.
     #[inline]
     pub fn finder(&self, space: &AddressSpace) -> impl FnMut(u64) -> Option<Entry> {
         let pairs = &self.0[..];
@@ -82,9 +88,10 @@ impl RecentCode {
 fn keys_around(space: &AddressSpace, address: u64) -> Option<(u64, u64, u64)> {
     let mapping = space.find(Address(address))?;
     let Backing::File { image, base } = mapping.backing else { return None };
-    let (start, length) =
-        (mapping.addresses.start.0, mapping.addresses.end.distance_from(mapping.addresses.start));
+    let start = mapping.addresses.start.0;
+    let length = mapping.addresses.end.distance_from(mapping.addresses.start);
     let offset = mapping.addresses.start.offset_from(base).0;
+    // The whole mapping must have keys, so that they can be found by addition.
     key(image, offset.checked_add(length)?)?;
     Some((start, length, key(image, offset)?))
 }

@@ -1,4 +1,7 @@
-//! The executable mappings of one process.
+//! The executable mappings of one process, which turn an address into a file and an offset.
+//!
+//! The kernel reports each new executable mapping, but no `munmap`. A mapping therefore stays here
+//! until another covers it. That is harmless, since no sample can fall in unmapped memory.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -13,23 +16,26 @@ use crate::code::ImageKey;
 /// What lies behind a mapping.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Backing {
-    /// A file, whose byte 0 would be at this address. It wraps if the file starts below address 0.
+    /// A file. `base` is the address that its offset 0 would have, so an address less `base` is a
+    /// file offset. The sum wraps if the file would start below address 0.
     File { image: ImageKey, base: Address },
-    /// Memory that the process fills itself.
+    /// Memory that the process fills itself, as with JIT code.
     Anonymous(Rc<Region>),
 }
 
 /// Anonymous memory as it was mapped, before later mappings cut into it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Region {
+    /// The name of the region's image, such as `anon`.
     pub label: Name,
     pub addresses: Range<Address>,
     /// The file behind it, if any, which is no program or library.
     pub file: FileKey,
-    /// Whether it has been searched for an ELF image.
+    /// Whether the region has been searched for an ELF image.
     pub is_examined: Cell<bool>,
 }
 
+/// A range of executable addresses, and what they hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mapping {
     pub addresses: Range<Address>,
@@ -39,6 +45,7 @@ pub struct Mapping {
 }
 
 impl Mapping {
+    /// The mapping as code of a file, unless it is anonymous.
     pub fn file_code(&self) -> Option<FileCode> {
         let Backing::File { image, base } = self.backing else { return None };
         Some(FileCode { addresses: self.addresses.clone(), image, base })
@@ -73,24 +80,27 @@ pub fn intersection(a: &Range<Address>, b: &Range<Address>) -> Range<Address> {
     a.start.max(b.start)..a.end.min(b.end)
 }
 
-/// Mappings in order of address, none overlapping. A child shares its parent's until either changes.
+/// Mappings in order of address, none overlapping. A child shares its parent's until either
+/// changes.
 #[derive(Clone, Debug, Default)]
 pub struct AddressSpace {
     mappings: Rc<Vec<Mapping>>,
-    /// The places of the last two that were found. A stack is mostly in a program and its C library.
+    /// The indexes of the last two mappings found. A stack lies mostly in a program and its C
+    /// library.
     recent: Cell<[usize; 2]>,
 }
 
 impl AddressSpace {
+    /// The mapping that holds an address.
     #[inline]
     pub fn find(&self, address: Address) -> Option<&Mapping> {
-        let holding = |place: usize| {
-            self.mappings.get(place).filter(|found| found.addresses.contains(&address))
+        let holding = |index: usize| {
+            self.mappings.get(index).filter(|found| found.addresses.contains(&address))
         };
         let [last, before] = self.recent.get();
         holding(last).or_else(|| holding(before)).or_else(|| {
-            let place = self.mappings.partition_point(|mapping| mapping.addresses.end <= address);
-            holding(place).inspect(|_| self.recent.set([place, last]))
+            let index = self.mappings.partition_point(|mapping| mapping.addresses.end <= address);
+            holding(index).inspect(|_| self.recent.set([index, last]))
         })
     }
 
@@ -149,7 +159,7 @@ impl AddressSpace {
         mappings.splice(first..after_last, [below, Some(new), above].into_iter().flatten());
     }
 
-    /// The bytes that a change must copy first, if the mappings are shared.
+    /// The size in bytes of the list, which a change must copy first if it is shared.
     pub fn size(&self) -> usize {
         size_of_val(&self.mappings[..])
     }

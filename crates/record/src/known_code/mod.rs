@@ -1,39 +1,65 @@
-//! Finds the id of an instruction in a file or in the kernel. All processes share these.
+//! All that is known of the code that samples have met, shared by all processes.
+//!
+//! An instruction in a file is keyed by its image and file offset, and not by its address. What one
+//! process has cost us to find out, above all the step to the caller, thus serves every other that
+//! maps the file. There are three levels, each tried when the one before it misses:
+//!
+//! 1. [`recent`], a small cache of ids and steps that the unwinder's inner loop reads;
+//! 2. the hash table here, which has every instruction that was met;
+//! 3. [`steps`], which reads unwind tables or decodes instructions.
+
+mod facts;
+mod recent;
+mod step_range;
+mod steps;
 
 use std::sync::Arc;
 
 use operf_profile::{Address, FileOffset, Image, ImageKind, Marker, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code_facts::CodeFacts;
-use super::images::Images;
-use super::lessons::Lesson;
-use super::locator::Call;
-use super::recent_code::RecentCode;
 use crate::Architecture;
 use crate::code::{Code, CodeId, CodeTable, ImageKey};
+use crate::images::Images;
 use crate::runtimes::{SourceFunction, SourceLines};
 use crate::unwind::decode::KnownFrames;
 use crate::unwind::{Step, StepId, Steps};
+pub use facts::{CodeFacts, FunctionKey};
+use recent::RecentCode;
+pub use recent::key as offset_key;
+pub use step_range::StepRange;
+pub use steps::text_of;
+
+/// The instruction that precedes a supposed return address.
+#[derive(Clone, Copy, Debug)]
+pub enum Call {
+    /// It is no call, so the address is no return address.
+    None,
+    /// A call to code that lies this far from the return address.
+    Direct(i64),
+    ThroughPointer,
+}
 
 #[derive(Default)]
 pub struct KnownCode {
     pub table: CodeTable,
     pub images: Images,
     pub lines: SourceLines,
+    /// The id of each instruction in a file, and its step once that has been looked up.
     in_images: FxHashMap<(ImageKey, FileOffset), (CodeId, Option<StepId>)>,
     in_kernel: FxHashMap<Address, CodeId>,
     markers: FxHashMap<&'static str, CodeId>,
-    pub(super) facts: FxHashMap<(CodeId, Option<Architecture>), CodeFacts>,
-    /// What precedes those return addresses that had to be checked.
-    pub(super) calls: FxHashMap<CodeId, Call>,
-    /// The code whose rule from a table has led nowhere, and was held against its instructions.
-    pub(super) reconsidered: FxHashSet<CodeId>,
-    pub(super) decoded: KnownFrames,
-    pub(super) steps: Steps,
-    pub(super) recent: RecentCode,
-    /// The steps that the kernel's walk has yet to be taught, if there is such a walk.
-    pub(super) lessons: Option<Vec<Lesson>>,
+    facts: FxHashMap<(CodeId, Option<Architecture>), CodeFacts>,
+    /// What precedes each return address that had to be checked.
+    pub calls: FxHashMap<CodeId, Call>,
+    /// The code whose rule from a table led nowhere, and has been checked against its instructions.
+    reconsidered: FxHashSet<CodeId>,
+    /// The frames that were decoded from instructions, for code without unwind tables.
+    decoded: KnownFrames,
+    pub steps: Steps,
+    pub recent: RecentCode,
+    /// The steps that have yet to be written to the BPF walk's cache; `None` without such a walk.
+    pub unpublished: Option<Vec<StepRange>>,
 }
 
 impl KnownCode {
@@ -48,24 +74,24 @@ impl KnownCode {
         self.in_images.entry((image, offset)).or_insert_with(new)
     }
 
-    /// Keeps a step at hand for later walks, ours and the kernel's.
+    /// Caches a step for later walks, ours and the BPF program's.
     pub fn remember(&mut self, image: ImageKey, offset: FileOffset, id: CodeId, step: StepId) {
         self.recent.insert(image, offset, (id, step));
-        self.add_lesson(Lesson::at(image, offset, step));
+        self.queue_for_kernel(StepRange::at(image, offset, step));
     }
 
-    pub fn add_lesson(&mut self, lesson: Lesson) {
-        if let Some(lessons) = &mut self.lessons
-            && !lessons.last().is_some_and(|last| last.covers(&lesson))
+    fn queue_for_kernel(&mut self, range: StepRange) {
+        if let Some(queue) = &mut self.unpublished
+            && !queue.last().is_some_and(|last| last.covers(&range))
         {
-            lessons.push(lesson);
+            queue.push(range);
         }
     }
 
-    /// Has the kernel taught the step at a place again, if we know it.
-    pub fn repeat_lesson(&mut self, image: ImageKey, offset: FileOffset) {
+    /// Queues the step at an offset for the BPF walk's cache again, if we know it.
+    pub fn requeue_for_kernel(&mut self, image: ImageKey, offset: FileOffset) {
         if let Some(&(_, Some(step))) = self.in_images.get(&(image, offset)) {
-            self.add_lesson(Lesson::at(image, offset, step));
+            self.queue_for_kernel(StepRange::at(image, offset, step));
         }
     }
 
@@ -92,7 +118,8 @@ impl KnownCode {
         self.stand_in(marker.name(), ImageKind::Marker(marker))
     }
 
-    /// The one place for all the samples of a kind that have no code to show, such as `[unknown]`.
+    /// The code for all the samples of a kind that have no instruction to show, such as
+    /// `[unknown]`.
     pub fn label(&mut self, name: &'static str) -> CodeId {
         self.stand_in(name, ImageKind::Label)
     }
@@ -104,7 +131,8 @@ impl KnownCode {
         })
     }
 
-    /// Frees the code that is not live, and the images that neither hold the rest nor are `needed`.
+    /// Frees the code that is not live, and the images that hold no live code and are not `needed`.
+    /// Freed ids are reused, so the caches that are keyed by them are emptied.
     pub fn sweep(&mut self, is_live: Table<CodeId, bool>, needed: &FxHashSet<ImageKey>) {
         self.in_images.retain(|_, (code, _)| is_live[*code]);
         self.in_kernel.retain(|_, code| is_live[*code]);
@@ -114,7 +142,9 @@ impl KnownCode {
         self.reconsidered = FxHashSet::default();
         self.decoded = KnownFrames::default();
         self.recent.clear();
-        self.lessons.iter_mut().for_each(Vec::clear);
+        if let Some(queue) = &mut self.unpublished {
+            queue.clear();
+        }
         self.lines.sweep(&is_live);
         self.table.rows.sweep(&is_live);
         self.lines.free_unused_functions();
