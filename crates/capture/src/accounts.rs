@@ -1,4 +1,4 @@
-//! Compares the samples that came with the kernel's own counts and times, and says what is missing.
+//! Compares the samples received with the kernel's own counts and times, and notes what is missing.
 
 use std::time::{Duration, Instant};
 
@@ -9,35 +9,44 @@ use operf_record::{Feed, Recorder};
 use operf_sys::{busy_time_of_all_cpus, cpus, scheduler_tick};
 
 use crate::Plan;
-use crate::coverage::{Coverage, Times};
-use crate::opened::Opened;
+use crate::coverage::{Coverage, EventTimes};
+use crate::open_events::OpenEvents;
 
-/// Reading the counters may take one part in this many of the time. With thousands of threads that
-/// is not enough for each window, and those between keep the weights of the one before.
+/// A slow reading of the counters puts off the next by this multiple of its cost. With thousands of
+/// threads that skips some windows, which keep the weights of the window before.
 const TIME_PER_READING: u32 = 1000;
-/// A reading that was only preempted should not put off the next for long.
+/// A reading quicker than this puts off nothing, since we may only have been preempted.
 const QUICK_READING: Duration = Duration::from_millis(5);
 
-/// The accounts of a recording's events.
+/// Keeps track of how much each event of a recording has missed.
 pub struct Accounts {
+    /// One for each planned event.
     coverages: Vec<Coverage>,
     /// The events' times at the last reading.
-    times: Vec<Times>,
+    times: Vec<EventTimes>,
     next_reading: Instant,
-    /// If the events see idle CPUs too: when the last reading was, and the CPUs' busy time by then.
-    idle_cpus: Option<(Instant, Duration)>,
+    /// Set if the events also see idle CPUs.
+    last_busy_time: Option<BusyTime>,
+}
+
+/// The time that all CPUs together had spent busy at some moment.
+#[derive(Clone, Copy)]
+struct BusyTime {
+    at: Instant,
+    total: Duration,
 }
 
 impl Accounts {
-    /// Begins now, when the events have just been switched on or wait for an exec.
-    pub fn open(plan: &Plan, opened: &Opened, sees_idle_cpus: bool) -> Self {
+    /// Takes the first reading. Call it when the events have just been enabled, or wait for an exec.
+    pub fn open(plan: &Plan, opened: &OpenEvents, sees_idle_cpus: bool) -> Self {
         let now = Instant::now();
         let times = opened.times(plan);
+        let busy_time = if sees_idle_cpus { busy_time_of_all_cpus() } else { None };
         Self {
             coverages: times.iter().copied().map(Coverage::starting_at).collect(),
             times,
             next_reading: now,
-            idle_cpus: sees_idle_cpus.then(busy_time_of_all_cpus).flatten().map(|busy| (now, busy)),
+            last_busy_time: busy_time.map(|total| BusyTime { at: now, total }),
         }
     }
 
@@ -45,7 +54,7 @@ impl Accounts {
     pub fn update(
         &mut self,
         plan: &Plan,
-        opened: &Opened,
+        opened: &OpenEvents,
         feed: &mut Feed,
         recorder: &mut Recorder,
     ) {
@@ -63,74 +72,81 @@ impl Accounts {
     pub fn account_for_pauses(
         &mut self,
         plan: &Plan,
-        opened: &Opened,
+        opened: &OpenEvents,
         feed: &mut Feed,
         recorder: &mut Recorder,
     ) {
         let throttled = feed.throttling.take(scheduler_tick());
         let busy_share = self.busy_share();
         self.times = opened.times(plan);
-        let events = plan.events.iter().zip(self.times.iter().copied()).zip(&mut self.coverages);
-        // The wall clock's time comes from context switches, and does not depend on its samples.
-        for (index, ((planned, times), coverage)) in events.enumerate() {
-            let metric = MetricId::from_index(index);
+        for (index, planned) in plan.events.iter().enumerate() {
+            // Wall-clock time comes from context switches, and does not depend on the clock's samples.
+            if planned.is_wall_clock {
+                continue;
+            }
             let alike = throttled
                 .iter()
                 .filter(|(other, _)| are_throttled_together(plan, index, other.index()));
             let longest = alike.map(|(_, &throttled)| throttled).max().unwrap_or_default();
             // The clock fires on an idle CPU too.
             let busy_share = if planned.event.kind.needs_pmu() { busy_share } else { 1.0 };
-            if !planned.is_wall_clock
-                && let Some(stretch) =
-                    coverage.advance(&planned.event.name, times, longest, busy_share)
+            let coverage = &mut self.coverages[index];
+            if let Some(correction) =
+                coverage.advance(&planned.event.name, self.times[index], longest, busy_share)
             {
-                recorder.scale_weights(metric, stretch.scale);
-                stretch.notes.into_iter().for_each(|note| recorder.note(note));
+                recorder.scale_weights(MetricId::from_index(index), correction.scale);
+                for note in correction.notes {
+                    recorder.note(note);
+                }
             }
         }
     }
 
-    /// For how much of the time since the last call the CPUs that we see were busy.
+    /// The share of the time since the last call for which the CPUs that we see were busy.
     fn busy_share(&mut self) -> f64 {
-        let Some(((since, busy_before), busy)) =
-            self.idle_cpus.and_then(|it| Some((it, busy_time_of_all_cpus()?)))
-        else {
-            return 1.0;
-        };
+        let Some(before) = self.last_busy_time else { return 1.0 };
+        let Some(total) = busy_time_of_all_cpus() else { return 1.0 };
         let cpus = cpus::online().map_or(1, |cpus| cpus.len().max(1));
-        self.idle_cpus = Some((Instant::now(), busy));
-        let share =
-            busy.saturating_sub(busy_before).div_duration_f64(since.elapsed()) / cpus as f64;
+        self.last_busy_time = Some(BusyTime { at: Instant::now(), total });
+        let busy = total.saturating_sub(before.total);
+        let share = busy.div_duration_f64(before.at.elapsed()) / cpus as f64;
         // An event that was throttled had at least a part of one CPU busy.
         share.clamp(0.01 / cpus as f64, 1.0)
     }
 
     /// Notes what the whole run lacks, once the events are off and the rings are empty.
-    /// The samples that were walked in the kernel and lost count apart from those of their events.
-    pub fn settle(&self, plan: &Plan, opened: &Opened, lost_walks: u64, recorder: &mut Recorder) {
+    /// `lost_walks` counts the samples that BPF programs lost, which no sampling event knows of.
+    pub fn settle(
+        &self,
+        plan: &Plan,
+        opened: &OpenEvents,
+        lost_walks: u64,
+        recorder: &mut Recorder,
+    ) {
         let mut lost = lost_walks;
         for (index, (planned, &times)) in plan.events.iter().zip(&self.times).enumerate() {
-            let (name, total) = (&planned.event.name, opened.total(index));
+            let name = &planned.event.name;
+            let total = opened.total(index);
             lost += total.lost;
             if !planned.is_wall_clock
                 && let Some(note) = self.coverages[index].last_gap(name, times)
             {
                 recorder.note(note);
             }
-            let (Rate::Period(period), Kind::Clock | Kind::Cycles, false) =
-                (planned.rate, planned.event.kind, opened.is_per_cpu || planned.is_wall_clock)
-            else {
-                continue;
-            };
-            let due = total.value / period;
-            let missing = due.saturating_sub(
-                recorder.samples_of(MetricId::from_index(index)) + total.lost + lost_walks,
-            );
-            // Each task can leave up to a period unsampled on each CPU, so a few explain nothing.
-            let is_explained = recorder.exited_threads() >= missing / 2;
-            if missing >= 50 && missing * 10 > due && is_explained {
-                let percent = missing * 100 / due;
-                recorder.note(RecordingNote::ShortTasks { event: name.clone(), percent });
+            let measures_time = matches!(planned.event.kind, Kind::Clock | Kind::Cycles);
+            if let Rate::Period(period) = planned.rate
+                && measures_time
+                && !opened.is_per_cpu
+                && !planned.is_wall_clock
+            {
+                let expected = total.value / period;
+                let taken =
+                    recorder.samples_of(MetricId::from_index(index)) + total.lost + lost_walks;
+                if let Some(percent) =
+                    missed_by_short_tasks(expected, taken, recorder.exited_threads())
+                {
+                    recorder.note(RecordingNote::ShortTasks { event: name.clone(), percent });
+                }
             }
         }
         // A ring reports a loss only with its next record, which may never have come.
@@ -139,6 +155,17 @@ impl Accounts {
         losses.samples += lost.saturating_sub(reported.samples);
         losses.sideband += opened.lost_sideband().saturating_sub(reported.sideband);
     }
+}
+
+/// The percentage of the `expected` samples that was never taken, if it is large and tasks that
+/// exited before the end of a period can explain it.
+fn missed_by_short_tasks(expected: u64, taken: u64, exited_threads: u64) -> Option<u64> {
+    const FEWEST_MISSING: u64 = 50;
+    let missing = expected.saturating_sub(taken);
+    let is_large = missing >= FEWEST_MISSING && missing * 10 > expected;
+    // Each task can leave up to a period unsampled on each CPU, so a few explain nothing.
+    let is_explained = exited_threads >= missing / 2;
+    (is_large && is_explained).then(|| missing * 100 / expected)
 }
 
 fn are_throttled_together(plan: &Plan, one: usize, other: usize) -> bool {

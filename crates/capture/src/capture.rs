@@ -1,11 +1,14 @@
 //! A recording in progress.
+//!
+//! [`Capture::start`] opens the events and builds the recorder. The caller then alternates between
+//! [`Capture::pump`], which waits for records and reads them, and [`Capture::end_window`], until it
+//! calls [`Capture::stop`].
 
-use std::fmt::Display;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
+use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
-use operf_events::Encoding;
 use operf_kernel::{Abilities, OpenError, Scope, Target};
 use operf_profile::{Name, Note, Outcome, RecordingNote, Timestamp};
 use operf_record::{
@@ -18,13 +21,13 @@ use crate::accounts::Accounts;
 use crate::host::{LiveHost, LiveSleepers};
 use crate::jvm::Jvms;
 use crate::node::{NodeFiles, StrayLog};
-use crate::opened::{Opened, Sinks};
-use crate::plan::Planned;
+use crate::open_events::{OpenEvents, Sinks};
 use crate::setup::Setup;
-use crate::{AskJvms, CaptureError, HeapPlan, Plan, Unwind, WhyCopied};
+use crate::walkers::Walkers;
+use crate::{AskJvms, CaptureError, HeapPlan, Plan, Unwind, WhyCopied, describe, locks};
 
-/// JIT code is inspected in its process, and a perf map's lines are dated by when we see them.
-const JIT_INTERVAL: Duration = Duration::from_millis(25);
+/// The longest wait while the target must be inspected as it runs.
+const INSPECTION_INTERVAL: Duration = Duration::from_millis(25);
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 /// What is known about a recording once it has stopped, beyond what its profile holds.
@@ -40,7 +43,7 @@ pub struct Summary {
     pub had_small_rings: bool,
     /// How the walks in the kernel went, if there were any.
     pub walks: Option<WalkCounts>,
-    /// The logs of nodes that could not be removed.
+    /// The V8 logs that we caused and could not remove.
     pub stray_logs: Vec<StrayLog>,
 }
 
@@ -50,17 +53,21 @@ pub struct Capture<'a> {
     target: &'a Target,
     sinks: Sinks,
     why_copied: Option<WhyCopied>,
-    opened: Opened,
+    opened: OpenEvents,
     accounts: Accounts,
     recorder: Recorder,
     jvms: Jvms,
     node_files: Option<NodeFiles>,
-    /// Set while Python runs and we must read its frames ourselves.
-    sample_signal: Option<SampleSignal>,
-    /// Each online CPU, with its incarnation.
+    /// Wakes us before a ring is full. Events send the signal while Python runs, and the heap
+    /// library sends it when its messages must be read. Created when first needed.
+    signal: Option<SampleSignal>,
+    /// Whether each sample with a copied stack sends that signal.
+    signals_samples: bool,
+    /// Each online CPU, with a number that changes when it has been offline.
     online: Vec<(u32, u64)>,
     started: Timestamp,
-    pause_ends: Instant,
+    /// Until this time, sideband records do not wake us.
+    sideband_pause_ends: Instant,
     /// All records up to this time have been read.
     drained_to: Timestamp,
     /// The second of the run in which the recorder last tidied.
@@ -68,7 +75,7 @@ pub struct Capture<'a> {
 }
 
 impl<'a> Capture<'a> {
-    /// Starts sampling; for a command, from its exec on.
+    /// Starts sampling. A command is sampled from its exec on.
     pub fn start(
         mut plan: Plan,
         target: &'a Target,
@@ -83,7 +90,9 @@ impl<'a> Capture<'a> {
         let kernel_budget = settings.kernel_budget();
         let Setup { mut sinks, mut opened, attached, why_copied } =
             Setup::open(&mut plan, target, kernel_budget)?;
-        sinks.feed.spawners = (!opened.is_per_cpu).then(Default::default);
+        if !opened.is_per_cpu {
+            sinks.feed.spawners = Some(Default::default());
+        }
 
         let jvms = Jvms::new(ask_jvms, target);
         let trust_frame_pointers =
@@ -93,31 +102,26 @@ impl<'a> Capture<'a> {
         let mut host = LiveHost::new(jvms.sightings());
         host.node_sightings = node_files.as_ref().map(NodeFiles::sightings);
         let mut recorder = Recorder::new(settings, Box::new(host), outlet);
-        for (index, planned) in plan.events.iter().enumerate() {
-            let metric = plan.describe(planned);
-            if plan.is_of_locks(index) {
-                let hooks = sinks.walkers.as_ref().and_then(|it| it.lock_hooks.clone());
-                crate::locks::add_metrics(&mut recorder, metric, hooks);
-                continue;
-            }
-            match planned.is_wall_clock {
-                true => recorder.add_metric(metric, |id, _| {
-                    let hooks = sinks.walkers.as_ref().and_then(|it| it.wait_hooks.clone());
-                    WallClock::new(id, Box::new(LiveSleepers)).with_hooks(hooks.map(|it| it as _))
-                }),
-                false => recorder.add_metric(metric, PerfSamples::new),
-            };
-        }
+        add_metrics(&mut recorder, &plan, sinks.walkers.as_ref());
+        let mut signal = None;
         if let Some(heap) = &mut plan.heap {
-            heap.start(target, kernel_budget, (&sinks.rings, &mut sinks.feed), &mut recorder)?;
+            if heap.is_preloaded() {
+                // The command has been forked by now, and so does not inherit the blocked signal.
+                let cannot_preload = |cause: Errno| CaptureError::CannotPreload(cause.into());
+                signal = Some(SampleSignal::new().map_err(cannot_preload)?);
+            }
+            heap.start(target, kernel_budget, &sinks.rings, &mut sinks.feed, &mut recorder)?;
         }
         if let Some(walkers) = &sinks.walkers {
             recorder.teach(walkers.tables.clone(), sinks.rings.longest_copy);
         }
-        attached.note().into_iter().for_each(|note| recorder.note(note));
+        if let Some(note) = attached.note() {
+            recorder.note(note);
+        }
         // Sideband records are flowing already, so nothing can change unseen after this look.
-        let running = attached.processes;
-        running.iter().for_each(|&pid| recorder.introduce(pid));
+        for &pid in &attached.processes {
+            recorder.introduce(pid);
+        }
         let started = clocks::now();
         recorder.start_at(started);
         if !matches!(target, Target::Command(_)) {
@@ -128,7 +132,9 @@ impl<'a> Capture<'a> {
         let sees_idle_cpus = opened.is_per_cpu && !matches!(target, Target::Cgroup(_));
         let accounts = Accounts::open(&plan, &opened, sees_idle_cpus);
         let time = clocks::now();
-        running.into_iter().for_each(|pid| recorder.tell(&News::Attached { time, pid }));
+        for pid in attached.processes {
+            recorder.tell(&News::Attached { time, pid });
+        }
         let mut capture = Self {
             plan,
             target,
@@ -139,10 +145,11 @@ impl<'a> Capture<'a> {
             recorder,
             jvms,
             node_files,
-            sample_signal: None,
+            signal,
+            signals_samples: false,
             online,
             started,
-            pause_ends: Instant::now(),
+            sideband_pause_ends: Instant::now(),
             drained_to: started,
             seconds_tidied: 0,
         };
@@ -150,111 +157,97 @@ impl<'a> Capture<'a> {
         Ok(capture)
     }
 
-    /// The set-up, a line for the rings and one for each event.
+    /// Describes the set-up in lines of text: the rings, how stacks are taken, and each event.
     pub fn describe(&self) -> Vec<String> {
-        let (cpus, kib, copy) =
-            (self.sinks.rings.cpus().len(), self.sinks.rings.size() >> 10, self.plan.stack_copy);
-        let rings = format!(
-            "a ring of {kib} KiB on each of {cpus} CPUs; {copy} bytes of stack in a sample"
-        );
-        let events = self.plan.events.iter().flat_map(|Planned { event, rate, .. }| {
-            event.encodings.iter().map(move |Encoding { pmu, config, config1, precise, exclude_guest, .. }| {
-                let (name, kernel, user) = (&event.name, u8::from(event.kernel), u8::from(event.user));
-                format!("{name}: {pmu} config={config:#x} config1={config1:#x} {rate:?} kernel={kernel} user={user} precise={precise} guest={}", u8::from(!exclude_guest))
-            })
-        });
-        let copied =
-            |why: &dyn Display| format!("stacks are copied, not walked in the kernel: {why}");
-        let walk = self.sinks.walkers.as_ref().map(|walkers| match walkers.wait_until_ready() {
-            Ok(()) => format!(
-                "stacks are walked in the kernel, with at most {} KiB of its memory",
-                walkers.tables.footprint >> 10
-            ),
-            Err(why) => copied(&why),
-        });
-        let walk = walk.or_else(|| Some(copied(self.why_copied.as_ref()?)));
-        let has_hooks = self.sinks.walkers.as_ref().is_some_and(|it| it.wait_hooks.is_some());
-        let waits = self.plan.events.iter().any(|it| it.is_wall_clock).then(|| match has_hooks {
-            true => "hooks in the scheduler follow the waits".to_owned(),
-            false => {
-                "each context switch takes a stack; hooks in the scheduler need BPF and Linux 6.16"
-                    .to_owned()
-            }
-        });
-        let locks = self.plan.locks.as_ref().map(|_| match self.sinks.walkers {
-            Some(_) => "hooks report the futex calls that sleep or wake a sleeper".to_owned(),
-            None => "each futex call takes a stack, through its tracepoints".to_owned(),
-        });
-        [rings].into_iter().chain(walk).chain(waits).chain(locks).chain(events).collect()
+        describe::lines(&self.plan, &self.sinks, self.why_copied.as_ref())
     }
 
-    /// Waits until the rings need reading, one of `others` is readable or `timeout` passes; then reads.
-    /// Says whether it was the rings alone that ended the wait.
-    pub fn pump(&mut self, others: &[BorrowedFd<'_>], mut timeout: Duration) -> bool {
-        let pause = self.pause_ends.saturating_duration_since(Instant::now());
-        if !pause.is_zero() {
-            timeout = timeout.min(pause);
-        }
-        let heap_waker = self.plan.heap.as_ref().and_then(HeapPlan::waker);
-        // Only a process that still runs can tell which memory its shared locks are in.
-        if self.plan.locks.is_some() || self.recorder.runs_jit_code() || self.plan.heap.is_some() {
-            timeout = timeout.min(JIT_INTERVAL);
-        }
-        if self.recorder.awaits_command_lines() {
-            timeout = timeout.min(self.sinks.rings.sideband_pause);
-        }
-        let wakers = self.sinks.rings.wakers(pause.is_zero()).chain(heap_waker);
-        let wakers = wakers
-            .chain(self.sample_signal.as_ref().map(AsFd::as_fd))
-            .chain(others.iter().copied());
-        let mut wakers: Vec<_> =
-            wakers.map(|waker| PollFd::new(waker, PollFlags::POLLIN)).collect();
-        let milliseconds = timeout.min(LONGEST_WAIT).as_micros().div_ceil(1000) as u16;
-        // However the wait ends, the thing to do is to read.
-        let was_rings_alone = matches!(poll(&mut wakers, PollTimeout::from(milliseconds)), Ok(1..))
-            && wakers.iter().rev().take(others.len()).all(|other| other.any() == Some(false));
+    /// Waits until the rings need reading, one of `others` is readable or `timeout` passes, and then
+    /// reads the rings. Returns whether the rings alone ended the wait.
+    pub fn pump(&mut self, others: &[BorrowedFd<'_>], timeout: Duration) -> bool {
+        let was_rings_alone = self.wait(others, timeout);
         self.drained_to = clocks::now();
-        self.sample_signal.iter().for_each(SampleSignal::clear);
-        if self.drain() {
+        if let Some(signal) = &self.signal {
+            signal.clear();
+        }
+        let had_sideband = self.drain();
+        if had_sideband {
             self.follow_python();
-            self.pause_ends = Instant::now() + self.sinks.rings.sideband_pause;
+            self.sideband_pause_ends = Instant::now() + self.sinks.rings.sideband_pause;
         }
         self.recorder.read_command_lines(self.drained_to);
-        for spawner in self.sinks.feed.spawners.iter_mut().flat_map(|it| it.changes.drain(..)) {
-            self.opened.guard(spawner);
+        if let Some(spawners) = &mut self.sinks.feed.spawners {
+            for spawner in spawners.changes.drain(..) {
+                self.opened.guard(spawner);
+            }
         }
         self.recorder.tell(&News::Drained { time: clocks::now() });
         self.jvms.ask_when_due(&mut self.recorder);
         was_rings_alone
     }
 
-    /// Has each copied sample wake us, for as long as Python runs. That costs the target a little.
-    fn follow_python(&mut self) {
-        let mut events = self.opened.copying(&self.plan, &self.sinks).peekable();
-        // If any of this fails, frames are read late, and those that are torn are counted.
-        match (&self.sample_signal, events.peek().is_some() && self.recorder.runs_python()) {
-            (None, true) => {
-                let Ok(signal) = SampleSignal::new() else { return };
-                events.for_each(|event| _ = signal.connect(event));
-                self.sample_signal = Some(signal);
-            }
-            (Some(signal), false) => {
-                events.for_each(|event| _ = signal.disconnect(event));
-                self.sample_signal = None;
-            }
-            _ => {}
+    /// The waiting half of [`Self::pump`], with the same result.
+    fn wait(&self, others: &[BorrowedFd<'_>], timeout: Duration) -> bool {
+        let mut timeout = timeout.min(self.longest_wait());
+        let pause = self.sideband_pause_ends.saturating_duration_since(Instant::now());
+        let wakes_for_sideband = pause.is_zero();
+        if !wakes_for_sideband {
+            timeout = timeout.min(pause);
         }
+        let signal = self.signal.as_ref().map(AsFd::as_fd);
+        let wakers =
+            self.sinks.rings.wakers(wakes_for_sideband).chain(signal).chain(others.iter().copied());
+        let mut wakers = Vec::from_iter(wakers.map(|waker| PollFd::new(waker, PollFlags::POLLIN)));
+        let milliseconds = timeout.as_micros().div_ceil(1000) as u16;
+        // An error needs no handling: however the wait ends, the caller reads the rings.
+        let was_woken = matches!(poll(&mut wakers, PollTimeout::from(milliseconds)), Ok(1..));
+        let others = &wakers[wakers.len() - others.len()..];
+        was_woken && others.iter().all(|other| other.any() == Some(false))
     }
 
-    /// Reads all that is in the rings, and says whether any of it came by those that wake us at once.
+    /// How long the records may stay unread, given what the recorder must ask of running processes.
+    fn longest_wait(&self) -> Duration {
+        let mut longest = LONGEST_WAIT;
+        // JIT code is inspected in its process, and a perf map's lines are dated by when we see them.
+        if self.recorder.runs_jit_code() || self.plan.needs_prompt_reading() {
+            longest = longest.min(INSPECTION_INTERVAL);
+        }
+        if self.recorder.awaits_command_lines() {
+            longest = longest.min(self.sinks.rings.sideband_pause);
+        }
+        longest
+    }
+
+    /// Has each sample with a copied stack wake us for as long as Python runs, since we must then
+    /// read its frames ourselves before they change. That costs the target a little.
+    ///
+    /// If any of this fails, frames are read late, and those that are torn are counted.
+    fn follow_python(&mut self) {
+        let mut events = self.opened.copying(&self.plan, &self.sinks).peekable();
+        let is_wanted = events.peek().is_some() && self.recorder.runs_python();
+        if is_wanted == self.signals_samples {
+            return;
+        }
+        if self.signal.is_none() {
+            self.signal = SampleSignal::new().ok();
+        }
+        let Some(signal) = &self.signal else { return };
+        for event in events {
+            let _ = if is_wanted { signal.connect(event) } else { signal.disconnect(event) };
+        }
+        self.signals_samples = is_wanted;
+    }
+
+    /// Reads all that is in the rings, and returns whether there were sideband records among it.
     fn drain(&mut self) -> bool {
         let Sinks { rings, walkers, feed } = &mut self.sinks;
-        let drain = |feed: &mut _, recorder: &mut _, after_look: &mut dyn FnMut(&mut _)| {
-            rings.drain(feed, recorder, after_look)
+        let had_sideband = match &mut self.plan.heap {
+            Some(heap) => heap.drain(rings, feed, &mut self.recorder),
+            None => rings.drain(feed, &mut self.recorder, &mut |_| {}),
         };
-        let had_sideband =
-            HeapPlan::drain(self.plan.heap.as_mut(), feed, &mut self.recorder, drain);
-        walkers.iter().for_each(|walkers| walkers.tables.arm_bell());
+        if let Some(walkers) = walkers {
+            walkers.tables.arm_bell();
+        }
         had_sideband
     }
 
@@ -270,42 +263,48 @@ impl<'a> Capture<'a> {
         self.recorder.cut(self.drained_to)
     }
 
-    /// Takes in the CPUs that have come online. Going offline ends a whole-CPU event for good.
+    /// Samples the CPUs that have come online since the last call, or notes that they are missed.
     fn follow_cpus(&mut self) {
         let Ok(online) = cpus::incarnations() else { return };
         let before = std::mem::replace(&mut self.online, online.clone());
         for (cpu, _) in online.into_iter().filter(|cpu| before.binary_search(cpu).is_err()) {
-            // A PMU lists only the CPUs that have been online, so this one may have had no events.
-            let is_covered = !self.plan.groups_on(cpu).is_empty();
-            let is_per_cpu = self.opened.is_per_cpu;
-            let note = match is_per_cpu {
-                false
-                    if is_covered
-                        && self.sinks.rings.of(cpu).is_some()
-                        && self.reconnect(cpu).is_some() =>
-                {
-                    continue;
-                }
-                true if is_covered && self.join_cpu(cpu).is_some() => {
-                    RecordingNote::CpuJoinedLate { cpu }
-                }
-                _ => RecordingNote::CpuMissed { cpu },
-            };
-            self.recorder.note(note);
+            if let Some(note) = self.take_in_cpu(cpu) {
+                self.recorder.note(note);
+            }
         }
     }
 
-    fn reconnect(&mut self, cpu: u32) -> Option<()> {
-        let Sinks { rings, walkers, feed } = &mut self.sinks;
-        walkers.iter_mut().try_for_each(|it| it.connect(&self.plan, cpu, rings, feed)).ok()
+    /// Resumes sampling on a CPU that has come online. Returns a note if samples are missing.
+    fn take_in_cpu(&mut self, cpu: u32) -> Option<RecordingNote> {
+        let missed = Some(RecordingNote::CpuMissed { cpu });
+        // A PMU lists only the CPUs that have been online, so this one may have no events.
+        if self.plan.groups_on(cpu).is_empty() {
+            return missed;
+        }
+        if self.opened.is_per_cpu {
+            // Going offline ends a whole-CPU event for good, so all must be opened anew.
+            return match self.open_on_cpu(cpu) {
+                Some(()) => Some(RecordingNote::CpuJoinedLate { cpu }),
+                None => missed,
+            };
+        }
+        // The events on threads live on, if the CPU had any. Only the BPF outputs have ended.
+        let has_resumed = self.sinks.rings.of(cpu).is_some() && self.reconnect_walkers(cpu).is_ok();
+        if has_resumed { None } else { missed }
     }
 
-    fn join_cpu(&mut self, cpu: u32) -> Option<()> {
+    fn reconnect_walkers(&mut self, cpu: u32) -> Result<(), Errno> {
+        let Sinks { rings, walkers: Some(walkers), feed } = &mut self.sinks else { return Ok(()) };
+        walkers.connect(&self.plan, cpu, rings, feed)
+    }
+
+    /// Opens and enables the whole-CPU events of one CPU. Returns `None` if any step fails.
+    fn open_on_cpu(&mut self, cpu: u32) -> Option<()> {
         self.sinks.rings.add_cpu(cpu).ok()?;
-        self.reconnect(cpu)?;
+        self.reconnect_walkers(cpu).ok()?;
         let scope = self.target.scope_on_cpus().unwrap_or(Scope::WHOLE_CPUS);
         self.opened.open_set(&self.plan, scope, cpu, &mut self.sinks).ok()?;
-        // Its sideband records were missed too.
+        // The CPU's sideband records were missed too.
         self.recorder.distrust_processes();
         self.opened.enable().ok()
     }
@@ -340,15 +339,17 @@ impl<'a> Capture<'a> {
         self.drain();
         let Self { accounts, plan, opened, sinks, recorder, .. } = &mut self;
         accounts.account_for_pauses(plan, opened, &mut sinks.feed, recorder);
-        // It fails only for a descriptor that is no event, and closing them stops them in any case.
+        // This fails only for a descriptor that is no event, and closing stops events in any case.
         let _ = self.opened.disable();
         let stopped = clocks::now();
         self.drain();
         self.recorder.read_command_lines(stopped);
-        let unasked = self.jvms.ask_for_the_last_time(&mut self.recorder);
-        unasked.into_iter().for_each(|note| self.recorder.note(note));
-        let lost_walks = self.sinks.walkers.as_ref().map_or(0, |walkers| walkers.lost_samples());
-        let lost_walks = lost_walks + self.plan.heap.as_ref().map_or(0, HeapPlan::lost_by_probes);
+        if let Some(note) = self.jvms.ask_for_the_last_time(&mut self.recorder) {
+            self.recorder.note(note);
+        }
+        let lost_by_walkers = self.sinks.walkers.as_ref().map_or(0, Walkers::lost_samples);
+        let lost_by_probes = self.plan.heap.as_ref().map_or(0, HeapPlan::lost_by_probes);
+        let lost_walks = lost_by_walkers + lost_by_probes;
         self.accounts.settle(&self.plan, &self.opened, lost_walks, &mut self.recorder);
         let summary = Summary {
             survivors: match *self.target {
@@ -365,6 +366,23 @@ impl<'a> Capture<'a> {
         Summary {
             stray_logs: self.node_files.map(NodeFiles::finish).unwrap_or_default(),
             ..summary
+        }
+    }
+}
+
+/// Gives the recorder a metric and a source for each planned event, in the plan's order.
+fn add_metrics(recorder: &mut Recorder, plan: &Plan, walkers: Option<&Walkers>) {
+    for (index, planned) in plan.events.iter().enumerate() {
+        let metric = plan.describe(planned);
+        if plan.is_of_locks(index) {
+            locks::add_metrics(recorder, metric, walkers.and_then(|it| it.lock_hooks.clone()));
+        } else if planned.is_wall_clock {
+            let hooks = walkers.and_then(|it| it.wait_hooks.clone());
+            recorder.add_metric(metric, |id, _| {
+                WallClock::new(id, Box::new(LiveSleepers)).with_hooks(hooks.map(|it| it as _))
+            });
+        } else {
+            recorder.add_metric(metric, PerfSamples::new);
         }
     }
 }

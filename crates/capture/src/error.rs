@@ -1,8 +1,8 @@
-//! Why sampling could not start.
+//! Why sampling could not start, or could not use BPF.
 
+use nix::errno::Errno;
 use operf_kernel::{OpenError, Refusal};
-
-use crate::WhyCopied;
+use operf_walker::Unavailable;
 
 /// Why sampling could not start.
 #[derive(Debug, thiserror::Error)]
@@ -22,20 +22,20 @@ pub enum CaptureError {
     #[error("--locks needs BPF or the tracepoints of the futex call\nBPF is not used: {without_bpf}\nthe tracepoints cannot be used: {why}\nhint: run as root, or with CAP_BPF and CAP_PERFMON; or else, {}", why.alternative())]
     #[allow(missing_docs)]
     NoFutexCalls { without_bpf: String, why: operf_events::Unavailable },
-    /// The user insisted on the kernel's walk.
+    /// The user insisted on walking stacks in the kernel, and that is not possible.
     #[error("cannot walk stacks in the kernel: {0}\nhint: --unwind=auto copies them instead")]
     CannotWalk(WhyCopied),
-    /// The library that reports allocations, or its channel, has no place.
+    /// The library that reports allocations, or its channel, could not be set up.
     #[error(
         "cannot prepare the command for --heap: {0}\nhint: set TMPDIR to a folder with 10 MB free"
     )]
     CannotPreload(std::io::Error),
-    /// Only probes could see the allocator.
+    /// Only uprobes could see the allocator, and they cannot be set.
     #[error(
         "--heap needs probes for {0}, and cannot set them: {1}\nhint: run as root; a command that uses the C library's malloc, or a shared one, needs no privilege"
     )]
-    CannotProbe(&'static str, crate::ProbesRefused),
-    /// There is nothing to probe or to stand before.
+    CannotProbe(&'static str, ProbesRefused),
+    /// The target has no allocator to probe or to interpose on.
     #[error(
         "--heap finds no malloc in {0}: it has been stripped, is no 64-bit program, or keeps a heap of its own, as Go does\nhint: keep its symbols, or use its runtime's heap profiler"
     )]
@@ -45,4 +45,32 @@ pub enum CaptureError {
         "cannot sample {0} times a second: kernel.perf_event_max_sample_rate is {1}\nhint: choose a lower --frequency"
     )]
     TooFrequent(u64, u64),
+}
+
+/// Why the stacks of a recording are copied, and not walked in the kernel.
+#[derive(Debug, thiserror::Error)]
+pub enum WhyCopied {
+    /// The kernel or our rights do not allow the BPF program.
+    #[error(transparent)]
+    Unavailable(#[from] Unavailable),
+    /// The program cannot run on such an event, or would not see the right registers.
+    #[error("{0} is a tracepoint or a precise event")]
+    Event(String),
+    /// A new thread may have got an event twice, and the program cannot tell the two apart.
+    #[error("the target kept starting threads while we attached")]
+    Overlap,
+}
+
+/// Why an allocator cannot be probed.
+#[derive(Debug, thiserror::Error)]
+pub enum ProbesRefused {
+    /// The BPF programs cannot be loaded.
+    #[error(transparent)]
+    Programs(#[from] Unavailable),
+    /// The kernel was built without uprobes.
+    #[error("this kernel has no uprobes")]
+    Unsupported,
+    /// The kernel would not set a uprobe.
+    #[error("the kernel refuses a probe: {}", .0.desc())]
+    Probe(#[from] Errno),
 }

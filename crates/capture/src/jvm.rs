@@ -28,19 +28,24 @@ pub enum AskJvms {
     All,
 }
 
+/// A JVM that is asked from time to time.
 struct Jvm {
     process: Process,
     interval: Duration,
     due: Instant,
+    /// The `jcmd` that is asking it now.
     jcmd: Option<Child>,
-    /// One that would not be attached to prints its threads instead, so it is not asked again.
+    /// A JVM that refuses to be attached to prints its threads instead, so it is not asked again.
     has_refused: bool,
 }
 
+/// The JVMs of a recording that may be asked.
 pub struct Jvms {
     /// The only processes that may be asked, unless all may.
     only: Option<Vec<Pid>>,
-    sightings: (Sender<Pid>, Receiver<Pid>),
+    /// The host reports each process that generates code through this channel.
+    sender: Sender<Pid>,
+    sightings: Receiver<Pid>,
     jvms: BTreeMap<Pid, Jvm>,
     lacks_jcmd: bool,
 }
@@ -59,16 +64,18 @@ fn can_be_asked(pid: Pid) -> bool {
 }
 
 impl Jvm {
+    /// Whether a `jcmd` is still running. One that has ended is reaped.
     fn is_busy(&mut self) -> bool {
         if let Some(Ok(Some(status))) = self.jcmd.as_mut().map(Child::try_wait) {
-            (self.jcmd, self.has_refused) = (None, !status.success());
+            self.jcmd = None;
+            self.has_refused = !status.success();
         }
         self.jcmd.is_some()
     }
 
     fn ask(&mut self) -> io::Result<()> {
         let pid = self.process.pid();
-        // jcmd knocks with SIGQUIT, which would kill a JVM that is not yet listening for it.
+        // jcmd attaches with SIGQUIT, which would kill a JVM that is not yet listening for it.
         if self.process.catches(Signal::SIGQUIT) && !self.has_refused && can_be_asked(pid) {
             let mut jcmd = Command::new("jcmd");
             jcmd.args([&pid.to_string(), "Compiler.perfmap"]).process_group(0);
@@ -83,7 +90,7 @@ impl Jvm {
 impl Drop for Jvm {
     fn drop(&mut self) {
         if let Some(mut jcmd) = self.jcmd.take() {
-            // It may have ended by itself, which is as good.
+            // jcmd may have ended by itself, which is as good.
             let _ = jcmd.kill().and_then(|()| jcmd.wait());
         }
     }
@@ -91,22 +98,24 @@ impl Drop for Jvm {
 
 impl Jvms {
     pub fn new(ask: AskJvms, target: &Target) -> Self {
+        let (sender, sightings) = channel();
         Self {
             only: (ask == AskJvms::Target).then(|| target.named()),
-            sightings: channel(),
+            sender,
+            sightings,
             jvms: BTreeMap::new(),
             lacks_jcmd: false,
         }
     }
 
-    /// Where to send the id of each process that makes code.
+    /// Where to send the id of each process that generates code.
     pub fn sightings(&self) -> Sender<Pid> {
-        self.sightings.0.clone()
+        self.sender.clone()
     }
 
     /// Notes new JVMs, and forgets those that have ended.
     fn update(&mut self) {
-        for pid in self.sightings.1.try_iter() {
+        for pid in self.sightings.try_iter() {
             if self.only.as_ref().is_none_or(|only| only.contains(&pid))
                 && !self.jvms.contains_key(&pid)
                 && let Some(process) =
@@ -135,12 +144,14 @@ impl Jvms {
         }
     }
 
-    /// Asks those that still run, and waits for them. Returns a note if none could be asked.
+    /// Asks the JVMs that still run, and waits for them. Returns a note if `jcmd` could not be run.
     pub fn ask_for_the_last_time(&mut self, recorder: &mut Recorder) -> Option<RecordingNote> {
         self.update();
         self.jvms.retain(|&pid, _| !recorder.reads_generated_code(pid));
         for jvm in self.jvms.values_mut() {
-            self.lacks_jcmd |= !jvm.is_busy() && jvm.ask().is_err();
+            if !jvm.is_busy() {
+                self.lacks_jcmd |= jvm.ask().is_err();
+            }
         }
         let deadline = Instant::now() + PATIENCE;
         while self.jvms.values_mut().any(Jvm::is_busy) && Instant::now() < deadline {

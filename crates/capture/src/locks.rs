@@ -1,13 +1,13 @@
 //! Plans and opens the events of a profile of locks.
 //!
 //! With BPF, the planned event counts context switches and starts the programs of `bpf/locks.h`.
-//! Without, the two tracepoints of the futex call take its place, and every call copies a stack.
+//! Without BPF, the two tracepoints of the futex call take its place, and every call copies a stack.
 
 use std::io;
 use std::rc::Rc;
 
 use nix::errno::Errno;
-use operf_events::{Catalog, Event, Unavailable};
+use operf_events::{Catalog, Event};
 use operf_kernel::{Abilities, Scope};
 use operf_profile::{Address, Metric, Rate, Tid, Unit};
 use operf_record::{Futexes, Locks, Origin, Recorder, SnapshotMapping};
@@ -17,20 +17,11 @@ use operf_wire::futex::Call;
 use operf_wire::{COMMON_FIELDS, Layout, field};
 
 use crate::host::{LiveSleepers, mapping_at};
-use crate::plan::{Planned, Stream};
+use crate::plan::{LockPlan, PlannedEvent, Stream};
 use crate::{CaptureError, Plan};
 
-/// Each call takes this much of a ring, however little of it the stack fills.
+/// Each futex call takes this much of a ring, however little of it the stack fills.
 const DEFAULT_STACK_COPY: u32 = 16 << 10;
-
-/// How futex calls are followed.
-#[derive(Clone, Debug)]
-pub(crate) struct LockPlan {
-    /// The place of `LOCK_WAIT` in the plan.
-    pub event: usize,
-    /// The tracepoints of a call's start and of its end.
-    pub tracepoints: Result<[Event; 2], Unavailable>,
-}
 
 impl Plan {
     /// Adds the events `LOCK_WAIT` and `LOCK_HELD`. The plan must have stacks.
@@ -44,15 +35,17 @@ impl Plan {
             "Time that threads were blocked on locks; a sample is a microsecond".into();
         let tracepoints = operf_events::system_call_tracepoints("futex");
         self.locks = Some(LockPlan { event: self.events.len(), tracepoints });
-        self.events.push(Planned { event, rate: Rate::Period(1), is_wall_clock: false });
+        self.events.push(PlannedEvent { event, rate: Rate::Period(1), is_wall_clock: false });
         Ok(self)
     }
 
+    /// Whether the event with this index is `LOCK_WAIT`.
     pub(crate) fn is_of_locks(&self, event: usize) -> bool {
         self.locks.as_ref().is_some_and(|locks| locks.event == event)
     }
 
-    /// Opens the tracepoints in place of a stream's event, if it is that of locks.
+    /// Opens the futex tracepoints in place of a stream's event. Returns `None` for any other stream
+    /// than that of locks.
     pub(crate) fn open_futex_calls(
         &self,
         stream: Stream,
@@ -67,22 +60,19 @@ impl Plan {
         };
         let open = |event: &Event, layout: Layout, copy_size| {
             let layout = Layout { fields: layout.fields | field::RAW, ..layout };
+            let has_copy = layout.fields & field::STACK_USER != 0;
             let attributes = Attributes {
                 disabled: true,
                 exclude_kernel: true,
                 sampling: Some(Sampling::Period(1)),
                 sample_type: layout.fields,
                 sample_regs_user: layout.user_registers,
-                sample_stack_user: if layout.fields & field::STACK_USER != 0 {
-                    copy_size
-                } else {
-                    0
-                },
+                sample_stack_user: if has_copy { copy_size } else { 0 },
                 ..event.attributes(&event.encodings[0])
             };
             Ok::<_, Errno>((scope.open(&attributes, Some(cpu))?, layout))
         };
-        // Its period differs from the other's, by which the feed tells them from a duplicate.
+        // The two layouts differ in period, so the feed does not take an end for a start's duplicate.
         let bare = Layout { fields: COMMON_FIELDS, ..Layout::default() };
         // A start whose end was not yet reported would seem to last, so ends are switched on first.
         let both = || Ok([open(end, bare, 0)?, open(start, self.layout(stream), copy_size)?]);
@@ -90,7 +80,8 @@ impl Plan {
     }
 }
 
-/// Gives the recorder both metrics. That of the holders has no event, so the plan must end with locks.
+/// Adds the metrics `LOCK_WAIT` and `LOCK_HELD`. The second has no event, and an event's index is its
+/// metric's id, so locks must come last in the plan.
 pub(crate) fn add_metrics(recorder: &mut Recorder, planned: Metric, hooks: Option<Rc<LockHooks>>) {
     let waited =
         Metric { unit: Unit::WallNanoseconds, rate: Rate::Frequency(0), kernel: false, ..planned };
@@ -105,6 +96,7 @@ pub(crate) fn add_metrics(recorder: &mut Recorder, planned: Metric, hooks: Optio
     });
 }
 
+/// Answers the recorder's questions about futexes from `/proc`, and from the BPF hooks if any.
 struct LiveFutexes(Option<Rc<LockHooks>>);
 
 impl Futexes for LiveFutexes {
@@ -114,7 +106,9 @@ impl Futexes for LiveFutexes {
     }
 
     fn watch(&mut self, Origin { pid, tid, .. }: Origin, call: &Call) {
-        self.0.iter().for_each(|hooks| hooks.watch(pid, tid, call.word, call.is_private));
+        if let Some(hooks) = &self.0 {
+            hooks.watch(pid, tid, call.word, call.is_private);
+        }
     }
 
     fn mapping_at(&mut self, tid: Tid, address: Address) -> Option<SnapshotMapping> {
@@ -122,10 +116,12 @@ impl Futexes for LiveFutexes {
     }
 }
 
-/// Reads `/proc/TID/syscall`, which has the number of a call and then its arguments.
+/// Parses a line of `/proc/TID/syscall`, which has the number of a call and then its arguments.
 fn futex_call_in(line: &str) -> Option<Call> {
     let mut words = line.split_whitespace();
-    words.next().filter(|number| number.parse() == Ok(nix::libc::SYS_futex))?;
+    if words.next()?.parse() != Ok(nix::libc::SYS_futex) {
+        return None;
+    }
     let mut argument = || u64::from_str_radix(words.next()?.strip_prefix("0x")?, 16).ok();
     Some(Call::new([argument()?, argument()?, argument()?]))
 }

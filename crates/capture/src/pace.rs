@@ -7,8 +7,8 @@ pub(crate) const NANOSECONDS: u64 = 1_000_000_000;
 const STACKS_PER_SECOND: u64 = 1000;
 /// Each sample with a stack copies up to 64 KiB, and the rings cannot take many more than these.
 const MOST_STACKS_PER_SECOND: f64 = 10_000.0;
-/// Programs are driven by timers with round periods, and a sampler in step with one sees the same
-/// part of each turn. With its period stretched by this, it has seen every part within 76 samples.
+/// Programs are driven by timers with round periods, and a sampler in lockstep with one always sees
+/// the same phase. With its period stretched by this factor, it sees every phase within 76 samples.
 const OFF_STEP: f64 = 1.0131;
 /// A core may boost far beyond the speed that it reports, and many report none.
 const FASTEST_CORE_MHZ: f64 = 5000.0;
@@ -48,19 +48,19 @@ impl Pace {
         }
     }
 
-    /// Reports add up the runs of an event only if they have one rate.
+    /// The event's rate in the session that is appended to. Reports add up runs only at one rate.
     fn earlier_rate(&self, event: &Event, has_stacks: bool) -> Option<Rate> {
-        let is_same_event = |metric: &&Metric| {
-            (&metric.name, metric.unit_mask) == (&event.name, event.unit_mask)
-                && match metric.rate {
-                    Rate::Period(period) if has_stacks && !metric.has_stacks => {
-                        self.peak_per_second(event) / period as f64 <= MOST_STACKS_PER_SECOND
-                    }
-                    Rate::Period(period) => period >= event.min_count,
-                    Rate::Frequency(hertz) => hertz > 0,
-                }
+        let is_usable = |metric: &&Metric| match metric.rate {
+            Rate::Period(period) if has_stacks && !metric.has_stacks => {
+                self.peak_per_second(event) / period as f64 <= MOST_STACKS_PER_SECOND
+            }
+            Rate::Period(period) => period >= event.min_count,
+            Rate::Frequency(hertz) => hertz > 0,
         };
-        let same = self.earlier.iter().filter(is_same_event);
+        let is_same_event =
+            |metric: &&Metric| metric.name == event.name && metric.unit_mask == event.unit_mask;
+        let same = self.earlier.iter().filter(is_same_event).filter(is_usable);
+        // Prefer the latest run that agrees with this one on stacks.
         same.min_by_key(|metric| metric.has_stacks != has_stacks).map(|metric| metric.rate)
     }
 
@@ -72,7 +72,7 @@ impl Pace {
         }
     }
 
-    /// A rate of no more than `most` samples a second.
+    /// The rate of an event for which none was chosen, at no more than `most` samples a second.
     fn default_rate(&self, event: &Event, has_stacks: bool, most: u64) -> Rate {
         let usual = self.usual_frequency.or(has_stacks.then_some(STACKS_PER_SECOND));
         // A tracepoint keeps its own count, as it may fire only now and then.
@@ -100,7 +100,7 @@ impl Pace {
     }
 }
 
-/// A prime period shares no factor with the length of a loop.
+/// The first prime at or above `from`. A prime period shares no factor with the length of a loop.
 fn next_prime(from: u64) -> u64 {
     let is_prime = |&number: &u64| (2..=number.isqrt()).all(|factor| number % factor != 0);
     (from..).find(is_prime).unwrap_or(from)

@@ -2,74 +2,55 @@
 
 use std::time::Duration;
 
-use operf_events::{Event, Kind, Member};
+use operf_events::{Event, Kind, Member, Unavailable};
 use operf_kernel::{Abilities, Refusal};
 use operf_profile::{Metric, Rate, Unit};
 use operf_record::Architecture;
-use operf_sys::{Attributes, Sampling, abi};
+use operf_sys::{Attributes, CommandLine, Sampling, abi};
 use operf_wire::{COMMON_FIELDS, Layout, field};
 
-use operf_sys::CommandLine;
-
-use crate::locks::LockPlan;
 use crate::node::NodeLaunch;
 use crate::pace::NANOSECONDS;
-use crate::{CaptureError, HeapPlan, Pace};
+use crate::{CaptureError, HeapPlan, LARGEST_STACK_COPY, Pace, Stacks, Unwind};
 
-/// A record's size is 16 bits, and the copy is a multiple of eight.
-pub const LARGEST_STACK_COPY: u32 = 65_528;
-/// Enough to step out of a function that has no frame, or has not yet set it up.
+/// This much stack is enough to step out of a function that has no frame, or has yet to set it up.
 const FRAME_POINTER_STACK_COPY: u32 = 256;
-/// What we size rings by when we cannot know: the default cycles event on a 3 GHz core.
+/// The rate by which rings are sized when the real one is unknown. It is that of the default cycles
+/// event on a 3 GHz core.
 const ASSUMED_SAMPLES_PER_SECOND: u64 = 30_000;
+const ASSUMED_CYCLES_PER_SECOND: u64 = 3_000_000_000;
 
-/// How to find callers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Unwind {
-    /// As [`Self::InKernel`] where that works and no size of copy is given, or else as [`Self::Copy`].
-    #[default]
-    Auto,
-    /// A walk in the kernel, which copies the stack only where it knows no step.
-    InKernel,
-    /// Unwind tables on a large copy of the stack, then frame pointers beyond it.
-    Copy,
-    /// Both of those for each sample, to compare them.
-    Both,
-    /// Frame pointers, with a small copy for the innermost frames.
-    FramePointers,
-    /// Unwind tables on a large copy, and nothing beyond it.
-    Tables,
-}
-
-/// The wish for call stacks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Stacks {
-    /// How to find callers.
-    pub unwind: Unwind,
-    /// How many bytes of stack to copy, if the user chose.
-    pub copy_size: Option<u32>,
-}
-
+/// An event, and how often it is sampled.
 #[derive(Clone, Debug)]
-pub(crate) struct Planned {
+pub(crate) struct PlannedEvent {
     pub event: Event,
     pub rate: Rate,
     /// Whether it is the clock of a wall-clock profile, which also follows context switches.
     pub is_wall_clock: bool,
 }
 
-impl Planned {
-    /// A tracepoint runs another kind of program, and for the whole machine. The registers of a precise
-    /// event take the chain and the copy to make sense of.
+impl PlannedEvent {
+    /// Whether a BPF program can walk the event's stacks. A tracepoint runs another kind of program,
+    /// and for the whole machine. A precise event's registers make sense only together with the
+    /// kernel's callchain and the copy of the stack.
     pub fn can_be_walked(&self) -> bool {
         self.event.kind != Kind::Tracepoint && self.event.encodings.iter().all(|it| it.precise == 0)
     }
 }
 
-/// One kind of samples: those of a planned event, or those of the switches beside a wall clock.
+/// How futex calls are followed, in a profile of locks.
+#[derive(Clone, Debug)]
+pub(crate) struct LockPlan {
+    /// The index of `LOCK_WAIT` in the plan.
+    pub event: usize,
+    /// The tracepoints at a call's entry and exit, which serve where BPF does not.
+    pub tracepoints: Result<[Event; 2], Unavailable>,
+}
+
+/// One kind of sample: that of a planned event, or that of the context switches beside a wall clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Stream {
-    /// The event's place in the plan.
+    /// The event's index in the plan.
     pub event: usize,
     pub is_of_switches: bool,
 }
@@ -77,8 +58,9 @@ pub(crate) struct Stream {
 /// The events to sample, and how.
 #[derive(Debug)]
 pub struct Plan {
-    pub(crate) events: Vec<Planned>,
+    pub(crate) events: Vec<PlannedEvent>,
     pub(crate) stacks: Option<Stacks>,
+    /// How many bytes of stack each sample copies.
     pub(crate) stack_copy: u32,
     /// Why kernel mode was left out of events that did not insist on it.
     pub kernel_left_out: Option<Refusal>,
@@ -87,18 +69,18 @@ pub struct Plan {
     /// Set if allocations are sampled.
     pub heap: Option<HeapPlan>,
     pub(crate) locks: Option<LockPlan>,
-    /// Whether samples tell their cgroups, and sideband records those that are made.
+    /// Whether each sample names its cgroup, and sideband records report new cgroups.
     pub(crate) tells_cgroups: bool,
 }
 
 impl Plan {
-    /// If there are to be stacks and `command` runs Node, has it name its functions, and says how.
+    /// Has a `command` that runs Node name its functions, if stacks are taken. Returns what was added.
     pub fn prepare_node(&mut self, command: &mut CommandLine) -> Option<String> {
         self.node = self.stacks.and_then(|_| NodeLaunch::prepare(command));
         self.node.as_ref().map(NodeLaunch::to_string)
     }
 
-    /// Plans `events`.
+    /// Plans to sample `events`. Kernel mode is left out where it is refused and not insisted on.
     pub fn new(
         events: Vec<Event>,
         pace: &Pace,
@@ -110,12 +92,12 @@ impl Plan {
         {
             return Err(CaptureError::TooFrequent(hertz, limit));
         }
-        let refusal =
-            events.iter().find(|it| it.kernel).and_then(|_| abilities.kernel_mode_refusal());
+        let wants_kernel = events.iter().any(|event| event.kernel);
+        let refusal = if wants_kernel { abilities.kernel_mode_refusal() } else { None };
         let plan_event = |mut event: Event| {
             // An event that insists on kernel mode is refused when it is opened.
             event.kernel &= refusal.is_none() || event.modes_given || event.happens_in_kernel;
-            Planned {
+            PlannedEvent {
                 rate: pace.rate_of(&event, stacks.is_some(), abilities.max_sample_rate),
                 event,
                 is_wall_clock: false,
@@ -142,7 +124,7 @@ impl Plan {
         })
     }
 
-    /// Adds the event `WALL_CLOCK`, whose running time `clock` samples. The plan must have stacks.
+    /// Adds the event `WALL_CLOCK`, with `clock` to sample time on the CPU. The plan must have stacks.
     pub fn with_wall_clock(mut self, clock: Event, pace: &Pace) -> Result<Self, CaptureError> {
         if let Some(refusal) = Abilities::get().kernel_mode_refusal() {
             return Err(CaptureError::WallClockRefused(refusal));
@@ -151,14 +133,25 @@ impl Plan {
         event.name = "WALL_CLOCK".into();
         event.description = "Elapsed time on and off the CPUs; a sample is a microsecond".into();
         let rate = pace.rate_of(&event, true, Abilities::get().max_sample_rate);
-        self.events.push(Planned { event, rate, is_wall_clock: true });
+        self.events.push(PlannedEvent { event, rate, is_wall_clock: true });
         Ok(self)
     }
 
+    /// Whether records must be read soon after they are written, and not only when a ring fills.
+    pub(crate) fn needs_prompt_reading(&self) -> bool {
+        // Only a process that still runs can tell which memory its shared locks are in.
+        let has_locks = self.locks.is_some();
+        // The preloaded library gives up on a recorder that stays silent.
+        let has_heap = self.heap.is_some();
+        has_locks || has_heap
+    }
+
+    /// Whether the recording must fail if stacks cannot be walked in the kernel.
     pub(crate) fn insists_on_walk(&self) -> bool {
         self.stacks.is_some_and(|stacks| matches!(stacks.unwind, Unwind::InKernel | Unwind::Both))
     }
 
+    /// Whether to try walking stacks in the kernel.
     pub(crate) fn prefers_walk(&self) -> bool {
         let is_auto = self.stacks == Some(Stacks { unwind: Unwind::Auto, copy_size: None });
         self.insists_on_walk() || is_auto && self.heap.is_none()
@@ -197,10 +190,10 @@ impl Plan {
 
     /// How many bytes of samples a busy CPU writes in a second.
     pub(crate) fn bytes_per_second(&self) -> u64 {
-        const FLAT: u64 = 48;
-        const CHAIN_AND_REGISTERS: u64 = 512;
-        let size =
-            FLAT + self.stacks.map_or(0, |_| CHAIN_AND_REGISTERS + u64::from(self.stack_copy));
+        const WITHOUT_STACK: u64 = 48;
+        const CALLCHAIN_AND_REGISTERS: u64 = 512;
+        let stack = self.stacks.map_or(0, |_| CALLCHAIN_AND_REGISTERS + u64::from(self.stack_copy));
+        let size = WITHOUT_STACK + stack;
         self.samples_per_second().saturating_mul(size)
     }
 
@@ -210,19 +203,16 @@ impl Plan {
     }
 
     fn samples_per_second(&self) -> u64 {
-        let per_second = |planned: &Planned| match (planned.rate, planned.event.kind) {
+        let per_second = |planned: &PlannedEvent| match (planned.rate, planned.event.kind) {
             _ if planned.is_wall_clock => ASSUMED_SAMPLES_PER_SECOND,
             (Rate::Frequency(hertz), _) => hertz,
             (Rate::Period(period), Kind::Clock) => NANOSECONDS / period.max(1),
-            (Rate::Period(period), Kind::Cycles) => 3 * NANOSECONDS / period.max(1),
+            (Rate::Period(period), Kind::Cycles) => ASSUMED_CYCLES_PER_SECOND / period.max(1),
             _ => ASSUMED_SAMPLES_PER_SECOND,
         };
         let has_probes = self.heap.as_ref().is_some_and(HeapPlan::needs_probes);
-        self.events
-            .iter()
-            .map(per_second)
-            .chain(has_probes.then_some(ASSUMED_SAMPLES_PER_SECOND))
-            .sum()
+        let from_probes = if has_probes { ASSUMED_SAMPLES_PER_SECOND } else { 0 };
+        self.events.iter().map(per_second).sum::<u64>() + from_probes
     }
 
     /// What a stream's samples hold, if their stacks are copied.
@@ -248,7 +238,7 @@ impl Plan {
         layout
     }
 
-    /// How a member of a group is sampled.
+    /// The attributes with which a member of a group is opened.
     pub(crate) fn attributes(&self, member: &Member<'_>) -> Attributes {
         let Some(event) = member.index else { return member.attributes() };
         let planned = &self.events[event];
@@ -262,8 +252,8 @@ impl Plan {
             sample_type: layout.fields,
             sample_regs_user: layout.user_registers,
             sample_stack_user: if has_copy { self.stack_copy } else { 0 },
-            // Only the chain tells where the interrupt of a precise event came.
-            exclude_user_chain: has_copy
+            // Only the callchain tells where the interrupt of a precise event came.
+            exclude_callchain_user: has_copy
                 && member.encoding.precise == 0
                 && self.stacks.is_some_and(|stacks| stacks.unwind == Unwind::Tables),
             ..member.attributes()
@@ -271,7 +261,10 @@ impl Plan {
     }
 
     /// The event as the profile describes it.
-    pub(crate) fn describe(&self, Planned { event, rate, is_wall_clock }: &Planned) -> Metric {
+    pub(crate) fn describe(
+        &self,
+        PlannedEvent { event, rate, is_wall_clock }: &PlannedEvent,
+    ) -> Metric {
         let unit = match event.kind {
             Kind::Clock if *is_wall_clock => Unit::WallNanoseconds,
             Kind::Clock => Unit::CpuNanoseconds,
@@ -283,7 +276,7 @@ impl Plan {
             unit_mask: event.unit_mask,
             mask_description: event.mask_description.clone(),
             rate: match *rate {
-                // Its samples differ in weight.
+                // A wall clock's samples differ in weight, so it has no period.
                 Rate::Period(period) if *is_wall_clock => Rate::Frequency(NANOSECONDS / period),
                 rate => rate,
             },

@@ -26,6 +26,7 @@ pub fn script(command: Command, shell: Shell) -> Vec<u8> {
     script
 }
 
+/// Adapts a flag to the completion scripts.
 fn for_shells(flag: Arg) -> Arg {
     let value_name = flag.get_value_names().and_then(<[_]>::first).map(|name| name.as_str());
     match value_name {

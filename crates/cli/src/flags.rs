@@ -53,14 +53,15 @@ pub fn parse_from<T: Parser>(
             Ok(None)
         }
         Err(mut error) => {
-            // This advises `-- --flag`, which would make a mistyped flag the command to run.
+            // Clap's suggestion is `-- --flag`, which would make a mistyped flag the command to run.
             error.remove(ContextKind::Suggested);
             anyhow::bail!("{}", error.to_string().trim_start_matches("error: ").trim_end())
         }
     }
 }
 
-/// Scripts read the first dotted number, and take one below 1.0 for an OProfile with other flags.
+/// The answer to `--version`. Scripts read the first dotted number, and take one below 1.0 for an
+/// OProfile with other flags.
 fn version_line(tool: &str) -> String {
     format!("{tool}: oprofile {} compiled on {}\n", env!("CARGO_PKG_VERSION"), env!("BUILD_DATE"))
 }

@@ -9,29 +9,31 @@ use operf_sys::{Attributes, Count, PerfEvent};
 
 use crate::Reading;
 
+/// How often to try for a moment in which the target starts no thread.
 const ATTACH_ATTEMPTS: usize = 6;
 
 struct Counter {
-    /// Its place among the events; `None` for a leader that only its group needs.
+    /// The index of its event; `None` for a leader that only its group needs.
     index: Option<usize>,
     /// How many events one count stands for.
     scale: f64,
     handle: PerfEvent,
 }
 
-/// The counters of one thread or CPU. An event has one on each PMU.
-struct Place {
+/// The counters of one thread or one CPU. An event has a counter on each PMU.
+struct CounterSet {
+    /// The id of the thread, or the number of the CPU.
     id: u32,
     counters: Vec<Counter>,
-    /// If some cores lack an event: for each CPU, one that tells for how long we counted there.
+    /// If some cores lack an event: a dummy event on each CPU, to tell how long the target ran there.
     clocks: Vec<(u32, PerfEvent)>,
     guard: Option<SwapGuard>,
 }
 
-/// The counters on a target. A command's start at its exec, and any others at [`Self::enable`].
+/// The counters on a target. A command's counters start at its exec, and others at [`Self::enable`].
 pub struct Counters<'a> {
     events: Vec<Option<&'a Event>>,
-    places: Vec<Place>,
+    sets: Vec<CounterSet>,
     /// How opening them went.
     pub attached: Attached,
 }
@@ -43,20 +45,20 @@ fn attributes_of(member: &Member<'_>) -> Attributes {
 }
 
 impl<'a> Counters<'a> {
-    /// Opens `events` on a target. Those that are `None` only keep their places in the readings.
+    /// Opens `events` on a target. An event that is `None` only keeps its index in the readings.
     ///
     /// Unlike samples, counts cannot be told from their duplicates. So if a thread started meanwhile,
     /// which may have inherited counters besides getting its own, we start again.
     pub fn open(events: Vec<Option<&'a Event>>, target: &Target) -> Result<Self, OpenError> {
         let cpus = target.cpus()?;
-        let mut counters = Self { events, places: Vec::new(), attached: Attached::default() };
+        let mut counters = Self { events, sets: Vec::new(), attached: Attached::default() };
         for _ in 0..ATTACH_ATTEMPTS {
-            counters.places.clear();
+            counters.sets.clear();
             counters.attached = target.for_each_scope(|scope| match scope.thread() {
-                Some(tid) => counters.open_place(scope, tid.0, None, &cpus),
+                Some(tid) => counters.open_set(scope, tid.0, None, &cpus),
                 None => cpus
                     .iter()
-                    .try_for_each(|&cpu| counters.open_place(scope, cpu, Some(cpu), &[cpu])),
+                    .try_for_each(|&cpu| counters.open_set(scope, cpu, Some(cpu), &[cpu])),
             })?;
             if !counters.attached.may_overlap {
                 break;
@@ -65,8 +67,8 @@ impl<'a> Counters<'a> {
         Ok(counters)
     }
 
-    /// Opens the counters on `cpu`, or with `None` wherever the scope runs, which is on `cpus`.
-    fn open_place(
+    /// Opens a set of counters on `cpu`. With `None` they follow a thread, which may run on `cpus`.
+    fn open_set(
         &mut self,
         scope: Scope<'_>,
         id: u32,
@@ -75,10 +77,10 @@ impl<'a> Counters<'a> {
     ) -> Result<(), Failure> {
         let events = self.events.iter().enumerate().filter_map(|(index, it)| Some((index, (*it)?)));
         let guard = scope.guard_while_attaching()?;
-        let mut place = Place { id, counters: Vec::new(), clocks: Vec::new(), guard };
+        let mut set = CounterSet { id, counters: Vec::new(), clocks: Vec::new(), guard };
         for group in groups_on(events, cpu) {
             let handles = open_group(&scope, cpu, &group, attributes_of)?;
-            place.counters.extend(group.iter().zip(handles).map(|(member, handle)| Counter {
+            set.counters.extend(group.iter().zip(handles).map(|(member, handle)| Counter {
                 index: member.index,
                 scale: member.encoding.scale,
                 handle,
@@ -87,52 +89,62 @@ impl<'a> Counters<'a> {
         if self.events.iter().flatten().any(|event| event.is_partial) {
             let clock = Attributes { disabled: true, ..Attributes::dummy() };
             for &cpu in cpus {
-                place.clocks.push((cpu, scope.open(&clock, Some(cpu))?));
+                set.clocks.push((cpu, scope.open(&clock, Some(cpu))?));
             }
         }
-        self.places.push(place);
+        self.sets.push(set);
         Ok(())
     }
 
     /// Starts counting.
     pub fn enable(&mut self) -> Result<(), Errno> {
-        self.places.iter_mut().try_for_each(|place| {
-            place.counters.iter().try_for_each(|counter| counter.handle.enable())?;
-            place.clocks.iter().try_for_each(|(_, clock)| clock.enable())?;
-            place.guard = None;
-            Ok(())
-        })
+        for set in &mut self.sets {
+            set.counters.iter().try_for_each(|counter| counter.handle.enable())?;
+            set.clocks.iter().try_for_each(|(_, clock)| clock.enable())?;
+            set.guard = None;
+        }
+        Ok(())
     }
 
     /// The totals so far: for each thread or CPU in order, its id and a reading of each event.
     pub fn read(&self) -> io::Result<Vec<(u32, Vec<Reading>)>> {
-        let read_place = |place: &Place| Ok((place.id, place.read(&self.events)?));
-        let mut readings = self.places.iter().map(read_place).collect::<io::Result<Vec<_>>>()?;
+        let read_set = |set: &CounterSet| Ok((set.id, set.read(&self.events)?));
+        let mut readings = self.sets.iter().map(read_set).collect::<io::Result<Vec<_>>>()?;
         readings.sort_by_key(|&(id, _)| id);
         Ok(readings)
     }
 }
 
-impl Place {
+impl Counter {
+    /// Reads the counter, with its value in events.
+    fn read(&self) -> io::Result<Count> {
+        let mut count = self.handle.count()?;
+        if self.scale != 1.0 {
+            count.value = (count.value as f64 * self.scale).round() as u64;
+        }
+        Ok(count)
+    }
+}
+
+impl CounterSet {
     fn read(&self, events: &[Option<&Event>]) -> io::Result<Vec<Reading>> {
         let time_on = |(cpu, clock): &(u32, PerfEvent)| Ok((*cpu, clock.count()?.running_ns));
         let times = self.clocks.iter().map(time_on).collect::<io::Result<Vec<_>>>()?;
-        let scaled = |counter: &Counter| {
-            let count = counter.handle.count()?;
-            let is_plain = counter.scale == 1.0;
-            let scaled = (count.value as f64 * counter.scale).round() as u64;
-            Ok(Count { value: if is_plain { count.value } else { scaled }, ..count })
-        };
         let read_event = |(index, event): (usize, &Option<&Event>)| {
             let counters = self.counters.iter().filter(|counter| counter.index == Some(index));
-            let reading =
-                Reading::across_pmus(&counters.map(scaled).collect::<io::Result<Vec<_>>>()?);
+            let counts = counters.map(Counter::read).collect::<io::Result<Vec<_>>>()?;
+            let reading = Reading::across_pmus(&counts);
             let Some(event) = event.filter(|event| event.is_partial) else { return Ok(reading) };
-            let time_where = |has_event: bool| {
-                let is_covered = |cpu| event.encodings.iter().any(|encoding| encoding.covers(cpu));
-                times.iter().filter(|(cpu, _)| is_covered(*cpu) == has_event).map(|it| it.1).sum()
-            };
-            Ok(reading.on_some_cores(time_where(true), time_where(false)))
+            let mut here_ns = 0;
+            let mut elsewhere_ns = 0;
+            for &(cpu, running_ns) in &times {
+                if event.encodings.iter().any(|encoding| encoding.covers(cpu)) {
+                    here_ns += running_ns;
+                } else {
+                    elsewhere_ns += running_ns;
+                }
+            }
+            Ok(reading.on_some_cores(here_ns, elsewhere_ns))
         };
         events.iter().enumerate().map(read_event).collect()
     }

@@ -1,4 +1,4 @@
-//! Counts events on a target, and scales the counts of those that had to take turns.
+//! Counts events on a target, and scales the counts of those that were multiplexed.
 
 mod counters;
 mod reading;

@@ -5,12 +5,13 @@ use operf_sys::Count;
 /// OProfile calls counts actual as long as they ran this share of their time.
 const ACTUAL_FROM_PERCENT: f64 = 99.0;
 
-/// One event on one thread or CPU.
+/// The count of one event on one thread or CPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Reading {
     value: u64,
-    /// For how long it should have counted, and for how much of that it had a counter.
+    /// The kernel's `time_enabled`: for how long the event should have counted.
     enabled_ns: u64,
+    /// The kernel's `time_running`: for how much of that time the event had a counter.
     running_ns: u64,
     /// The time on cores that lack the event, which nothing can make up for.
     elsewhere_ns: u64,
@@ -22,8 +23,8 @@ impl Reading {
         Self { value, enabled_ns: 1, running_ns: 1, elsewhere_ns: 0 }
     }
 
-    /// On a hybrid machine each PMU's counter is enabled all the time and runs on its own cores, so
-    /// only their sum may be scaled.
+    /// Adds up an event's counters. On a hybrid machine each PMU's counter is enabled all the time
+    /// and runs only on its own cores, so only their sum may be scaled.
     pub(crate) fn across_pmus(counts: &[Count]) -> Self {
         let running_ns = counts.iter().map(|count| count.running_ns).sum();
         let enabled_ns = counts.iter().map(|count| count.enabled_ns).max();
@@ -36,17 +37,18 @@ impl Reading {
         }
     }
 
-    /// The same for an event that only some cores have, given the time on those and on the others.
+    /// Corrects the times of an event that only some cores have, given the target's time on those
+    /// cores and on the others.
     pub(crate) fn on_some_cores(self, here_ns: u64, elsewhere_ns: u64) -> Self {
         Self { enabled_ns: here_ns.max(self.running_ns), elsewhere_ns, ..self }
     }
 
-    /// Whether it waited for a counter all the time.
+    /// Whether the event waited for a counter all the time.
     pub fn has_starved(&self) -> bool {
         self.running_ns == 0 && self.enabled_ns > 0
     }
 
-    /// The increase. A task that slept all the while really had no events.
+    /// The increase since an earlier reading. A task that slept all the while really had no events.
     pub fn since(self, earlier: Self) -> Self {
         if self == earlier && self.running_ns > 0 {
             return Self::exact(0);
@@ -60,14 +62,14 @@ impl Reading {
     }
 }
 
-/// One row's figure.
+/// A count as one row of a report shows it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Figure {
-    /// Scaled up if `is_scaled`.
+    /// The count, scaled up if `is_scaled`.
     pub count: u64,
-    /// The share of its time for which it had a counter; `None` if it never did.
+    /// The share of its time for which the event had a counter; `None` if it never did.
     pub percent: Option<f64>,
-    /// Whether it is an estimate, as the event had to take turns.
+    /// Whether the count is an estimate, because the event was multiplexed.
     pub is_scaled: bool,
     /// The standard error of a mean, as a percentage of it.
     pub spread: Option<f64>,
@@ -95,7 +97,7 @@ impl Figure {
         Self { count, percent, is_scaled, spread: None }
     }
 
-    /// The mean of the runs in which it was counted.
+    /// The mean of the runs in which the event was counted.
     pub fn mean(runs: &[Self]) -> Self {
         let counted = runs.iter().filter_map(|run| Some((run.count as f64, run.percent?)));
         let (counts, percents): (Vec<f64>, Vec<f64>) = counted.unzip();

@@ -1,4 +1,4 @@
-//! What this kernel lets this user do. It is found by trying, since distributions backport features
+//! What this kernel lets this user do. We find out by trying, since distributions backport features
 //! and add rules of their own, so that neither a version nor a sysctl tells.
 
 use std::sync::LazyLock;
@@ -20,8 +20,8 @@ pub struct Abilities {
     kernel_mode_error: Option<Errno>,
     /// Whether an event tells how many of its records were lost, as it does since Linux 6.0.
     pub counts_lost: bool,
-    /// Whether an event can stop all the tasks that inherit it from swapping their events.
-    /// One that samples counts does, since Linux 6.12.
+    /// Whether an event can stop all the tasks that inherit it from [swapping](crate::Swaps) their
+    /// events. Since Linux 6.12, an inherited event with `PERF_SAMPLE_READ` does that.
     pub forbids_swaps: bool,
     /// Whether throttling pauses a whole group, and is reported only for its leader. That is so
     /// since Linux 6.16, and no trial can tell.
@@ -32,7 +32,7 @@ pub struct Abilities {
 }
 
 impl Abilities {
-    /// Those of this process. They are found at the first call.
+    /// The abilities of this process, which are tried out at the first call.
     pub fn get() -> &'static Self {
         static ABILITIES: LazyLock<Abilities> = LazyLock::new(Abilities::find);
         &ABILITIES
@@ -56,12 +56,12 @@ impl Abilities {
         }
     }
 
-    /// Whether samples can tell their cgroup in the hierarchy that systemd uses. That takes Linux 5.7,
-    /// and the `perf_event` controller in the unified hierarchy. Few recordings ask, so it is tried here.
+    /// Whether samples can name their cgroup in the hierarchy that systemd uses. That takes Linux 5.7,
+    /// and the `perf_event` controller in the unified hierarchy. Few recordings ask, so this trial
+    /// is not part of [`Self::get`].
     pub fn samples_tell_cgroups() -> bool {
         let sample_type = COMMON_FIELDS | field::CGROUP;
-        let trial =
-            Attributes { disabled: true, cgroups: true, sample_type, ..Attributes::dummy() };
+        let trial = Attributes { disabled: true, cgroup: true, sample_type, ..Attributes::dummy() };
         cgroup::is_unified() && PerfEvent::open(&trial, Tasks::OWN_THREAD, None).is_ok()
     }
 
@@ -80,5 +80,7 @@ impl Abilities {
 fn kernel_version() -> Option<(u32, u32)> {
     let release: String = kernel_setting("osrelease")?;
     let mut numbers = release.split(|each: char| !each.is_ascii_digit()).map(str::parse);
-    numbers.next()?.ok().zip(numbers.next()?.ok())
+    let major = numbers.next()?.ok()?;
+    let minor = numbers.next()?.ok()?;
+    Some((major, minor))
 }

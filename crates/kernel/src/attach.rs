@@ -10,7 +10,8 @@ use rustc_hash::FxHashSet;
 
 use crate::{Failure, OpenError, Scope};
 
-/// A process that never stops making threads would keep us here, though by now they inherit.
+/// How often we look for new threads. A process may never stop making them, but by the last look its
+/// new threads inherit their events.
 const MOST_LOOKS: usize = 8;
 
 /// How opening events on a target went.
@@ -26,14 +27,14 @@ pub struct Attached {
 }
 
 impl Attached {
-    /// Says which processes are missing, if any are.
+    /// A note on the processes that refused us, if any did.
     pub fn note(&self) -> Option<TargetNote> {
         let first = self.refused.first()?.0;
         Some(TargetNote::ProcessesRefused { first, count: self.refused.len() as u64 })
     }
 }
 
-/// Has `open` open events on each thread of processes that have just joined a target.
+/// Calls `open` for each thread of processes that have just joined a target.
 pub fn attach_to(
     processes: &[Pid],
     open: impl FnMut(Scope<'_>) -> Result<(), Failure>,
@@ -41,8 +42,8 @@ pub fn attach_to(
     attach(&[], || processes.to_vec(), open)
 }
 
-/// Has `open` open events on each thread of the processes that `find` gives, and looks again until
-/// no new one turns up. Only one that was `named` must not have ended or refuse us.
+/// Calls `open` for each thread of the processes that `find` returns, and looks again until no new
+/// thread turns up. A process that has ended or refuses us is an error only if it was `named`.
 pub fn attach(
     named: &[Pid],
     find: impl Fn() -> Vec<Pid>,

@@ -9,11 +9,11 @@ use operf_units::Pid;
 
 /// Less CPU time than this is a few clock ticks, which even idle workers use.
 const LEAST_BUSY: Duration = Duration::from_millis(50);
-/// Looking may take one part in this many of the time.
+/// The time between two looks is at least this multiple of what a look costs.
 const TIME_PER_LOOK: u32 = 500;
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(500);
 
-/// The children of `roots`, their children and so on, but not we ourselves and what we started.
+/// The children of `roots`, their children and so on, apart from this process and its descendants.
 /// Not every kernel lists a task's children, so this asks each process for its parent.
 pub fn descendants_of(roots: &[Pid]) -> Vec<Pid> {
     let mut children = BTreeMap::<Pid, Vec<Pid>>::new();
@@ -22,7 +22,8 @@ pub fn descendants_of(roots: &[Pid]) -> Vec<Pid> {
             children.entry(usage.parent).or_default().push(pid);
         }
     }
-    let (mut found, mut parents) = (Vec::new(), roots.to_vec());
+    let mut found = Vec::new();
+    let mut parents = roots.to_vec();
     while let Some(parent) = parents.pop() {
         let more = children.remove(&parent).unwrap_or_default();
         found.extend_from_slice(&more);
@@ -31,6 +32,7 @@ pub fn descendants_of(roots: &[Pid]) -> Vec<Pid> {
     found
 }
 
+/// A descendant that is left out of the target.
 struct Bystander {
     latest: Usage,
     /// The CPU time that it had used when we came.
@@ -43,12 +45,12 @@ impl Bystander {
     }
 }
 
-/// Descendants that are left out, with all that they start. Users who attach to a server seldom
-/// mean that, so we watch them.
+/// The descendants that a target leaves out, with all that they start. Users who attach to a server
+/// seldom mean to leave out its workers, so we watch whether those are busy.
 #[derive(Default)]
 pub struct Bystanders {
     running: BTreeMap<Pid, Bystander>,
-    /// The busy time of each that has ended, unless its parent is among them and has taken it over.
+    /// The busy time of each that has ended, unless its parent is a bystander and has taken it over.
     ended: Vec<Duration>,
     next_look: Option<Instant>,
 }
@@ -64,7 +66,7 @@ impl Bystanders {
         Self { running, ended: Vec::new(), next_look }
     }
 
-    /// Looks if it is time to, since a process that has ended tells nothing.
+    /// Reads the bystanders' CPU times if that is due, since they cannot be read after an exit.
     /// Returns how long it is until the next look, if there is anything to watch.
     pub fn look_when_due(&mut self) -> Option<Duration> {
         let start = Instant::now();
@@ -76,9 +78,12 @@ impl Bystanders {
     }
 
     fn look(&mut self) {
-        let has_ended = |&pid: &Pid, it: &mut Bystander| {
-            let now = Usage::of(pid).filter(|now| now.started == it.latest.started);
-            now.inspect(|&now| it.latest = now).is_none()
+        let has_ended = |&pid: &Pid, bystander: &mut Bystander| match Usage::of(pid) {
+            Some(now) if now.started == bystander.latest.started => {
+                bystander.latest = now;
+                false
+            }
+            _ => true,
         };
         let ended = BTreeMap::from_iter(self.running.extract_if(.., has_ended));
         for process in ended.values() {
@@ -96,12 +101,13 @@ impl Bystanders {
         }
     }
 
-    /// Says that some were busy, if they were.
+    /// A note on the bystanders that were busy, if any were.
     pub fn note(&mut self) -> Option<TargetNote> {
         self.look();
         let busy = self.running.values().map(Bystander::busy).chain(self.ended.iter().copied());
         let busy = busy.filter(|busy| !busy.is_zero());
-        let (count, total) = (busy.clone().count() as u64, busy.sum::<Duration>());
+        let count = busy.clone().count() as u64;
+        let total = busy.sum::<Duration>();
         let cpu_ns = total.as_nanos() as u64;
         (total >= LEAST_BUSY).then_some(TargetNote::DescendantsLeftOut { count, cpu_ns })
     }

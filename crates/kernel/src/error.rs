@@ -11,7 +11,7 @@ use crate::{Abilities, Need, Refusal};
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
     /// We lack a permission.
-    #[error("cannot {}: {refusal}", wish(*need))]
+    #[error("cannot {}: {refusal}", attempted(*need))]
     Refused {
         /// What we asked for.
         need: Need,
@@ -73,7 +73,8 @@ pub enum OpenError {
     System(&'static str, std::io::Error),
 }
 
-fn wish(need: Need) -> String {
+/// What we were trying to do, in the words that follow "cannot".
+fn attempted(need: Need) -> String {
     match need {
         Need::UserMode => "profile at all".into(),
         Need::KernelMode => {
@@ -108,7 +109,7 @@ pub struct Failure {
     pub joins_group: bool,
 }
 
-/// The failure of an event that counts nothing, and needs nothing.
+/// The failure of a dummy event, which needs no permission of its own.
 impl From<Errno> for Failure {
     fn from(cause: Errno) -> Self {
         Self { event: "dummy".into(), cause, needs: Vec::new(), joins_group: false }
@@ -123,8 +124,8 @@ impl Failure {
         let mut refusals = Vec::from_iter([of_scope].into_iter().chain(needs).filter_map(refusal));
         // The remedy for the strictest need is one for the others too.
         refusals.sort_by_key(|(need, _)| need.paranoid_limit());
-        let telling = refusals.iter().find(|(_, refusal)| *refusal != Refusal::Policy);
-        match (telling.or(refusals.first()), cause, of_scope) {
+        let specific = refusals.iter().find(|(_, refusal)| *refusal != Refusal::Policy);
+        match (specific.or(refusals.first()), cause, of_scope) {
             (Some(&(need, refusal)), ..) => OpenError::Refused { need, refusal },
             (_, Errno::ESRCH, Need::Attach(pid)) => OpenError::Gone(pid),
             (_, Errno::EINVAL | Errno::ENOSPC, _) if joins_group => OpenError::GroupTooLarge(event),

@@ -10,7 +10,7 @@ use operf_units::Pid;
 const CAP_SYS_ADMIN: u32 = 21;
 const CAP_PERFMON: u32 = 38;
 
-/// What an open asked for.
+/// The permission that opening an event takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
     /// User-mode events of our own processes.
@@ -26,7 +26,7 @@ pub enum Need {
 }
 
 impl Need {
-    /// The highest `perf_event_paranoid` that allows it without a capability.
+    /// The highest `perf_event_paranoid` that grants this permission without a capability.
     pub(crate) fn paranoid_limit(self) -> i32 {
         match self {
             Self::UserMode | Self::Attach(_) => 2,
@@ -43,7 +43,7 @@ pub struct Privileges {
     paranoid: Option<i32>,
     /// Whether we have `CAP_PERFMON` or `CAP_SYS_ADMIN` where it counts: outside any user namespace.
     capable: bool,
-    /// Whether we have the second of those.
+    /// Whether we have `CAP_SYS_ADMIN` there.
     is_admin: bool,
     /// Whether even a user-mode event on ourselves opens.
     opens_anything: bool,
@@ -69,7 +69,7 @@ pub enum Refusal {
 }
 
 impl Privileges {
-    /// Reads them from `/proc`.
+    /// Reads this process's privileges from `/proc`.
     pub fn current(opens_anything: bool) -> Self {
         let effective = status_field("self", "CapEff").unwrap_or_default();
         let effective = u64::from_str_radix(&effective, 16).unwrap_or(0);

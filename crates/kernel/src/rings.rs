@@ -1,4 +1,4 @@
-//! The rings that events write their records to: one or more for each CPU.
+//! The ring buffers that events write their records to: one or more for each CPU.
 
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ pub struct Shape {
 #[allow(missing_docs)]
 pub struct CpuRing {
     pub cpu: u32,
-    /// The place of its shape among those that each CPU has.
+    /// The index of this ring's shape among the shapes that each CPU has.
     pub kind: usize,
     pub ring: Ring,
 }
@@ -32,11 +32,11 @@ pub struct CpuRing {
 #[derive(Debug)]
 pub struct Rings {
     shapes: Vec<Shape>,
-    /// By kind, and then by CPU.
+    /// Sorted by kind, and then by CPU.
     rings: Vec<CpuRing>,
 }
 
-/// A ring belongs to an idle event on ourselves, since one on the target would hang up when it exits.
+/// Maps a ring on a dummy event of our own, since an event on the target would hang up at its exit.
 fn map_ring(cpu: u32, Shape { size, watermark }: Shape) -> Result<Ring, OpenError> {
     let attributes = Attributes {
         disabled: true,
@@ -51,8 +51,8 @@ fn map_ring(cpu: u32, Shape { size, watermark }: Shape) -> Result<Ring, OpenErro
 }
 
 impl Rings {
-    /// Maps the rings that `shapes_for` gives for a size. That starts at the end of `sizes`, and is
-    /// halved for as long as we may not lock so much memory.
+    /// Maps the rings that `shapes_for` gives for a size. The size starts at the end of `sizes`, and
+    /// is halved for as long as we may not lock so much memory.
     pub fn map(
         cpus: &[u32],
         sizes: Range<usize>,
@@ -76,20 +76,20 @@ impl Rings {
     /// Gives a CPU its rings, unless it has them.
     pub fn add_cpu(&mut self, cpu: u32) -> Result<(), OpenError> {
         for (kind, &shape) in self.shapes.iter().enumerate() {
-            if let Err(place) = self.place_of(kind, cpu) {
-                self.rings.insert(place, CpuRing { cpu, kind, ring: map_ring(cpu, shape)? });
+            if let Err(index) = self.index_of(kind, cpu) {
+                self.rings.insert(index, CpuRing { cpu, kind, ring: map_ring(cpu, shape)? });
             }
         }
         Ok(())
     }
 
-    fn place_of(&self, kind: usize, cpu: u32) -> Result<usize, usize> {
+    fn index_of(&self, kind: usize, cpu: u32) -> Result<usize, usize> {
         self.rings.binary_search_by_key(&(kind, cpu), |ring| (ring.kind, ring.cpu))
     }
 
     /// A CPU's ring of one kind.
     pub fn get(&self, kind: usize, cpu: u32) -> Option<&Ring> {
-        self.place_of(kind, cpu).ok().map(|place| &self.rings[place].ring)
+        self.index_of(kind, cpu).ok().map(|index| &self.rings[index].ring)
     }
 
     /// The size of the rings of one kind.
@@ -107,10 +107,10 @@ impl Rings {
         self.rings.iter().take_while(|ring| ring.kind == 0).map(|ring| ring.cpu).collect()
     }
 
-    /// Shows `read` a window on each ring, and frees what it has consumed of each. It also gets
-    /// each ring with the positions of its records that are due.
+    /// Calls `read` with a window on each ring, and gives what it consumes back to the kernel.
+    /// The second argument of `read` has each ring with the positions of its due records.
     pub fn drain(&mut self, read: impl FnOnce(&mut [Window<'_>], &[(&CpuRing, Range<u64>)])) {
-        // These are the two looks that `order` asks for.
+        // These are the two looks that `operf_wire::order` asks for.
         let due = Vec::from_iter(self.rings.iter().map(|ring| (ring, ring.ring.unread())));
         let mut windows = Vec::from_iter(
             due.iter()

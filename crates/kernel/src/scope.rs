@@ -1,4 +1,4 @@
-//! A place where events are opened: one thread, or whole CPUs.
+//! What an event is opened on: one thread, a cgroup or whole CPUs.
 
 use nix::errno::Errno;
 use operf_sys::{Attributes, PerfEvent, Tasks};
@@ -7,14 +7,14 @@ use operf_wire::{COMMON_FIELDS, field};
 
 use crate::{Abilities, Need, SwapGuard, Swaps};
 
-/// A place where events are opened, and how they follow the tasks there.
+/// The `pid` argument of `perf_event_open`, and how events follow the tasks that it selects.
 #[derive(Clone, Copy, Debug)]
 pub struct Scope<'a> {
     tasks: Tasks<'a>,
-    /// Whether the threads and children that it starts get its events.
+    /// Whether new threads and children inherit the events.
     inherits: bool,
     waits_for_exec: bool,
-    /// The permission that it takes, apart from that for kernel mode.
+    /// The permission that events take here, apart from the permission for kernel mode.
     pub need: Need,
 }
 
@@ -51,11 +51,12 @@ impl<'a> Scope<'a> {
         Self { inherits: false, ..Self::thread_of(Pid(tid.0), tid) }
     }
 
-    /// Its thread, unless it is on whole CPUs.
+    /// The scope's thread, unless the scope is on whole CPUs.
     pub fn thread(&self) -> Option<Tid> {
         if let Tasks::Thread(tid) = self.tasks { Some(tid) } else { None }
     }
 
+    /// Adds the attributes that depend on the scope.
     fn complete(&self, attributes: &Attributes) -> Attributes {
         Attributes {
             inherit: self.inherits,
@@ -67,13 +68,13 @@ impl<'a> Scope<'a> {
     }
 
     /// Opens an event on one CPU or, for a thread, on whichever it runs.
-    /// That of a command starts at its exec, and any other at once unless it is `disabled`.
+    /// An event on a command starts at its exec, and any other at once unless it is `disabled`.
     pub fn open(&self, attributes: &Attributes, cpu: Option<u32>) -> Result<PerfEvent, Errno> {
         PerfEvent::open(&self.complete(attributes), self.tasks, cpu)
     }
 
     /// Opens events that get their counters together, and start and stop with the first.
-    /// An error comes with the place of the event that was refused.
+    /// An error comes with the index of the event that was refused.
     pub fn open_group(
         &self,
         members: impl IntoIterator<Item = Attributes>,
@@ -99,7 +100,7 @@ impl<'a> Scope<'a> {
         self.open(&self.sideband(swaps), Some(cpu))
     }
 
-    /// The attributes of that event, for a caller that wants more of it.
+    /// The attributes of the sideband event, which reports mappings, names, forks and exits.
     pub fn sideband(&self, swaps: Swaps) -> Attributes {
         let forbids = swaps == Swaps::Forbidden && self.inherits && Abilities::get().forbids_swaps;
         let sample_type = COMMON_FIELDS | if forbids { field::READ } else { 0 };

@@ -12,9 +12,9 @@ use operf_units::Tid;
 /// Whether the tasks that inherit some events may swap them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Swaps {
-    /// They may.
+    /// The tasks may swap their events.
     Allowed,
-    /// They may not, if the kernel [can see to that](crate::Abilities::forbids_swaps).
+    /// The tasks may not, if the kernel [can see to that](crate::Abilities::forbids_swaps).
     Forbidden,
 }
 
@@ -26,7 +26,7 @@ pub struct SwapGuard {
 }
 
 impl SwapGuard {
-    /// Puts one on a thread.
+    /// Puts a guard on a thread.
     pub fn open(tid: Tid) -> Result<Self, Errno> {
         let idle = Attributes { disabled: true, ..Attributes::dummy() };
         Ok(Self { _event: PerfEvent::open(&idle, Tasks::Thread(tid), None)? })

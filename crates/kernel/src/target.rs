@@ -33,12 +33,12 @@ pub enum Target {
 #[derive(Debug)]
 pub struct Processes {
     named: Vec<Process>,
-    /// Those that they had started when we first looked, if the user wants those too.
+    /// The descendants that were running when we first looked, if the user wants them too.
     descendants: Option<Vec<Process>>,
 }
 
 impl Processes {
-    /// `named` may have a process twice, as the ids of two threads can lead to one.
+    /// Collects the processes. `named` may hold one twice, as two thread ids can lead to one process.
     pub fn new(mut named: Vec<Process>, with_descendants: bool) -> Self {
         named.sort_by_key(Process::pid);
         named.dedup_by_key(|process| process.pid());
@@ -55,19 +55,19 @@ impl Processes {
         self.named.iter().map(Process::pid).collect()
     }
 
-    /// Those whose end is the end of the target.
+    /// The processes whose end is the end of the target.
     pub fn awaited(&self) -> impl Iterator<Item = &Process> {
         self.named.iter().chain(self.descendants.iter().flatten())
     }
 }
 
 impl Target {
-    /// Whether its events go on whole CPUs, and not on threads.
+    /// Whether the target's events go on whole CPUs, and not on threads.
     pub fn is_on_cpus(&self) -> bool {
         self.scope_on_cpus().is_some()
     }
 
-    /// Its one scope, if that is on whole CPUs.
+    /// The target's only scope, if that is on whole CPUs.
     pub fn scope_on_cpus(&self) -> Option<Scope<'_>> {
         match self {
             Self::Cpus(_) | Self::System => Some(Scope::WHOLE_CPUS),
@@ -76,7 +76,7 @@ impl Target {
         }
     }
 
-    /// The CPUs to open its events on.
+    /// The CPUs to open the target's events on.
     pub fn cpus(&self) -> Result<Vec<u32>, OpenError> {
         let cpus = match self {
             Self::Cpus(chosen) => Ok(chosen.clone()),
@@ -96,7 +96,7 @@ impl Target {
         }
     }
 
-    /// Its processes that are running now, but for those that it has started since we attached.
+    /// The target's running processes. Children that only inherit its events are not listed.
     pub fn running(&self) -> Vec<Pid> {
         match self {
             Self::Command(_) | Self::Threads(_) => Vec::new(),
@@ -112,7 +112,7 @@ impl Target {
         }
     }
 
-    /// The descendants that it leaves out, because they were there before us.
+    /// The descendants that the target leaves out, because they were there before us.
     pub fn bystanders(&self) -> Bystanders {
         match self {
             Self::Processes(processes) if processes.descendants.is_none() => {
@@ -122,7 +122,7 @@ impl Target {
         }
     }
 
-    /// Has `open` open events on each of its scopes.
+    /// Calls `open` for each of the target's scopes.
     pub fn for_each_scope(
         &self,
         mut open: impl FnMut(Scope<'_>) -> Result<(), Failure>,

@@ -20,12 +20,12 @@ use crate::Watch;
 const LONGEST_WINDOW: Duration = Duration::from_secs(1);
 /// How soon we try again to end a window for which there was no room.
 const RETRY_INTERVAL: Duration = Duration::from_millis(100);
-/// One batch may wait while another is being delivered.
+/// The most batches between the two threads: one may wait while another is being delivered.
 const MOST_UNDER_WAY: usize = 2;
 
 /// Takes the updates of a recording, on the driver's second thread.
 pub trait Consumer: Send {
-    /// Takes the next update. It may wait for as long as `is_ending` says no.
+    /// Takes the next update. The call may block until `is_ending` returns true.
     /// A break ends the recording; the updates that remain still come.
     fn take(
         &mut self,
@@ -40,8 +40,10 @@ pub trait Consumer: Send {
     }
 }
 
+/// What the two threads share.
 #[derive(Default)]
 struct Shared {
+    /// How many batches have been sent and not yet delivered.
     under_way: AtomicUsize,
     is_ending: AtomicBool,
     /// The consumer wants this many segments to have ended. A mere flag could be set again for a
@@ -49,7 +51,7 @@ struct Shared {
     segments_unwanted: AtomicUsize,
 }
 
-/// The recorder's end of the way between the two threads.
+/// The recorder's end of the channel between the two threads.
 struct ToNamer {
     batches: Sender<Batch>,
     segments_ended: usize,
@@ -122,9 +124,10 @@ impl Driver {
             let mut due = interval.min(LONGEST_WINDOW);
             while !is_ending() && watch.until_window_ends(&mut capture, due) {
                 let now = capture.elapsed();
-                due = match capture.end_window() {
-                    true => next_multiple(now, interval).min(next_multiple(now, LONGEST_WINDOW)),
-                    false => now + RETRY_INTERVAL,
+                due = if capture.end_window() {
+                    next_multiple(now, interval).min(next_multiple(now, LONGEST_WINDOW))
+                } else {
+                    now + RETRY_INTERVAL
                 };
                 show_progress(&capture);
             }
@@ -132,7 +135,9 @@ impl Driver {
             if let Some(how) = watch.ending() {
                 ending.get_or_init(|| how);
             }
-            watch.note().into_iter().for_each(|note| capture.note(note));
+            if let Some(note) = watch.note() {
+                capture.note(note);
+            }
             capture.stop()
         })
     }

@@ -1,4 +1,5 @@
-//! What the tools that watch a live system share: their subject, their driver, their notices, and when they end.
+//! What the tools that watch a live system share: finding the target, driving a recording, and
+//! deciding when it ends.
 //!
 //! Like `operf-cli`, this is part of the tools, and prints their messages.
 

@@ -48,7 +48,8 @@ pub fn find_processes(lists: &[IdList], with_descendants: bool) -> anyhow::Resul
     limits::raise_open_file_limit();
     let missing =
         |id| anyhow!("there is no running process {id}\nhint: `ps` or `pgrep` shows the ids");
-    let (mut named, mut zombies) = (Vec::new(), Vec::new());
+    let mut named = Vec::new();
+    let mut zombies = Vec::new();
     for &id in lists.iter().flat_map(|list| &list.0) {
         match Process::find(id) {
             Some(process) => named.push(process),

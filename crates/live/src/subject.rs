@@ -29,7 +29,7 @@ pub struct Choice {
 pub struct Subject {
     /// What to open events on.
     pub target: Target,
-    /// What reports call it.
+    /// What reports call the target.
     description: Name,
 }
 

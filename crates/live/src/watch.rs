@@ -15,7 +15,7 @@ const NEW_IMAGE_DELAY: Duration = Duration::from_millis(100);
 const GRACE: Duration = Duration::from_millis(1500);
 /// How often we look for the end of a process, where the kernel cannot tell us.
 const END_CHECK_INTERVAL: Duration = Duration::from_millis(20);
-/// A command's elapsed time is only as exact as our notice of its end.
+/// The same for a command that is counted, whose elapsed time is only as exact as this.
 const COMMAND_CHECK_INTERVAL: Duration = Duration::from_millis(1);
 /// Keeps a timeout within what the kernel takes.
 const LONGEST_SLEEP: Duration = Duration::from_secs(86_400);
@@ -40,14 +40,14 @@ impl Awaited<'_> {
         }
     }
 
-    /// A descriptor that becomes readable when they may have ended.
+    /// A descriptor that becomes readable when the tasks may have ended.
     fn end_notifier(&self) -> Option<BorrowedFd<'_>> {
         let Self::Processes(processes) = self else { return None };
         processes.last()?.end_notifier()
     }
 
-    /// Whether they can end without a descriptor's telling us.
-    fn must_be_asked(&self) -> bool {
+    /// Whether the tasks can end without a descriptor's telling us.
+    fn must_be_polled(&self) -> bool {
         !matches!(self, Self::Nothing) && self.end_notifier().is_none()
     }
 }
@@ -61,12 +61,13 @@ pub struct Watch<'a> {
     command: Option<&'a Child>,
     signals: &'a mut StopSignals,
     deadline: Duration,
+    /// Whether the command has been asked to end.
     is_ending: bool,
     had_signal: bool,
 }
 
 impl<'a> Watch<'a> {
-    /// Watches a target, which if it is a command has become `command`.
+    /// Watches a target. If that is a command, `command` is the child that runs it.
     /// `duration` counts from the start of the capture.
     pub fn new(
         target: &'a Target,
@@ -93,7 +94,8 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Samples until the window should end: at `due`, or sooner for a new image. False means the end.
+    /// Samples until the window should end: at `due`, or sooner for a new image. Returns false if the
+    /// recording is over.
     pub(crate) fn until_window_ends(&mut self, capture: &mut Capture<'_>, due: Duration) -> bool {
         let soon = due.min(capture.elapsed() + NEW_IMAGE_DELAY);
         loop {
@@ -101,7 +103,7 @@ impl<'a> Watch<'a> {
             let (wakers, timeout) = self.next_wait(capture.elapsed(), due);
             let was_rings_alone = capture.pump(&wakers, timeout);
             let now = capture.elapsed();
-            if was_rings_alone && !self.awaited.must_be_asked() && now < due.min(self.deadline) {
+            if was_rings_alone && !self.awaited.must_be_polled() && now < due.min(self.deadline) {
                 continue;
             }
             if self.is_over(now) {
@@ -113,7 +115,7 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// For a tool without rings: sleeps until `due` after `start`. False means the end.
+    /// Sleeps until `due` after `start`, for a tool without rings. Returns false if the watch is over.
     pub fn sleep_until(&mut self, start: Instant, due: Duration) -> nix::Result<bool> {
         let is_polled = self.command.is_some_and(|it| it.process().end_notifier().is_none());
         let longest = if is_polled { COMMAND_CHECK_INTERVAL } else { LONGEST_SLEEP };
@@ -132,7 +134,7 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Says that descendants which the target leaves out were busy, if they were.
+    /// A note on the descendants that the target leaves out, if they were busy.
     pub fn note(&mut self) -> Option<TargetNote> {
         self.bystanders.note()
     }
@@ -165,12 +167,13 @@ impl<'a> Watch<'a> {
 
     /// What to wait for besides the rings, and for how long, to miss neither `due` nor the end.
     pub fn next_wait(&self, now: Duration, due: Duration) -> (Vec<BorrowedFd<'_>>, Duration) {
-        let end_notifier = self.awaited.end_notifier();
         let mut timeout = due.min(self.deadline).saturating_sub(now);
-        if self.awaited.must_be_asked() {
+        if self.awaited.must_be_polled() {
             timeout = timeout.min(END_CHECK_INTERVAL);
         }
-        ([self.signals.as_fd()].into_iter().chain(end_notifier).collect(), timeout)
+        let mut wakers = vec![self.signals.as_fd()];
+        wakers.extend(self.awaited.end_notifier());
+        (wakers, timeout)
     }
 
     /// Whether to end now. Ask after each wait.
@@ -183,12 +186,13 @@ impl<'a> Watch<'a> {
         let signal = self.signals.take();
         self.had_signal |= signal.is_some();
         let Some(request) = signal.or(time_is_up) else { return false };
-        match self.command {
-            Some(command) if !self.is_ending && request.pass_on(command.process()).is_ok() => {
-                (self.deadline, self.is_ending) = (now + GRACE, true);
-                false
-            }
-            _ => true,
+        let Some(command) = self.command else { return true };
+        if self.is_ending || request.pass_on(command.process()).is_err() {
+            return true;
         }
+        // The command has been asked to end, and is watched while it does.
+        self.is_ending = true;
+        self.deadline = now + GRACE;
+        false
     }
 }

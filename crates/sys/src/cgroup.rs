@@ -37,13 +37,14 @@ pub enum CgroupError {
         /// Where the hierarchy is mounted.
         root: PathBuf,
     },
-    /// It exists, but cannot be opened.
+    /// The cgroup exists, but cannot be opened.
     #[error("cannot open the cgroup {}: {}\nhint: run as root", .0.display(), .1)]
     Unreadable(PathBuf, io::Error),
 }
 
-/// The controller `perf_event` is in the unified hierarchy unless one of these has claimed it.
-fn old_style_hierarchies() -> Vec<mounts::Mount> {
+/// The cgroup v1 hierarchies that have the `perf_event` controller. If there is none, the controller
+/// is in the unified hierarchy.
+fn v1_hierarchies() -> Vec<mounts::Mount> {
     let mut hierarchies = mounts::of_type("cgroup");
     hierarchies.retain(|mount| mount.options.iter().any(|option| option == "perf_event"));
     hierarchies
@@ -71,7 +72,7 @@ pub fn path_of(pid: Pid) -> Option<PathBuf> {
     let lines = fs::read(format!("/proc/{pid}/cgroup")).ok()?;
     let paths = [&b"name=systemd"[..], b"", b"perf_event"].map(|it| path_among(&lines, it));
     let path = paths.into_iter().flatten().find(|path| *path != b"/");
-    // Old-style hierarchies show a process that is exiting in their root. It has no program by then.
+    // A v1 hierarchy shows an exiting process in its root. Such a process has no `exe` link.
     let root = || fs::read_link(format!("/proc/{pid}/exe")).ok().map(|_| &b"/"[..]);
     Some(OsStr::from_bytes(path.or_else(root)?).into())
 }
@@ -92,7 +93,7 @@ pub fn path_with_id(id: u64, member: Pid) -> Option<PathBuf> {
 impl Cgroup {
     /// Opens a cgroup by its folder, or by its path in the hierarchy as `/proc/PID/cgroup` gives it.
     pub fn open(path: &Path) -> Result<Self, CgroupError> {
-        let mut hierarchies = old_style_hierarchies();
+        let mut hierarchies = v1_hierarchies();
         if hierarchies.is_empty() {
             hierarchies = mounts::of_type("cgroup2");
         }
@@ -111,12 +112,12 @@ impl Cgroup {
         }
     }
 
-    /// Its folder.
+    /// The cgroup's folder.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The processes in it and in the cgroups below it.
+    /// The processes in this cgroup and in the cgroups below it.
     pub fn processes(&self) -> Vec<Pid> {
         let folders = WalkDir::new(&self.path).into_iter();
         let mut processes = Vec::new();

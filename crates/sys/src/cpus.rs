@@ -3,7 +3,7 @@
 use std::io;
 use std::os::unix::fs::MetadataExt;
 
-/// Linux's own limit is 8,192.
+/// A list with a CPU beyond this is refused. Linux's own limit is 8,192.
 const MOST_CPUS: u32 = 1 << 16;
 
 /// Reads the kernel's notation for a set of CPUs, such as `0,2-3`. The result is sorted.
@@ -27,7 +27,7 @@ pub fn online() -> io::Result<Vec<u32>> {
 
 /// The online CPUs, each with a number that changes when it has been offline, however briefly.
 pub fn incarnations() -> io::Result<Vec<(u32, u64)>> {
-    // The kernel makes this folder anew each time.
+    // The kernel makes this folder anew, with a new inode, each time that the CPU comes online.
     let folder = |cpu| std::fs::metadata(format!("/sys/devices/system/cpu/cpu{cpu}/topology"));
     Ok(online()?.into_iter().map(|cpu| (cpu, folder(cpu).map_or(0, |found| found.ino()))).collect())
 }

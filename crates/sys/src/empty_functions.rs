@@ -1,9 +1,10 @@
 //! Functions that do nothing, in known instructions, on which to measure what probes cost.
 
-/// Where each has its return instruction.
+/// The offset of a return instruction in the functions that are stepped.
 pub const RETURN_OFFSET: u64 = if cfg!(target_arch = "x86_64") { 2 } else { 4 };
 
-/// Two that begin with an instruction that the kernel must step, then two with one that it emulates.
+/// Two functions whose first instruction the kernel must single-step under a uprobe, then two whose
+/// first instruction it emulates.
 pub const EMPTY_FUNCTIONS: [[extern "C" fn(); 2]; 2] =
     [[stepped::<0>, stepped::<1>], [emulated::<0>, emulated::<1>]];
 

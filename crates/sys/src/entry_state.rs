@@ -10,6 +10,7 @@ use nix::libc;
 use nix::sys::resource::{Resource, getrlimit, rlim_t, setrlimit};
 use nix::sys::signal::{SigHandler, SigSet, Signal, signal};
 
+/// The signal dispositions, standard streams and limits that this process started with.
 pub(crate) struct EntryState {
     ignored: SigSet,
     blocked: SigSet,

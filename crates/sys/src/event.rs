@@ -29,8 +29,8 @@ pub struct Attributes {
     pub exclude_user: bool,
     /// Leave out the time in virtual machines. Some PMUs insist on that, and some refuse it.
     pub exclude_guest: bool,
-    /// Leave user frames out of the kernel's chain.
-    pub exclude_user_chain: bool,
+    /// Leave user frames out of the kernel's callchain.
+    pub exclude_callchain_user: bool,
     /// Start switched off.
     pub disabled: bool,
     /// Switch on when the task calls exec.
@@ -45,15 +45,16 @@ pub struct Attributes {
     pub sample_regs_user: u64,
     /// The bytes of user stack in a sample.
     pub sample_stack_user: u32,
-    /// Report executable mappings, names, exec, fork and exit.
+    /// Sets `mmap`, `mmap2`, `comm`, `comm_exec` and `task`: report executable mappings, names,
+    /// exec, fork and exit.
     pub sideband: bool,
     /// Report new cgroups.
-    pub cgroups: bool,
+    pub cgroup: bool,
     /// Report context switches.
     pub context_switch: bool,
     /// If this event gets a ring: wake its reader whenever this many more bytes are in it.
     pub wakeup_watermark: u32,
-    /// Have [`Count::lost`] filled in. Kernels before 6.0 refuse this with `EINVAL`.
+    /// Sets `PERF_FORMAT_LOST`, for [`Count::lost`]. Kernels before 6.0 refuse this with `EINVAL`.
     pub count_lost: bool,
 }
 
@@ -66,7 +67,7 @@ pub enum Sampling {
     Frequency(u64),
 }
 
-/// Whose events are seen.
+/// Whose events are seen: the `pid` argument of `perf_event_open`.
 #[derive(Clone, Copy, Debug)]
 pub enum Tasks<'a> {
     /// One thread.
@@ -85,11 +86,11 @@ impl Tasks<'_> {
 /// An event's total so far, its inherited copies included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Count {
-    /// How often it happened while it was on the PMU.
+    /// How often the event happened while it was on the PMU.
     pub value: u64,
-    /// How long it was switched on.
+    /// The kernel's `time_enabled`: for how long the event was switched on.
     pub enabled_ns: u64,
-    /// How much of that time it was on the PMU.
+    /// The kernel's `time_running`: for how much of that time the event was on the PMU.
     pub running_ns: u64,
     /// The records that found no room in the ring, if [`Attributes::count_lost`] was set.
     pub lost: u64,
@@ -156,7 +157,7 @@ impl Attributes {
         attr.set_exclude_callchain_kernel(self.exclude_kernel.into());
         attr.set_exclude_user(self.exclude_user.into());
         attr.set_exclude_guest(self.exclude_guest.into());
-        attr.set_exclude_callchain_user(self.exclude_user_chain.into());
+        attr.set_exclude_callchain_user(self.exclude_callchain_user.into());
         attr.set_disabled(self.disabled.into());
         attr.set_enable_on_exec(self.enable_on_exec.into());
         attr.set_inherit(self.inherit.into());
@@ -166,7 +167,7 @@ impl Attributes {
         attr.set_comm(sideband);
         attr.set_comm_exec(sideband);
         attr.set_task(sideband);
-        attr.set_cgroup(self.cgroups.into());
+        attr.set_cgroup(self.cgroup.into());
         attr.set_context_switch(self.context_switch.into());
         attr.set_watermark((self.wakeup_watermark > 0).into());
         attr.wakeup_watermark = self.wakeup_watermark;
@@ -184,7 +185,7 @@ impl PerfEvent {
         Self::open_under(None, attributes, tasks, cpu)
     }
 
-    /// Opens an event in the group that this one leads. It must have the same tasks and CPU.
+    /// Opens an event in the group that this one leads. Both must have the same tasks and CPU.
     pub fn open_member(
         &self,
         attributes: &Attributes,
@@ -235,8 +236,8 @@ impl PerfEvent {
         Errno::result(unsafe { ioctls::SET_OUTPUT(self.0.as_raw_fd(), owner) }).map(drop)
     }
 
-    /// Runs a program in place of each sample, also in the copies that tasks inherit from now on.
-    pub fn run_at_samples(&self, program: &crate::bpf::Program) -> Result<(), Errno> {
+    /// Runs a BPF program in place of each sample, also in the copies that tasks inherit from now on.
+    pub fn run_at_samples(&self, program: impl AsFd) -> Result<(), Errno> {
         let program = program.as_fd().as_raw_fd() as u32;
         // SAFETY: both descriptors are open, and the argument is no pointer.
         Errno::result(unsafe { ioctls::SET_BPF(self.0.as_raw_fd(), program) }).map(drop)
@@ -250,7 +251,7 @@ impl PerfEvent {
         Ok(id)
     }
 
-    /// Whether its task has exited, and all that inherited it. It must have a ring.
+    /// Whether the event's task has exited, and all that inherited the event. It must have a ring.
     pub fn has_hung_up(&self) -> bool {
         let mut waits = [PollFd::new(self.as_fd(), PollFlags::empty())];
         poll(&mut waits, PollTimeout::ZERO) == Ok(1)

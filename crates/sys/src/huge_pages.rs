@@ -14,6 +14,7 @@ const LARGE: usize = 4 << 20;
 #[derive(Debug)]
 pub struct HugePages;
 
+/// Asks for huge pages if a block is large, and returns the block.
 fn advised(block: *mut u8, size: usize) -> *mut u8 {
     if size >= LARGE && !block.is_null() {
         // With whole pages, the C library's mapping stays in one piece and can still be resized.

@@ -15,7 +15,7 @@ pub struct KnownLoop {
     pub body: extern "C" fn(NonZeroU64),
 }
 
-/// Two copies.
+/// Two copies of the loop and its caller, at different addresses.
 pub const KNOWN_LOOPS: [KnownLoop; 2] = [
     KnownLoop { caller: caller::<0>, body: body::<0> },
     KnownLoop { caller: caller::<1>, body: body::<1> },
@@ -49,7 +49,7 @@ extern "C" fn body<const COPY: u8>(turns: NonZeroU64) {
     );
 }
 
-/// It keeps no frame pointer, so only its unwind rules lead on.
+/// Calls the loop. It keeps no frame pointer, so only its CFI leads to its own caller.
 #[unsafe(naked)]
 extern "C" fn caller<const COPY: u8>(turns: NonZeroU64) {
     #[cfg(target_arch = "x86_64")]

@@ -28,9 +28,9 @@ unsafe extern "C" {
 pub struct CommandLine {
     /// The program, which is looked up in `PATH`, and its arguments.
     pub words: Vec<OsString>,
-    /// Its working folder, if not ours.
+    /// The working folder, if not ours.
     pub folder: Option<PathBuf>,
-    /// Whether it starts from an empty environment.
+    /// Whether the command starts from an empty environment.
     pub clear_environment: bool,
     /// Variables to set.
     pub environment: Vec<(OsString, OsString)>,
@@ -64,7 +64,9 @@ fn exec_hint(cause: Errno) -> &'static str {
 pub struct WaitingChild {
     child: Child,
     command: CommandLine,
+    /// A byte written here lets the child call exec.
     go: PipeWriter,
+    /// Closed by a successful exec. Otherwise the child writes the step that failed, and the errno.
     failure: PipeReader,
 }
 
@@ -112,6 +114,7 @@ fn find_among(folders: &OsStr, word: &Path) -> Option<PathBuf> {
     candidates.find(|path| path.is_file() && access(path, AccessFlags::X_OK).is_ok())
 }
 
+/// The steps that a child can report as failed.
 const FOLDER_FAILED: u8 = 0;
 const EXEC_FAILED: u8 = 1;
 
@@ -121,14 +124,14 @@ impl CommandLine {
         Self { words: words.into(), ..Self::default() }
     }
 
-    /// The value that a variable will have for it.
+    /// The value that an environment variable will have for the command.
     pub fn variable(&self, name: &str) -> Option<OsString> {
         let changed = self.environment.iter().rev().find(|(own, _)| own == name);
         let inherited = || std::env::var_os(name).filter(|_| !self.clear_environment);
         changed.map(|(_, value)| value.clone()).or_else(inherited)
     }
 
-    /// The file that it would run, as seen from its working folder.
+    /// The file that the command would run, as seen from its working folder.
     pub fn find_program(&self) -> Option<PathBuf> {
         let word = self.words.first()?.as_ref();
         match self.environment.iter().rev().find(|(name, _)| name == "PATH") {
@@ -222,7 +225,7 @@ impl Child {
         &self.0
     }
 
-    /// Its status or signal, if it has ended. It is left for [`Self::wait`] to reap.
+    /// The child's status or signal, if it has ended. The child is left for [`Self::wait`] to reap.
     pub fn peek_status(&self) -> Option<ExitStatus> {
         let mut info = MaybeUninit::<libc::siginfo_t>::zeroed();
         let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
@@ -255,8 +258,11 @@ impl Child {
         let usage = unsafe { usage.assume_init() };
         let duration =
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-        let status = ExitStatus::from_raw(status);
-        let (user, system) = (duration(usage.ru_utime), duration(usage.ru_stime));
-        Ok(Ended { status, user, system, switches: (usage.ru_nvcsw + usage.ru_nivcsw) as u64 })
+        Ok(Ended {
+            status: ExitStatus::from_raw(status),
+            user: duration(usage.ru_utime),
+            system: duration(usage.ru_stime),
+            switches: (usage.ru_nvcsw + usage.ru_nivcsw) as u64,
+        })
     }
 }

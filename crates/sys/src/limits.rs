@@ -10,7 +10,8 @@ pub fn page_size() -> usize {
     sysconf(SysconfVar::PAGE_SIZE).ok().flatten().map_or(4096, |size| size as usize)
 }
 
-/// Raises the limit on open files as far as any user may, and returns it. Commands keep the old one.
+/// Raises the limit on open files as far as any user may, and returns it. The commands that we start
+/// keep the old limit.
 pub fn raise_open_file_limit() -> u64 {
     let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) else { return 1024 };
     if setrlimit(Resource::RLIMIT_NOFILE, hard, hard).is_ok() { hard as _ } else { soft as _ }

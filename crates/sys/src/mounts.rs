@@ -12,9 +12,9 @@ use nix::libc;
 /// A line of `/proc/self/mounts`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mount {
-    /// Where it is mounted.
+    /// Where the file system is mounted.
     pub point: PathBuf,
-    /// Its options, such as a cgroup's controllers.
+    /// The mount's options, such as a cgroup's controllers.
     pub options: Vec<String>,
 }
 
@@ -24,9 +24,12 @@ pub fn of_type(file_system: &str) -> Vec<Mount> {
     table.split(|&byte| byte == b'\n').filter_map(|line| parse(line, file_system)).collect()
 }
 
-/// The root of a new mount that is in no mount table, and ends with its descriptor.
+/// Mounts a file system outside any mount table, and returns its root. The mount ends with the
+/// descriptor.
 pub fn detached(file_system: &CStr) -> io::Result<OwnedFd> {
+    /// Both `FSOPEN_CLOEXEC` and `FSMOUNT_CLOEXEC`.
     const CLOSE_ON_EXEC: libc::c_uint = 1;
+    /// `FSCONFIG_CMD_CREATE`.
     const CREATE: libc::c_uint = 6;
     let own = |result: libc::c_long| {
         // SAFETY: the kernel has just made this descriptor, so nothing else owns it.
@@ -35,7 +38,8 @@ pub fn detached(file_system: &CStr) -> io::Result<OwnedFd> {
     // SAFETY: the name is a C string that outlives the call.
     let context =
         own(unsafe { libc::syscall(libc::SYS_fsopen, file_system.as_ptr(), CLOSE_ON_EXEC) })?;
-    let (context, none) = (context.as_raw_fd(), std::ptr::null::<u8>());
+    let context = context.as_raw_fd();
+    let none = std::ptr::null::<u8>();
     // SAFETY: this command takes no key and no value.
     Errno::result(unsafe { libc::syscall(libc::SYS_fsconfig, context, CREATE, none, none, 0) })?;
     // SAFETY: the call takes no pointers.
@@ -44,22 +48,25 @@ pub fn detached(file_system: &CStr) -> io::Result<OwnedFd> {
 
 fn parse(line: &[u8], file_system: &str) -> Option<Mount> {
     let mut fields = line.split(|&byte| byte == b' ').skip(1);
-    let (point, kind, options) = (fields.next()?, fields.next()?, fields.next()?);
+    let point = fields.next()?;
+    let kind = fields.next()?;
+    let options = fields.next()?;
     (kind == file_system.as_bytes()).then(|| Mount {
-        point: OsString::from_vec(unescape(point)).into(),
+        point: unescape(point),
         options: String::from_utf8_lossy(options).split(',').map(str::to_owned).collect(),
     })
 }
 
-/// The kernel writes spaces, tabs, newlines and backslashes as a backslash and three octal digits.
-fn unescape(field: &[u8]) -> Vec<u8> {
+/// Decodes a path in a mount table, where the kernel writes spaces, tabs, newlines and backslashes
+/// as a backslash and three octal digits.
+pub fn unescape(field: &[u8]) -> PathBuf {
     let mut parts = field.split(|&byte| byte == b'\\');
     let mut bytes = parts.next().unwrap_or_default().to_vec();
     for (digits, rest) in parts.filter_map(|part| part.split_at_checked(3)) {
         bytes.push(digits.iter().fold(0, |value, digit| value << 3 | digit & 7));
         bytes.extend(rest);
     }
-    bytes
+    OsString::from_vec(bytes).into()
 }
 
 #[cfg(test)]

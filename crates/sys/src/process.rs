@@ -62,20 +62,20 @@ impl Process {
         numbered_entries(&format!("/proc/{pid}/task"), Tid).unwrap_or_default()
     }
 
-    /// Its id.
+    /// The process's id.
     pub fn pid(&self) -> Pid {
         self.pid
     }
 
-    /// A descriptor that becomes readable at its end. Without one, ask [`Self::has_ended`] at times.
+    /// A descriptor that becomes readable when the process ends. Without one, poll [`Self::has_ended`].
     pub fn end_notifier(&self) -> Option<BorrowedFd<'_>> {
         self.pidfd.as_ref().map(AsFd::as_fd)
     }
 
-    /// Whether its last thread has exited.
+    /// Whether the process's last thread has exited.
     pub fn has_ended(&self) -> bool {
-        if let Some(notifier) = self.end_notifier() {
-            return wait_until_readable([notifier], Duration::ZERO) == Ok(true);
+        if let Some(pidfd) = self.end_notifier() {
+            return wait_until_readable([pidfd], Duration::ZERO) == Ok(true);
         }
         Self::thread_has_ended(self.pid.main_thread()) && Self::threads_of(self.pid).len() <= 1
     }
@@ -93,22 +93,23 @@ impl Process {
         after_name.strip_prefix(" R ")?.split(' ').nth(35)?.parse().ok()
     }
 
-    /// Whether it has set `signal` to be ignored.
+    /// Whether the process has set `signal` to be ignored.
     pub(crate) fn ignores(&self, signal: Signal) -> bool {
         self.lists(signal, "SigIgn")
     }
 
-    /// Whether it has a handler for `signal`.
+    /// Whether the process has a handler for `signal`.
     pub fn catches(&self, signal: Signal) -> bool {
         self.lists(signal, "SigCgt")
     }
 
+    /// Whether `signal` is in one of the masks in `/proc/PID/status`.
     fn lists(&self, signal: Signal, field: &str) -> bool {
         let mask = status_field(self.pid, field).unwrap_or_default();
         u128::from_str_radix(&mask, 16).is_ok_and(|mask| mask >> (signal as u32 - 1) & 1 == 1)
     }
 
-    /// Sends it a signal.
+    /// Sends the process a signal.
     pub fn signal(&self, signal: Signal) -> io::Result<()> {
         Ok(kill(nix::unistd::Pid::from_raw(self.pid.0 as i32), signal)?)
     }

@@ -1,4 +1,4 @@
-//! The memory that an event shares with the kernel: a control page, then a circle of records.
+//! The memory that an event shares with the kernel: a control page, then a ring buffer of records.
 
 use std::num::NonZeroUsize;
 use std::ops::Range;

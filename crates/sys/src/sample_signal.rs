@@ -1,4 +1,4 @@
-//! Has events wake this thread at each of their samples, which can be turned on and off while they run.
+//! Wakes this thread at each sample of some events. This can be turned on and off while they run.
 //!
 //! How full a ring must be to wake its reader is fixed when it is mapped. But an event with `O_ASYNC`
 //! also sends a signal at each overflow, and so do the copies of it that tasks have inherited.
@@ -22,8 +22,8 @@ const F_OWNER_TID: libc::c_int = 0;
 /// A signal that is ignored by default, so that a late one does no harm.
 const SIGNAL: Signal = Signal::SIGURG;
 
-/// From Linux 6.12 on, a thread with a shorter slice gets a busy CPU as soon as it wakes. Its share of
-/// the CPU stays the same, and earlier kernels ignore the request.
+/// Asks the scheduler for short time slices. From Linux 6.12 on, such a thread gets a busy CPU as soon
+/// as it wakes. Its share of the CPU stays the same, and earlier kernels ignore the request.
 fn ask_for_short_slices() -> Result<(), Errno> {
     const SHORTEST_SLICE_NS: u64 = 100_000;
     // SAFETY: the struct has only integers.
@@ -39,16 +39,17 @@ fn ask_for_short_slices() -> Result<(), Errno> {
         .map(drop)
 }
 
-/// A descriptor that is readable once there has been a sample. Use it on the thread that made it.
+/// A descriptor that is readable once this thread has been sent `SIGURG`, by a connected event or by
+/// the preloaded heap library. Use it on the thread that made it.
 #[derive(Debug)]
 pub struct SampleSignal(SignalFd);
 
 impl SampleSignal {
-    /// Starts listening.
+    /// Blocks the signal on this thread, and starts listening for it.
     pub fn new() -> Result<Self, Errno> {
         let signals = SigSet::from(SIGNAL);
         signals.thread_block()?;
-        // Without it, samples are only read later.
+        // If this fails, samples are only read later.
         let _ = ask_for_short_slices();
         SignalFd::with_flags(&signals, SfdFlags::SFD_NONBLOCK | SfdFlags::SFD_CLOEXEC).map(Self)
     }

@@ -9,7 +9,7 @@ use nix::errno::Errno;
 use nix::libc;
 use nix::sys::mman::{MapFlags, ProtFlags, mmap, munmap};
 
-/// A shared mapping.
+/// A shared mapping, seen as atomic words.
 #[derive(Debug)]
 pub struct SharedWords {
     start: NonNull<AtomicU64>,
@@ -44,7 +44,7 @@ impl Drop for SharedWords {
     }
 }
 
-/// Wakes all, in any process, that wait on the first half of a word.
+/// Wakes all threads, in any process, that wait on the futex in the first half of a word.
 pub fn wake_futex(word: &AtomicU64) {
     // SAFETY: the kernel only uses the address to find the waiters.
     unsafe { libc::syscall(libc::SYS_futex, word.as_ptr(), libc::FUTEX_WAKE, i32::MAX) };

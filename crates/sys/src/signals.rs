@@ -16,11 +16,12 @@ use crate::entry_state::{EntryState, set_ignored};
 #[derive(Debug)]
 pub struct StopSignals(SignalDelivery<UnixStream, WithRawSiginfo>);
 
-/// A wish that we stop.
+/// A request that we stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StopRequest {
     signal: Signal,
-    /// Ctrl-C goes to the whole foreground group, so a command of ours has had it too.
+    /// Whether the signal came from Ctrl-C. That goes to the whole foreground process group, so a
+    /// command of ours has had it too.
     typed: bool,
 }
 

@@ -11,11 +11,11 @@ use operf_units::Pid;
 /// What `/proc/PID/stat` says of a process.
 #[derive(Clone, Copy, Debug)]
 pub struct Usage {
-    /// Its parent.
+    /// The process's parent.
     pub parent: Pid,
-    /// When it started, on our own boot clock. This tells it from a later process with its id.
+    /// When the process started, on our own boot clock. This tells it from a later one with its id.
     pub started: Duration,
-    /// Its own, and that of the children that it has waited for.
+    /// The CPU time of the process, and of the children that it has waited for.
     pub cpu_time: Duration,
 }
 
@@ -32,11 +32,16 @@ impl Usage {
         let after_name = stat.rsplit(|&byte| byte == b')').next()?;
         let fields = Vec::from_iter(str::from_utf8(after_name).ok()?.split_whitespace());
         // These are the fields' numbers in proc_pid_stat(5).
-        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        const FIRST_AFTER_NAME: usize = 3;
+        const PPID: usize = 4;
+        const UTIME: usize = 14;
+        const CSTIME: usize = 17;
+        const STARTTIME: usize = 22;
+        let field = |number: usize| fields.get(number - FIRST_AFTER_NAME)?.parse::<u64>().ok();
         Some(Self {
-            parent: Pid(field(4)? as u32),
-            started: from_clock_ticks(field(22)?),
-            cpu_time: from_clock_ticks((14..=17).map(field).sum::<Option<u64>>()?),
+            parent: Pid(field(PPID)? as u32),
+            started: from_clock_ticks(field(STARTTIME)?),
+            cpu_time: from_clock_ticks((UTIME..=CSTIME).map(field).sum::<Option<u64>>()?),
         })
     }
 }

@@ -6,7 +6,8 @@ use std::time::Duration;
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, ppoll};
 
-/// Sleeps until one of `wakers` is readable, a signal comes or `timeout` passes. True means the first.
+/// Sleeps until one of `wakers` is readable, a signal comes or `timeout` passes. Returns whether a
+/// waker is readable.
 pub fn wait_until_readable<'a>(
     wakers: impl IntoIterator<Item = BorrowedFd<'a>>,
     timeout: Duration,

@@ -21,14 +21,14 @@ impl Address {
         Self(self.0.saturating_add(bytes))
     }
 
-    /// How many bytes it lies beyond `start`; 0 if it lies before.
+    /// How many bytes this address lies beyond `start`; 0 if it lies before.
     #[inline]
     pub fn distance_from(self, start: Self) -> u64 {
         self.0.saturating_sub(start.0)
     }
 
-    /// Its offset in an image whose first byte would be at `base`. A file can be mapped so low
-    /// that its base lies below address 0, so this wraps.
+    /// This address's offset in an image whose first byte would be at `base`. A file can be mapped
+    /// so low that its base lies below address 0, so the subtraction wraps.
     #[inline]
     pub fn offset_from(self, base: Self) -> FileOffset {
         FileOffset(self.0.wrapping_sub(base.0))
@@ -173,7 +173,7 @@ impl From<Duration> for RunTime {
     }
 }
 
-/// A duration in the unit that gives it three digits.
+/// Formats a duration in the unit that gives it three digits.
 pub fn short_duration(nanoseconds: u64) -> String {
     let (scale, unit) = match nanoseconds {
         ..1000 => return format!("{nanoseconds} ns"),

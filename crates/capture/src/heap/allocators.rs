@@ -8,10 +8,11 @@ use operf_profile::FileOffset;
 use operf_symbols::{Binary, open_regular};
 use operf_walker::Signature::{self, *};
 
-/// An allocator that is linked in beside the C library's has a prefix. Rust's jemalloc has the last.
+/// An allocator that is linked in beside the C library's prefixes its names. `_rjem_` is the prefix
+/// of Rust's jemalloc.
 const PREFIXES: [&str; 5] = ["", "je_", "mi_", "tc_", "_rjem_"];
 
-/// The C library's.
+/// The C library's functions.
 const FUNCTIONS: [(&str, Signature); 10] = [
     ("malloc", Size),
     ("valloc", Size),
@@ -25,7 +26,7 @@ const FUNCTIONS: [(&str, Signature); 10] = [
     ("free_sized", Block),
 ];
 
-/// What jemalloc and mimalloc add.
+/// The functions that jemalloc and mimalloc add.
 const EXTENSIONS: [(&str, Signature); 8] = [
     ("mallocx", Size),
     ("rallocx", BlockAndSize),
@@ -37,7 +38,8 @@ const EXTENSIONS: [(&str, Signature); 8] = [
     ("realloc_aligned", BlockAndSize),
 ];
 
-/// The C++ library's own call `malloc`. Those of jemalloc, tcmalloc and mimalloc do not.
+/// C++'s `new` and `delete`. The standard library's versions call `malloc` and need no probe, but
+/// those of jemalloc, tcmalloc and mimalloc do not call it.
 const OPERATORS: [(&str, Signature); 12] = [
     ("_Znwm", Size),
     ("_Znam", Size),
@@ -57,43 +59,68 @@ const OPERATORS: [(&str, Signature); 12] = [
 #[derive(Debug)]
 pub struct Allocator {
     pub file: File,
-    /// Each once, under whatever names it has.
+    /// Keyed by offset, so that a function with several names is probed once.
     pub functions: BTreeMap<FileOffset, Signature>,
 }
 
-impl Allocator {
-    /// `None` if the file has none that we know, or cannot be read.
-    pub fn in_file(path: &Path) -> Option<Self> {
+/// An ELF file that may have an allocator.
+pub struct ElfFile {
+    file: File,
+    binary: Binary,
+}
+
+impl ElfFile {
+    pub fn open(path: &Path) -> Option<Self> {
         let file = open_regular(path).ok()?;
-        let binary = Binary::from_file(file.try_clone().ok()?, path).ok().filter(Binary::is_64)?;
+        let binary = Binary::from_file(file.try_clone().ok()?, path).ok()?;
+        Some(Self { file, binary })
+    }
+
+    /// Whether the file is a program without a dynamic loader, and so can preload nothing.
+    pub fn is_static(&self) -> bool {
+        !self.binary.has_interpreter()
+    }
+
+    /// Returns the file's allocator, if it has one that we know.
+    pub fn into_allocator(self) -> Option<Allocator> {
+        let Self { file, binary } = self;
+        if !binary.is_64() {
+            return None;
+        }
         let is_wanted = |name: &[u8]| {
             let mut all = FUNCTIONS.iter().chain(&EXTENSIONS).chain(&OPERATORS);
             all.any(|(wanted, _)| name.ends_with(wanted.as_bytes()))
         };
         let symbols = binary.definitions(is_wanted);
-        let place = |prefix: &str, name: &str| {
+        let offset_of = |prefix: &str, name: &str| {
             let definition = symbols.get([prefix, name].concat().as_bytes())?;
             binary.offset_of(definition.address).filter(|&it| binary.code_segment_at(it).is_some())
         };
+        let defines = |prefix: &str, name: &str| offset_of(prefix, name).is_some();
         let mut functions = BTreeMap::new();
         let mut add = |prefix: &str, table: &[(&str, Signature)]| {
-            functions
-                .extend(table.iter().filter_map(|&(name, it)| Some((place(prefix, name)?, it))));
+            for &(name, signature) in table {
+                if let Some(offset) = offset_of(prefix, name) {
+                    functions.insert(offset, signature);
+                }
+            }
         };
-        if place("", "malloc").is_some() {
+        if defines("", "malloc") {
             add("", &FUNCTIONS);
         }
-        // Without a prefix, the other names could be any function's.
-        for prefix in
-            PREFIXES.into_iter().filter(|it| !it.is_empty() || place("", "mallocx").is_some())
-        {
-            if ["malloc", "mallocx", "malloc_aligned"].iter().any(|it| place(prefix, it).is_some())
-            {
+        for prefix in PREFIXES {
+            // Without a prefix, a name such as `zalloc` could be any function's.
+            let is_allocator = if prefix.is_empty() {
+                defines("", "mallocx")
+            } else {
+                ["malloc", "mallocx", "malloc_aligned"].iter().any(|name| defines(prefix, name))
+            };
+            if is_allocator {
                 add(prefix, &FUNCTIONS);
                 add(prefix, &EXTENSIONS);
                 add("", &OPERATORS);
             }
         }
-        (!functions.is_empty()).then_some(Self { file, functions })
+        (!functions.is_empty()).then_some(Allocator { file, functions })
     }
 }

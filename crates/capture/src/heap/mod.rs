@@ -1,34 +1,33 @@
-//! Sets up the recording of a heap: by a preloaded library in a command, and by probes where that
-//! cannot see the allocator.
+//! Sets up the sampling of allocations.
+//!
+//! A command preloads our library, which interposes on `malloc` and reports through shared memory.
+//! Uprobes do the job where the library cannot: in a process that is already running, and for an
+//! allocator that is linked into the program.
 
 mod allocators;
 mod probes;
 
 use std::collections::BTreeSet;
-use std::os::fd::{AsFd, BorrowedFd};
-use std::path::Path;
 
 use operf_heap::{Channel, Request};
 use operf_kernel::Target;
 use operf_profile::Pid;
 use operf_record::{Feed, Heap, Recorder, SnapshotMapping};
-use operf_symbols::Binary;
-use operf_sys::{CommandLine, SampleSignal};
+use operf_sys::CommandLine;
 
+use crate::CaptureError;
+use crate::host::mappings;
 use crate::rings::SampleRings;
-use crate::{CaptureError, mappings};
-use allocators::Allocator;
+use allocators::{Allocator, ElfFile};
 use probes::Probes;
-pub use probes::ProbesRefused;
 
 /// How a heap is recorded.
 #[derive(Debug)]
 pub struct HeapPlan {
+    /// The mean number of bytes between samples.
     interval: u32,
     /// Set if a command has been made to preload our library.
     channel: Option<Channel>,
-    /// Readable when a writer waits, or its lane is half full.
-    signal: Option<SampleSignal>,
     /// The allocator in the command's program, if it has one of its own.
     linked_in: Option<Allocator>,
     probes: Option<Probes>,
@@ -40,31 +39,29 @@ fn allocators_of(pid: Pid) -> Vec<Allocator> {
     let files = mappings(&pid.to_string()).into_iter().filter(|it| seen.insert(it.path.clone()));
     let in_mapping = |SnapshotMapping { addresses, .. }| {
         let path = format!("/proc/{pid}/map_files/{:x}-{:x}", addresses.start.0, addresses.end.0);
-        Allocator::in_file(path.as_ref())
+        ElfFile::open(path.as_ref())?.into_allocator()
     };
     files.filter_map(in_mapping).collect()
 }
 
-fn is_static(program: &Path) -> bool {
-    Binary::open(program).is_ok_and(|binary| !binary.has_interpreter())
-}
-
 impl HeapPlan {
-    /// Plans to sample about every `interval` bytes, and has `command`, if it has words, report to us.
+    /// Plans a sample about every `interval` bytes. A `command` with words gets to preload our library.
     pub fn new(
         interval: u32,
         reads_python: bool,
         command: &mut CommandLine,
     ) -> Result<Self, CaptureError> {
-        let mut plan =
-            Self { interval, channel: None, signal: None, linked_in: None, probes: None };
+        let mut plan = Self { interval, channel: None, linked_in: None, probes: None };
         if command.words.is_empty() {
             return Ok(plan);
         }
         let folder = command.folder.clone().unwrap_or_default();
-        if let Some(program) = command.find_program().map(|program| folder.join(program)) {
-            plan.linked_in = Allocator::in_file(&program);
-            if plan.linked_in.is_none() && is_static(&program) {
+        if let Some(program) = command.find_program().map(|program| folder.join(program))
+            && let Some(file) = ElfFile::open(&program)
+        {
+            let is_static = file.is_static();
+            plan.linked_in = file.into_allocator();
+            if plan.linked_in.is_none() && is_static {
                 return Err(CaptureError::NoAllocator(program.display().to_string()));
             }
         }
@@ -74,7 +71,12 @@ impl HeapPlan {
         Ok(plan)
     }
 
-    /// Whether the kernel sends any of the samples.
+    /// Whether the command preloads our library, which signals us when its messages must be read.
+    pub(crate) fn is_preloaded(&self) -> bool {
+        self.channel.is_some()
+    }
+
+    /// Whether any of the samples come from uprobes.
     pub(crate) fn needs_probes(&self) -> bool {
         self.channel.is_none() || self.linked_in.is_some() || self.probes.is_some()
     }
@@ -84,16 +86,14 @@ impl HeapPlan {
         &mut self,
         target: &Target,
         kernel_budget: usize,
-        (rings, feed): (&SampleRings, &mut Feed),
+        rings: &SampleRings,
+        feed: &mut Feed,
         recorder: &mut Recorder,
     ) -> Result<(), CaptureError> {
         let interval = self.interval.into();
         let new = |ids| Heap::new(ids, interval, self.needs_probes());
         let metric = recorder.add_metrics(Heap::metrics(interval), new);
         feed.heap_metric = Some(metric);
-        // The command has been forked by now, and so inherits nothing of what this sets.
-        let signal = self.channel.is_some().then(SampleSignal::new).transpose();
-        self.signal = signal.map_err(|cause| CaptureError::CannotPreload(cause.into()))?;
         if !self.needs_probes() {
             return Ok(());
         }
@@ -119,35 +119,33 @@ impl HeapPlan {
         Ok(())
     }
 
-    /// How many records of the probes found no room.
+    /// How many records of the uprobes found no room in the rings.
     pub(crate) fn lost_by_probes(&self) -> u64 {
         self.probes.as_ref().map_or(0, Probes::lost)
     }
 
-    /// What becomes readable when messages should be read at once, if any can come.
-    pub(crate) fn waker(&self) -> Option<BorrowedFd<'_>> {
-        self.signal.as_ref().map(AsFd::as_fd)
-    }
-
-    /// Has `drain` read the rings, with the library's messages in their places among the records.
-    /// It must call its last argument once it has looked at the rings, and before it reads them.
-    pub(crate) fn drain<T>(
-        plan: Option<&mut Self>,
+    /// Reads the rings, with the library's messages merged among their records by time.
+    /// Returns whether there were sideband records.
+    pub(crate) fn drain(
+        &mut self,
+        rings: &mut SampleRings,
         feed: &mut Feed,
         recorder: &mut Recorder,
-        drain: impl FnOnce(&mut Feed, &mut Recorder, &mut dyn FnMut(&mut Feed)) -> T,
-    ) -> T {
-        plan.iter().flat_map(|it| &it.probes).for_each(|probes| probes.tables.arm_bell());
-        let Some(Self { channel: Some(channel), signal: Some(signal), .. }) = plan else {
-            return drain(feed, recorder, &mut |_| {});
+    ) -> bool {
+        if let Some(probes) = &self.probes {
+            probes.tables.arm_bell();
+        }
+        let Some(channel) = &mut self.channel else {
+            return rings.drain(feed, recorder, &mut |_| {});
         };
-        signal.clear();
+        // The channel gets two looks, as each ring does; `operf_wire::order` explains why.
         let due = channel.take(&mut feed.inbox);
         feed.inbox.mark_due();
-        let outcome = drain(feed, recorder, &mut |feed| _ = channel.take(&mut feed.inbox));
+        let mut look_again = |feed: &mut Feed| _ = channel.take(&mut feed.inbox);
+        let had_sideband = rings.drain(feed, recorder, &mut look_again);
         channel.acknowledge(due);
         let lost = channel.take_lost().saturating_add(std::mem::take(&mut feed.inbox.damaged));
         recorder.losses().samples = recorder.losses().samples.saturating_add(lost);
-        outcome
+        had_sideband
     }
 }

@@ -7,17 +7,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use operf_profile::{Address, Name, Pid};
-use operf_record::{FILE_WAS_REWRITTEN, MappedFile, OpenedFile};
+use operf_record::MappedFile;
 use operf_symbols::{DebugSearch, descriptor_path, open_regular, under};
 use operf_sys::clocks::{self, WallTime};
 use operf_wire::FileKey;
 
-use super::overlays::{Overlays, is_pathless};
 use super::roots::Roots;
 use super::snapshot;
 
-/// The paths that may lead to the file, the cheapest and likeliest first.
-fn candidates<'a>(mapped: &'a MappedFile<'_>) -> impl Iterator<Item = PathBuf> + 'a {
+/// The paths that may lead to a mapped file, the cheapest and likeliest first.
+fn paths_to<'a>(mapped: &'a MappedFile<'_>) -> impl Iterator<Item = PathBuf> + 'a {
     let &MappedFile { tid, pid, parent, ref addresses, .. } = mapped;
     let path = mapped.path.as_path();
     let parent = parent.map(Pid::main_thread);
@@ -44,22 +43,22 @@ fn candidates<'a>(mapped: &'a MappedFile<'_>) -> impl Iterator<Item = PathBuf> +
 }
 
 /// A file that may be the one that was mapped.
-pub struct Found {
+pub struct Candidate {
     pub file: File,
     pub metadata: Metadata,
-    /// The container's root, if that led to it.
+    /// The root of the container in which the file was found, if any.
     pub root: Option<Arc<File>>,
-    /// Its path for the process, if the kernel may have given another.
+    /// The file's path as the process sees it, if the kernel may have given another.
     pub path: Option<Name>,
 }
 
-impl Found {
+impl Candidate {
     pub fn at(path: &Path) -> io::Result<Self> {
         let file = open_regular(path)?;
         Ok(Self { metadata: file.metadata()?, file, root: None, path: None })
     }
 
-    /// Whether it is the file that the kernel named.
+    /// Whether this is the file that the kernel's record identifies by `key`.
     pub fn is(&self, key: FileKey) -> bool {
         let FileKey::Inode { device: (major, minor), inode } = key else { return false };
         let device = nix::sys::stat::makedev(major.into(), minor.into());
@@ -74,7 +73,7 @@ impl Found {
     }
 }
 
-/// Whether a file's timestamp is later than its mapping.
+/// Whether one of a file's timestamps is later than its mapping.
 fn is_since(mapped: &MappedFile<'_>, seconds: i64, nanos: i64) -> bool {
     // A jitdump is written all the time, and is none the worse for it.
     let Some(time) = mapped.time.filter(|_| !mapped.path.as_bytes().ends_with(b".dump")) else {
@@ -86,29 +85,29 @@ fn is_since(mapped: &MappedFile<'_>, seconds: i64, nanos: i64) -> bool {
 }
 
 /// Whether anything about the file has changed since it was mapped, be it only its name.
-pub fn was_changed_since(found: &Found, mapped: &MappedFile<'_>) -> bool {
+pub fn was_changed_since(found: &Candidate, mapped: &MappedFile<'_>) -> bool {
     is_since(mapped, found.metadata.ctime(), found.metadata.ctime_nsec())
 }
 
 /// Whether the content has been written since it was mapped, or the inode given to a new file.
-fn was_written_since(found: &Found, mapped: &MappedFile<'_>) -> bool {
+pub fn was_written_since(found: &Candidate, mapped: &MappedFile<'_>) -> bool {
     is_since(mapped, found.metadata.mtime(), found.metadata.mtime_nsec())
         && was_changed_since(found, mapped)
 }
 
 /// The file that has the mapping's device and inode, or why none is in reach.
-pub fn find(mapped: &MappedFile<'_>, roots: &Roots) -> Result<Found, String> {
+pub fn find(mapped: &MappedFile<'_>, roots: &Roots) -> Result<Candidate, String> {
     let mut reason =
         "it had been deleted, or its process ended before we could look in its root".to_owned();
     let in_known_roots = roots
         .known()
         .into_iter()
         .map(|root| (under(&descriptor_path(&root), mapped.path.as_path()), Some(root)));
-    for (candidate, root) in candidates(mapped).map(|path| (path, None)).chain(in_known_roots) {
+    for (candidate, root) in paths_to(mapped).map(|path| (path, None)).chain(in_known_roots) {
         let is_by_path = root.is_none()
             && candidate.ends_with(mapped.path.as_path().file_name().unwrap_or_default());
-        match Found::at(&candidate) {
-            Ok(found) if found.is(mapped.key) => return Ok(Found { root, ..found }),
+        match Candidate::at(&candidate) {
+            Ok(found) if found.is(mapped.key) => return Ok(Candidate { root, ..found }),
             Ok(_) if is_by_path => {
                 reason =
                     "its path leads to another file, and the one that ran is out of reach".into()
@@ -122,27 +121,7 @@ pub fn find(mapped: &MappedFile<'_>, roots: &Roots) -> Result<Found, String> {
     Err(reason)
 }
 
-pub fn open(
-    mapped: &MappedFile<'_>,
-    roots: &mut Roots,
-    overlays: &mut Overlays,
-) -> Result<OpenedFile, String> {
-    let found = match find(mapped, roots).or_else(|why| overlays.find(mapped, roots).ok_or(why)) {
-        Err(_) if is_pathless(mapped) => {
-            return Err("the kernel gave no path, as some do for a file that was changed in an \
-                        overlay, and its process no longer showed it"
-                .into());
-        }
-        result => result?,
-    };
-    if was_written_since(&found, mapped) {
-        return Err(FILE_WAS_REWRITTEN.into());
-    }
-    let root = found.root.or_else(|| roots.of(mapped.tid));
-    Ok(OpenedFile { file: found.file, search: debug_search(root.as_ref()), root, path: found.path })
-}
-
-/// Looks for debug files in a container's root, and then in ours.
+/// A search for debug files that looks in a container's root, and then in ours.
 pub fn debug_search(root: Option<&Arc<File>>) -> DebugSearch {
     DebugSearch::new(root.into_iter().map(descriptor_path).chain(["/".into()]))
 }

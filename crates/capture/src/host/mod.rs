@@ -18,22 +18,29 @@ use std::sync::mpsc::Sender;
 use nix::sched::sched_getcpu;
 use operf_profile::{Address, Name, Pid, Tid, Timestamp};
 use operf_record::{
-    Host, MappedFile, OpenedFile, PerfMapHome, ProcessSnapshot, SnapshotMapping, Unreadable,
+    FILE_WAS_REWRITTEN, Host, MappedFile, OpenedFile, PerfMapHome, ProcessSnapshot,
+    SnapshotMapping, Unreadable,
 };
 use operf_symbols::{DebugSearch, KernelPaths, KernelSymbols};
 use operf_sys::clocks::{self, RuntimeClocks};
 use operf_sys::{Process, cgroup};
 
-use crate::node::NodeSightings;
 use memory::read_memory;
-pub use perf_map::Home as MapHome;
+pub use perf_map::{NodeSightings, PerfMapLocation, Sighting};
 pub use sleepers::LiveSleepers;
 pub use snapshot::{mapping_at, mappings};
 
+const NO_PATH: &str = "the kernel gave no path, as some do for a file that was changed in an \
+                       overlay, and its process no longer showed it";
+
+/// No vDSO is longer than this.
+const LARGEST_VDSO: u64 = 1 << 20;
+
+/// The recorder's [`Host`] for the machine that we run on.
 pub struct LiveHost {
-    /// Hears of each process that makes code.
+    /// Receives the id of each process that generates code.
     jit_sightings: Sender<Pid>,
-    /// Hears of them too, if the files that nodes write are ours to remove.
+    /// Also hears of those processes, if the files that Node writes are ours to remove.
     pub node_sightings: Option<NodeSightings>,
     roots: roots::Roots,
     overlays: overlays::Overlays,
@@ -55,18 +62,32 @@ impl LiveHost {
 
 impl Host for LiveHost {
     fn open(&mut self, mapped: &MappedFile<'_>) -> Result<OpenedFile, String> {
-        files::open(mapped, &mut self.roots, &mut self.overlays)
+        let found = match files::find(mapped, &self.roots) {
+            Ok(found) => found,
+            Err(why) => match self.overlays.find(mapped, &mut self.roots) {
+                Some(found) => found,
+                None if overlays::is_pathless(mapped) => return Err(NO_PATH.into()),
+                None => return Err(why),
+            },
+        };
+        if files::was_written_since(&found, mapped) {
+            return Err(FILE_WAS_REWRITTEN.into());
+        }
+        let root = found.root.or_else(|| self.roots.of(mapped.tid));
+        let search = files::debug_search(root.as_ref());
+        Ok(OpenedFile { file: found.file, search, root, path: found.path })
     }
 
     fn vdso(&mut self, tid: Tid, addresses: Range<Address>) -> Option<Vec<u8>> {
-        // All 64-bit processes have the same one, and ours needs no permission and cannot have gone.
+        // All 64-bit processes have the same vDSO, and ours needs no permission and cannot have gone.
         let (who, addresses) = if addresses.end > Address(1 << 32) {
             let mut own = mappings("self").into_iter();
             ("self".to_owned(), own.find(|mapping| mapping.path.as_bytes() == b"[vdso]")?.addresses)
         } else {
             (tid.to_string(), addresses)
         };
-        let mut bytes = vec![0; addresses.end.distance_from(addresses.start).min(1 << 20) as usize];
+        let length = addresses.end.distance_from(addresses.start).min(LARGEST_VDSO);
+        let mut bytes = vec![0; length as usize];
         read_memory(&who, addresses.start, &mut bytes).then_some(bytes)
     }
 
@@ -128,7 +149,7 @@ impl Host for LiveHost {
     fn perf_map_home(&mut self, pid: Pid, parent: Option<Pid>) -> Option<Box<dyn PerfMapHome>> {
         // Nobody listens once the recording is ending.
         let _ = self.jit_sightings.send(pid);
-        let mut home = MapHome::of(pid, parent)?;
+        let mut home = PerfMapLocation::of(pid, parent)?;
         if let Some(sightings) = &self.node_sightings {
             home = sightings.keep(home, pid, parent);
         }

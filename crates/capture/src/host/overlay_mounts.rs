@@ -1,9 +1,9 @@
 //! Reads the overlays in a thread's mount table.
 
-use std::ffi::OsString;
 use std::fmt::Display;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
+
+use operf_sys::mounts::unescape;
 
 /// An overlay, or a part of one, that is mounted somewhere.
 #[derive(Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub struct OverlayMount {
     /// The part of the overlay that is mounted.
     part: PathBuf,
     point: PathBuf,
-    /// The folders as whoever mounted it spelt them. For us they may lead elsewhere or nowhere.
+    /// The layers' folders as whoever mounted them spelt them. For us they may lead elsewhere.
     pub layers: Vec<PathBuf>,
 }
 
@@ -35,12 +35,15 @@ pub fn seen_by(who: impl Display) -> Vec<OverlayMount> {
     table.rsplit(|&byte| byte == b'\n').filter_map(parse).collect()
 }
 
-/// A line reads `ID PARENT DEVICE PART POINT OPTIONS [TAG...] - TYPE SOURCE OPTIONS`.
+/// Parses a line, which reads `ID PARENT DEVICE PART POINT OPTIONS [TAG...] - TYPE SOURCE OPTIONS`.
 fn parse(line: &[u8]) -> Option<OverlayMount> {
     let mut fields = line.split(|&byte| byte == b' ').skip(3);
-    let (part, point) = (fields.next()?, fields.next()?);
+    let part = fields.next()?;
+    let point = fields.next()?;
     let mut fields = fields.skip_while(|&field| field != b"-").skip(1);
-    fields.next().filter(|&kind| kind == b"overlay")?;
+    if fields.next()? != b"overlay" {
+        return None;
+    }
     let layers = fields.nth(1)?.split(|&byte| byte == b',').filter_map(|option| {
         let keys = ["upperdir=", "lowerdir=", "lowerdir+=", "datadir+="];
         keys.iter().find_map(|key| option.strip_prefix(key.as_bytes()))
@@ -51,17 +54,6 @@ fn parse(line: &[u8]) -> Option<OverlayMount> {
         point: unescape(point),
         layers: layers.filter(|layer| layer.is_absolute()).collect(),
     })
-}
-
-/// The kernel writes awkward bytes as a backslash and three octal digits.
-fn unescape(field: &[u8]) -> PathBuf {
-    let mut parts = field.split(|&byte| byte == b'\\');
-    let mut bytes = parts.next().unwrap_or_default().to_vec();
-    for (digits, rest) in parts.filter_map(|part| part.split_at_checked(3)) {
-        bytes.push(digits.iter().fold(0, |value, digit| value << 3 | digit & 7));
-        bytes.extend(rest);
-    }
-    OsString::from_vec(bytes).into()
 }
 
 #[cfg(test)]

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs::{File, Metadata};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
-use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use nix::libc::{O_DIRECTORY, O_NOFOLLOW, O_PATH};
@@ -18,9 +19,11 @@ use super::snapshot::status_line;
 
 /// Both a file's time and a process's start are rounded down to a tick.
 const CLOCK_SLACK: Duration = Duration::from_millis(20);
+const ROOT: u32 = 0;
 
-/// All that it takes to open a process's map after the process and its namespaces have gone.
-pub struct Home {
+/// All that it takes to open a process's perf map, even after the process and its namespaces have gone.
+pub struct PerfMapLocation {
+    /// The process's `/tmp`.
     folder: File,
     /// The process's id in its own namespace.
     own_pid: String,
@@ -28,8 +31,33 @@ pub struct Home {
     /// The users that the process has been, since a server may start as root.
     owners: RefCell<BTreeSet<u32>>,
     started: WallTime,
-    /// Tells others for how long the map may still be read.
-    pub reader: Arc<()>,
+    /// Weak references to this show whether the map may still be read.
+    reader: Arc<()>,
+}
+
+/// Says that the recorder reads a process's perf map.
+pub struct Sighting {
+    pub pid: Pid,
+    pub parent: Option<Pid>,
+    /// Alive while the recorder may still read the map.
+    pub reader: Weak<()>,
+}
+
+/// Tells the thread that removes Node's files which perf maps the recorder reads.
+pub struct NodeSightings {
+    pub sender: Sender<Option<Sighting>>,
+    /// When the command started. However late we hear of one of its processes, no map is older.
+    pub started: WallTime,
+}
+
+impl NodeSightings {
+    /// Keeps a map from being removed for as long as the returned value lives.
+    pub fn keep(&self, home: PerfMapLocation, pid: Pid, parent: Option<Pid>) -> PerfMapLocation {
+        let reader = Arc::downgrade(&home.reader);
+        // Nobody listens once the recording is over.
+        let _ = self.sender.send(Some(Sighting { pid, parent, reader }));
+        home.since(self.started)
+    }
 }
 
 fn users_of(tid: Tid) -> Option<BTreeSet<u32>> {
@@ -40,7 +68,7 @@ fn written(file: &Metadata) -> WallTime {
     WallTime::of_file(file.mtime(), file.mtime_nsec())
 }
 
-impl Home {
+impl PerfMapLocation {
     pub fn of(pid: Pid, parent: Option<Pid>) -> Option<Self> {
         // A process that has gone already most likely lived where its parent does, or where we do.
         let others = parent.into_iter().chain([Pid::own()]).map(Pid::main_thread);
@@ -60,7 +88,7 @@ impl Home {
         Some(Self { folder, own_pid, pid, owners, started, reader: Arc::default() })
     }
 
-    /// The same for a process that is only known to have started after `time`.
+    /// Accepts any map written after `time`, for a process whose exact start may be unknown.
     pub fn since(self, time: WallTime) -> Self {
         Self { started: time, ..self }
     }
@@ -85,10 +113,10 @@ impl Home {
     }
 }
 
-impl PerfMapHome for Home {
+impl PerfMapHome for PerfMapLocation {
     fn open(&self) -> Result<Option<(File, Timestamp)>, String> {
         let mut owners = self.owners.borrow_mut();
-        if owners.contains(&0) {
+        if owners.contains(&ROOT) {
             owners.extend(users_of(self.pid.main_thread()).unwrap_or_default());
         }
         let distrust =

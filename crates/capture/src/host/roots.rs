@@ -1,5 +1,5 @@
-//! The root folders of containers. One that we have been in also leads to the files of its
-//! processes that end before we can look.
+//! Holds the root folders of containers open. A root reached through one process also leads to the
+//! files of the container's other processes, which may end before we can look.
 //!
 //! The kernel takes a namespace's mounts apart when its last process exits, and an open root does
 //! not prevent that. So we hold the namespace too, until shortly after that process has gone.
@@ -33,6 +33,7 @@ impl Identity {
     }
 }
 
+/// Whether a container has a profiled thread in it.
 enum Occupancy {
     /// This thread was in the container when we last looked.
     Thread(Tid),
@@ -81,7 +82,7 @@ impl Roots {
         Some(root)
     }
 
-    /// Those that are held, the newest first.
+    /// The roots that are held, the newest first.
     pub fn known(&self) -> Vec<Arc<File>> {
         self.0.iter().rev().map(|container| Arc::clone(&container.root)).collect()
     }

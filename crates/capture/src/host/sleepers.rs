@@ -9,17 +9,25 @@ use operf_sys::clocks;
 
 use crate::LARGEST_STACK_COPY;
 
-/// The stack pointer and program counter, which end `syscall` unless the thread is running.
-fn stopping_place(tid: Tid) -> Option<[Address; 2]> {
-    let line = fs::read_to_string(format!("/proc/{tid}/syscall")).ok()?;
-    let mut numbers = line
-        .split_whitespace()
-        .rev()
-        .map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok());
-    let (counter, stack) = (numbers.next()??, numbers.next()??);
-    (counter != 0).then_some([stack, counter].map(Address))
+/// The user registers of a thread that is blocked in the kernel.
+#[derive(PartialEq)]
+struct Registers {
+    stack_pointer: Address,
+    program_counter: Address,
 }
 
+/// Reads the last two numbers of `/proc/TID/syscall`, which are missing while the thread runs.
+fn registers_of(tid: Tid) -> Option<Registers> {
+    let line = fs::read_to_string(format!("/proc/{tid}/syscall")).ok()?;
+    let mut words = line.split_whitespace().rev();
+    let mut address =
+        || u64::from_str_radix(words.next()?.strip_prefix("0x")?, 16).ok().map(Address);
+    let program_counter = address()?;
+    let stack_pointer = address()?;
+    (program_counter != Address(0)).then_some(Registers { stack_pointer, program_counter })
+}
+
+/// Answers the recorder's questions about sleeping threads from `/proc`.
 pub struct LiveSleepers;
 
 impl Sleepers for LiveSleepers {
@@ -33,12 +41,14 @@ impl Sleepers for LiveSleepers {
     }
 
     fn stack(&mut self, tid: Tid) -> Option<SleepingStack> {
-        let place @ [stack_pointer, program_counter] = stopping_place(tid)?;
+        let registers = registers_of(tid)?;
+        let Registers { stack_pointer, program_counter } = registers;
         let mut bytes = vec![0; LARGEST_STACK_COPY as usize];
         let memory = File::open(format!("/proc/{tid}/mem")).ok()?;
         let length = memory.read_at(&mut bytes, stack_pointer.0).ok()?;
         bytes.truncate(length);
-        (stopping_place(tid)? == place).then_some(SleepingStack {
+        // If the thread ran while we read, the copy may not fit the registers.
+        (registers_of(tid)? == registers).then_some(SleepingStack {
             stack_pointer,
             program_counter,
             frame_pointer: None,

@@ -13,13 +13,16 @@ pub fn status_line(tid: Tid, field: &str) -> Option<Vec<String>> {
     Some(operf_sys::status_field(tid, field).ok()?.split_whitespace().map(str::to_owned).collect())
 }
 
-/// A line of `maps`, `START-END PERMS OFFSET MAJOR:MINOR INODE PATH`.
+/// Parses a line of `maps`, which reads `START-END PERMS OFFSET MAJOR:MINOR INODE PATH`.
 fn parse_line(line: &[u8]) -> Option<SnapshotMapping> {
     let mut fields = line.splitn(6, |&byte| byte == b' ');
     let mut text = || str::from_utf8(fields.next()?).ok();
-    let (range, permissions, offset, device, inode) = (text()?, text()?, text()?, text()?, text()?);
+    let (start, end) = text()?.split_once('-')?;
+    let permissions = text()?;
+    let offset = text()?;
+    let (major, minor) = text()?.split_once(':')?;
+    let inode = text()?;
     let hex = |digits| u64::from_str_radix(digits, 16).ok();
-    let ((start, end), (major, minor)) = (range.split_once('-')?, device.split_once(':')?);
     let file = FileKey::Inode {
         device: (hex(major)? as u32, hex(minor)? as u32),
         inode: inode.parse().ok()?,
@@ -38,6 +41,7 @@ fn parse_line(line: &[u8]) -> Option<SnapshotMapping> {
     })
 }
 
+/// Parses a line of `maps`, if it describes an executable mapping.
 fn parse_mapping(line: &[u8]) -> Option<SnapshotMapping> {
     parse_line(line).filter(|mapping| mapping.is_executable)
 }
@@ -62,8 +66,8 @@ pub fn mapping_at(who: impl std::fmt::Display, address: Address) -> Option<Snaps
 /// The name in `/proc/WHO/stat`, which reads `ID (NAME) STATE ...`, and the fields after it.
 pub fn stat(who: impl std::fmt::Display) -> Option<(Name, String)> {
     let stat = fs::read(format!("/proc/{who}/stat")).ok()?;
-    let (open, close) =
-        (stat.iter().position(|&byte| byte == b'(')?, stat.iter().rposition(|&byte| byte == b')')?);
+    let open = stat.iter().position(|&byte| byte == b'(')?;
+    let close = stat.iter().rposition(|&byte| byte == b')')?;
     let fields = str::from_utf8(stat.get(close + 2..)?).ok()?;
     Some((stat.get(open + 1..close)?.into(), fields.to_owned()))
 }
@@ -74,6 +78,7 @@ fn live_thread(pid: Pid, tid: Tid) -> Option<(Tid, Name)> {
     (!fields.starts_with(['Z', 'X'])).then_some((tid, name))
 }
 
+/// Reads a process's live threads and executable mappings, those of its program first.
 pub fn take(pid: Pid) -> Option<ProcessSnapshot> {
     if pid == Pid(0) {
         // The kernel also gives this id to every process that our pid namespace cannot see.

@@ -1,16 +1,17 @@
-//! Removes the files that nodes write because of our switch, and no others.
+//! Removes the files that Node processes write because of our switch, and no others.
 //!
-//! A log goes as soon as it is seen, before the program can trip over it. A perf map goes once its
-//! process has ended and the recorder has read it. A thread does this, and follows the command's
-//! children by itself: the recorder may hear of a short one only when its folder can no longer be read.
+//! A V8 log is removed as soon as it is seen, before the program can trip over it. A perf map is
+//! removed once its process has ended and the recorder has read it. A thread does this, and follows
+//! the command's children by itself: the recorder may hear of a short-lived child only when its
+//! working folder can no longer be read.
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Weak;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -20,42 +21,18 @@ use operf_record::PerfMapHome;
 use operf_symbols::open_regular;
 use operf_sys::clocks::WallTime;
 
-use super::{NodeLaunch, OPTIONS_VARIABLE, Switches, takes_files};
-use crate::host::MapHome;
+use super::launch::NodeLaunch;
+use super::switches::{OPTIONS_VARIABLE, Switches, takes_files};
+use crate::host::{NodeSightings, PerfMapLocation, Sighting};
 
 /// How often we look at the command's processes. Even a node that does nothing runs for longer.
 const INTERVAL: Duration = Duration::from_millis(10);
 /// Each process makes a look longer, and so the pause after it.
 const INTERVAL_PER_PROCESS: Duration = Duration::from_micros(500);
-/// At an exec the recorder lets go of a map, and takes it up again a few records later.
+/// How long an unused map is kept. At an exec the recorder lets go of a map, and soon takes it again.
 const GRACE: Duration = Duration::from_secs(2);
-/// How much of a file shows what it is.
+/// How much of a file is read to tell what it is.
 const HEAD_BYTES: u64 = 16 << 10;
-
-/// A process that makes code, or has been forked from one that does.
-struct Sighting {
-    pid: Pid,
-    parent: Option<Pid>,
-    /// Alive while the recorder may still read the process's perf map.
-    reader: Weak<()>,
-}
-
-/// The recorder's way to say which maps it reads.
-pub struct NodeSightings {
-    sender: Sender<Option<Sighting>>,
-    started: WallTime,
-}
-
-impl NodeSightings {
-    /// Keeps a map for as long as the home that this returns. However late we hear of a process of
-    /// the command, its map is no older than that.
-    pub fn keep(&self, home: MapHome, pid: Pid, parent: Option<Pid>) -> MapHome {
-        let reader = Arc::downgrade(&home.reader);
-        // Nobody listens once the recording is over.
-        let _ = self.sender.send(Some(Sighting { pid, parent, reader }));
-        home.since(self.started)
-    }
-}
 
 /// A log of V8 that is our doing, and that we could not remove.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
@@ -106,7 +83,7 @@ impl NodeFiles {
         NodeSightings { sender: self.sightings.clone(), started: WallTime::now() }
     }
 
-    /// Removes what remains. Call it once the recorder has read its last.
+    /// Removes what remains. Call it once the recorder has finished reading maps.
     pub fn finish(self) -> Vec<StrayLog> {
         // If the thread has gone, joining it says why.
         let _ = self.sightings.send(None);
@@ -116,20 +93,22 @@ impl NodeFiles {
 
 /// A process that may be a node.
 struct Node {
-    home: MapHome,
-    /// `None` until the recorder has met it.
+    home: PerfMapLocation,
+    /// Alive while the recorder may read the process's map; `None` until the recorder has met it.
     reader: Option<Weak<()>>,
     /// Since when neither the process nor the recorder has used its map.
     unused_since: Option<Instant>,
     /// Whether the user's own switches ask for these files.
     keeps_map: bool,
     keeps_log: bool,
-    /// Where it was last seen to run.
+    /// The working folder in which the process was last seen.
     folder: Option<PathBuf>,
-    /// Whether we have seen a log of it. Its switches are settled then, as a title may replace them.
+    /// Whether we have seen the process's log. Its switches are then not read again, since
+    /// `process.title` may overwrite them.
     had_log: bool,
 }
 
+/// The state of the thread that removes the files.
 struct Remover {
     command: Pid,
     started: WallTime,
@@ -165,7 +144,7 @@ fn children_of(pid: Pid) -> Vec<Pid> {
 }
 
 impl Node {
-    /// V8 lists its built-in code first. The map of any other runtime is not our doing.
+    /// Whether the map is our doing. V8 lists its built-in code first, which other runtimes do not.
     fn has_our_map(&self) -> bool {
         let map = self.home.open().ok().flatten().filter(|_| !self.keeps_map);
         map.is_some_and(|(file, _)| head_of(file).contains(" Builtin:"))
@@ -177,7 +156,8 @@ impl Node {
             let bytes = fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default();
             String::from_utf8_lossy(&bytes).into_owned()
         };
-        let (variables, arguments) = (words("environ"), words("cmdline"));
+        let variables = words("environ");
+        let arguments = words("cmdline");
         if arguments.is_empty() {
             return;
         }
@@ -199,7 +179,8 @@ impl Remover {
             match sightings.recv_timeout(due.saturating_duration_since(Instant::now())) {
                 Ok(Some(Sighting { pid, parent, reader })) => {
                     if let Some(node) = self.meet(pid, parent) {
-                        (node.reader, node.unused_since) = (Some(reader), None);
+                        node.reader = Some(reader);
+                        node.unused_since = None;
                     }
                 }
                 Err(RecvTimeoutError::Timeout) => {
@@ -214,11 +195,12 @@ impl Remover {
         self.strays
     }
 
+    /// Returns the entry for a process, which is added if it is new.
     fn meet(&mut self, pid: Pid, parent: Option<Pid>) -> Option<&mut Node> {
         let node = match self.nodes.entry(pid) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => place.insert(Node {
-                home: MapHome::of(pid, parent)?.since(self.started),
+                home: PerfMapLocation::of(pid, parent)?.since(self.started),
                 reader: None,
                 unused_since: None,
                 keeps_map: false,
@@ -236,14 +218,17 @@ impl Remover {
     /// Searches the folders of the command's processes, where they have changed. Returns how many run.
     fn look(&mut self) -> usize {
         let mut waiting = Vec::from_iter(self.nodes.keys().copied().chain([self.command]));
-        let (mut running, mut folders) = (BTreeSet::new(), BTreeSet::new());
+        let mut running = BTreeSet::new();
+        let mut folders = BTreeSet::new();
         while let Some(pid) = waiting.pop() {
             if !running.contains(&pid)
                 && let Ok(folder) = fs::read_link(format!("/proc/{pid}/cwd"))
             {
                 running.insert(pid);
                 waiting.extend(children_of(pid));
-                self.nodes.entry(pid).and_modify(|node| node.folder = Some(folder.clone()));
+                if let Some(node) = self.nodes.get_mut(&pid) {
+                    node.folder = Some(folder.clone());
+                }
                 folders.insert(folder);
             }
         }
@@ -283,7 +268,7 @@ impl Remover {
 
     /// Removes the last files of the nodes that are done.
     fn retire(&mut self, is_done: impl Fn(&Node) -> bool) {
-        // A file's time is too coarse to show every change, so this searches them all.
+        // A folder's time is too coarse to show every change, so this searches all the folders.
         if self.nodes.values().any(|node| is_done(node) && node.has_our_map()) {
             for folder in Vec::from_iter(self.folders.keys().cloned()) {
                 self.remove_logs(&folder, &BTreeSet::new());

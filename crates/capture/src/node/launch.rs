@@ -9,11 +9,11 @@ use operf_record::is_node;
 use operf_symbols::open_regular;
 use operf_sys::CommandLine;
 
-use super::{MAP_SWITCH, OPTIONS_VARIABLE, Switches, takes_files};
+use super::switches::{MAP_SWITCH, OPTIONS_VARIABLE, Switches, takes_files};
 
-/// Without it, all interpreted functions share one piece of code, and so have no frames.
+/// Without this switch, all interpreted functions share one piece of code, and so have no frames.
 const FRAMES_SWITCH: &str = "--interpreted-frames-native-stack";
-/// `+` is a nameless temporary file. V8 takes `/dev/null` for one that it cannot open.
+/// These send V8's log to `+`, a nameless temporary file. V8 treats `/dev/null` as a failed open.
 const NO_LOG_SWITCHES: [&str; 2] = ["--logfile=+", "--no-logfile-per-isolate"];
 /// The kernel reads no more of a script's first line.
 const SHEBANG_BYTES: u64 = 256;
@@ -23,9 +23,9 @@ const SHEBANG_BYTES: u64 = 256;
 pub enum NodeLaunch {
     /// Both switches, in `NODE_OPTIONS`. The log goes into this folder.
     Environment(PathBuf),
-    /// Both, on its command line, as V8 would print the log that it cannot write to the folder.
+    /// Both switches, on the command line, since V8 prints a log that it cannot write to the folder.
     Arguments,
-    /// Only the one for interpreted frames, as the user has chosen how the code is listed.
+    /// Only the switch for interpreted frames, as the user has chosen how the code is listed.
     FramesOnly,
 }
 
@@ -71,7 +71,8 @@ impl NodeLaunch {
     }
 }
 
-/// The words of a command that runs Node, with those of its script's first line, and which is Node.
+/// If a command runs Node, returns its words and the index of Node among them. For a script, the
+/// words of its shebang line come first.
 fn words_that_run_node(command: &CommandLine) -> Option<(Vec<OsString>, usize)> {
     let (first, arguments) = command.words.split_first()?;
     if is_node(first) {

@@ -21,12 +21,10 @@ use nix::time::{ClockId, clock_gettime};
 use operf_units::{Pid, Timestamp};
 
 use crate::Usage;
-use namespace::Offset;
+use namespace::{NANOSECONDS_PER_SECOND, Offset, timestamp};
 pub use runtime::{CycleScale, RuntimeClocks, Unconvertible};
 
-const NANOSECONDS_PER_SECOND: i128 = 1_000_000_000;
-
-/// We never change our namespace, and its offsets are frozen once it has a member.
+/// The offset of our time namespace. We never leave it, and its offsets froze with its first member.
 static OWN_OFFSET: LazyLock<Offset> = LazyLock::new(|| {
     let own = Pid::own();
     Offset::of_process(own).or_else(|| Offset::for_children_of(own)).unwrap_or_default()
@@ -36,14 +34,9 @@ fn read(clock: ClockId) -> i128 {
     clock_gettime(clock).map_or(0, |time| Duration::from(time).as_nanos() as i128)
 }
 
-/// A moment before the host's boot becomes the earliest that a record can have.
-fn timestamp(nanoseconds: i128) -> Timestamp {
-    Timestamp(nanoseconds.clamp(0, u64::MAX.into()) as u64)
-}
-
 /// The time now, on the records' clock.
 pub fn now() -> Timestamp {
-    // The first use reads files, which must not come between the reading and its use.
+    // The first use of the offset reads files, which must not delay a time that is already read.
     let offset = *OWN_OFFSET;
     offset.to_host(read(ClockId::CLOCK_MONOTONIC))
 }

@@ -5,7 +5,9 @@ use std::os::unix::fs::MetadataExt;
 
 use operf_units::{Pid, Timestamp};
 
-use super::{NANOSECONDS_PER_SECOND, timestamp};
+use crate::Process;
+
+pub const NANOSECONDS_PER_SECOND: i128 = 1_000_000_000;
 
 /// The inode of the host's time namespace, which the kernel fixes.
 const INITIAL_NAMESPACE: u64 = 0xEFFF_FFFA;
@@ -23,13 +25,13 @@ fn namespace(pid: Pid, link: &str) -> Option<u64> {
     Some(fs::metadata(format!("{}/ns/{link}", folder_of(pid))).ok()?.ino())
 }
 
-fn all_processes() -> impl Iterator<Item = Pid> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok().map(Pid))
+/// Converts nanoseconds since the host's boot. An earlier moment becomes the earliest timestamp.
+pub fn timestamp(nanoseconds: i128) -> Timestamp {
+    Timestamp(nanoseconds.clamp(0, u64::MAX.into()) as u64)
 }
 
 impl Offset {
-    /// That of the namespace which a process is in; `None` if it has gone, or cannot be seen.
+    /// The offset of a process's namespace; `None` if the process has gone, or cannot be seen.
     ///
     /// `timens_offsets` describes the namespace for a process's children. After `unshare` that is
     /// not its own, and we need another process whose children would be where it is.
@@ -41,10 +43,11 @@ impl Offset {
         let is_witness = |other| namespace(other, "time_for_children") == Some(wanted);
         // The second look shows that the witness did not unshare while we read.
         let ask = |other| Self::for_children_of(other).filter(|_| is_witness(other));
-        [pid].into_iter().chain(all_processes()).filter(|&other| is_witness(other)).find_map(ask)
+        let others = std::iter::once_with(|| Process::all().unwrap_or_default()).flatten();
+        [pid].into_iter().chain(others).filter(|&other| is_witness(other)).find_map(ask)
     }
 
-    /// That of the namespace in which a process's children start.
+    /// The offset of the namespace in which a process's children start.
     pub fn for_children_of(pid: Pid) -> Option<Self> {
         Self::parse(&fs::read_to_string(folder_of(pid) + "/timens_offsets").ok()?)
     }

@@ -1,6 +1,6 @@
 //! The clocks by which a runtime dates the entries of its jitdump.
 //!
-//! The file says only whether they are cycles. All else is convention, so a converted time is
+//! A jitdump says only whether its times are cycles. All else is convention, so a converted time is
 //! believed only if it agrees with what the kernel saw of the process.
 //!
 //! A `perf.data` does not record time namespaces. A shift of under a second goes unnoticed there,
@@ -35,32 +35,34 @@ pub enum Unconvertible {
 /// A straight line from the cycle counter to the records' clock.
 #[derive(Clone, Copy, Debug)]
 pub struct CycleScale {
-    /// A count, and the nanosecond at which the counter had it.
-    origin: (u64, i128),
+    /// A count of cycles, and the time at which the counter had it.
+    origin_cycles: u64,
+    origin_ns: i128,
     nanoseconds_per_cycle: f64,
 }
 
 impl CycleScale {
-    /// From `time_zero`, `time_mult` and `time_shift`, which perf_event_open(2) describes.
+    /// Builds the scale from `time_zero`, `time_mult` and `time_shift`; see perf_event_open(2).
     pub fn of_perf(zero: u64, multiplier: u64, shift: u64) -> Option<Self> {
         let nanoseconds_per_cycle = multiplier as f64 / 1_u64.checked_shl(shift as u32)? as f64;
-        let origin = (0, zero.cast_signed().into());
-        (multiplier > 0).then_some(Self { origin, nanoseconds_per_cycle })
+        let origin_ns = zero.cast_signed().into();
+        (multiplier > 0).then_some(Self { origin_cycles: 0, origin_ns, nanoseconds_per_cycle })
     }
 
     fn between(earlier: Reading, later: Reading) -> Option<Self> {
         let cycles = later.cycles.checked_sub(earlier.cycles).filter(|&cycles| cycles > 0)?;
         Some(Self {
-            origin: (later.cycles, later.time.0.into()),
+            origin_cycles: later.cycles,
+            origin_ns: later.time.0.into(),
             nanoseconds_per_cycle: later.time.nanoseconds_since(earlier.time) as f64
                 / cycles as f64,
         })
     }
 
     fn convert(self, cycles: u64) -> Timestamp {
-        let elapsed = i128::from(cycles) - i128::from(self.origin.0);
+        let elapsed = i128::from(cycles) - i128::from(self.origin_cycles);
         let nanoseconds = (elapsed as f64 * self.nanoseconds_per_cycle) as i128;
-        timestamp(self.origin.1.saturating_add(nanoseconds))
+        timestamp(self.origin_ns.saturating_add(nanoseconds))
     }
 }
 
@@ -90,7 +92,8 @@ fn cycle_counter() -> Option<u64> {
     None
 }
 
-/// The kernel withdraws a counter that changes its rate, or differs between CPUs.
+/// Whether the counter is still a clock source. The kernel withdraws one that changes its rate, or
+/// differs between CPUs.
 fn is_cycle_counter_steady() -> bool {
     let sources = "/sys/devices/system/clocksource/clocksource0/available_clocksource";
     let sources = fs::read_to_string(sources).unwrap_or_default();
@@ -98,10 +101,12 @@ fn is_cycle_counter_steady() -> bool {
 }
 
 impl Reading {
-    /// The tightest of a few, since an interrupt can come between the two clocks.
+    /// Takes the tightest of a few readings, since an interrupt can come between the two clocks.
     fn take() -> Option<Self> {
         let attempt = |_| {
-            let (before, time, after) = (cycle_counter()?, now(), cycle_counter()?);
+            let before = cycle_counter()?;
+            let time = now();
+            let after = cycle_counter()?;
             let spread = after.checked_sub(before)?;
             Some((spread, Self { cycles: before + spread / 2, time }))
         };
@@ -109,6 +114,7 @@ impl Reading {
     }
 }
 
+/// Where a jitdump comes from.
 #[derive(Clone, Copy, Debug)]
 enum Origin {
     /// A process of this machine, with the reading from which its cycles are scaled.
@@ -130,7 +136,7 @@ pub struct RuntimeClocks {
 }
 
 impl RuntimeClocks {
-    /// Those of a process of this machine, which may have gone.
+    /// The clocks of a process on this machine, which may have gone.
     pub fn of_process(pid: Pid, parent: Option<Pid>) -> Self {
         let seen = Offset::of_process(pid);
         let likely = || [pid].into_iter().chain(parent).find_map(Offset::for_children_of);
@@ -143,7 +149,7 @@ impl RuntimeClocks {
         }
     }
 
-    /// Those of any process in a recording, which says nothing of time namespaces.
+    /// The clocks of any process in a recording, which says nothing of time namespaces.
     pub fn of_recording(start: Timestamp, is_monotonic: bool, cycles: Option<CycleScale>) -> Self {
         let origin = Some(Origin::Recorded { start, is_monotonic });
         Self { origin, is_offset_assumed: true, cycles, ..Self::default() }
@@ -164,7 +170,7 @@ impl RuntimeClocks {
         self.latest = Some(now().plus(TICK));
     }
 
-    /// The same moment on the records' clock.
+    /// Converts a time in the jitdump to the records' clock.
     pub fn convert(&self, time: RuntimeTime) -> Result<Timestamp, Unconvertible> {
         let converted = match (time, self.origin) {
             (RuntimeTime::Unknown, _) => return Err(Unconvertible::Missing),

@@ -11,7 +11,7 @@ use operf_sys::{Attributes, Count, PerfEvent, Process, limits};
 use operf_wire::Layout;
 
 use crate::Plan;
-use crate::coverage::Times;
+use crate::coverage::EventTimes;
 use crate::plan::Stream;
 use crate::rings::SampleRings;
 use crate::walkers::Walkers;
@@ -22,9 +22,9 @@ const SPARE_DESCRIPTORS: usize = 256;
 /// The events of one scope on one CPU.
 #[derive(Debug)]
 struct EventSet {
-    /// It needs no counter, so it also tells for how long the scope has run on this CPU.
+    /// This event needs no counter, so it also tells for how long the scope has run on this CPU.
     sideband: PerfEvent,
-    /// Each with its place in the plan.
+    /// Each sampling event, with its index in the plan.
     sampling: Vec<(usize, PerfEvent)>,
 }
 
@@ -38,16 +38,19 @@ pub struct Sinks {
 
 /// All the open events of a recording.
 #[derive(Debug, Default)]
-pub struct Opened {
+pub struct OpenEvents {
     sets: Vec<EventSet>,
+    /// These guards are held until the events are enabled.
     attaching_guards: Vec<SwapGuard>,
+    /// These guards are on the threads that keep starting short-lived tasks.
     spawner_guards: BTreeMap<Tid, SwapGuard>,
-    /// Whether the events are on whole CPUs, and not on threads that pass them on.
+    /// Whether the events are on whole CPUs, and not on threads whose children inherit them.
     pub is_per_cpu: bool,
 }
 
-impl Opened {
-    /// Opens everything. Sideband records flow at once; samples wait for a command's exec, or for [`Self::enable`].
+impl OpenEvents {
+    /// Opens everything. Sideband records flow at once; samples wait for a command's exec, or for
+    /// [`Self::enable`].
     pub fn open(
         plan: &Plan,
         target: &Target,
@@ -61,8 +64,11 @@ impl Opened {
         let running = if opened.is_per_cpu { Vec::new() } else { target.running() };
         let threads = running.iter().map(|&pid| Process::threads_of(pid).len()).sum::<usize>();
         let limit = limits::raise_open_file_limit();
-        let needed = threads * (cpus.len() * (plan.events.len() + 1) + 1) + 2 * cpus.len();
-        if threads == 0 || needed + SPARE_DESCRIPTORS.min(limit as usize / 4) <= limit as usize {
+        // On each CPU a thread has every event and the sideband event, and it has one guard besides.
+        let per_thread = cpus.len() * (plan.events.len() + 1) + 1;
+        let for_rings = 2 * cpus.len();
+        let spare = SPARE_DESCRIPTORS.min(limit as usize / 4);
+        if threads == 0 || threads * per_thread + for_rings + spare <= limit as usize {
             match target.for_each_scope(|scope| opened.open_scope(plan, scope, sinks)) {
                 Err(OpenError::Open { cause: Errno::EMFILE, .. }) if threads > 0 => {}
                 attached => return Ok((opened, attached?)),
@@ -92,7 +98,7 @@ impl Opened {
         sinks.rings.cpus().into_iter().try_for_each(|cpu| self.open_set(plan, scope, cpu, sinks))
     }
 
-    /// Opens the event for sideband records and each planned one, for one scope on one CPU.
+    /// Opens the sideband event and each planned event, for one scope on one CPU.
     pub fn open_set(
         &mut self,
         plan: &Plan,
@@ -102,20 +108,22 @@ impl Opened {
     ) -> Result<(), Failure> {
         let Sinks { rings, walkers, feed } = sinks;
         let (sideband_ring, sample_ring) = rings.of(cpu).ok_or(Errno::ENODEV)?;
-        let sideband = Attributes { cgroups: plan.tells_cgroups, ..scope.sideband(Swaps::Allowed) };
+        let sideband = Attributes { cgroup: plan.tells_cgroups, ..scope.sideband(Swaps::Allowed) };
         let mut set =
             EventSet { sideband: scope.open(&sideband, Some(cpu))?, sampling: Vec::new() };
         set.sideband.redirect_to(sideband_ring)?;
         let walker_of = |stream: Stream| walkers.as_ref()?.of(stream);
         let fit = |stream: Stream, attributes: Attributes| match walkers.as_ref() {
-            Some(walkers) => walkers.lighten(stream, attributes),
+            Some(walkers) => walkers.strip_attributes(stream, attributes),
             None => attributes,
         };
         let mut add = |stream: Stream, event: PerfEvent, layout: Layout| {
             event.redirect_to(sample_ring)?;
-            let walker = walker_of(stream);
-            walker.map(|walker| walker.attach(&event)).transpose()?;
-            let role = if walker.is_some() { Role::Trigger } else { Role::Sampled };
+            let mut role = Role::Sampled;
+            if let Some(walker) = walker_of(stream) {
+                walker.attach(&event)?;
+                role = Role::Trigger;
+            }
             feed.add_event_as(role, event.id()?, MetricId::from_index(stream.event), layout);
             set.sampling.push((stream.event, event));
             Ok::<_, Errno>(())
@@ -129,23 +137,21 @@ impl Opened {
             if walker_of(leader).is_none()
                 && let Some(calls) = plan.open_futex_calls(leader, &scope, cpu)
             {
-                calls?.into_iter().try_for_each(|(event, layout)| add(leader, event, layout))?;
+                for (event, layout) in calls? {
+                    add(leader, event, layout)?;
+                }
                 continue;
             }
             let attributes = |member: &Member<'_>| fit(stream_of(member), plan.attributes(member));
-            for (member, event) in
-                group.iter().zip(open_group(&scope, Some(cpu), &group, attributes)?)
-            {
+            let events = open_group(&scope, Some(cpu), &group, attributes)?;
+            for (member, event) in group.iter().zip(events) {
                 let stream = stream_of(member);
                 let is_precise = member.encoding.precise > 0;
                 add(stream, event, Layout { is_precise, ..plan.layout(stream) })?;
                 if plan.events[stream.event].is_wall_clock {
                     let stream = Stream { is_of_switches: true, ..stream };
-                    add(
-                        stream,
-                        scope.open(&fit(stream, plan.switches_of(member)), Some(cpu))?,
-                        plan.layout(stream),
-                    )?;
+                    let switches = scope.open(&fit(stream, plan.switches_of(member)), Some(cpu))?;
+                    add(stream, switches, plan.layout(stream))?;
                 }
             }
         }
@@ -175,9 +181,11 @@ impl Opened {
     /// Keeps a thread's short-lived children from taking its samples, for as long as it lives.
     pub fn guard(&mut self, spawner: Spawner) {
         match spawner {
-            // It may have exited already.
             Spawner::Found(tid) => {
-                self.spawner_guards.extend(SwapGuard::open(tid).map(|it| (tid, it)))
+                // The thread may have exited already.
+                if let Ok(guard) = SwapGuard::open(tid) {
+                    self.spawner_guards.insert(tid, guard);
+                }
             }
             Spawner::Gone(tid) => _ = self.spawner_guards.remove(&tid),
         }
@@ -200,11 +208,11 @@ impl Opened {
 
     /// The times of each planned event so far.
     ///
-    /// An event's own enabled time will not do for comparison, as it counts a task once for each CPU.
-    pub fn times(&self, plan: &Plan) -> Vec<Times> {
+    /// An event's own enabled time cannot serve as its due time, as it counts a task once for each CPU.
+    pub fn times(&self, plan: &Plan) -> Vec<EventTimes> {
         let needs_counter = |index: usize| plan.events[index].event.kind.needs_pmu();
         let running_ns = |event: &PerfEvent| event.count().map_or(0, |count| count.running_ns);
-        let mut all_times = vec![Times::default(); plan.events.len()];
+        let mut all_times = vec![EventTimes::default(); plan.events.len()];
         let has_counters = (0..plan.events.len()).any(needs_counter);
         for set in &self.sets {
             let scope_ns = if has_counters { running_ns(&set.sideband) } else { 0 };
