@@ -31,7 +31,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("tables"), packed)?;
     fs::write(out.join("index"), postcard::to_stdvec(&(models, tables))?)?;
 
-    // A file for each architecture, since a name can mean different things on two.
+    // Each architecture has its own descriptions, since a name can mean different things on two.
     for path in watched_files("descriptions")? {
         let texts: BTreeMap<String, String> = schema::from_yaml(&fs::read_to_string(&path)?)
             .map_err(|mistake| format!("{}: {mistake}", path.display()))?;

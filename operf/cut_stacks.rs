@@ -58,6 +58,7 @@ pub fn advice(cut: &CutStacks, summary: &Summary, stacks: Stacks) -> String {
     }
 }
 
+/// Names the function and image in which the stacks stop.
 fn place(cut: &CutStacks) -> String {
     let Some(image) = &cut.image else { return "unknown code".to_owned() };
     let image = Name::printable(image.base_name());
@@ -71,13 +72,12 @@ fn place(cut: &CutStacks) -> String {
 }
 
 fn on_jit_code(cut: &CutStacks) -> &'static str {
-    match cut.image.as_ref().is_some_and(|program| program.base_name().starts_with(b"java")) {
-        true => {
-            "which could not be read from the JVM and keeps no frame pointers; run java with -XX:+PreserveFramePointer"
-        }
-        false => {
-            "which shows no way to its caller; have the runtime keep frame pointers, or turn its compiler off"
-        }
+    let is_java =
+        cut.image.as_ref().is_some_and(|program| program.base_name().starts_with(b"java"));
+    if is_java {
+        "which could not be read from the JVM and keeps no frame pointers; run java with -XX:+PreserveFramePointer"
+    } else {
+        "which shows no way to its caller; have the runtime keep frame pointers, or turn its compiler off"
     }
 }
 

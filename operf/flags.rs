@@ -1,14 +1,13 @@
 //! The command line of `operf`.
 
-use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{CommandFactory, Parser, ValueEnum, value_parser};
 use operf_capture::{AskJvms, LARGEST_STACK_COPY, Stacks, Unwind};
-use operf_cli::Help;
+use operf_cli::{Help, assignment};
 use operf_live::{Choice, ProcessFlags};
 use operf_record::{KernelNames, Settings};
 use operf_store::Placement;
@@ -166,16 +165,6 @@ fn verbose_topics(list: &str) -> Result<(), String> {
     if is_valid { Ok(()) } else { Err(format!("the topics are {}", VERBOSE_TOPICS.join(", "))) }
 }
 
-pub fn assignment(word: OsString) -> Result<(OsString, OsString), &'static str> {
-    let bytes = word.as_bytes();
-    let at = bytes
-        .iter()
-        .position(|&byte| byte == b'=')
-        .filter(|&at| at > 0)
-        .ok_or("write it as NAME=VALUE")?;
-    Ok((OsStr::from_bytes(&bytes[..at]).into(), OsStr::from_bytes(&bytes[at + 1..]).into()))
-}
-
 fn heap_interval(text: &str) -> Result<u32, &'static str> {
     let bytes = operf_cli::size(text, 1).filter(|bytes| (1..=1 << 30).contains(bytes));
     Ok(bytes.ok_or("give 1 to 1G bytes")? as u32)
@@ -183,11 +172,12 @@ fn heap_interval(text: &str) -> Result<u32, &'static str> {
 
 fn stack_size(text: &str) -> Result<u32, &'static str> {
     let bytes = operf_cli::size(text, 1).filter(|bytes| (64..=64 << 10).contains(bytes));
-    Ok((bytes.ok_or("give 64 to 65536 bytes; the kernel copies no more")? as u32)
-        .min(LARGEST_STACK_COPY))
+    let bytes = bytes.ok_or("give 64 to 65536 bytes; the kernel copies no more")?;
+    Ok((bytes as u32).min(LARGEST_STACK_COPY))
 }
 
-/// Gives a `--verbose` that is followed by no list of topics one, so that it leaves the command alone.
+/// Inserts a list of topics after a `--verbose` that has none, so that the flag does not take the
+/// command for its value.
 fn complete_verbose(mut words: Vec<OsString>) -> Vec<OsString> {
     let is_verbose = |word: &str| {
         let bundle = word.strip_prefix('-').and_then(|rest| rest.strip_suffix('V'));
@@ -257,24 +247,20 @@ impl Flags {
             Some(UnwindFlag::Fp) => Unwind::FramePointers,
             Some(UnwindFlag::Dwarf) => Unwind::Tables,
         };
-        (self.callgraph
-            || self.wall_clock
-            || self.heap
-            || self.locks
-            || self.unwind.is_some()
-            || self.stack_size.is_some())
-        .then_some(Stacks { unwind, copy_size: self.stack_size })
+        let is_implied = self.wall_clock || self.heap || self.locks;
+        let is_configured = self.unwind.is_some() || self.stack_size.is_some();
+        let wants_stacks = self.callgraph || is_implied || is_configured;
+        wants_stacks.then_some(Stacks { unwind, copy_size: self.stack_size })
     }
 
     pub fn settings(&self) -> Settings {
         Settings {
             separate_threads: self.separate_thread,
             separate_cpus: self.separate_cpu,
-            time_slice_ms: self
-                .history
-                .retention()
-                .map(|_| RECORDER_SLICE_MS)
-                .or(self.separate_time),
+            time_slice_ms: match self.history.retention() {
+                Some(_) => Some(RECORDER_SLICE_MS),
+                None => self.separate_time,
+            },
             follows_cgroups: self.history.wants_labels(),
             reads_runtimes: self.runtimes == RuntimesFlag::All,
             memory_limit: self.memory_limit,

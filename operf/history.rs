@@ -38,7 +38,7 @@ pub struct HistoryFlags {
 }
 
 impl HistoryFlags {
-    /// `None` for a recording that is no history.
+    /// How long and how much the history keeps; `None` without `--keep`.
     pub fn retention(&self) -> Option<Retention> {
         self.keep.map(|age| Retention { window: self.window, age, size: self.keep_size })
     }
@@ -49,7 +49,10 @@ impl HistoryFlags {
     }
 
     pub fn labels(&self) -> Option<WorkloadLabels> {
-        let system = self.wants_labels().then(nix::sys::utsname::uname)?;
+        if !self.wants_labels() {
+            return None;
+        }
+        let system = nix::sys::utsname::uname();
         let host = system.map(|system| system.nodename().as_bytes().into()).unwrap_or_default();
         Some(WorkloadLabels::new(host, &self.label))
     }
@@ -64,7 +67,7 @@ fn keep_size(text: &str) -> Result<u64, String> {
     })
 }
 
-/// Windows end at round times, so that those of all hosts and all runs line up.
+/// Reads the value of `--window`. Windows end at round times, so that all hosts and runs line up.
 fn window(text: &str) -> Result<Duration, &'static str> {
     let length = operf_cli::period(text)?;
     let is_round =
@@ -75,7 +78,7 @@ fn window(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn label(word: std::ffi::OsString) -> Result<(Name, Name), String> {
-    let (key, value) = crate::flags::assignment(word)?;
+    let (key, value) = operf_cli::assignment(word)?;
     let (key, value) = (key.as_bytes(), value.as_bytes());
     let is_ours = !matches!(LabelKey::named(key), LabelKey::Other(_))
         || [&b"application"[..], b"time", b"lock"].contains(&key)
@@ -89,7 +92,7 @@ fn label(word: std::ffi::OsString) -> Result<(Name, Name), String> {
     Ok((key.into(), value.into()))
 }
 
-/// Reports of a history add up an event's samples at all rates, so one recording may not have two.
+/// Refuses an event that is given at two rates, since the reports of a history would add them up.
 pub fn check_events(events: &[Event]) -> anyhow::Result<()> {
     let mut seen = BTreeSet::new();
     for Event { name, unit_mask, kernel, user, .. } in events {
@@ -109,7 +112,7 @@ pub struct History {
     has_warned: bool,
 }
 
-/// When `started` was by the clock as it is set now, from the epoch.
+/// Converts `started` to the time since the epoch, by the wall clock as it is set now.
 fn on_the_clock(started: Timestamp) -> RunTime {
     let elapsed = RunTime(clocks::now().nanoseconds_since(started));
     RunTime::from(UNIX_EPOCH.elapsed().unwrap_or_default()).since(elapsed)
@@ -127,7 +130,8 @@ impl History {
     }
 
     fn warn_of_samples_left_out(&mut self) {
-        if self.writer.samples_left_out() > 0 && !std::mem::replace(&mut self.has_warned, true) {
+        if self.writer.samples_left_out() > 0 && !self.has_warned {
+            self.has_warned = true;
             warning(
                 "a window is left out of the history, as it is larger than --keep-size or its file was removed\n\
                  hint: raise --keep-size, or choose a shorter --window",

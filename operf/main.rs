@@ -14,7 +14,7 @@ use std::process::{ExitCode, ExitStatus};
 use std::time::Duration;
 
 use anyhow::Context;
-use operf_capture::{Capture, CaptureError, HeapPlan, Pace, Plan};
+use operf_capture::{Capture, CaptureError, HeapPlan, Pace, Plan, Summary};
 use operf_cli::{ExitWith, is_closed_pipe, notice, warning};
 use operf_events::{Catalog, Fallback, Purpose, Selection};
 use operf_kernel::OpenError;
@@ -25,6 +25,7 @@ use operf_store::{self as store, Placement, SessionDir, StoreError};
 use operf_sys::StopSignals;
 
 use flags::Flags;
+use heap_totals::HeapTotals;
 use history::History;
 use messages::LiveLine;
 use saver::{Saver, Writer};
@@ -62,7 +63,7 @@ fn writing_failed(error: StoreError) -> ExitWith {
     ExitWith(if is_bad_argument { 1 } else { 4 }, error.into())
 }
 
-/// Returns the status of the command, if there is one and it has ended.
+/// Records a profile. Returns the status of the command, if there is one and it has ended.
 fn profile(flags: &Flags) -> anyhow::Result<Option<ExitStatus>> {
     let catalog = Catalog::host()?;
     let (mut plan, fallbacks) = plan(flags, &catalog)?;
@@ -72,10 +73,10 @@ fn profile(flags: &Flags) -> anyhow::Result<Option<ExitStatus>> {
         Driver::new(Namer::new(flags.kernel_names()?).with_labels(labels.clone()));
     let mut signals = StopSignals::catch()?;
     let mut choice = flags.choice();
-    let node = flags.settings().reads_runtimes.then(|| plan.prepare_node(&mut choice.command));
+    let reads_runtimes = flags.settings().reads_runtimes;
+    let node_change = if reads_runtimes { plan.prepare_node(&mut choice.command) } else { None };
     if flags.heap {
-        let reads_python = flags.settings().reads_runtimes;
-        let heap = HeapPlan::new(flags.heap_interval, reads_python, &mut choice.command);
+        let heap = HeapPlan::new(flags.heap_interval, reads_runtimes, &mut choice.command);
         plan.heap = Some(heap.map_err(recording_failed)?);
     }
     let (subject, waiting) = choice.find()?;
@@ -85,7 +86,7 @@ fn profile(flags: &Flags) -> anyhow::Result<Option<ExitStatus>> {
     let mut session = SessionDir::lock(flags.session_dir.as_deref(), flags.placement())
         .map_err(writing_failed)?;
     operf_live::before_start("operf", &fallbacks, kernel_left_out);
-    if let Some(change) = node.flatten() {
+    if let Some(change) = node_change {
         notice(format_args!("operf: {change}; --runtimes=none leaves node alone"));
     }
     if flags.verbose.is_some() {
@@ -104,7 +105,9 @@ fn profile(flags: &Flags) -> anyhow::Result<Option<ExitStatus>> {
     let watch = Watch::new(target, command.as_ref(), &mut signals, flags.duration);
     let live_line = (command.is_none() && io::stderr().is_terminal()).then(|| LiveLine);
     let show_progress = move |capture: &Capture<'_>| {
-        live_line.iter().for_each(|line| line.show(capture.elapsed(), &capture.outcome()));
+        if let Some(line) = &live_line {
+            line.show(capture.elapsed(), &capture.outcome());
+        }
     };
     let summary = driver.run(capture, watch, SAVE_INTERVAL, &mut saver, show_progress);
     let heap = std::mem::take(&mut saver.heap);
@@ -112,25 +115,41 @@ fn profile(flags: &Flags) -> anyhow::Result<Option<ExitStatus>> {
 
     let ended = command.as_mut().map(operf_live::fate_of).transpose()?.flatten();
     let run = Run { outcome: saved.map_err(writing_failed)?, ..run };
+    conclude(flags, &mut session, &run, &summary, &heap)?;
+    Ok(ended.map(|it| it.status))
+}
+
+/// Logs a run that has been saved, says how it went, and prints the report if one was asked for.
+fn conclude(
+    flags: &Flags,
+    session: &mut SessionDir,
+    run: &Run,
+    summary: &Summary,
+    heap: &HeapTotals,
+) -> anyhow::Result<()> {
     // A log that grew with each restart would take a history past its size.
     if flags.history.retention().is_none()
-        && let Err(error) = session.log(&messages::log_entry(&run))
+        && let Err(error) = session.log(&messages::log_entry(run))
     {
         warning(error);
     }
     summary.stray_logs.iter().for_each(warning);
-    summary.walks.iter().for_each(|counts| messages::walks(counts, flags.verbose.is_some()));
-    messages::summary(&run, &summary, flags.stacks());
+    if let Some(counts) = &summary.walks {
+        messages::walks(counts, flags.verbose.is_some());
+    }
+    messages::summary(run, summary, flags.stacks());
     if !heap.is_empty() {
         notice(format_args!("operf: the heap had {heap}"));
     }
     notice("\nProfiling done.");
     if flags.report {
         // A closed pipe must not turn the command's failure into success.
-        report::write(flags, &session)
-            .or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
+        match report::write(flags, session) {
+            Err(error) if is_closed_pipe(&error) => {}
+            written => written?,
+        }
     }
-    Ok(ended.map(|it| it.status))
+    Ok(())
 }
 
 fn begin_writing(
@@ -147,12 +166,12 @@ fn begin_writing(
 
 /// What to sample, and where that is not what was asked for.
 fn plan(flags: &Flags, catalog: &Catalog) -> anyhow::Result<(Plan, Vec<Fallback>)> {
-    let Selection { events, fallbacks } =
-        if (flags.wall_clock || flags.heap || flags.locks) && flags.events.is_empty() {
-            Selection { events: Vec::new(), fallbacks: Vec::new() }
-        } else {
-            catalog.select(&flags.events, Purpose::Sampling)?
-        };
+    let replaces_default_event = flags.wall_clock || flags.heap || flags.locks;
+    let Selection { events, fallbacks } = if replaces_default_event && flags.events.is_empty() {
+        Selection { events: Vec::new(), fallbacks: Vec::new() }
+    } else {
+        catalog.select(&flags.events, Purpose::Sampling)?
+    };
     if flags.history.retention().is_some() {
         history::check_events(&events)?;
     }

@@ -13,9 +13,12 @@ use operf_store::SessionDir;
 /// Below this share of complete stacks, in percent, we say what to change.
 const GOOD_SHARE: f64 = 90.0;
 
+/// Describes the recording's set-up, for `--verbose`.
 pub fn set_up(capture: &Capture<'_>, target: &Target, session: &SessionDir) {
     notice(format_args!("operf: recording {target} into {}", session.current().display()));
-    capture.describe().iter().for_each(|line| notice(format_args!("operf: {line}")));
+    for line in capture.describe() {
+        notice(format_args!("operf: {line}"));
+    }
 }
 
 pub fn started(needs_stopping: bool) {
@@ -94,6 +97,7 @@ pub fn walks(counts: &WalkCounts, is_verbose: bool) {
     }
 }
 
+/// Prints the warnings, hints and share of complete stacks that close a recording.
 pub fn summary(run: &Run, summary: &Summary, stacks: Option<Stacks>) {
     operf_input::warn_about_runs(std::slice::from_ref(run));
     let outcome = &run.outcome;

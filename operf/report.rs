@@ -27,9 +27,10 @@ pub fn write(flags: &Flags, session: &SessionDir) -> anyhow::Result<()> {
         return Ok(());
     }
     if profile.observations.is_empty() {
-        let hint = match flags.heap {
-            true => NO_ALLOCATION_HINT,
-            false => "profile more work, or sample more often with --frequency",
+        let hint = if flags.heap {
+            NO_ALLOCATION_HINT
+        } else {
+            "profile more work, or sample more often with --frequency"
         };
         notice(format_args!(
             "operf: there is nothing to report, as no sample was taken\nhint: {hint}"
@@ -38,7 +39,7 @@ pub fn write(flags: &Flags, session: &SessionDir) -> anyhow::Result<()> {
     }
     let mut filter = Filter::default();
     filter.takes_live_heap = true;
-    // The recording has said all else.
+    // The recording has already shown its own notes, so only those of the filter are wanted.
     profile.notes.clear();
     filter.apply(&mut profile);
     let notes = Profile { notes: profile.notes.clone(), ..Profile::default() };

@@ -14,7 +14,7 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Where the updates of a recording are stored.
 pub trait Writer: Send {
-    /// After an error the update is held back.
+    /// Stores an update. After an error the update is held back for [`Self::flush`].
     fn append(&mut self, update: &Update) -> Result<(), StoreError>;
 
     /// Writes what was held back.
@@ -42,6 +42,7 @@ impl Writer for RunWriter {
     }
 }
 
+/// The consumer that stores a recording.
 pub struct Saver {
     /// `None` once the run is complete. After an error other than a full disk, nothing more is written.
     writer: Result<Option<Box<dyn Writer>>, StoreError>,
@@ -52,7 +53,8 @@ pub struct Saver {
 }
 
 impl Saver {
-    /// A writer that could not begin fails like any other: a command must still be waited for.
+    /// A writer that could not begin is treated like one that fails later, since a command must still
+    /// be waited for.
     pub fn new(writer: Result<Box<dyn Writer>, StoreError>, has_command: bool) -> Self {
         Self {
             writer: writer.map(Some),
@@ -68,7 +70,8 @@ impl Saver {
         self.writer.map(|_| self.outcome)
     }
 
-    /// Meanwhile the recorder holds its samples back, within its memory limit.
+    /// Appends an update, and retries while the disk is full. Meanwhile the recorder holds its
+    /// samples back, within its memory limit.
     fn append(
         &mut self,
         mut writer: Box<dyn Writer>,
@@ -103,12 +106,15 @@ impl Consumer for Saver {
         self.outcome.add(&update.window);
         self.heap.add(&update);
         if let Some(writer) = self.writer.as_mut().ok().and_then(Option::take) {
-            self.writer = match is_last {
-                true => writer.finish(&update).map(|()| None),
-                false => self.append(writer, &update, is_ending).map(Some),
+            self.writer = if is_last {
+                writer.finish(&update).map(|()| None)
+            } else {
+                self.append(writer, &update, is_ending).map(Some)
             };
             // The error itself comes when the command has ended, which may be days from now.
-            if let Some(error) = self.writer.as_ref().err().filter(|_| self.has_command && !is_last)
+            if let Err(error) = &self.writer
+                && self.has_command
+                && !is_last
             {
                 warning(format_args!("nothing more is saved, but the command runs on: {error}"));
             }

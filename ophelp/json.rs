@@ -76,6 +76,9 @@ pub fn write_encodings(events: &[(&str, Event)], out: &mut impl Write) -> io::Re
             "cpus": encoding.cpus,
         })
     };
-    let spec = |(spec, event): &(&str, Event)| json!({ "spec": spec, "name": event.name, "encodings": Value::from_iter(event.encodings.iter().map(encoding)) });
+    let spec = |(spec, event): &(&str, Event)| {
+        let encodings = Value::from_iter(event.encodings.iter().map(encoding));
+        json!({ "spec": spec, "name": event.name, "encodings": encodings })
+    };
     write(&events.iter().map(spec).collect(), out)
 }

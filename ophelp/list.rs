@@ -36,8 +36,13 @@ fn narrow(event: &mut Listed, word: &str) -> bool {
 impl EventList {
     pub fn new(catalog: &Catalog, search: Option<&str>) -> Result<Self> {
         let mut events = catalog.list();
-        let tracepoints = if catalog.is_host() { list_tracepoints() } else { Ok(Vec::new()) };
-        let no_tracepoints = tracepoints.map(|found| events.extend(found)).err();
+        let mut no_tracepoints = None;
+        if catalog.is_host() {
+            match list_tracepoints() {
+                Ok(tracepoints) => events.extend(tracepoints),
+                Err(why) => no_tracepoints = Some(why),
+            }
+        }
         if let Some(word) = search {
             events.retain_mut(|event| narrow(event, word));
             if events.is_empty() {
@@ -51,8 +56,13 @@ impl EventList {
         }
         // What works comes first.
         events.sort_by_key(|event| event.unavailable.is_some());
-        let (cpu_type, model_name) = (catalog.cpu_type().name, catalog.model_name());
-        Ok(Self { cpu_type, model_name, counters: catalog.counters(), events, no_tracepoints })
+        Ok(Self {
+            cpu_type: catalog.cpu_type().name,
+            model_name: catalog.model_name(),
+            counters: catalog.counters(),
+            events,
+            no_tracepoints,
+        })
     }
 
     /// A bit for each counter that can count `event`.
@@ -78,6 +88,7 @@ pub fn annotated(event: &Listed) -> String {
     text
 }
 
+/// A description, with the reason why its event or mask cannot be used.
 pub fn marked(description: &str, unavailable: Option<&Unavailable>) -> String {
     match unavailable {
         None => description.to_owned(),

@@ -43,10 +43,12 @@ fn answer(flags: &Flags, catalog: &Catalog, out: &mut impl Write) -> Result<()> 
         list_cpus(flags, catalog, out)?;
     } else if flags.specs.is_empty() {
         let list = EventList::new(catalog, flags.search.as_deref())?;
-        match (flags.xml, flags.json) {
-            (true, _) => xml::write(&list, out)?,
-            (_, true) => json::write_events(&list, out)?,
-            _ => text::write(&list, out)?,
+        if flags.xml {
+            xml::write(&list, out)?;
+        } else if flags.json {
+            json::write_events(&list, out)?;
+        } else {
+            text::write(&list, out)?;
         }
     } else {
         answer_about_specs(flags, catalog, out)?;

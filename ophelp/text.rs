@@ -53,7 +53,7 @@ fn write_event(event: &Listed, out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-/// The first line starts with a tab, the others with `indent` spaces.
+/// Writes words in lines. The first line starts with a tab, the others with `indent` spaces.
 fn write_wrapped<'a>(
     words: impl Iterator<Item = &'a str>,
     indent: usize,

@@ -8,7 +8,7 @@ use quick_xml::Writer;
 
 use crate::list::{EventList, SOURCES_NOTE, annotated, marked};
 
-/// XML has no way to write most control characters.
+/// Spells out control characters, most of which XML has no way to write.
 fn text(words: &str) -> String {
     Name::printable(words.as_bytes()).into_owned()
 }

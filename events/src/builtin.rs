@@ -10,15 +10,19 @@ pub(crate) const CLOCK_NAME: &str = "CPU_CLOCK";
 
 /// The kernel silently stretches a shorter period to this many nanoseconds.
 const CLOCK_FLOOR: u64 = 10_000;
+/// The clock's default period.
 const CLOCK_PERIOD: u64 = 250_000;
 
-/// Its names, the usual one first; its `config`; what it counts.
-type Row = (&'static str, u32, &'static str);
+/// The default period of a generic event that counts misses.
+const MISSES_PERIOD: u64 = 10_000;
+
+/// An event's names with spaces between them and the usual one first, its `config`, and what it counts.
+type Definition = (&'static str, u32, &'static str);
 
 const CLOCK_TEXT: &str = "Nanoseconds of CPU time, by the kernel's timer";
 
 #[rustfmt::skip]
-const SOFTWARE: [Row; 11] = [
+const SOFTWARE: [Definition; 11] = [
     ("CPU_CLOCK TIMER", abi::PERF_COUNT_SW_CPU_CLOCK, CLOCK_TEXT),
     ("cpu-clock", abi::PERF_COUNT_SW_CPU_CLOCK, CLOCK_TEXT),
     ("task-clock", abi::PERF_COUNT_SW_TASK_CLOCK, "Nanoseconds for which tasks were running"),
@@ -32,9 +36,9 @@ const SOFTWARE: [Row; 11] = [
     ("emulation-faults", abi::PERF_COUNT_SW_EMULATION_FAULTS, "Instructions that the kernel emulated"),
 ];
 
-/// Each with the codes of Arm's common events for it, the best first.
+/// The generic hardware events, each with the codes of Arm's common events for it, the best first.
 #[rustfmt::skip]
-const HARDWARE: [(Row, &[u64]); 10] = [
+const HARDWARE: [(Definition, &[u64]); 10] = [
     (("cycles cpu-cycles", abi::PERF_COUNT_HW_CPU_CYCLES, "Core cycles while not halted"), &[0x11]),
     (("instructions", abi::PERF_COUNT_HW_INSTRUCTIONS, "Instructions retired"), &[0x08]),
     (("branches branch-instructions", abi::PERF_COUNT_HW_BRANCH_INSTRUCTIONS, "Branch instructions retired"), &[0x21, 0x0c]),
@@ -47,12 +51,14 @@ const HARDWARE: [(Row, &[u64]); 10] = [
     (("stalled-cycles-backend idle-cycles-backend", abi::PERF_COUNT_HW_STALLED_CYCLES_BACKEND, "Cycles in which the back end was stalled"), &[0x24]),
 ];
 
-const READ: Row = ("load loads", abi::PERF_COUNT_HW_CACHE_OP_READ, "Reads");
-const WRITE: Row = ("store stores", abi::PERF_COUNT_HW_CACHE_OP_WRITE, "Writes");
-const PREFETCH: Row = ("prefetch prefetches", abi::PERF_COUNT_HW_CACHE_OP_PREFETCH, "Prefetches");
+const READ: Definition = ("load loads", abi::PERF_COUNT_HW_CACHE_OP_READ, "Reads");
+const WRITE: Definition = ("store stores", abi::PERF_COUNT_HW_CACHE_OP_WRITE, "Writes");
+const PREFETCH: Definition =
+    ("prefetch prefetches", abi::PERF_COUNT_HW_CACHE_OP_PREFETCH, "Prefetches");
 
+/// The caches, each with the operations that can be counted on it.
 #[rustfmt::skip]
-const CACHES: [(Row, &[Row]); 7] = [
+const CACHES: [(Definition, &[Definition]); 7] = [
     (("L1-dcache", abi::PERF_COUNT_HW_CACHE_L1D, "the level 1 data cache"), &[READ, WRITE, PREFETCH]),
     (("L1-icache", abi::PERF_COUNT_HW_CACHE_L1I, "the level 1 instruction cache"), &[READ, PREFETCH]),
     (("LLC", abi::PERF_COUNT_HW_CACHE_LL, "the last-level cache"), &[READ, WRITE, PREFETCH]),
@@ -65,7 +71,7 @@ const CACHES: [(Row, &[Row]); 7] = [
 /// An event that needs no table.
 #[derive(Debug)]
 pub(crate) struct Builtin {
-    /// The usual one first.
+    /// The usual name comes first.
     pub names: Vec<String>,
     description: String,
     pmu_type: u32,
@@ -74,12 +80,20 @@ pub(crate) struct Builtin {
 }
 
 impl Builtin {
-    fn new((names, config, description): Row, pmu_type: u32, arm_codes: &'static [u64]) -> Self {
+    fn new(
+        (names, config, description): Definition,
+        pmu_type: u32,
+        arm_codes: &'static [u64],
+    ) -> Self {
         let names = names.split(' ').map(str::to_owned).collect();
         Self { names, description: description.to_owned(), pmu_type, config, arm_codes }
     }
 
-    fn of_cache((cache, cache_id, place): Row, (words, operation, what): Row) -> [Self; 2] {
+    /// The two events of an operation on a cache: its accesses and its misses.
+    fn of_cache(
+        (cache, cache_id, place): Definition,
+        (words, operation, what): Definition,
+    ) -> [Self; 2] {
         let (one, many) = words.split_once(' ').unwrap_or_default();
         let access = (format!("{cache}-{many}"), "reached", abi::PERF_COUNT_HW_CACHE_RESULT_ACCESS);
         let miss =
@@ -115,7 +129,7 @@ impl Builtin {
         }
     }
 
-    /// The event, under the one of its names that the user chose.
+    /// Builds the event, under whichever of its names the user chose.
     pub fn event(&self, name: &str, pmus: &[Pmu]) -> Event {
         let kind = self.kind();
         let encodings = if kind.needs_pmu() {
@@ -126,9 +140,10 @@ impl Builtin {
         let name = if self.names[0] == CLOCK_NAME { CLOCK_NAME } else { name };
         let mut event = Event::new(name, &self.description, kind, encodings);
         if kind == Kind::Clock {
-            (event.default_count, event.min_count) = (CLOCK_PERIOD, CLOCK_FLOOR);
+            event.default_count = CLOCK_PERIOD;
+            event.min_count = CLOCK_FLOOR;
         } else if kind == Kind::Hardware && name.ends_with("-misses") {
-            event.default_count = 10_000;
+            event.default_count = MISSES_PERIOD;
         }
         let of_scheduler = [
             abi::PERF_COUNT_SW_CONTEXT_SWITCHES,
@@ -139,6 +154,7 @@ impl Builtin {
         event
     }
 
+    /// The encoding for one PMU. On a hybrid machine it must also say which PMU is meant.
     fn encoding_on(&self, pmu: &Pmu, is_only_pmu: bool) -> Encoding {
         let config = u64::from(self.config);
         if is_only_pmu {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::cpu::{ArchPerfmon, CpuId, CpuInfo};
 use crate::describe::Descriptions;
 use crate::library::Library;
-use crate::pmu::{Pmu, Source, is_legacy};
-use crate::schema::MOST_COUNTERS;
+use crate::pmu::{Pmu, TableSource, is_legacy};
+use crate::schema::{DEFAULT_COUNTERS, MOST_COUNTERS};
 use crate::{CpuType, Error, cpu_type, suggest};
 
 /// The variable that names a folder of the user's own tables.
@@ -16,9 +16,10 @@ const USER_TABLES_VARIABLE: &str = "OPROFILE_EVENTS_DIR";
 #[derive(Debug)]
 pub struct Catalog {
     pub(crate) library: Library,
-    /// At least one.
+    /// There is always at least one PMU.
     pub(crate) pmus: Vec<Pmu>,
     pub(crate) descriptions: Descriptions,
+    /// `None` for a cpu type that was given by name.
     machine: Option<Machine>,
 }
 
@@ -52,8 +53,12 @@ impl Catalog {
             }
             // OProfile's table comes first, so that a specification written for it keeps its meaning.
             for legacy in [true, false] {
-                let found = library.best_match(&cpu, &pmu.name, |model| is_legacy(model) == legacy);
-                pmu.sources.extend(found.map(|(model, fit)| Source::new(model, fit > 0)));
+                if let Some((model, fit)) =
+                    library.best_match(&cpu, &pmu.name, |model| is_legacy(model) == legacy)
+                {
+                    let is_specific = fit > 0;
+                    pmu.sources.push(TableSource::new(model, is_specific));
+                }
             }
         }
         let machine = Some(Machine { root: root.to_owned(), info });
@@ -66,10 +71,10 @@ impl Catalog {
         let name = name.parse().ok().and_then(cpu_type::name_of).unwrap_or(name);
         let mut pmu = Pmu::assumed();
         if let Some(model) = library.model(name) {
-            pmu.sources.push(Source::new(model, true));
+            pmu.sources.push(TableSource::new(model, true));
             let example = model.cpus.first().filter(|_| !is_legacy(model)).map(CpuId::example);
             let legacy = example.and_then(|cpu| library.best_match(&cpu, "cpu", is_legacy));
-            pmu.sources.extend(legacy.map(|(model, _)| Source::new(model, false)));
+            pmu.sources.extend(legacy.map(|(model, _)| TableSource::new(model, false)));
         } else if name != cpu_type::TIMER {
             let known = library.models.iter().map(|model| model.path.clone());
             return Err(match cpu_type::number_of(name) {
@@ -92,18 +97,18 @@ impl Catalog {
         types
     }
 
-    /// The type whose table fits the CPU best, such as `amd/zen3`; of a hybrid, the first core's.
+    /// The type whose table fits the CPU best, such as `amd/zen3`. A hybrid CPU goes by its first PMU.
     pub fn cpu_type(&self) -> CpuType {
         self.type_of(self.pmus[0].main_source())
     }
 
-    /// The type that OProfile takes the CPU for, such as `x86-64/generic`; ours if it has none.
+    /// The type that OProfile takes the CPU for, such as `x86-64/generic`, or our own if it has none.
     pub fn oprofile_type(&self) -> CpuType {
         let pmu = &self.pmus[0];
         self.type_of(pmu.sources.iter().find(|source| source.is_legacy).or(pmu.main_source()))
     }
 
-    fn type_of(&self, source: Option<&Source>) -> CpuType {
+    fn type_of(&self, source: Option<&TableSource>) -> CpuType {
         CpuType::new(&self.library, source.map_or(cpu_type::TIMER, |source| &source.model.path))
     }
 
@@ -147,7 +152,9 @@ impl Catalog {
     /// How many general-purpose counters the CPU has.
     pub fn counters(&self) -> u8 {
         match self.arch_perfmon().counters {
-            0 => self.pmus[0].main_source().map_or(4, |source| source.model.counters),
+            0 => {
+                self.pmus[0].main_source().map_or(DEFAULT_COUNTERS, |source| source.model.counters)
+            }
             stated => stated.min(MOST_COUNTERS),
         }
     }

@@ -34,11 +34,14 @@ impl Catalog {
 
 /// A matching of events to counters, grown by augmenting paths.
 struct Assignment {
+    /// For each event, the counters that can count it, a bit each.
     allowed: Vec<u64>,
+    /// For each counter, the event that has it.
     owners: [Option<usize>; 64],
 }
 
 impl Assignment {
+    /// Finds a counter for an event, moving others if need be. `visited` has the counters tried so far.
     fn place(&mut self, event: usize, visited: &mut u64) -> bool {
         let mut counters: Vec<usize> =
             (0..64).filter(|counter| self.allowed[event] >> counter & 1 == 1).collect();

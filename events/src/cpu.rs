@@ -6,7 +6,8 @@ use std::path::Path;
 
 use crate::schema::{CpuRule, parse_number};
 
-/// On arm64, `family` and `model` are MIDR's implementer and part; on POWER, `model` is the PVR's.
+/// The identity of a CPU. On arm64, `family` and `model` are MIDR's implementer and part. On POWER,
+/// `model` is the PVR's version.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct CpuId {
     pub vendor: String,
@@ -36,7 +37,7 @@ impl CpuInfo {
         parse_number(self.field(name)?)?.try_into().ok()
     }
 
-    /// The highest speed if cpufreq knows it, since the present one is that of an idle machine.
+    /// The CPU's speed: the highest if cpufreq knows it, since the present one may be that of idling.
     pub fn megahertz(&self, root: &Path) -> f64 {
         let highest =
             fs::read_to_string(root.join("sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq"));
@@ -59,7 +60,7 @@ impl CpuInfo {
         CpuId { vendor: vendor.to_owned(), family, model, stepping: number("stepping") }
     }
 
-    /// From a line such as `revision : 2.2 (pvr 004e 1202)`.
+    /// The PVR's version, from a line such as `revision : 2.2 (pvr 004e 1202)`.
     fn power_version(&self) -> Option<u32> {
         let (_, register) = self.field("revision")?.split_once("pvr ")?;
         u32::from_str_radix(register.get(..4)?, 16).ok()
@@ -90,7 +91,7 @@ impl CpuId {
         }
     }
 
-    /// How much of this CPU `rule` names, if it matches; 0 is the vendor alone.
+    /// If `rule` matches this CPU, returns how many conditions it has besides the vendor.
     pub fn fit(&self, rule: &CpuRule, pmu: &str) -> Option<u8> {
         let within = |value, &(first, last): &(u32, u32)| (first..=last).contains(&value);
         let names_models = !rule.models.is_empty() || !rule.model_ranges.is_empty();
@@ -113,9 +114,9 @@ impl CpuId {
 /// What an Intel CPU says of its architectural events in CPUID leaf 0AH.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ArchPerfmon {
-    /// General-purpose counters; 0 if it does not say.
+    /// The number of general-purpose counters; 0 if the CPU does not say.
     pub counters: u8,
-    /// A bit for each architectural event that it lacks.
+    /// A bit for each architectural event that the CPU lacks.
     pub absent: u32,
 }
 
@@ -123,12 +124,13 @@ impl ArchPerfmon {
     #[cfg(target_arch = "x86_64")]
     pub fn read() -> Self {
         use std::arch::x86_64::__cpuid;
-        let leaf =
-            (__cpuid(0).eax >= 0xa).then(|| __cpuid(0xa)).filter(|leaf| leaf.eax & 0xff != 0);
-        leaf.map_or_else(Self::default, |leaf| Self {
-            counters: (leaf.eax >> 8) as u8,
-            absent: leaf.ebx,
-        })
+        const LEAF: u32 = 0xa;
+        if __cpuid(0).eax < LEAF {
+            return Self::default();
+        }
+        let leaf = __cpuid(LEAF);
+        let [version, counters, ..] = leaf.eax.to_le_bytes();
+        if version == 0 { Self::default() } else { Self { counters, absent: leaf.ebx } }
     }
 
     #[cfg(not(target_arch = "x86_64"))]

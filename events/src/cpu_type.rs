@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::library::Library;
 
-/// In the order of their numbers, ten to a line.
+/// OProfile's types in the order of their numbers, ten to a line.
 const NUMBERED: &str = "\
     i386/ppro i386/pii i386/piii i386/athlon timer i386/p4 x86-64/hammer i386/p4-ht alpha/ev67 i386/p6_mobile
     arm/xscale1 arm/xscale2 ppc64/power4 ppc64/power5 ppc64/power5+ ppc64/970 mips/20K mips/24K mips/25K mips/34K
@@ -41,13 +41,13 @@ pub struct CpuType {
     pub name: String,
     /// Such as `AMD64 generic`; `name` again if no better is known.
     pub printed_name: String,
-    /// Its number, if it is one of OProfile's.
+    /// The type's number, if it is one of OProfile's.
     pub number: Option<u32>,
 }
 
-/// OProfile's number for a type.
 static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| NUMBERED.split_ascii_whitespace().collect());
 
+/// OProfile's number for a type.
 pub(crate) fn number_of(name: &str) -> Option<u32> {
     NAMES.iter().position(|each| *each == name).map(|number| number as u32)
 }

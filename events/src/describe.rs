@@ -1,11 +1,9 @@
-//! Words for events and masks: a table's own, ours by name, or else the name spelt out.
+//! Descriptions of events and masks: the table's own, ours by name, or else the name spelt out.
 
 use std::cell::OnceCell;
 
-use crate::Catalog;
 use crate::event::NO_MASK;
 use crate::schema::{Layout, Mask, Note, TableEvent};
-use crate::spec::MaskChoice;
 
 macro_rules! built {
     ($name:literal) => {
@@ -14,6 +12,9 @@ macro_rules! built {
 }
 
 static TEXTS: [&[u8]; 3] = [built!("x86"), built!("arm"), built!("power")];
+
+/// A combination of more masks than this is not described part by part.
+const MOST_PARTS: usize = 4;
 
 /// Abbreviations that mean the same wherever vendors use them.
 #[rustfmt::skip]
@@ -27,7 +28,7 @@ const WORDS: [(&str, &str); 27] = [
     ("STLB", "second-level TLB"), ("TLB", "TLB"), ("UOPS", "micro-ops"), ("WR", "write"),
 ];
 
-/// A name as words, claiming no more than it does.
+/// Turns a name into words, adding no meaning that the name lacks.
 pub(crate) fn spell_out(name: &str) -> String {
     let parts = name.strip_prefix("PM_").unwrap_or(name).split(['_', '-', '.']);
     let words = parts.filter(|part| !part.is_empty()).map(|part| {
@@ -73,7 +74,7 @@ impl Descriptions {
             let parts = event.parts_of(mask.number()).map(|part| self.meaning(layout, event, part));
             match parts.collect::<Option<Vec<_>>>() {
                 _ if !event.has_masks() => NO_MASK.to_owned(),
-                Some(parts) if is_combined && parts.len() <= 4 => parts.join("; "),
+                Some(parts) if is_combined && parts.len() <= MOST_PARTS => parts.join("; "),
                 _ if is_combined => "Several unit masks together".to_owned(),
                 _ => "See the vendor's manual for this unit mask".to_owned(),
             }
@@ -98,32 +99,5 @@ impl Descriptions {
             .clone()
             .or_else(ours)
             .or_else(|| mask.name.as_deref().or(like_name).map(spell_out))
-    }
-}
-
-/// What the tables say of an event that a recording names.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Described {
-    /// What it counts.
-    pub description: String,
-    /// What the unit mask selects; empty if the table lacks that mask.
-    pub mask_description: String,
-}
-
-impl Catalog {
-    /// Describes the table's event of this name.
-    pub fn describe_name(&self, name: &str, unit_mask: u32) -> Option<Described> {
-        self.pmus[0].sources.iter().find_map(|source| {
-            let (layout, event) = (source.model.layout, source.table(&self.library).exactly(name)?);
-            let exact = event.masks.iter().find(|mask| mask.extended_number() == unit_mask);
-            let mask =
-                exact.cloned().or_else(|| event.choose_mask(&MaskChoice::Number(unit_mask)).ok());
-            Some(Described {
-                description: self.descriptions.of_event(layout, event),
-                mask_description: mask
-                    .map(|mask| self.descriptions.of_mask(layout, event, &mask))
-                    .unwrap_or_default(),
-            })
-        })
     }
 }

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::schema::Mistake;
-use crate::spec::MOST_EVENTS;
 use crate::{Purpose, Unavailable};
+
+/// The most events that `--events` may name.
+pub(crate) const MOST_EVENTS: usize = 24;
 
 /// A mistake in an event specification or a table, or an event that the machine lacks.
 #[derive(Debug, thiserror::Error)]

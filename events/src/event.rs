@@ -29,17 +29,17 @@ impl Kind {
 /// A resolved event specification.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
-    /// Its name in reports. A vendor's event is `EVENT.MASK`, however it was typed.
+    /// The name in reports. A vendor's event is `EVENT.MASK`, however it was typed.
     pub name: String,
-    /// Its name as it was typed, with `:MASK` if one was given.
+    /// The name as it was typed, with `:MASK` if one was given.
     pub typed: String,
     /// One line on what it counts.
     pub description: String,
-    /// Its code in the CPU's table, if it is from one and the code is not one of POWER's widest.
+    /// The code in the CPU's table, if the event is from one and the code fits 32 bits.
     pub code: Option<u32>,
-    /// The unit mask in force; for one of OProfile's that was chosen by name, `extra_mask`.
+    /// The unit mask in force. For a mask of OProfile's that was chosen by name, it is `extra_mask`.
     pub unit_mask: u32,
-    /// The mask with its counter mask and flags where `config` has them, if it has any of those.
+    /// The unit mask with `cmask` and flags at their places in `config`, if it has any of those.
     pub extra_mask: u32,
     /// The mask's name, unless it has none or was chosen by number.
     pub mask_name: Option<String>,
@@ -47,11 +47,11 @@ pub struct Event {
     pub mask_description: String,
     /// The sampling period, if one was given.
     pub count: Option<u64>,
-    /// The period from which the one to use is worked out, if none was given.
+    /// The period from which the sampling period is worked out, if none was given.
     pub default_count: u64,
     /// How often a hardware event can plausibly happen in one cycle.
     pub peak_per_cycle: f64,
-    /// The shortest period that it takes.
+    /// The shortest period that the event accepts.
     pub min_count: u64,
     /// Whether kernel mode is included.
     pub kernel: bool,
@@ -59,15 +59,15 @@ pub struct Event {
     pub user: bool,
     /// Whether the user chose the modes.
     pub modes_given: bool,
-    /// Whether it only happens in kernel mode, so that leaving that out leaves nothing.
+    /// Whether the event happens only in kernel mode, so that excluding that leaves nothing.
     pub happens_in_kernel: bool,
     /// What sort of thing it counts.
     pub kind: Kind,
     /// One for each PMU that has the event: several on a hybrid machine, each with its CPUs.
     pub encodings: Vec<Encoding>,
-    /// Whether some kinds of core in this machine lack it.
+    /// Whether some kinds of core in this machine lack the event.
     pub is_partial: bool,
-    /// The number of the braces that it was given in.
+    /// Events that were given in the same braces have the same number here.
     pub group: Option<usize>,
     /// Whether its samples should be as precise as the PMU can make them.
     pub(crate) wants_most_precise: bool,
@@ -94,9 +94,9 @@ pub struct Encoding {
     pub exclude_guest: bool,
     /// How many events one count stands for, as sysfs says.
     pub scale: f64,
-    /// What else it takes.
+    /// What else the event takes in order to count.
     pub constraint: Constraint,
-    /// The only CPUs on which it can be opened; `None` means all.
+    /// The only CPUs on which the event can be opened; `None` means all.
     pub cpus: Option<Vec<u32>>,
 }
 
@@ -117,7 +117,7 @@ impl Encoding {
         }
     }
 
-    /// Whether it can be opened on `cpu`.
+    /// Whether this encoding can be opened on `cpu`.
     pub fn covers(&self, cpu: u32) -> bool {
         self.cpus.as_ref().is_none_or(|cpus| cpus.contains(&cpu))
     }
@@ -130,7 +130,7 @@ pub(crate) const NO_MASK: &str = "No unit mask";
 /// Few programs keep up more instructions or micro-operations in a cycle than this.
 pub(crate) const PEAK_WORK_PER_CYCLE: f64 = 4.0;
 
-/// A miss of any kind costs many cycles, which bounds how often it can happen.
+/// Guesses how often an event can happen in a cycle. A miss of any kind costs many cycles.
 fn peak_per_cycle(name: &str, kind: Kind) -> f64 {
     let is_miss = ["mis", "refill"].iter().any(|word| name.to_lowercase().contains(word));
     match kind {

@@ -16,6 +16,7 @@ struct Field {
     bits: u64,
 }
 
+/// The fields of a PMU's `config`, by name.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Format(BTreeMap<String, Field>);
 
@@ -24,13 +25,14 @@ impl Field {
     fn parse(text: &str) -> Option<Self> {
         let (word, ranges) = text.trim().split_once(':')?;
         let word = ["config", "config1", "config2"].iter().position(|name| *name == word)?;
-        let mut positions = operf_sys::cpus::parse_list(ranges)?.into_iter();
-        Some(Self {
-            word,
-            bits: positions.try_fold(0, |bits, at| Some(bits | 1u64.checked_shl(at)?))?,
-        })
+        let mut bits = 0;
+        for position in operf_sys::cpus::parse_list(ranges)? {
+            bits |= 1u64.checked_shl(position)?;
+        }
+        Some(Self { word, bits })
     }
 
+    /// Spreads a value over the field's bits; `None` if it does not fit.
     fn deposit(self, mut value: u64) -> Option<u64> {
         let mut packed = 0;
         for position in (0..64).filter(|position| self.bits >> position & 1 == 1) {
@@ -71,7 +73,7 @@ impl Format {
         self.0.is_empty()
     }
 
-    /// The error says which field does not fit.
+    /// Packs the value of each named field. The error says which field does not fit.
     pub fn pack<'a>(
         &self,
         terms: impl IntoIterator<Item = (&'a str, u64)>,

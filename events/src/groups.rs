@@ -13,16 +13,16 @@ use crate::{Constraint, Encoding, Event};
 /// One event of a group.
 #[derive(Clone, Debug)]
 pub struct Member<'a> {
-    /// Its place in the list of events; `None` for a leader that only the others need.
+    /// The index in the list of events; `None` for a leader that was added for the others' sake.
     pub index: Option<usize>,
-    /// The event, or for such a leader the first that needs it.
+    /// The event, or for an added leader the first event that needs it.
     pub event: &'a Event,
     /// What to ask the PMU for.
     pub encoding: Encoding,
 }
 
 impl Member<'_> {
-    /// The attributes that choose it and its modes, switched off.
+    /// The attributes that choose the event and its modes, and leave it disabled.
     pub fn attributes(&self) -> Attributes {
         Attributes { disabled: true, ..self.event.attributes(&self.encoding) }
     }
@@ -38,7 +38,7 @@ impl Member<'_> {
 
 /// What the members of a group have in common, besides their PMU.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Bond {
+enum GroupKey {
     Alone(usize),
     Braces(usize),
     /// A core has one counter of slots, which also decides the modes of its metrics.
@@ -59,26 +59,26 @@ pub fn groups_on<'a>(
     };
     let members = Vec::from_iter(events.into_iter().flat_map(members_of));
     let has_metrics = members.iter().any(Member::needs_slots);
-    let mut bonded = BTreeMap::<Bond, Vec<Member<'a>>>::new();
+    let mut groups = BTreeMap::<GroupKey, Vec<Member<'a>>>::new();
     let mut shared = BTreeSet::new();
     for member in members {
         let Event { group, kernel, user, .. } = *member.event;
         let Encoding { pmu_type, config, .. } = member.encoding;
         let is_of_slots = member.needs_slots() || has_metrics && member.is_slots();
-        let bond = match group {
-            Some(number) => Bond::Braces(number),
-            // One that is given twice, under two names, cannot be in that group twice.
+        let key = match group {
+            Some(number) => GroupKey::Braces(number),
+            // An event that is given twice, under two names, cannot be in the slots' group twice.
             None if is_of_slots && shared.insert((pmu_type, config, kernel, user)) => {
-                Bond::Slots { kernel, user }
+                GroupKey::Slots { kernel, user }
             }
-            None => Bond::Alone(member.index.unwrap_or_default()),
+            None => GroupKey::Alone(member.index.unwrap_or_default()),
         };
-        bonded.entry(bond).or_default().push(member);
+        groups.entry(key).or_default().push(member);
     }
-    bonded.into_values().flat_map(split_by_pmu).map(with_slots_first).collect()
+    groups.into_values().flat_map(split_by_pmu).map(with_slots_first).collect()
 }
 
-/// An event that needs no PMU goes into the group of each.
+/// Makes a group for each PMU. An event that needs no PMU goes into every one.
 fn split_by_pmu(members: Vec<Member<'_>>) -> Vec<Vec<Member<'_>>> {
     let on_pmus = members.iter().filter(|member| member.event.kind.needs_pmu());
     let pmus = BTreeSet::from_iter(on_pmus.map(|member| member.encoding.pmu.clone()));
@@ -92,12 +92,13 @@ fn split_by_pmu(members: Vec<Member<'_>>) -> Vec<Vec<Member<'_>>> {
     pmus.into_iter().map(group_of).collect()
 }
 
+/// Makes `slots` the leader of a group that has a top-down metric, adding it if it is missing.
 pub(crate) fn with_slots_first(mut group: Vec<Member<'_>>) -> Vec<Member<'_>> {
     let Some(metric) = group.iter().find(|member| member.needs_slots()).cloned() else {
         return group;
     };
     let leader = match group.iter().position(Member::is_slots) {
-        Some(place) => group.remove(place),
+        Some(index) => group.remove(index),
         None => {
             let constraint = Constraint::None;
             let encoding = Encoding { config: SLOTS, constraint, ..metric.encoding };
@@ -115,14 +116,15 @@ pub fn open_group(
     group: &[Member<'_>],
     complete: impl Fn(&Member<'_>) -> Attributes,
 ) -> Result<Vec<PerfEvent>, Failure> {
-    scope.open_group(group.iter().map(&complete), cpu).map_err(|(place, cause)| {
-        let member = &group[place];
-        let needs = [
-            (member.encoding.constraint == Constraint::SiblingThread)
-                .then_some(Need::SiblingThread),
-            (!complete(member).exclude_kernel).then_some(Need::KernelMode),
-        ];
-        let needs = needs.into_iter().flatten().collect();
-        Failure { event: member.event.name.clone(), cause, needs, joins_group: place > 0 }
+    scope.open_group(group.iter().map(&complete), cpu).map_err(|(index, cause)| {
+        let member = &group[index];
+        let mut needs = Vec::new();
+        if member.encoding.constraint == Constraint::SiblingThread {
+            needs.push(Need::SiblingThread);
+        }
+        if !complete(member).exclude_kernel {
+            needs.push(Need::KernelMode);
+        }
+        Failure { event: member.event.name.clone(), cause, needs, joins_group: index > 0 }
     })
 }

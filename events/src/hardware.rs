@@ -3,7 +3,7 @@
 use crate::describe::spell_out;
 use crate::event::{DEFAULT_COUNT, PEAK_WORK_PER_CYCLE};
 use crate::format::Config;
-use crate::pmu::{Pmu, Source};
+use crate::pmu::{Pmu, TableSource};
 use crate::schema::{Layout, Mask, Note, TableEvent, parse_number};
 use crate::spec::MaskChoice;
 use crate::{Catalog, Constraint, Error, Event, Kind, Purpose, Unavailable};
@@ -12,18 +12,18 @@ use crate::{Catalog, Constraint, Error, Event, Kind, Purpose, Unavailable};
 pub(crate) const CYCLES_NAMES: [&str; 4] =
     ["CPU_CLK_UNHALTED", "cpu_clk_unhalted", "CPU_CYCLES", "CYCLES"];
 
-/// Intel's period for the events that happen most often. Those of the others are in proportion.
+/// Intel's period for the events that happen most often. Other periods are in proportion to rate.
 const PERIOD_OF_INSTRUCTIONS: f64 = 2_000_000.0;
 
-/// A row of a table.
+/// An event of a table, with one of its masks.
 #[derive(Debug)]
-pub(crate) struct Row<'a> {
-    pub source: &'a Source,
+pub(crate) struct TableRow<'a> {
+    pub source: &'a TableSource,
     pub event: &'a TableEvent,
     pub mask: Mask,
 }
 
-impl Row<'_> {
+impl TableRow<'_> {
     fn counts_cycles(&self) -> bool {
         let [(_, code), others @ ..] = self.mask.terms();
         let codes: &[u64] = match self.source.model.layout {
@@ -36,13 +36,13 @@ impl Row<'_> {
         (codes.contains(&code) || is_named_so) && others.iter().all(|term| term.1 == 0)
     }
 
-    /// Some of OProfile's tables have a minimum above its own default count for cycles.
+    /// The shortest period. Some of OProfile's tables put that of cycles above its own default count.
     pub fn min_count(&self) -> u64 {
         let stated = self.event.min_count.unwrap_or(1).max(1);
         if self.counts_cycles() { stated.min(DEFAULT_COUNT) } else { stated }
     }
 
-    /// Fixed counters are numbered after the general-purpose ones.
+    /// The counters that can count the event, a bit each. Fixed counters follow the general ones.
     pub fn counters(&self) -> Option<u64> {
         let general =
             self.mask.counters.iter().map(|counter| 1 << counter).reduce(|all, bit| all | bit);
@@ -51,7 +51,7 @@ impl Row<'_> {
 }
 
 impl Catalog {
-    /// `None` if no PMU knows the name.
+    /// Looks a name up on every PMU; `None` if no PMU knows it.
     pub(crate) fn hardware_event(
         &self,
         name: &str,
@@ -64,7 +64,7 @@ impl Catalog {
         self.across_pmus(self.pmus.iter().filter_map(on_pmu))
     }
 
-    /// `rNNN`, where the digits are `config` in hex.
+    /// Makes the event for a name `rNNN`, where the digits are `config` in hex.
     pub(crate) fn raw_event(&self, name: &str) -> Option<Result<Event, Error>> {
         let digits = name.strip_prefix('r')?;
         let config = u64::from_str_radix(digits.strip_prefix("0x").unwrap_or(digits), 16).ok()?;
@@ -110,14 +110,15 @@ impl Catalog {
         self.pmus.iter().any(|pmu| self.find_row(pmu, name, &MaskChoice::Default).is_some())
     }
 
-    /// Takes the first event of that very name that has the mask, else the only one in another case.
+    /// Finds the first event of exactly this name that has the mask. Failing that, it takes a name in
+    /// another letter case, as long as all such names mean the same event.
     fn find_row<'a>(
         &'a self,
         pmu: &'a Pmu,
         name: &str,
         mask: &MaskChoice,
-    ) -> Option<Result<Row<'a>, Error>> {
-        let mut sources: Vec<&Source> = pmu.sources.iter().collect();
+    ) -> Option<Result<TableRow<'a>, Error>> {
+        let mut sources: Vec<&TableSource> = pmu.sources.iter().collect();
         let (event_name, choice) = match name.split_once('.') {
             Some((event, mask)) => (event, &MaskChoice::Name(mask.to_owned())),
             None => (name, mask),
@@ -126,12 +127,14 @@ impl Catalog {
         if is_dotted {
             sources.sort_by_key(|source| source.is_legacy);
         }
-        let (mut other_case, mut errors) = (Vec::<Row<'_>>::new(), Vec::new());
+        let mut other_case = Vec::<TableRow<'_>>::new();
+        // Each error comes with a rank, by which the most helpful is chosen.
+        let mut errors = Vec::new();
         for source in sources {
             let events = source.table(&self.library).events.iter();
             for event in events.filter(|event| event.name.eq_ignore_ascii_case(event_name)) {
                 let is_exact = event.name == event_name;
-                match event.choose_mask(choice).map(|mask| Row { source, event, mask }) {
+                match event.choose_mask(choice).map(|mask| TableRow { source, event, mask }) {
                     // `EVENT.MASK` is the vendor's spelling, which perf writes in lower case.
                     Ok(row) if is_exact || is_dotted && !source.is_legacy => return Some(Ok(row)),
                     // Tables that spell it alike are taken in their order, as for that spelling.
@@ -153,10 +156,10 @@ impl Catalog {
     pub(crate) fn table_event(
         &self,
         pmu: &Pmu,
-        row: &Row<'_>,
+        row: &TableRow<'_>,
         choice: &MaskChoice,
     ) -> Result<Event, Error> {
-        let Row { source, event, mask } = row;
+        let TableRow { source, event, mask } = row;
         let name = match &mask.name {
             Some(mask) if !source.is_legacy => format!("{}.{mask}", event.name),
             _ => event.name.clone(),
@@ -182,7 +185,8 @@ impl Catalog {
         found.default_count = mask.period.unwrap_or(DEFAULT_COUNT).max(found.min_count);
         found.counters = row.counters();
         if row.counts_cycles() {
-            (found.kind, found.peak_per_cycle) = (Kind::Cycles, 1.0);
+            found.kind = Kind::Cycles;
+            found.peak_per_cycle = 1.0;
         } else if let Some(period) = mask.period {
             found.peak_per_cycle = PEAK_WORK_PER_CYCLE * period as f64 / PERIOD_OF_INSTRUCTIONS;
         }
@@ -197,7 +201,7 @@ impl Catalog {
     }
 
     /// Why a row would count nothing here, although the kernel would open it.
-    fn absence(&self, pmu: &Pmu, row: &Row<'_>) -> Option<Unavailable> {
+    fn absence(&self, pmu: &Pmu, row: &TableRow<'_>) -> Option<Unavailable> {
         let is_flagged = |bit: u8| {
             self.arch_perfmon().absent.checked_shr(bit.into()).is_some_and(|bits| bits & 1 == 1)
         };
@@ -239,7 +243,7 @@ fn new_event(
     }
 }
 
-/// Passes an event that has no masks, unless one was asked for.
+/// Returns an event that has no masks, or an error if a mask was asked for.
 pub(crate) fn without_mask(event: Event, choice: &MaskChoice) -> Result<Event, Error> {
     let mask = match choice {
         MaskChoice::Default | MaskChoice::Number(0) => return Ok(event),
@@ -247,4 +251,31 @@ pub(crate) fn without_mask(event: Event, choice: &MaskChoice) -> Result<Event, E
         MaskChoice::Name(name) => name.clone(),
     };
     Err(Error::InvalidMask { event: event.name, mask, choices: "no mask but 0".to_owned() })
+}
+
+/// What the tables say of an event that a recording names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Described {
+    /// What it counts.
+    pub description: String,
+    /// What the unit mask selects; empty if the table lacks that mask.
+    pub mask_description: String,
+}
+
+impl Catalog {
+    /// Describes the table's event of this name.
+    pub fn describe_name(&self, name: &str, unit_mask: u32) -> Option<Described> {
+        self.pmus[0].sources.iter().find_map(|source| {
+            let (layout, event) = (source.model.layout, source.table(&self.library).exactly(name)?);
+            let exact = event.masks.iter().find(|mask| mask.extended_number() == unit_mask);
+            let mask =
+                exact.cloned().or_else(|| event.choose_mask(&MaskChoice::Number(unit_mask)).ok());
+            Some(Described {
+                description: self.descriptions.of_event(layout, event),
+                mask_description: mask
+                    .map(|mask| self.descriptions.of_mask(layout, event, &mask))
+                    .unwrap_or_default(),
+            })
+        })
+    }
 }

@@ -11,7 +11,7 @@ use crate::user_text::Budget;
 static INDEX: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/index"));
 static TABLES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/tables"));
 
-/// Includes are followed by recursion, so this bounds their depth too.
+/// The most files in a user's folder. Includes are followed by recursion, so this bounds that too.
 const MOST_FILES: usize = 512;
 
 #[derive(Debug)]
@@ -24,7 +24,7 @@ struct UserFile {
 
 #[derive(Debug)]
 pub(crate) struct Library {
-    /// The user's come last.
+    /// The CPU models that have tables. The user's come last.
     pub models: Vec<Model>,
     /// Where each table starts in [`TABLES`].
     built_in: Vec<(&'static str, usize)>,
@@ -112,7 +112,7 @@ impl Library {
         self.models.iter().find(|model| model.path == path)
     }
 
-    /// The model whose rule fits most closely, and how closely. A user's wins a tie.
+    /// The model whose rule fits most closely, and how closely. A user's model wins a tie.
     pub fn best_match(
         &self,
         cpu: &CpuId,

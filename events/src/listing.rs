@@ -1,8 +1,8 @@
 //! Everything that a catalog can name, with what stands in the way of using it here.
 
 use crate::builtin::Builtin;
-use crate::hardware::Row;
-use crate::pmu::{Pmu, Source};
+use crate::hardware::TableRow;
+use crate::pmu::{Pmu, TableSource};
 use crate::schema::{Mask, MaskType, TableEvent, parse_number};
 use crate::spec::MaskChoice;
 use crate::tracepoint::{self, Tracefs};
@@ -11,29 +11,29 @@ use crate::{Catalog, Error, Event, Kind, Purpose, Unavailable};
 /// An event in a list.
 #[derive(Clone, Debug)]
 pub struct Listed {
-    /// Its name.
+    /// The usual name.
     pub name: String,
-    /// Its other names.
+    /// The other names.
     pub aliases: Vec<String>,
-    /// What it counts.
+    /// What the event counts.
     pub description: String,
-    /// What sort of event it is.
+    /// What sort of event this is.
     pub kind: Kind,
-    /// Its code, if it is from a table.
+    /// The code, if the event is from a table.
     pub code: Option<u64>,
     /// The kind of core that this entry is for, on a hybrid machine.
     pub pmu: Option<String>,
-    /// The counters that can count it, a bit each; `None` means all.
+    /// The counters that can count the event, a bit each; `None` means all.
     pub counters: Option<u64>,
-    /// The shortest sampling period that it takes.
+    /// The shortest sampling period that the event accepts.
     pub min_count: u64,
-    /// How its masks may be chosen.
+    /// How the masks may be chosen.
     pub mask_type: MaskType,
-    /// Its default mask, if it has one.
+    /// The default mask, if there is one.
     pub default_mask: Option<DefaultMask>,
-    /// Empty if it has none.
+    /// The unit masks, if the event has any.
     pub masks: Vec<ListedMask>,
-    /// Why it cannot be used on this machine.
+    /// Why the event cannot be used on this machine.
     pub unavailable: Option<Unavailable>,
 }
 
@@ -47,7 +47,7 @@ pub enum DefaultMask {
 }
 
 impl MaskType {
-    /// OProfile's word for it.
+    /// OProfile's word for this type.
     pub fn name(self) -> &'static str {
         match self {
             Self::Mandatory => "mandatory",
@@ -60,13 +60,13 @@ impl MaskType {
 /// A unit mask in a list.
 #[derive(Clone, Debug)]
 pub struct ListedMask {
-    /// Its name, if it has one.
+    /// The mask's name, if it has one.
     pub name: Option<String>,
-    /// Its number.
+    /// The number by which users choose the mask.
     pub number: u32,
-    /// What it selects.
+    /// What the mask selects.
     pub description: String,
-    /// Why it cannot be used on this machine, if that is not the reason for the whole event.
+    /// Why the mask cannot be used on this machine, unless that holds for the whole event.
     pub unavailable: Option<Unavailable>,
 }
 
@@ -149,6 +149,7 @@ struct Lister<'a> {
 }
 
 impl Lister<'_> {
+    /// Why an event can be neither counted nor sampled here, if that is so.
     fn obstacle(&self, event: &Result<Event, Error>) -> Option<Unavailable> {
         match event {
             Ok(event) if !event.kind.needs_pmu() || !self.catalog.is_host() => None,
@@ -167,7 +168,8 @@ impl Lister<'_> {
     fn builtin(&self, builtin: &Builtin) -> Listed {
         let event = builtin.event(&builtin.names[0], &self.catalog.pmus);
         let plain = Listed::plain(event.name.clone(), event.description.clone(), event.kind);
-        let (aliases, min_count) = (builtin.names[1..].to_vec(), event.min_count);
+        let aliases = builtin.names[1..].to_vec();
+        let min_count = event.min_count;
         Listed { aliases, min_count, unavailable: self.obstacle(&Ok(event)), ..plain }
     }
 
@@ -199,9 +201,10 @@ impl Lister<'_> {
         listed
     }
 
-    fn table_event(&self, pmu: &Pmu, source: &Source, event: &TableEvent) -> Listed {
-        let (descriptions, layout) = (&self.catalog.descriptions, source.model.layout);
-        let row = |mask: &Mask| Row { source, event, mask: mask.clone() };
+    fn table_event(&self, pmu: &Pmu, source: &TableSource, event: &TableEvent) -> Listed {
+        let descriptions = &self.catalog.descriptions;
+        let layout = source.model.layout;
+        let row = |mask: &Mask| TableRow { source, event, mask: mask.clone() };
         let listed_mask = |mask: &Mask| ListedMask {
             name: mask.name.clone(),
             number: mask.number(),
@@ -216,11 +219,14 @@ impl Lister<'_> {
         if !source.is_legacy {
             masks.sort_by(|left, right| left.name.cmp(&right.name));
         }
+        // A reason that all the masks share is given once, for the event.
         let common = masks[0].unavailable.clone();
         let unavailable =
             common.filter(|why| masks.iter().all(|mask| mask.unavailable.as_ref() == Some(why)));
         if unavailable.is_some() {
-            masks.iter_mut().for_each(|mask| mask.unavailable = None);
+            for mask in &mut masks {
+                mask.unavailable = None;
+            }
         }
         let default = event.default_mask();
         let counters = event.masks.iter().map(|mask| row(mask).counters());

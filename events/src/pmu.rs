@@ -13,18 +13,30 @@ use crate::schema::{Layout, Model, parse_number};
 use crate::table::Table;
 use crate::{Constraint, Encoding};
 
-/// A table that is loaded when it is first searched.
+/// The event and the unit mask in an x86 `config`.
+const CODE_AND_MASK: u64 = 0xffff;
+const ANY_THREAD: u64 = 1 << 21;
+/// Intel's codes for the eight top-down metrics.
+const METRICS: std::ops::RangeInclusive<u64> = 0x8000..=0x8700;
+/// The codes that `mem-loads` has had, on Nehalem, on later big cores and on Atom.
+const MEMORY_EVENTS: [u64; 3] = [0x0b, 0xcd, 0xd0];
+/// The one code of `mem-stores` that is not an ordinary count of stores.
+const PRECISE_STORES: u64 = 0x02cd;
+/// Arm's common events have the codes below this.
+const ARM_COMMON_EVENTS: u64 = 0x40;
+
+/// One of the tables that describe a PMU. It is loaded when it is first searched.
 #[derive(Debug)]
-pub(crate) struct Source {
+pub(crate) struct TableSource {
     pub model: Model,
-    /// Whether it is one of OProfile's, and not the vendor's.
+    /// Whether the table has OProfile's names for events, and not the vendor's.
     pub is_legacy: bool,
-    /// Whether it is for this very model, and not for all of a vendor's.
+    /// Whether the table is for this very model, and not for all of a vendor's.
     pub is_specific: bool,
     table: OnceCell<Table>,
 }
 
-impl Source {
+impl TableSource {
     pub fn new(model: &Model, is_specific: bool) -> Self {
         let is_legacy = is_legacy(model);
         Self { model: model.clone(), is_legacy, is_specific, table: OnceCell::new() }
@@ -35,19 +47,22 @@ impl Source {
     }
 }
 
+/// Whether a model is one of OProfile's cpu types.
 pub(crate) fn is_legacy(model: &Model) -> bool {
     crate::cpu_type::number_of(&model.path).is_some()
 }
 
+/// The PMU of one kind of core.
 #[derive(Debug)]
 pub(crate) struct Pmu {
     pub name: String,
+    /// The PMU's `type` in sysfs.
     pub number: u32,
-    /// Its CPUs, if sysfs lists them. Even a lone PMU may lack one that has never been online.
+    /// The PMU's CPUs, if sysfs lists them. Even a lone PMU may lack a CPU that has never been online.
     pub cpus: Option<Vec<u32>>,
-    /// In the order in which they are searched.
-    pub sources: Vec<Source>,
-    /// Its folder, if it is in sysfs.
+    /// The PMU's tables, in the order in which they are searched.
+    pub sources: Vec<TableSource>,
+    /// The PMU's folder, if it is in sysfs.
     folder: Option<PathBuf>,
     format: OnceCell<Format>,
     named_events: OnceCell<BTreeMap<String, String>>,
@@ -60,8 +75,15 @@ impl Pmu {
     }
 
     fn new(name: String, number: u32, folder: Option<PathBuf>) -> Self {
-        let (format, named_events) = Default::default();
-        Self { name, number, cpus: None, sources: Vec::new(), folder, format, named_events }
+        Self {
+            name,
+            number,
+            cpus: None,
+            sources: Vec::new(),
+            folder,
+            format: OnceCell::new(),
+            named_events: OnceCell::new(),
+        }
     }
 
     /// The core PMUs in sysfs, the big cores' first; at least one.
@@ -76,7 +98,7 @@ impl Pmu {
         pmus
     }
 
-    /// A core PMU is called `cpu` or has a `cpus` file; the others have `cpumask` or neither.
+    /// Reads a folder, if it is a core PMU's. Such a PMU is called `cpu` or has a `cpus` file.
     fn read(folder: PathBuf) -> Option<Self> {
         let name = folder.file_name()?.to_str()?.to_owned();
         let cpus = match name.as_str() {
@@ -96,13 +118,13 @@ impl Pmu {
         self.sources.first().map(|source| source.model.layout)
     }
 
-    /// Whether Arm's tables apply to it. All PMUv3 drivers have such names, and Apple's has not.
+    /// Whether Arm's tables apply. All PMUv3 drivers have names like `armv8_*`, and Apple's has not.
     pub fn follows_arm_tables(&self) -> bool {
         !self.is_in_sysfs() || self.name.starts_with("armv")
     }
 
     /// The vendor's table if there is one for this model, else OProfile's.
-    pub fn main_source(&self) -> Option<&Source> {
+    pub fn main_source(&self) -> Option<&TableSource> {
         self.sources.iter().max_by_key(|source| (source.is_specific, !source.is_legacy))
     }
 
@@ -145,7 +167,7 @@ impl Pmu {
         (scale.is_finite() && scale > 0.0).then_some(scale)
     }
 
-    /// Whether it has Intel's counter of issue slots.
+    /// Whether the PMU has Intel's counter of issue slots.
     pub fn has_slots(&self) -> bool {
         self.named_events().contains_key("slots")
     }
@@ -159,17 +181,18 @@ impl Pmu {
         self.format().pack(terms.collect::<Result<Vec<_>, String>>()?)
     }
 
-    /// An Arm PMU opens any code and reads 0, but sysfs lists the common events that it has.
+    /// Whether `code` is one of Arm's common events, and missing from sysfs. An Arm PMU would open it
+    /// all the same, and read 0.
     pub fn lacks_common_arm_event(&self, code: u64) -> bool {
         let is_listed =
             |terms: &String| self.pack_text(terms).is_ok_and(|config| config[0] == code);
         self.layout() == Some(Layout::Arm)
-            && code < 0x40
+            && code < ARM_COMMON_EVENTS
             && !self.named_events().is_empty()
             && !self.named_events().values().any(is_listed)
     }
 
-    /// The highest `precise_ip` that it says it takes, which in a VM is often 0.
+    /// The highest `precise_ip` that sysfs states, which in a VM is often 0.
     fn max_precise(&self) -> Option<u8> {
         self.files_in("caps").remove("max_precise")?.trim().parse().ok()
     }
@@ -179,7 +202,7 @@ impl Pmu {
         self.max_precise().map_or(2, |highest| highest.min(2))
     }
 
-    /// AMD's hands precise events on to another PMU.
+    /// Whether the PMU takes precise events. AMD's hands them on to IBS, which is another PMU.
     pub fn offers_precise_samples(&self) -> bool {
         let has_ibs = self.folder.as_ref().is_some_and(|it| it.with_file_name("ibs_op").exists());
         has_ibs || self.max_precise() > Some(0)
@@ -190,12 +213,37 @@ impl Pmu {
         Encoding { cpus: self.cpus.clone(), ..Encoding::everywhere(&self.name, pmu_type, config) }
     }
 
-    /// The encoding of one of its own codes.
+    /// The encoding of one of this PMU's own codes.
     pub fn encoding(&self, [config, config1, config2]: Config) -> Encoding {
-        let constraint = Constraint::of(self, config);
+        let constraint = self.constraint_of(config);
         let precise =
             if constraint == Constraint::OnlyPrecise { self.usual_precision() } else { 0 };
         let plain = self.generic_encoding(self.number, config);
         Encoding { config1, config2, precise, constraint, ..plain }
+    }
+
+    /// What the PMU asks of one of its own codes. This goes by the code and not the name, so that it
+    /// holds however the user spells the event.
+    fn constraint_of(&self, config: u64) -> Constraint {
+        let event = config & 0xff;
+        let code = config & CODE_AND_MASK;
+        if self.layout() != Some(Layout::Intel) {
+            Constraint::None
+        } else if event == 0 && METRICS.contains(&code) && self.has_slots() {
+            Constraint::NeedsSlots
+        } else if MEMORY_EVENTS.contains(&event) && self.is_measured_by_pebs(code) {
+            Constraint::OnlyPrecise
+        } else if config & ANY_THREAD != 0 {
+            Constraint::SiblingThread
+        } else {
+            Constraint::None
+        }
+    }
+
+    /// Other models use the memory events' codes for ordinary events, so the names in sysfs decide.
+    fn is_measured_by_pebs(&self, code: u64) -> bool {
+        let has_code =
+            |name| self.named_config(name).is_some_and(|it| it[0] & CODE_AND_MASK == code);
+        has_code("mem-loads") || code == PRECISE_STORES && has_code("mem-stores")
     }
 }

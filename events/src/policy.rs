@@ -1,106 +1,27 @@
 //! What to do where the machine lacks an event. A trial open decides, since sysfs can mislead.
 
 use std::fmt;
-use std::path::PathBuf;
 
 use nix::errno::Errno;
 
 use crate::pmu::Pmu;
 use crate::trial::is_refusal;
-use crate::{Catalog, Constraint, Error, Event, Kind, Purpose, try_open};
+use crate::{Catalog, Constraint, Error, Event, Kind, Purpose, Unavailable, try_open};
 
-/// Why an event that has a name cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unavailable {
-    /// There are no hardware counters at all.
-    #[error("this machine has no usable hardware counters (no PMU), as is usual in a VM")]
-    NoPmu,
-    /// The PMU lacks this event.
-    #[error("this CPU does not implement it")]
-    NotImplemented,
-    /// The kernel would not open it.
-    #[error("the kernel refuses it: {}", .0.desc())]
-    Rejected(Errno),
-    /// The kernel would drop some of its bits.
-    #[error("the PMU `{pmu}` {problem}, so another event would be counted")]
-    DoesNotFit {
-        /// The PMU's name.
-        pmu: String,
-        /// Which field is missing or too narrow.
-        problem: String,
-    },
-    /// The kernel was built without them.
-    #[error("this kernel has none for system calls (CONFIG_FTRACE_SYSCALLS)")]
-    NoSystemCallTracepoints,
-    /// It is a template.
-    #[error("it counts nothing without an offcore_rsp value")]
-    NeedsValue,
-    /// It would read 0 as a count.
-    #[error("it counts only while it takes precise samples")]
-    OnlySampled,
-    /// It would take no samples.
-    #[error("it needs precise samples (PEBS), which this PMU does not offer, as is usual in a VM")]
-    NoPreciseSamples,
-    /// It has no counter that could overflow.
-    #[error("it is a share of slots, which can be counted but not sampled")]
-    OnlyCounted,
-    /// There is no top-down analysis in hardware.
-    #[error(
-        "this CPU does not offer slots and their metrics, as Intel's big cores do since Ice Lake"
-    )]
-    NoSlots,
-    /// Tracepoints have no names.
-    #[error("tracefs is not mounted")]
-    TracefsNotMounted,
-    /// We may not read the tracefs that is mounted here.
-    #[error("this user may not read tracefs at {}", .0.display())]
-    TracefsUnreadable(PathBuf),
-}
-
-impl Unavailable {
-    /// What to try.
-    pub fn alternative(&self) -> &'static str {
-        match self {
-            Self::NoPmu => {
-                "use CPU_CLOCK or a software event such as page-faults, or a machine whose PMU is exposed; `ophelp` marks what works here"
-            }
-            Self::NotImplemented | Self::DoesNotFit { .. } => {
-                "`ophelp` marks the events that work here"
-            }
-            Self::Rejected(_) => {
-                "some events need a count of 128 or more, cannot be precise, or can be counted but not sampled; `ophelp` marks the events that work here"
-            }
-            Self::OnlySampled => "sample it with operf",
-            Self::NoPreciseSamples => "use an event of cache misses, such as L1-dcache-load-misses",
-            Self::OnlyCounted => "count it with `ocount --topdown`",
-            Self::NoSlots => {
-                "`ophelp --search=stall` lists the events of stalls that work here; most VMs hide slots"
-            }
-            Self::NeedsValue => "use one of its named masks, or add one in OPROFILE_EVENTS_DIR",
-            Self::NoSystemCallTracepoints => {
-                "use a kernel that has them, as those of distributions do"
-            }
-            Self::TracefsNotMounted => "as root, run `mount -t tracefs nodev /sys/kernel/tracing`",
-            Self::TracefsUnreadable(_) => {
-                "run as root, or let your group in with `mount -o remount,mode=750,gid=GROUP /sys/kernel/tracing`"
-            }
-        }
-    }
-}
-
-/// How what is counted differs from what was asked for. It displays as a sentence for the user and for reports.
+/// How what is counted differs from what was asked for. It displays as a sentence for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fallback {
     /// The clock stands in for cycles, as no event was named. That is no cause for a warning.
     Default,
-    /// It stands in for this cycles event, and the user should be warned.
+    /// The clock stands in for this cycles event, and the user should be warned.
     Named(String),
     /// The time in virtual machines is left out.
     WithoutGuests,
 }
 
 impl Fallback {
-    /// Says if guests are left out on a host that has such. Apple's driver asks for that on any machine.
+    /// Returns [`Self::WithoutGuests`] if any event had to exclude guests. Apple's driver asks for that
+    /// on any machine, so it does not count.
     pub fn for_guests<'a>(events: impl IntoIterator<Item = &'a Event>) -> Option<Self> {
         let mut encodings = events.into_iter().flat_map(|event| &event.encodings);
         encodings
@@ -178,7 +99,7 @@ impl Catalog {
         if event.encodings.is_empty() { Err(absence) } else { Ok(event) }
     }
 
-    /// Whether some PMU here takes precise samples. Arm's takes the wish for them, and ignores it.
+    /// Whether some PMU here takes precise samples. Arm's accepts `precise_ip`, and ignores it.
     pub fn offers_precise_samples(&self) -> bool {
         self.pmus.iter().any(Pmu::offers_precise_samples)
     }
@@ -243,7 +164,7 @@ impl Catalog {
 }
 
 impl Event {
-    /// What reports tell the samples of events apart by. They add up those of two that agree in it.
+    /// What reports tell events apart by. They add up the samples of two events that agree in this.
     fn column(&self) -> (&str, u32, Option<u64>, bool, bool) {
         (&self.name, self.unit_mask, self.count, self.kernel, self.user)
     }

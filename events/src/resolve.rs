@@ -3,7 +3,7 @@
 use crate::builtin::Builtin;
 use crate::event::DEFAULT_COUNT;
 use crate::hardware::{CYCLES_NAMES, without_mask};
-use crate::spec::{MaskChoice, Settings, Spec, split_lists};
+use crate::spec::{MaskChoice, Modes, Spec, SpecOptions, split_lists};
 use crate::tracepoint::Tracefs;
 use crate::{Catalog, Error, Event, Kind, Purpose, suggest};
 
@@ -34,27 +34,29 @@ impl Catalog {
     /// Like [`Self::resolve`], but it takes a count below the event's minimum.
     pub fn resolve_any_count(&self, spec: &str, purpose: Purpose) -> Result<Event, Error> {
         let spec = Spec::new(spec, purpose)?;
-        let (mut event, settings) = match self.tracepoint(&spec)? {
+        let (mut event, options) = match self.tracepoint(&spec)? {
             Some(event) => {
-                let settings = spec.settings(2)?;
-                (without_mask(event, &settings.mask)?, settings)
+                let options = spec.options(2)?;
+                (without_mask(event, &options.mask)?, options)
             }
             None => {
-                let settings = spec.settings(1)?;
-                let event = self.named_event(spec.name(), &settings.mask)?;
-                (Event { typed: spec.name().to_owned(), ..event }, settings)
+                let options = spec.options(1)?;
+                let event = self.named_event(spec.name(), &options.mask)?;
+                (Event { typed: spec.name().to_owned(), ..event }, options)
             }
         };
-        self.apply(&mut event, settings, purpose);
+        self.apply(&mut event, options, purpose);
         Ok(event)
     }
 
-    fn apply(&self, event: &mut Event, settings: Settings, purpose: Purpose) {
-        event.count = settings.count;
-        event.wants_most_precise = settings.wants_most_precise;
-        event.modes_given = settings.modes.is_some();
-        (event.kernel, event.user) = settings.modes.unwrap_or((true, true));
-        match settings.mask {
+    fn apply(&self, event: &mut Event, options: SpecOptions, purpose: Purpose) {
+        event.count = options.count;
+        event.wants_most_precise = options.wants_most_precise;
+        event.modes_given = options.modes.is_some();
+        let modes = options.modes.unwrap_or(Modes::BOTH);
+        event.kernel = modes.kernel;
+        event.user = modes.user;
+        match options.mask {
             MaskChoice::Default => {}
             MaskChoice::Number(number) => event.typed += &format!(":{number:#x}"),
             MaskChoice::Name(name) => event.typed += &format!(":{name}"),
@@ -63,7 +65,7 @@ impl Catalog {
             // The kernel refuses `precise_ip` on an event that only counts.
             let can_be_precise = purpose == Purpose::Sampling && event.kind.needs_pmu();
             encoding.precise =
-                if can_be_precise { encoding.precise.max(settings.precise) } else { 0 };
+                if can_be_precise { encoding.precise.max(options.precise) } else { 0 };
         }
     }
 
@@ -79,14 +81,14 @@ impl Catalog {
                 if is_settled { Ok(event) } else { without_mask(event, mask) }
             });
         }
-        let in_other_case = || self.builtin(|each| each.eq_ignore_ascii_case(name));
-        let cycles_of_another_cpu =
-            || CYCLES_NAMES.contains(&name).then(|| self.generic_cycles(name));
-        match cycles_of_another_cpu()
-            .or_else(in_other_case)
-            .map(Ok)
-            .or_else(|| self.raw_event(name))
-        {
+        if CYCLES_NAMES.contains(&name) {
+            // This is OProfile's name for cycles on some other CPU.
+            return without_mask(self.generic_cycles(name), mask);
+        }
+        if let Some(event) = self.builtin(|each| each.eq_ignore_ascii_case(name)) {
+            return without_mask(event, mask);
+        }
+        match self.raw_event(name) {
             Some(event) => without_mask(event?, mask),
             None => Err(Error::UnknownEvent {
                 name: name.to_owned(),
@@ -97,7 +99,8 @@ impl Catalog {
 
     /// The tracepoint that the first two fields name, unless they are an event and its next field.
     fn tracepoint(&self, spec: &Spec<'_>) -> Result<Option<Event>, Error> {
-        let (system, Some(point)) = (spec.name(), spec.tracepoint_name()) else { return Ok(None) };
+        let system = spec.name();
+        let Some(point) = spec.tracepoint_name() else { return Ok(None) };
         if self.builtin(|each| each == system).is_some()
             || !system.contains(|each: char| each.is_ascii_lowercase())
         {
@@ -115,7 +118,7 @@ impl Catalog {
                 Err(Error::UnknownEvent { name, nearest })
             }
             Err(why) => {
-                // A system's short name is near to many an event's by chance.
+                // A subsystem's short name is near to many an event's by chance, so it gets no suggestions.
                 let nearest = if system.contains(['_', '-']) {
                     self.nearest_names(system)
                 } else {

@@ -7,8 +7,10 @@ use std::{fmt, fs, io};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// Counters are kept as the bits of a word.
+/// Sets of counters are kept as the bits of a word, which limits their number.
 pub const MOST_COUNTERS: u8 = 32;
+/// The general-purpose counters of a CPU whose table does not say.
+pub const DEFAULT_COUNTERS: u8 = 4;
 
 /// One file: a CPU model if it has a `name`, else a part that others include.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -48,6 +50,7 @@ pub struct CpuRule {
     pub pmu: Option<String>,
 }
 
+/// An event as a table lists it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TableEvent {
@@ -61,7 +64,7 @@ pub struct TableEvent {
     pub min_count: Option<u64>,
     #[serde(default)]
     pub mask_type: MaskType,
-    /// A mask's name or number.
+    /// The name or number of the default mask.
     pub default: Option<String>,
     /// The event is absent if this bit of CPUID.0AH:EBX is set.
     pub cpuid_bit: Option<u8>,
@@ -101,7 +104,7 @@ pub struct Mask {
     pub offcore_rsp: u64,
     pub ldlat: u64,
     pub frontend: u64,
-    /// Whether it is sampled precisely without being asked.
+    /// Whether the event is sampled precisely without being asked.
     pub precise: bool,
     pub counters: Vec<u8>,
     /// The fixed counter that counts it.
@@ -137,7 +140,7 @@ impl Model {
             path: path.to_owned(),
             name: file.name.clone()?,
             layout: file.layout?,
-            counters: file.counters.unwrap_or(4),
+            counters: file.counters.unwrap_or(DEFAULT_COUNTERS),
             cpus: file.cpus.clone(),
         })
     }

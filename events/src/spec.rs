@@ -2,36 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use crate::Error;
+use crate::error::MOST_EVENTS;
 use crate::schema::parse_number;
+use crate::{Error, Purpose};
 
-pub(crate) const MOST_EVENTS: usize = 24;
-
-/// Far above any real name; it bounds the search for near ones.
+/// This is far longer than any real specification, and bounds the search for similar names.
 const LONGEST_SPEC: usize = 256;
 
-/// What events are wanted for, which decides their grammar.
+/// The privilege levels in which an event counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    /// `NAME[:COUNT[:MASK[:KERNEL[:USER]]]]`
-    Sampling,
-    /// `NAME[:MASK[:KERNEL[:USER]]]`
-    Counting,
+pub(crate) struct Modes {
+    pub kernel: bool,
+    pub user: bool,
 }
 
-impl Purpose {
-    pub(crate) fn grammar(self) -> &'static str {
-        match self {
-            Self::Sampling => {
-                "NAME[:COUNT[:MASK[:KERNEL[:USER]]]], where KERNEL and USER are 0 or 1; an empty field is the default"
-            }
-            Self::Counting => {
-                "NAME[:MASK[:KERNEL[:USER]]], where KERNEL and USER are 0 or 1; an empty field is the default"
-            }
-        }
-    }
+impl Modes {
+    pub const BOTH: Self = Self { kernel: true, user: true };
+    const NEITHER: Self = Self { kernel: false, user: false };
 }
 
+/// How a specification chooses its unit mask.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum MaskChoice {
     Default,
@@ -39,13 +29,13 @@ pub(crate) enum MaskChoice {
     Name(String),
 }
 
-/// What follows the name.
+/// What follows the name in a specification.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Settings {
+pub(crate) struct SpecOptions {
     pub count: Option<u64>,
     pub mask: MaskChoice,
-    /// Kernel and user.
-    pub modes: Option<(bool, bool)>,
+    /// `None` if the specification does not say.
+    pub modes: Option<Modes>,
     pub precise: u8,
     pub wants_most_precise: bool,
 }
@@ -78,7 +68,7 @@ pub(crate) fn split_lists(lists: &[impl AsRef<str>]) -> Result<BTreeSet<Item>, E
     }
 }
 
-/// What follows a group's braces, as in `{a,b}:u`, follows each of its events.
+/// Parses an event or a group. What follows a group's braces, as in `{a,b}:u`, follows each member.
 fn item(text: &str) -> Option<Item> {
     let (is_group, (inside, after)) = match text.strip_prefix('{') {
         Some(rest) => (true, rest.split_once('}')?),
@@ -130,7 +120,7 @@ impl<'a> Spec<'a> {
     }
 
     /// Reads what follows a name of `name_fields` fields.
-    pub fn settings(&self, name_fields: usize) -> Result<Settings, Error> {
+    pub fn options(&self, name_fields: usize) -> Result<SpecOptions, Error> {
         let mut fields = self.fields.iter().skip(name_fields).copied();
         let mut next = || fields.next().filter(|field| !field.is_empty());
         let count = if self.purpose == Purpose::Sampling { next() } else { None };
@@ -145,7 +135,7 @@ impl<'a> Spec<'a> {
         }
         let precise = self.modifiers.matches('p').count().min(3) as u8;
         let wants_most_precise = self.modifiers.contains('P');
-        Ok(Settings { count, mask, modes, precise, wants_most_precise })
+        Ok(SpecOptions { count, mask, modes, precise, wants_most_precise })
     }
 
     fn count(&self, text: &str) -> Result<u64, Error> {
@@ -160,11 +150,8 @@ impl<'a> Spec<'a> {
         })
     }
 
-    fn modes(
-        &self,
-        kernel: Option<&str>,
-        user: Option<&str>,
-    ) -> Result<Option<(bool, bool)>, Error> {
+    /// The modes that are given by the fields KERNEL and USER, or by the letters `k` and `u`.
+    fn modes(&self, kernel: Option<&str>, user: Option<&str>) -> Result<Option<Modes>, Error> {
         let switch = |field: Option<&str>| match field {
             None | Some("1") => Ok(true),
             Some("0") => Ok(false),
@@ -172,15 +159,19 @@ impl<'a> Spec<'a> {
                 Err(self.invalid(format!("KERNEL and USER must be 0 or 1, not {other}")))
             }
         };
-        let by_letter = (self.modifiers.contains('k'), self.modifiers.contains('u'));
-        match (kernel.or(user), by_letter, (switch(kernel)?, switch(user)?)) {
-            (None, (false, false), _) => Ok(None),
-            (None, modes, _) => Ok(Some(modes)),
-            (_, _, (false, false)) => {
-                Err(self.invalid("it leaves out both kernel and user mode".to_owned()))
-            }
-            (_, (false, false), modes) => Ok(Some(modes)),
-            _ => Err(self.invalid("it gives the modes twice".to_owned())),
+        let by_letter =
+            Modes { kernel: self.modifiers.contains('k'), user: self.modifiers.contains('u') };
+        let has_letters = by_letter != Modes::NEITHER;
+        if kernel.is_none() && user.is_none() {
+            return Ok(has_letters.then_some(by_letter));
+        }
+        let by_field = Modes { kernel: switch(kernel)?, user: switch(user)? };
+        if by_field == Modes::NEITHER {
+            Err(self.invalid("it leaves out both kernel and user mode".to_owned()))
+        } else if has_letters {
+            Err(self.invalid("it gives the modes twice".to_owned()))
+        } else {
+            Ok(Some(by_field))
         }
     }
 

@@ -6,9 +6,12 @@ const MOST_SUGGESTIONS: usize = 4;
 pub(crate) fn nearest(wanted: &str, known: impl Iterator<Item = String>) -> Vec<String> {
     let plain = |name: &str| name.to_ascii_lowercase().replace('-', "_");
     let wanted = plain(wanted);
-    let (length, most_edits) = (wanted.chars().count(), wanted.len().div_ceil(3));
+    let length = wanted.chars().count();
+    let most_edits = wanted.len().div_ceil(3);
     let mut letters = [0_u32; 256];
-    wanted.bytes().for_each(|byte| letters[usize::from(byte)] += 1);
+    for byte in wanted.bytes() {
+        letters[usize::from(byte)] += 1;
+    }
     let distance = |name: &str| {
         if wanted.len() > 2 && name.contains(&wanted) {
             return Some(name.len() - wanted.len());

@@ -6,7 +6,7 @@ use crate::Error;
 use crate::schema::{Mask, MaskType, TableEvent, parse_number};
 use crate::spec::MaskChoice;
 
-/// Here every event has a mask, and every mask its own code, counters and period.
+/// The events of one CPU. Every event has a mask, and every mask its own code, counters and period.
 #[derive(Debug, Default)]
 pub(crate) struct Table {
     pub events: Vec<TableEvent>,
@@ -14,7 +14,7 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// Adds events. One that is here already keeps the masks that the new one does not replace.
+    /// Adds events. An event that is here already keeps the masks that the new one does not replace.
     pub fn add(&mut self, events: Vec<TableEvent>) {
         for mut event in events {
             event.complete_masks();
@@ -44,12 +44,12 @@ impl Table {
 }
 
 impl Mask {
-    /// The number by which users choose it.
+    /// The number by which users choose this mask.
     pub(crate) fn number(&self) -> u32 {
         self.number.unwrap_or(self.umask)
     }
 
-    /// Its value for each field that sysfs's `format` folder may name.
+    /// The mask's value for each field that sysfs's `format` folder may name.
     pub(crate) fn terms(&self) -> [(&'static str, u64); 9] {
         [
             ("event", self.code.unwrap_or(0)),
@@ -64,12 +64,13 @@ impl Mask {
         ]
     }
 
-    /// OProfile's number for a mask in force: `config` without the event code if there is more to
-    /// it than the unit mask, since named masks can share that.
+    /// OProfile's number for a mask in force. Named masks can share a unit mask, so for one that has
+    /// `cmask` or flags this is all of `config` but the event code.
     pub(crate) fn extended_number(&self) -> u32 {
-        let flags = [(self.edge, 18), (self.any, 21), (self.inv, 23)];
-        let extras =
-            flags.iter().fold(self.cmask << 24, |all, &(set, bit)| all | u32::from(set) << bit);
+        let extras = self.cmask << 24
+            | u32::from(self.inv) << 23
+            | u32::from(self.any) << 21
+            | u32::from(self.edge) << 18;
         if extras == 0 || self.name.is_none() {
             self.number()
         } else {
@@ -96,11 +97,12 @@ impl TableEvent {
         }
     }
 
-    /// Whether there is anything to say about its masks.
+    /// Whether the event has any mask but the implied one.
     pub(crate) fn has_masks(&self) -> bool {
         !matches!(&self.masks[..], [only] if only.name.is_none() && only.number() == 0)
     }
 
+    /// Whether the table names a default mask that the event lacks.
     pub(crate) fn has_false_default(&self) -> bool {
         self.default.is_some() && self.default_mask().is_none()
     }
@@ -182,7 +184,7 @@ impl TableEvent {
         }
     }
 
-    /// Its masks for a message, those nearest to `wanted` first if they do not all fit.
+    /// Lists the masks for a message. If they do not all fit, those nearest to `wanted` come first.
     fn choices(&self, wanted: &str) -> String {
         let mut labels: Vec<String> = self.masks.iter().map(Mask::label).collect();
         if labels.len() > MOST_SHOWN && !wanted.is_empty() {

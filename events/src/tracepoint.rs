@@ -62,7 +62,7 @@ impl Tracefs {
         Err(why)
     }
 
-    /// Each as `SYSTEM:NAME`, sorted.
+    /// The names of all tracepoints as `SYSTEM:NAME`, sorted.
     pub fn names(&self) -> Vec<String> {
         // Most of ftrace's own records cannot be opened as events.
         let systems = subfolders(&self.0).filter(|system| system != "ftrace");
@@ -74,7 +74,7 @@ impl Tracefs {
         names
     }
 
-    /// `None` if there is no such tracepoint.
+    /// Looks a tracepoint up; `None` if there is no such.
     pub fn event(&self, system: &str, name: &str) -> Result<Option<Event>, Unavailable> {
         let id = match self.read_id(system, name) {
             Ok(id) => id,

@@ -39,6 +39,7 @@ pub fn try_open(event: &Event, encoding: &Encoding, purpose: Purpose) -> Result<
     }
 }
 
+/// One event, to be tried on one scope.
 struct Trial<'a> {
     event: &'a Event,
     purpose: Purpose,
@@ -46,8 +47,8 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// Guests count unless the PMU cannot have that: Apple's under older kernels, or one that KVM
-    /// hands over to its guests.
+    /// Tries with guests included, and then without. Some PMUs cannot count guests: Apple's under
+    /// older kernels, and one that KVM hands over to its guests.
     fn in_any_form(&self, encoding: Encoding) -> Result<Encoding, Errno> {
         match self.in_any_mode(&encoding) {
             Err(first @ (Errno::EOPNOTSUPP | Errno::EBUSY)) => {
@@ -58,7 +59,8 @@ impl Trial<'_> {
         }
     }
 
-    /// User mode needs the least permission, but some PMUs, such as IBS, cannot tell the modes apart.
+    /// Tries user mode alone, which needs the least permission, and then both modes. Some PMUs, such
+    /// as IBS, cannot tell the modes apart.
     fn in_any_mode(&self, encoding: &Encoding) -> Result<(), Errno> {
         match self.open(encoding, true) {
             Err(first @ (Errno::EINVAL | Errno::EOPNOTSUPP)) if self.event.kernel => {

@@ -6,11 +6,11 @@ use std::{fmt, fs};
 
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-/// Twenty times our own largest.
+/// This is twenty times the size of our own largest table.
 const LARGEST_FILE: u64 = 2 << 20;
-/// In all files together: keys and values, with each 64 bytes of text as one more.
+/// The most keys and values in all files together. Each 64 bytes of text count as one more.
 const MOST_VALUES: usize = 1_000_000;
-/// The parser takes the square of the depth. A table needs six levels.
+/// The deepest nesting. The parser's time is quadratic in the depth, and a table needs six levels.
 const MOST_BRACKETS: usize = 256;
 
 /// What the files of a folder have taken so far.
@@ -33,7 +33,7 @@ impl Budget {
         if deepest_brackets(&text) > MOST_BRACKETS {
             return Err(format!("it is past the limit of {MOST_BRACKETS} open brackets"));
         }
-        // An alias is a copy, so a short text can be huge. Other mistakes are for the real parse.
+        // A YAML alias is a copy, so a short text can be huge. Other mistakes are for the real parse.
         _ = self.spend::<de::value::Error>(text.len());
         _ = self.deserialize(crate::schema::yaml_parser(&text));
         if self.values.get() > MOST_VALUES {

@@ -77,7 +77,7 @@ pub enum Format {
 #[derive(Clone, Copy, Debug)]
 pub struct Interval {
     pub length: Duration,
-    /// `None` goes on until the end.
+    /// How many reports to write; `None` goes on until the end.
     pub reports: Option<NonZeroU32>,
 }
 
@@ -88,6 +88,7 @@ fn interval(text: &str) -> Result<Interval, &'static str> {
             "give milliseconds above 0 and, if you like, a number of reports, as in 1000:5",
         );
     };
+    // The length is rounded to tenths of a second.
     let tenths = ((u64::from(length.get()) + 50) / 100).max(1);
     Ok(Interval { length: Duration::from_millis(tenths * 100), reports: NonZeroU32::new(reports) })
 }

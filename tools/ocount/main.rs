@@ -1,6 +1,7 @@
 //! `ocount`: counts events, where `operf` samples them.
 
 mod flags;
+mod layout;
 mod mode;
 mod oprofile_layout;
 mod output;

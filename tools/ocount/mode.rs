@@ -23,10 +23,20 @@ const MODES: &str =
 
 impl Mode {
     pub fn new(flags: &Flags) -> Result<Self> {
-        let is_in_tasks = [&flags.process_list, &flags.thread_list].map(|list| !list.is_empty());
-        let is_on_cpus = [flags.system_wide, !flags.cpu_list.is_empty(), flags.cgroup.is_some()];
-        let modes = is_in_tasks.into_iter().chain(is_on_cpus).chain([!flags.command.is_empty()]);
-        match modes.filter(|&is_given| is_given).count() {
+        let is_in_processes = !flags.process_list.is_empty();
+        let is_in_threads = !flags.thread_list.is_empty();
+        let is_on_listed_cpus = !flags.cpu_list.is_empty();
+        let is_in_cgroup = flags.cgroup.is_some();
+        let has_command = !flags.command.is_empty();
+        let modes = [
+            is_in_processes,
+            is_in_threads,
+            is_on_listed_cpus,
+            is_in_cgroup,
+            flags.system_wide,
+            has_command,
+        ];
+        match modes.into_iter().filter(|&is_given| is_given).count() {
             0 => bail!("nothing to count in\nhint: give {MODES}"),
             1 => {}
             _ => bail!(
@@ -34,19 +44,19 @@ impl Mode {
             ),
         }
         ensure!(
-            !flags.separate_cpu || is_on_cpus.contains(&true),
+            !flags.separate_cpu || flags.system_wide || is_on_listed_cpus || is_in_cgroup,
             "--separate-cpu does not fit this mode\nhint: use it with --system-wide, --cpu-list or --cgroup"
         );
         ensure!(
-            !flags.separate_thread || is_in_tasks.contains(&true),
+            !flags.separate_thread || is_in_processes || is_in_threads,
             "--separate-thread does not fit this mode\nhint: use it with --process-list or --thread-list"
         );
-        if !flags.command.is_empty() {
+        if has_command {
             return Ok(Self::Command(CommandLine::of(&flags.command)));
         }
-        Ok(Self::Running(if !flags.process_list.is_empty() {
+        Ok(Self::Running(if is_in_processes {
             find_processes(&flags.process_list, flags.children)?
-        } else if !flags.thread_list.is_empty() {
+        } else if is_in_threads {
             Target::Threads(running_threads(&flags.thread_list)?)
         } else if let Some(path) = &flags.cgroup {
             Target::Cgroup(Cgroup::open(path)?)

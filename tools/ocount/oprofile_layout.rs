@@ -5,17 +5,23 @@ use std::time::Duration;
 
 use operf_profile::Name;
 
+use crate::layout::{Invocation, grouped, runs_remark, spread_remark, time_since_epoch};
 use crate::mode::Mode;
-use crate::output::{Setting, grouped, runs_remark, spread_remark, time_since_epoch};
 use crate::report::{Report, Row};
 
 const EVENT_PADDING: usize = 9;
 
-pub fn write(setting: &Setting<'_>, report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
-    let now =
-        setting.flags.time_interval.map(|interval| timestamp(time_since_epoch(), interval.length));
-    if setting.flags.brief_format {
-        match (now, setting.mode) {
+pub fn write(
+    invocation: &Invocation<'_>,
+    report: &Report<'_>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let now = invocation
+        .flags
+        .time_interval
+        .map(|interval| timestamp(time_since_epoch(), interval.length));
+    if invocation.flags.brief_format {
+        match (now, invocation.mode) {
             (Some(now), Mode::Command(_)) => writeln!(out, "timestamp,{now}")?,
             (Some(now), _) => writeln!(out, "t:{now}")?,
             (None, _) => {}
@@ -32,20 +38,20 @@ pub fn write(setting: &Setting<'_>, report: &Report<'_>, out: &mut impl Write) -
     }
     let nature =
         if report.rows.iter().any(|row| row.figure.is_scaled) { "scaled" } else { "actual" };
-    let subject = Name::printable(setting.subject.as_bytes());
+    let subject = Name::printable(invocation.subject.as_bytes());
     let runs = runs_remark(report.runs);
     writeln!(out, "Event counts ({nature}) for {subject}{runs}:")?;
 
     let width =
         report.rows.iter().map(|row| row.planned.label().len()).max().unwrap_or(0) + EVENT_PADDING;
-    let mut write_line = |event: &str, site: Option<String>, count: &str, last: &str| {
-        let site = site.map(|site| format!("{site:<10}")).unwrap_or_default();
-        writeln!(out, "\t{event:<width$}{site}{count:<25}{last}")
+    let mut write_line = |event: &str, id: Option<String>, count: &str, last: &str| {
+        let id = id.map(|id| format!("{id:<10}")).unwrap_or_default();
+        writeln!(out, "\t{event:<width$}{id}{count:<25}{last}")
     };
-    let site_heading = if setting.mode.is_on_cpus() { "CPU" } else { "Task ID" };
+    let id_heading = if invocation.mode.is_on_cpus() { "CPU" } else { "Task ID" };
     write_line(
         "Event",
-        report.rows[0].site.map(|_| site_heading.to_owned()),
+        report.rows[0].cpu_or_tid.map(|_| id_heading.to_owned()),
         "Count",
         "% time counted",
     )?;
@@ -53,7 +59,7 @@ pub fn write(setting: &Setting<'_>, report: &Report<'_>, out: &mut impl Write) -
         let last = percent(row) + &spread_remark(row.figure.spread);
         write_line(
             &row.planned.label(),
-            row.site.map(|site| site.to_string()),
+            row.cpu_or_tid.map(|id| id.to_string()),
             &grouped(row.figure.count),
             &last,
         )
@@ -61,9 +67,9 @@ pub fn write(setting: &Setting<'_>, report: &Report<'_>, out: &mut impl Write) -
 }
 
 fn write_brief_row(row: &Row<'_>, out: &mut impl Write) -> io::Result<()> {
-    let site = row.site.map(|site| format!("{site},")).unwrap_or_default();
+    let id = row.cpu_or_tid.map(|id| format!("{id},")).unwrap_or_default();
     let spread = row.figure.spread.map(|spread| format!(",{spread:.2}")).unwrap_or_default();
-    writeln!(out, "{site}{},{},{}{spread}", row.planned.label(), row.figure.count, percent(row))
+    writeln!(out, "{id}{},{},{}{spread}", row.planned.label(), row.figure.count, percent(row))
 }
 
 fn percent(row: &Row<'_>) -> String {

@@ -2,24 +2,17 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, anyhow};
 
 use crate::flags::{Flags, Format};
+use crate::layout::Invocation;
 use crate::mode::Mode;
 use crate::report::Report;
 use crate::{oprofile_layout, records, summary};
 
-/// What is the same in all the reports of one invocation.
-pub struct Setting<'a> {
-    pub flags: &'a Flags,
-    pub mode: &'a Mode,
-    pub subject: String,
-}
-
 pub struct Output<'a> {
-    setting: Setting<'a>,
+    invocation: Invocation<'a>,
     out: BufWriter<Box<dyn Write>>,
     is_first: bool,
 }
@@ -32,8 +25,8 @@ impl<'a> Output<'a> {
             })?),
             None => Box::new(io::stdout()),
         };
-        let setting = Setting { flags, mode, subject: mode.subject() };
-        Ok(Self { setting, out: BufWriter::new(out), is_first: true })
+        let invocation = Invocation { flags, mode, subject: mode.subject() };
+        Ok(Self { invocation, out: BufWriter::new(out), is_first: true })
     }
 
     /// Tells a script that counting is on, and how to end it.
@@ -42,7 +35,7 @@ impl<'a> Output<'a> {
             "ocount: Press Ctl-c or 'kill -SIGINT {}' to stop counting",
             std::process::id()
         );
-        if self.setting.flags.format.is_some() {
+        if self.invocation.flags.format.is_some() {
             operf_cli::notice(line);
             return Ok(());
         }
@@ -50,38 +43,17 @@ impl<'a> Output<'a> {
     }
 
     pub fn write(&mut self, report: &Report<'_>) -> Result<()> {
-        let (setting, out) = (&self.setting, &mut self.out);
-        let written = match setting.flags.format {
-            Some(Format::Json) => records::write_json(setting, report, out),
-            Some(Format::Csv) => records::write_csv(setting, report, self.is_first, out),
-            None if setting.flags.wants_oprofile_layout() => {
-                oprofile_layout::write(setting, report, out)
+        let invocation = &self.invocation;
+        let out = &mut self.out;
+        let written = match invocation.flags.format {
+            Some(Format::Json) => records::write_json(invocation, report, out),
+            Some(Format::Csv) => records::write_csv(invocation, report, self.is_first, out),
+            None if invocation.flags.wants_oprofile_layout() => {
+                oprofile_layout::write(invocation, report, out)
             }
-            None => summary::write(setting, report, out),
+            None => summary::write(invocation, report, out),
         };
         self.is_first = false;
         written.and_then(|()| out.flush()).context("cannot write the counts")
     }
-}
-
-pub fn time_since_epoch() -> Duration {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
-}
-
-/// Such as `1,234,567`.
-pub fn grouped(number: u64) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
-    }
-}
-
-/// What ends the title of a mean.
-pub fn runs_remark(runs: usize) -> String {
-    if runs > 1 { format!(" (mean of {runs} runs)") } else { String::new() }
-}
-
-/// What ends a row of a mean.
-pub fn spread_remark(spread: Option<f64>) -> String {
-    spread.map(|spread| format!("  ( +- {spread:5.2}% )")).unwrap_or_default()
 }

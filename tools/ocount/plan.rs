@@ -2,13 +2,13 @@
 
 use anyhow::{Result, bail};
 use operf_cli::{notice, warning};
-use operf_events::{Catalog, Event, Fallback, Kind, Purpose};
+use operf_events::{Catalog, Encoding, Event, Fallback, Kind, Purpose};
 use operf_kernel::{Abilities, Refusal};
 
 use crate::flags::Flags;
 use crate::mode::Mode;
 
-/// What follows the clock when no event is named.
+/// The events that follow the clock when no event is named.
 const SUMMARY_EVENTS: [&str; 7] = [
     "context-switches",
     "cpu-migrations",
@@ -20,13 +20,14 @@ const SUMMARY_EVENTS: [&str; 7] = [
 ];
 
 /// An event in the report.
-pub struct Planned {
+pub struct PlannedEvent {
     pub event: Event,
-    pub source: Source,
+    pub source: CountSource,
 }
 
+/// Where an event's count comes from, or why there is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum CountSource {
     Counter,
     /// A command's context switches, which `wait4` tells to any user.
     ResourceUsage,
@@ -34,10 +35,10 @@ pub enum Source {
     NotPermitted,
 }
 
-impl Planned {
+impl PlannedEvent {
     /// The event, if it gets a counter.
     pub fn counted(&self) -> Option<&Event> {
-        (self.source == Source::Counter).then_some(&self.event)
+        (self.source == CountSource::Counter).then_some(&self.event)
     }
 
     /// The event as OProfile shows it: with the mask and the modes if they were given.
@@ -51,22 +52,27 @@ impl Planned {
     }
 }
 
-pub fn plan(flags: &Flags, mode: &Mode) -> Result<Vec<Planned>> {
+/// Chooses the events to count, and tells the user how they differ from what was asked for.
+pub fn plan(flags: &Flags, mode: &Mode) -> Result<Vec<PlannedEvent>> {
     let catalog = Catalog::host()?;
     let is_summary = flags.events.is_empty() && !flags.wants_oprofile_layout();
-    let mut plan = match (flags.topdown, flags.events.is_empty()) {
-        (true, true) => summary(&catalog, mode, &[])?,
-        _ if is_summary => summary(&catalog, mode, &SUMMARY_EVENTS)?,
-        _ => named(&catalog, flags)?,
+    let mut plan = if flags.topdown && flags.events.is_empty() {
+        summary(&catalog, mode, &[])?
+    } else if is_summary {
+        summary(&catalog, mode, &SUMMARY_EVENTS)?
+    } else {
+        named(&catalog, flags)?
     };
     if flags.topdown {
         let events = catalog.topdown_events()?;
-        let is_implied = |Planned { event: named, .. }: &Planned| {
+        let is_implied = |PlannedEvent { event: named, .. }: &PlannedEvent| {
             let is_plain = named.group.is_none() && !named.modes_given;
             is_plain && events.iter().any(|event| event.name == named.name)
         };
         plan.retain(|planned| !is_implied(planned));
-        plan.extend(events.into_iter().map(|event| Planned { event, source: Source::Counter }));
+        plan.extend(
+            events.into_iter().map(|event| PlannedEvent { event, source: CountSource::Counter }),
+        );
     }
     if flags.events.is_empty() && (is_summary || flags.topdown) {
         let for_guests = Fallback::for_guests(plan.iter().map(|planned| &planned.event));
@@ -77,39 +83,47 @@ pub fn plan(flags: &Flags, mode: &Mode) -> Result<Vec<Planned>> {
         let has_usage = matches!(mode, Mode::Command(_)) && flags.time_interval.is_none();
         restrict_to_user_mode(&mut plan, refusal, is_summary, has_usage)?;
     }
-    let counted = plan.iter().filter_map(Planned::counted);
-    let partial = counted.clone().filter(|event| event.is_partial).map(|event| &*event.name);
-    if let names @ [_, others @ ..] = &Vec::from_iter(partial)[..] {
-        let counts = if others.is_empty() { "its count covers" } else { "their counts cover" };
+    warn_of_partial_events(&plan);
+    if flags.verbose {
+        show_encodings(&plan);
+    }
+    Ok(plan)
+}
+
+fn warn_of_partial_events(plan: &[PlannedEvent]) {
+    let partial = plan.iter().filter_map(PlannedEvent::counted).filter(|event| event.is_partial);
+    let names = Vec::from_iter(partial.map(|event| &*event.name));
+    if !names.is_empty() {
+        let counts = if names.len() == 1 { "its count covers" } else { "their counts cover" };
         let names = names.join(", ");
         warning(format_args!("only some kinds of core have {names}, and {counts} those alone"));
     }
-    for event in counted {
-        for encoding in event.encodings.iter().filter(|_| flags.verbose) {
-            let (name, pmu_type, config, config1) =
-                (&event.name, encoding.pmu_type, encoding.config, encoding.config1);
+}
+
+fn show_encodings(plan: &[PlannedEvent]) {
+    for Event { name, encodings, .. } in plan.iter().filter_map(PlannedEvent::counted) {
+        for Encoding { pmu_type, config, config1, .. } in encodings {
             notice(format_args!(
                 "ocount: {name}: type={pmu_type} config={config:#x} config1={config1:#x}"
             ));
         }
     }
-    Ok(plan)
 }
 
 /// The clock, and those of `others` that this machine has.
-fn summary(catalog: &Catalog, mode: &Mode, others: &[&str]) -> Result<Vec<Planned>> {
+fn summary(catalog: &Catalog, mode: &Mode, others: &[&str]) -> Result<Vec<PlannedEvent>> {
     let clock = if mode.is_on_cpus() { "cpu-clock" } else { "task-clock" };
     let planned = |name| {
         let event = catalog.resolve(name, Purpose::Counting)?;
         Ok(match catalog.fit_to_machine(event.clone(), Purpose::Counting) {
-            Ok(event) => Planned { event, source: Source::Counter },
-            Err(_) => Planned { event, source: Source::NotSupported },
+            Ok(event) => PlannedEvent { event, source: CountSource::Counter },
+            Err(_) => PlannedEvent { event, source: CountSource::NotSupported },
         })
     };
     [clock].into_iter().chain(others.iter().copied()).map(planned).collect()
 }
 
-fn named(catalog: &Catalog, flags: &Flags) -> Result<Vec<Planned>> {
+fn named(catalog: &Catalog, flags: &Flags) -> Result<Vec<PlannedEvent>> {
     let selection = catalog.select(&flags.events, Purpose::Counting)?;
     operf_live::before_start("ocount", &selection.fallbacks, None);
     let planned = |mut event: Event| {
@@ -118,34 +132,37 @@ fn named(catalog: &Catalog, flags: &Flags) -> Result<Vec<Planned>> {
                 "{} cannot count one mode alone: its count is of kernel and user mode",
                 event.name
             ));
-            (event.kernel, event.user) = (true, true);
+            event.kernel = true;
+            event.user = true;
         } else if event.happens_in_kernel && !event.kernel {
             warning(format_args!(
                 "{} happens in kernel mode, so its count in user mode is 0",
                 event.name
             ));
         }
-        Planned { event, source: Source::Counter }
+        PlannedEvent { event, source: CountSource::Counter }
     };
     Ok(selection.events.into_iter().map(planned).collect())
 }
 
+/// Adapts a plan to a user who may not count in kernel mode. `has_usage` says whether `wait4` will
+/// give the context switches.
 fn restrict_to_user_mode(
-    plan: &mut [Planned],
+    plan: &mut [PlannedEvent],
     refusal: Refusal,
     is_summary: bool,
     has_usage: bool,
 ) -> Result<()> {
     let cause = refusal.to_string();
     let mut restricted = Vec::new();
-    for Planned { event, source } in plan {
+    for PlannedEvent { event, source } in plan {
         let is_switches = matches!(&*event.name, "context-switches" | "cs");
-        if *source != Source::Counter || event.kind == Kind::Clock || !event.kernel {
+        if *source != CountSource::Counter || event.kind == Kind::Clock || !event.kernel {
             continue;
         } else if is_switches && has_usage {
-            *source = Source::ResourceUsage;
+            *source = CountSource::ResourceUsage;
         } else if event.happens_in_kernel && is_summary {
-            *source = Source::NotPermitted;
+            *source = CountSource::NotPermitted;
         } else if event.happens_in_kernel || event.modes_given {
             bail!("cannot count {} in kernel mode: {cause}", event.name);
         } else {

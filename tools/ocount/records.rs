@@ -6,7 +6,7 @@ use operf_events::Kind;
 use operf_export::csv_failure;
 use serde::Serialize;
 
-use crate::output::{Setting, time_since_epoch};
+use crate::layout::{Invocation, time_since_epoch};
 use crate::report::{Report, Row};
 
 #[derive(Serialize)]
@@ -45,10 +45,11 @@ struct Document<'a> {
 }
 
 impl EventRecord {
-    fn new(setting: &Setting<'_>, report: &Report<'_>, row: &Row<'_>) -> Self {
-        let (event, figure) = (&row.planned.event, row.figure);
+    fn new(invocation: &Invocation<'_>, report: &Report<'_>, row: &Row<'_>) -> Self {
+        let event = &row.planned.event;
+        let figure = row.figure;
         let (ratio, ratio_unit) =
-            report.ratio(row).map(|ratio| ratio.with_unit(setting.mode)).unzip();
+            report.ratio(row).map(|ratio| ratio.with_unit(invocation.mode)).unzip();
         Self {
             event: row.planned.label(),
             count: row.absence().is_none().then_some(figure.count),
@@ -61,43 +62,44 @@ impl EventRecord {
             ratio_unit,
             kernel: event.kernel,
             user: event.user,
-            cpu: row.site.filter(|_| setting.mode.is_on_cpus()),
-            thread: row.site.filter(|_| !setting.mode.is_on_cpus()),
+            cpu: row.cpu_or_tid.filter(|_| invocation.mode.is_on_cpus()),
+            thread: row.cpu_or_tid.filter(|_| !invocation.mode.is_on_cpus()),
         }
     }
 }
 
 impl<'a> Document<'a> {
-    fn new(setting: &'a Setting<'_>, report: &Report<'_>) -> Self {
+    fn new(invocation: &'a Invocation<'_>, report: &Report<'_>) -> Self {
         let times = Times {
             timestamp: time_since_epoch().as_millis() as f64 / 1000.0,
             runs: report.runs,
             elapsed_seconds: report.elapsed.as_secs_f64(),
             elapsed_spread_percent: report.elapsed_spread,
-            user_seconds: report.usage.map(|(user, _)| user.as_secs_f64()),
-            system_seconds: report.usage.map(|(_, system)| system.as_secs_f64()),
+            user_seconds: report.usage.map(|usage| usage.user.as_secs_f64()),
+            system_seconds: report.usage.map(|usage| usage.system.as_secs_f64()),
         };
-        let events = report.rows.iter().map(|row| EventRecord::new(setting, report, row)).collect();
-        Self { target: &setting.subject, times, events }
+        let events =
+            report.rows.iter().map(|row| EventRecord::new(invocation, report, row)).collect();
+        Self { target: &invocation.subject, times, events }
     }
 }
 
 pub fn write_json(
-    setting: &Setting<'_>,
+    invocation: &Invocation<'_>,
     report: &Report<'_>,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, &Document::new(setting, report))?;
+    serde_json::to_writer(&mut *out, &Document::new(invocation, report))?;
     writeln!(out)
 }
 
 pub fn write_csv(
-    setting: &Setting<'_>,
+    invocation: &Invocation<'_>,
     report: &Report<'_>,
     with_header: bool,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let document = Document::new(setting, report);
+    let document = Document::new(invocation, report);
     let mut writer = csv::WriterBuilder::new().has_headers(with_header).from_writer(out);
     for event in &document.events {
         writer.serialize((event, &document.times)).map_err(csv_failure)?;

@@ -2,25 +2,31 @@
 
 use std::time::Duration;
 
-use operf_counters::{Figure, Reading, mean_and_spread};
+use operf_counters::{Figure, Reading, Readings, mean_and_spread};
 use operf_events::{Kind, TOPDOWN_METRICS};
 use operf_sys::Ended;
 
-use crate::plan::{Planned, Source};
+use crate::plan::{CountSource, PlannedEvent};
 
 pub struct Row<'a> {
-    pub planned: &'a Planned,
+    pub planned: &'a PlannedEvent,
     /// The CPU or the thread, if those are kept apart.
-    pub site: Option<u32>,
+    pub cpu_or_tid: Option<u32>,
     pub figure: Figure,
+}
+
+/// A command's time in user mode and in kernel mode.
+#[derive(Clone, Copy)]
+pub struct CpuTime {
+    pub user: Duration,
+    pub system: Duration,
 }
 
 pub struct Report<'a> {
     pub rows: Vec<Row<'a>>,
     pub elapsed: Duration,
     pub elapsed_spread: Option<f64>,
-    /// A command's time in user mode and in kernel mode.
-    pub usage: Option<(Duration, Duration)>,
+    pub usage: Option<CpuTime>,
     pub runs: usize,
 }
 
@@ -31,36 +37,36 @@ pub enum Ratio {
     Gigahertz(f64),
     InstructionsPerCycle(f64),
     PercentOfBranches(f64),
-    /// With the words for what those slots did.
+    /// A top-down metric, with the words for what those slots did.
     PercentOfSlots(f64, &'static str),
     PerSecond(f64),
 }
 
 impl<'a> Report<'a> {
     pub fn new(
-        plan: &'a [Planned],
-        sites: &[(u32, Vec<Reading>)],
+        plan: &'a [PlannedEvent],
+        sets: &[Readings],
         separate: bool,
         elapsed: Duration,
         ended: Option<Ended>,
     ) -> Self {
         let mut rows = Vec::new();
         for (index, planned) in plan.iter().enumerate() {
-            for group in sites.chunks(if separate { 1 } else { sites.len().max(1) }) {
+            for group in sets.chunks(if separate { 1 } else { sets.len().max(1) }) {
                 let readings: Vec<Reading> = match planned.source {
-                    Source::ResourceUsage => {
+                    CountSource::ResourceUsage => {
                         ended.iter().map(|ended| Reading::exact(ended.switches)).collect()
                     }
-                    _ => group.iter().map(|(_, readings)| readings[index]).collect(),
+                    _ => group.iter().map(|set| set.by_event[index]).collect(),
                 };
                 rows.push(Row {
                     planned,
-                    site: separate.then_some(group[0].0),
+                    cpu_or_tid: separate.then_some(group[0].cpu_or_tid),
                     figure: Figure::total(&readings),
                 });
             }
         }
-        let usage = ended.map(|ended| (ended.user, ended.system));
+        let usage = ended.map(|Ended { user, system, .. }| CpuTime { user, system });
         Self { rows, elapsed, elapsed_spread: None, usage, runs: 1 }
     }
 
@@ -72,30 +78,36 @@ impl<'a> Report<'a> {
         };
         let seconds: Vec<f64> = runs.iter().map(|run| run.elapsed.as_secs_f64()).collect();
         let (elapsed, elapsed_spread) = mean_and_spread(&seconds);
-        let usages: Option<(Vec<Duration>, Vec<Duration>)> =
-            runs.iter().map(|run| run.usage).collect();
-        let mean = |times: Vec<Duration>| times.iter().sum::<Duration>() / times.len() as u32;
+        let usages: Option<Vec<CpuTime>> = runs.iter().map(|run| run.usage).collect();
+        let mean = |usages: Vec<CpuTime>| CpuTime {
+            user: usages.iter().map(|it| it.user).sum::<Duration>() / usages.len() as u32,
+            system: usages.iter().map(|it| it.system).sum::<Duration>() / usages.len() as u32,
+        };
         Self {
             rows: runs[0].rows.iter().enumerate().map(row).collect(),
             elapsed: Duration::from_secs_f64(elapsed),
             elapsed_spread,
-            usage: usages.map(|(user, system)| (mean(user), mean(system))),
+            usage: usages.map(mean),
             runs: runs.len(),
         }
     }
 
+    /// The ratio to show beside a row, if the row was counted and so was what it relates to.
     pub fn ratio(&self, row: &Row<'_>) -> Option<Ratio> {
         row.figure.percent?;
         let count = row.figure.count as f64;
-        let per = |is_wanted: &dyn Fn(&Planned) -> bool| {
-            let others = self.rows.iter().filter(|it| it.site == row.site && is_wanted(it.planned));
-            // One of its own group was counted over the very same time.
+        let per = |is_wanted: &dyn Fn(&PlannedEvent) -> bool| {
+            let others = self
+                .rows
+                .iter()
+                .filter(|it| it.cpu_or_tid == row.cpu_or_tid && is_wanted(it.planned));
+            // Prefer an event of the row's own group, which was counted over the very same time.
             let other =
                 others.min_by_key(|it| it.planned.event.group != row.planned.event.group)?;
             (other.figure.count > 0).then(|| count / other.figure.count as f64)
         };
-        let modes = |planned: &Planned| (planned.event.kernel, planned.event.user);
-        let is_alike = |other: &Planned| modes(other) == modes(row.planned);
+        let modes = |planned: &PlannedEvent| (planned.event.kernel, planned.event.user);
+        let is_alike = |other: &PlannedEvent| modes(other) == modes(row.planned);
         let per_nanosecond = || per(&|other| other.event.kind == Kind::Clock);
         let name = &row.planned.event.name;
         if let Some(&(_, unit)) = TOPDOWN_METRICS.iter().find(|(metric, _)| metric == name)
@@ -125,8 +137,8 @@ impl<'a> Report<'a> {
     /// The slots that a top-down metric is a share of. The hardware rounds the four shares, so their
     /// own sum is the better whole.
     fn slots_beside(&self, metric: &Row<'_>) -> Option<u64> {
-        let scope = |Row { planned: Planned { event, .. }, site, .. }: &Row<'_>| {
-            (*site, event.kernel, event.user, event.is_partial, event.group)
+        let scope = |Row { planned: PlannedEvent { event, .. }, cpu_or_tid, .. }: &Row<'_>| {
+            (*cpu_or_tid, event.kernel, event.user, event.is_partial, event.group)
         };
         let count_of = |name: &str| {
             let is_it =
@@ -142,8 +154,8 @@ impl Row<'_> {
     /// Why there is no count.
     pub fn absence(&self) -> Option<&'static str> {
         match self.planned.source {
-            Source::NotSupported => Some("not supported"),
-            Source::NotPermitted => Some("not permitted"),
+            CountSource::NotSupported => Some("not supported"),
+            CountSource::NotPermitted => Some("not permitted"),
             _ => self.figure.percent.is_none().then_some("not counted"),
         }
     }

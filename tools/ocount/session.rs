@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use operf_cli::warning;
-use operf_counters::{Counters, Figure, Reading};
+use operf_counters::{Counters, Figure, Reading, Readings};
 use operf_kernel::Target;
 use operf_live::Watch;
 use operf_sys::limits::kernel_setting;
@@ -13,20 +13,20 @@ use operf_sys::{CommandLine, Ended, StopSignals};
 use crate::flags::Flags;
 use crate::mode::Mode;
 use crate::output::Output;
-use crate::plan::Planned;
+use crate::plan::PlannedEvent;
 use crate::report::Report;
 
 pub struct Session<'a> {
     pub flags: &'a Flags,
     pub mode: &'a Mode,
-    pub plan: &'a [Planned],
+    pub plan: &'a [PlannedEvent],
     pub output: Output<'a>,
 }
 
 /// Counters, and where the last report left off.
 struct Meter<'a> {
     counters: Counters<'a>,
-    reported: Vec<(u32, Vec<Reading>)>,
+    reported: Vec<Readings>,
     since: Instant,
     /// Whether all the reports that were asked for have been written.
     is_done: bool,
@@ -48,12 +48,14 @@ impl<'a> Session<'a> {
     }
 
     fn open_counters(&self, target: &Target) -> Result<Counters<'a>> {
-        Ok(Counters::open(self.plan.iter().map(Planned::counted).collect(), target)?)
+        Ok(Counters::open(self.plan.iter().map(PlannedEvent::counted).collect(), target)?)
     }
 
     fn attach(&mut self, target: &Target, signals: &mut StopSignals) -> Result<Option<Report<'a>>> {
         let mut counters = self.open_counters(target)?;
-        counters.attached.note().into_iter().for_each(warning);
+        if let Some(note) = counters.attached.note() {
+            warning(note);
+        }
         if counters.attached.may_overlap {
             warning(format_args!(
                 "{target} kept starting threads while counters were attached; one of those may count twice"
@@ -64,7 +66,9 @@ impl<'a> Session<'a> {
         self.output.say_how_to_stop()?;
         let mut watch = Watch::new(target, None, signals, self.flags.duration);
         self.count(&mut meter, &mut watch)?;
-        watch.note().into_iter().for_each(warning);
+        if let Some(note) = watch.note() {
+            warning(note);
+        }
         self.last_report(&mut meter, None)
     }
 
@@ -87,7 +91,7 @@ impl<'a> Session<'a> {
         Ok((!runs.is_empty()).then(|| Report::mean(&runs)))
     }
 
-    /// The run's last report, and whether a signal ended it.
+    /// Runs the command once. Returns the run's last report, and whether a signal ended the run.
     fn run_command(
         &mut self,
         command: &CommandLine,
@@ -107,10 +111,13 @@ impl<'a> Session<'a> {
 
     /// Waits for the end, and writes the reports of whole intervals meanwhile.
     fn count(&mut self, meter: &mut Meter<'a>, watch: &mut Watch<'_>) -> Result<()> {
-        let (start, interval) = (meter.since, self.flags.time_interval);
+        let start = meter.since;
+        let interval = self.flags.time_interval;
         let length = interval.map_or(Duration::MAX, |interval| interval.length);
         let wanted = interval.and_then(|it| it.reports).map(|reports| u64::from(reports.get()));
-        let (mut due, mut written, mut result) = (length, 0, Ok(()));
+        let mut due = length;
+        let mut written = 0;
+        let mut result = Ok(());
         while watch.sleep_until(start, due).context("cannot wait for the target")? {
             result = self.report(meter, None).and_then(|report| self.output.write(&report));
             written += 1;
@@ -133,14 +140,14 @@ impl<'a> Session<'a> {
     ) -> Result<Option<Report<'a>>> {
         // A command's times are those of its whole run, so they do not belong to an interval.
         let ended = ended.filter(|_| self.flags.time_interval.is_none());
-        let report = (!meter.is_done).then(|| self.report(meter, ended)).transpose()?;
+        let report = if meter.is_done { None } else { Some(self.report(meter, ended)?) };
         self.warn_of_starved_events(&meter.reported);
         Ok(report)
     }
 
-    fn warn_of_starved_events(&self, totals: &[(u32, Vec<Reading>)]) {
+    fn warn_of_starved_events(&self, totals: &[Readings]) {
         let has_starved = |index: usize| {
-            let readings = Vec::from_iter(totals.iter().map(|(_, readings)| readings[index]));
+            let readings = Vec::from_iter(totals.iter().map(|set| set.by_event[index]));
             Figure::total(&readings).percent.is_none() && readings.iter().any(Reading::has_starved)
         };
         let starved = self.plan.iter().enumerate().filter(|&(index, _)| has_starved(index));
@@ -164,14 +171,14 @@ impl<'a> Session<'a> {
         let now = Instant::now();
         let totals = meter.counters.read().context("cannot read the counters")?;
         let mut increases = totals.clone();
-        for ((_, readings), (_, before)) in increases.iter_mut().zip(&meter.reported) {
-            readings
-                .iter_mut()
-                .zip(before)
-                .for_each(|(reading, &before)| *reading = reading.since(before));
+        for (set, before) in increases.iter_mut().zip(&meter.reported) {
+            for (reading, &before) in set.by_event.iter_mut().zip(&before.by_event) {
+                *reading = reading.since(before);
+            }
         }
         let elapsed = now - meter.since;
-        (meter.reported, meter.since) = (totals, now);
+        meter.reported = totals;
+        meter.since = now;
         let separate = self.flags.separate_cpu || self.flags.separate_thread;
         Ok(Report::new(self.plan, &increases, separate, elapsed, ended))
     }

@@ -6,19 +6,27 @@ use operf_events::Kind;
 use operf_kernel::Target;
 use operf_profile::Name;
 
+use crate::layout::{Invocation, grouped, runs_remark, spread_remark};
 use crate::mode::Mode;
-use crate::output::{Setting, grouped, runs_remark, spread_remark};
-use crate::report::{Ratio, Report, Row};
+use crate::report::{CpuTime, Ratio, Report, Row};
 
-pub fn write(setting: &Setting<'_>, report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
+pub fn write(
+    invocation: &Invocation<'_>,
+    report: &Report<'_>,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let runs = runs_remark(report.runs);
-    writeln!(out, "\nEvent counts for {}{runs}:\n", Name::printable(setting.subject.as_bytes()))?;
+    writeln!(
+        out,
+        "\nEvent counts for {}{runs}:\n",
+        Name::printable(invocation.subject.as_bytes())
+    )?;
     for row in &report.rows {
-        writeln!(out, "{}", line(setting.mode, report, row).trim_end())?;
+        writeln!(out, "{}", line(invocation.mode, report, row).trim_end())?;
     }
     let spread = spread_remark(report.elapsed_spread);
     writeln!(out, "\n{:18.6} seconds time elapsed{spread}", report.elapsed.as_secs_f64())?;
-    if let Some((user, system)) = report.usage {
+    if let Some(CpuTime { user, system }) = report.usage {
         writeln!(
             out,
             "{:18.6} seconds user\n{:18.6} seconds sys",
@@ -30,7 +38,8 @@ pub fn write(setting: &Setting<'_>, report: &Report<'_>, out: &mut impl Write) -
 }
 
 fn line(mode: &Mode, report: &Report<'_>, row: &Row<'_>) -> String {
-    let (event, figure) = (&row.planned.event, row.figure);
+    let event = &row.planned.event;
+    let figure = row.figure;
     let name = match (event.kernel, event.user) {
         (false, _) => format!("{}:u", event.name),
         (true, false) => format!("{}:k", event.name),
@@ -53,15 +62,17 @@ fn line(mode: &Mode, report: &Report<'_>, row: &Row<'_>) -> String {
         (false, true) => Some(format!("  (counted for {percent:.2}% of the time)")),
         (false, false) => None,
     });
-    let kind_of_site = if mode.is_on_cpus() { "CPU" } else { "thread" };
-    let site = row.site.map(|site| format!("{kind_of_site} {site:<7}")).unwrap_or_default();
-    let (ratio, scaling) = (ratio.unwrap_or_default(), scaling.unwrap_or_default());
+    let kind_of_id = if mode.is_on_cpus() { "CPU" } else { "thread" };
+    let id = row.cpu_or_tid.map(|id| format!("{kind_of_id} {id:<7}")).unwrap_or_default();
+    let ratio = ratio.unwrap_or_default();
+    let scaling = scaling.unwrap_or_default();
     format!(
-        "{site}{count:>18} {unit:<4} {name:<20} {ratio:<28}{}{scaling}",
+        "{id}{count:>18} {unit:<4} {name:<20} {ratio:<28}{}{scaling}",
         spread_remark(figure.spread)
     )
 }
 
+/// A ratio and its unit, with large rates scaled down.
 fn for_people(ratio: Ratio, mode: &Mode) -> (f64, &'static str) {
     match ratio {
         Ratio::PerSecond(rate) if rate >= 1e9 => (rate / 1e9, "G/sec"),

@@ -26,20 +26,23 @@ struct Flags {
 }
 
 fn main() -> ExitCode {
-    let mut status = 0;
-    let ended = operf_cli::run("op-check-perfevents", || {
-        let Some(flags) = operf_cli::parse::<Flags>(Help::Checker)? else { return Ok(()) };
-        match flags.run_loops {
-            Some(turns) => self_test::run_loops(turns),
-            None if flags.self_test => status = self_test::run(&Catalog::host()?)?,
-            None => status = check(&Catalog::host()?, flags.verbose),
-        }
-        Ok(())
-    });
-    if status == 0 { ended } else { ExitCode::from(status) }
+    operf_cli::run_with_status("op-check-perfevents", || {
+        let Some(flags) = operf_cli::parse::<Flags>(Help::Checker)? else {
+            return Ok(ExitCode::SUCCESS);
+        };
+        let status = match flags.run_loops {
+            Some(turns) => {
+                self_test::run_loops(turns);
+                0
+            }
+            None if flags.self_test => self_test::run(&Catalog::host()?)?,
+            None => check(&Catalog::host()?, flags.verbose),
+        };
+        Ok(ExitCode::from(status))
+    })
 }
 
-/// Opens the event that operf would use by default.
+/// Opens the event that operf would use by default, and returns the errno.
 fn check(catalog: &Catalog, verbose: bool) -> u8 {
     let event = catalog.default_event(Purpose::Sampling);
     let error = try_open(&event, &event.encodings[0], Purpose::Sampling).err();

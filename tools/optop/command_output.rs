@@ -1,4 +1,4 @@
-//! Keeps a command off the terminal while that shows the view.
+//! Keeps a command's output off the terminal while the full-screen view is there.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -12,7 +12,7 @@ use nix::unistd::{dup2_stderr, dup2_stdin, dup2_stdout};
 use operf_cli::notice;
 
 const KEPT_BYTES: usize = 4096;
-/// A child of the command can hold the pipe open for ever.
+/// How long to wait for the end of the output. A child of the command can hold the pipe open for ever.
 const PATIENCE: Duration = Duration::from_millis(200);
 
 #[derive(Default)]

@@ -5,13 +5,11 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Parser, value_parser};
+use clap::{Parser, ValueEnum, value_parser};
 use operf_capture::{Pace, Stacks};
 use operf_cli::Help;
 use operf_live::{Choice, ProcessFlags};
 use operf_sys::{CommandLine, cpus};
-
-use crate::view::Grouping;
 
 const SAMPLES_PER_SECOND: u64 = 1000;
 /// One thread reads the samples of all CPUs, so a large machine is sampled less often on each.
@@ -89,6 +87,16 @@ pub struct Flags {
     /// The memory for stacks and JIT names; beyond it, new stacks are pruned
     #[arg(long, value_name = "MB", default_value = "64", value_parser = value_parser!(u16).range(1..=256))]
     pub memory_limit: u16,
+}
+
+/// What a row stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Grouping {
+    #[value(alias = "function")]
+    Symbol,
+    #[value(alias = "pid")]
+    Process,
+    Image,
 }
 
 fn delay(text: &str) -> Result<Duration, &'static str> {

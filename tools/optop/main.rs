@@ -39,13 +39,14 @@ fn top(flags: &Flags) -> anyhow::Result<()> {
     let mut signals = StopSignals::catch()?;
     let mut choice = flags.choice();
     let node = plan.prepare_node(&mut choice.command);
-    let (found, output) = match flags.batch || flags.command.is_empty() {
-        true => (choice.find(), None),
-        false => CommandOutput::divert(|| choice.find())?,
+    let (found, output) = if flags.batch || flags.command.is_empty() {
+        (choice.find(), None)
+    } else {
+        CommandOutput::divert(|| choice.find())?
     };
     let (subject, waiting) = found?;
     let (driver, outlet) = Driver::new(Namer::new(KernelNames::running(None)?));
-    // The other half is for the samples that are shown.
+    // The recorder gets half of the memory, and the samples that are shown get the rest.
     let settings = Settings {
         memory_limit: flags.memory_bytes() / 2,
         reads_runtimes: true,
@@ -53,21 +54,26 @@ fn top(flags: &Flags) -> anyhow::Result<()> {
     };
     let capture = Capture::start(plan, &subject.target, settings, AskJvms::Target, outlet)?;
     if flags.save {
+        // Fail now if the session cannot be saved. It is locked again when the time comes.
         save::lock(flags)?;
     }
     operf_live::before_start("optop", &selection.fallbacks, kernel_left_out);
-    node.iter().for_each(|change| notice(format_args!("optop: {change}")));
+    if let Some(change) = node {
+        notice(format_args!("optop: {change}"));
+    }
 
     let mut command = waiting.map(|waiting| waiting.start()).transpose()?;
     let mut recent = Recent::new(subject.begin_run(&catalog), flags);
     let watch = Watch::new(&subject.target, command.as_ref(), &mut signals, flags.duration);
     let (sender, messages) = sync_channel(0);
     let (summary, shown) = std::thread::scope(|scope| {
-        let (keys, recent) = (sender.clone(), &mut recent);
+        let keys = sender.clone();
+        let recent = &mut recent;
         let display = scope.spawn(move || {
-            let shown = match flags.batch {
-                true => plain::show(flags, recent, messages),
-                false => screen::show(flags, recent, messages, keys),
+            let shown = if flags.batch {
+                plain::show(flags, recent, messages)
+            } else {
+                screen::show(flags, recent, messages, keys)
             };
             message::stop();
             shown

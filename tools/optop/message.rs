@@ -14,7 +14,7 @@ pub enum Message {
     },
     Key(KeyEvent),
     Resized,
-    /// One that stops or kills us, for which the terminal must first be restored.
+    /// A signal that stops or kills us, for which the terminal must first be restored.
     Signal(i32),
 }
 
@@ -31,6 +31,6 @@ impl Consumer for ToDisplay {
 
 /// Ends sampling from another thread, and the command with it, as `kill` would.
 pub fn stop() {
-    // It fails only for a number that is no signal.
+    // This fails only for a number that is no signal.
     let _ = signal_hook::low_level::raise(signal_hook::consts::SIGTERM);
 }

@@ -17,7 +17,8 @@ pub fn show(
     recent: &mut Recent,
     messages: Receiver<Message>,
 ) -> anyhow::Result<Profile> {
-    let (mut view, mut frames) = (View::new(flags), 0);
+    let mut view = View::new(flags);
+    let mut frames = 0;
     loop {
         let Message::Samples { update, is_last } = messages.recv()? else { continue };
         let Some(snapshot) = recent.add(*update, is_last) else { continue };

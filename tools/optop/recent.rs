@@ -14,18 +14,19 @@ use crate::flags::Flags;
 
 /// A frame holds several copies of the stacks, and trees that are made of them.
 const COPIES_OF_STACKS: usize = 8;
-/// The names of an ordinary program take about half of this.
+/// The least memory for a frame's samples. The names of an ordinary program take about half of this.
 const SMALLEST_BUDGET: usize = 2 << 20;
 
 /// One frame's samples.
 #[derive(Default)]
 pub struct Snapshot {
-    /// Its one run has the outcome since the start.
+    /// The samples. The profile's one run has the outcome since the start.
     pub profile: Profile,
-    /// Since the frame before, in all events.
+    /// The rate since the frame before, over all events.
     pub samples_per_second: f64,
 }
 
+/// The samples that have not yet faded.
 pub struct Recent {
     run: Run,
     delay: RunTime,

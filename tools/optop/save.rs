@@ -10,7 +10,7 @@ pub fn lock(flags: &Flags) -> Result<SessionDir, StoreError> {
     SessionDir::lock(flags.session_dir.as_deref(), Placement::Replace)
 }
 
-/// Makes them the current session, and says so.
+/// Makes a frame's samples the current session, and returns a message that says so.
 pub fn save(flags: &Flags, view: &View, profile: &Profile) -> anyhow::Result<String> {
     let profile = view.samples(profile).without_unused_rows();
     let samples: u64 = profile.observations.iter().map(|sample| sample.tally.count).sum();
@@ -19,7 +19,8 @@ pub fn save(flags: &Flags, view: &View, profile: &Profile) -> anyhow::Result<Str
     };
     // Losses are counted from the start, so they fade as the samples did.
     let mut outcome = run.outcome.clone();
-    let (kept, losses) = (samples as f64 / outcome.samples.max(1) as f64, &mut outcome.losses);
+    let kept = samples as f64 / outcome.samples.max(1) as f64;
+    let losses = &mut outcome.losses;
     for count in [&mut losses.samples, &mut losses.unmapped, &mut losses.truncated_stacks] {
         *count = (*count as f64 * kept).round() as u64;
     }

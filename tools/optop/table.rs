@@ -10,18 +10,19 @@ use operf_analysis::{
 use operf_binaries::Binaries;
 use operf_profile::{ImageKind, Name, Pid, Tally};
 
+use crate::flags::Grouping;
 use crate::recent::Snapshot;
-use crate::view::{Grouping, Key, View};
+use crate::view::{RowKey, View};
 
 const IMAGE_WIDTH: usize = 24;
 
 pub struct Row {
-    pub key: Key,
+    pub key: RowKey,
     pub figures: String,
     /// The cells that say what the row is, which the filter looks at.
     pub label: String,
     pub is_kernel: bool,
-    /// Whether it is code of Python, Java or Node.
+    /// Whether the row is code of Python, Java or Node.
     pub is_source: bool,
 }
 
@@ -39,9 +40,11 @@ pub struct Table {
 /// The line that says what is watched, and how that is going.
 pub fn heading(snapshot: &Snapshot) -> String {
     let line = |run: &operf_profile::Run| {
-        let (outcome, rate) = (&run.outcome, snapshot.samples_per_second);
+        let outcome = &run.outcome;
+        let rate = snapshot.samples_per_second;
         let throttled = if outcome.losses.throttled.is_empty() { "" } else { ", throttled" };
-        let (seconds, lost) = (outcome.duration_ns as f64 / 1e9, outcome.losses.samples);
+        let seconds = outcome.duration_ns as f64 / 1e9;
+        let lost = outcome.losses.samples;
         format!(
             "optop: {seconds:.1} s, {rate:.0} samples/s, {lost} lost{throttled}: {}",
             run.target
@@ -63,20 +66,23 @@ impl Table {
         let Some(column) = view.event.checked_rem(events) else {
             return Self { summary: "No samples".into(), ..Self::default() };
         };
-        let (event, all) = (&selection.columns()[column].event, selection.totals().get(column));
-        let source = Source { selection: &selection, column, all, has_stacks: event.has_stacks };
+        let event = &selection.columns()[column].event;
+        let all = selection.totals().get(column);
+        let samples =
+            EventSamples { selection: &selection, column, all, has_stacks: event.has_stacks };
         let (titles, mut rows) = match (view.steps.last(), view.grouping) {
-            (None, Grouping::Process) => source.processes(),
-            (None, Grouping::Image) => source.images(),
-            (Some(Key::Function { name, image }), _) => source.callers(name, image.as_ref()),
-            (Some(Key::Image(path)), _) => source.functions(Some(path), view.by_total),
-            _ => source.functions(None, view.by_total),
+            (None, Grouping::Process) => samples.processes(),
+            (None, Grouping::Image) => samples.images(),
+            (Some(RowKey::Function { name, image }), _) => samples.callers(name, image.as_ref()),
+            (Some(RowKey::Image(path)), _) => samples.functions(Some(path), view.by_total),
+            _ => samples.functions(None, view.by_total),
         };
         let filter = view.filter.to_lowercase();
         rows.retain(|row| row.label.to_lowercase().contains(&filter));
-        let modes = match event.kernel {
-            true => format!("{:.1}% in the kernel", percent(source.in_kernel(), all)),
-            false => "user space only".into(),
+        let modes = if event.kernel {
+            format!("{:.1}% in the kernel", percent(samples.in_kernel(), all))
+        } else {
+            "user space only".into()
         };
         let summary = format!("{}: {} recent samples, {modes}", event.name, all.count);
         Self { summary, titles, rows, events, has_stacks: event.has_stacks }
@@ -84,7 +90,7 @@ impl Table {
 }
 
 /// The samples of one event.
-struct Source<'a> {
+struct EventSamples<'a> {
     selection: &'a Selection,
     column: usize,
     all: Tally,
@@ -95,21 +101,23 @@ fn mark(is_kernel: bool) -> &'static str {
     if is_kernel { "[k]" } else { "[.]" }
 }
 
-/// The largest first, and equals by their keys.
+/// Adds up the tallies of each key, and sorts the largest first. Ties stay in the order of their keys.
 fn ranked<K: Ord>(items: impl Iterator<Item = (K, Tally)>) -> Vec<(K, Tally)> {
     let mut sums = BTreeMap::<K, Tally>::new();
-    items.for_each(|(key, tally)| *sums.entry(key).or_default() += tally);
+    for (key, tally) in items {
+        *sums.entry(key).or_default() += tally;
+    }
     let mut sums = Vec::from_iter(sums);
     sums.sort_by_key(|(_, tally)| Reverse(tally.weight));
     sums
 }
 
-impl Source<'_> {
+impl EventSamples<'_> {
     fn share(&self, part: Tally) -> String {
         format!("{:6.2}%  ", percent(part, self.all))
     }
 
-    /// Each sample's own symbol.
+    /// The innermost symbol of each sample, with the sample's tally.
     fn hits(&self) -> impl Iterator<Item = (SymbolId, Tally)> {
         let samples =
             self.selection.layout().samples().filter(|sample| sample.column == self.column);
@@ -118,9 +126,11 @@ impl Source<'_> {
 
     fn in_kernel(&self) -> Tally {
         let mut sum = Tally::default();
-        self.hits()
-            .filter(|hit| self.selection.chosen().is_in_kernel(hit.0))
-            .for_each(|hit| sum += hit.1);
+        for (symbol, tally) in self.hits() {
+            if self.selection.chosen().is_in_kernel(symbol) {
+                sum += tally;
+            }
+        }
         sum
     }
 
@@ -134,12 +144,13 @@ impl Source<'_> {
     }
 
     fn symbol_row(&self, symbol: SymbolId, cost: Cost) -> Row {
-        let (name, path) = (self.selection.name(symbol), self.path_of(symbol));
-        let (image, is_kernel) =
-            (Name::printable(path.base_name()), self.selection.chosen().is_in_kernel(symbol));
+        let name = self.selection.name(symbol);
+        let path = self.path_of(symbol);
+        let image = Name::printable(path.base_name());
+        let is_kernel = self.selection.chosen().is_in_kernel(symbol);
         let total = if self.has_stacks { self.share(cost.total) } else { String::new() };
         Row {
-            key: Key::Function { name: name.into(), image: Some(path.clone()) },
+            key: RowKey::Function { name: name.into(), image: Some(path.clone()) },
             figures: self.share(cost.own) + &total,
             label: format!("{image:IMAGE_WIDTH$.IMAGE_WIDTH$} {} {name}", mark(is_kernel)),
             is_kernel,
@@ -162,7 +173,7 @@ impl Source<'_> {
         (self.symbol_titles(), rows.collect())
     }
 
-    /// Each row has the callee's figures under that caller.
+    /// A row for each caller of a function, with the callee's figures under that caller.
     fn callers(&self, name: &str, image: Option<&Name>) -> (String, Vec<Row>) {
         let mut callees = self.selection.names().symbols_named(name, |_| true);
         callees.retain(|&symbol| image.is_none_or(|image| self.path_of(symbol) == image));
@@ -177,7 +188,7 @@ impl Source<'_> {
         let image =
             |(it, tally)| ((self.path_of(it), self.selection.chosen().is_in_kernel(it)), tally);
         let row = |((path, is_kernel), tally): ((&Name, bool), Tally)| Row {
-            key: Key::Image(path.clone()),
+            key: RowKey::Image(path.clone()),
             figures: self.share(tally),
             label: format!("{} {path}", mark(is_kernel)),
             is_kernel,
@@ -197,10 +208,12 @@ impl Source<'_> {
         }));
         // The selection's weights are counts at a fixed period, and these are not.
         let mut all = Tally::default();
-        processes.iter().for_each(|&(_, tally)| all += tally);
+        for &(_, tally) in &processes {
+            all += tally;
+        }
         let row = |((pid, program), tally): ((Option<Pid>, &Name), Tally)| Row {
-            key: Key::Process { pid, program: program.clone() },
-            figures: Source { all, ..*self }.share(tally),
+            key: RowKey::Process { pid, program: program.clone() },
+            figures: EventSamples { all, ..*self }.share(tally),
             label: format!("{:7}  {program}", pid.unwrap_or_default()),
             is_kernel: false,
             is_source: false,

@@ -1,23 +1,12 @@
 //! What the user has chosen to look at.
 
-use clap::ValueEnum;
 use operf_profile::{LabelSet, Name, Pid, Profile};
 
-use crate::flags::Flags;
+use crate::flags::{Flags, Grouping};
 
-/// What a row stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Grouping {
-    #[value(alias = "function")]
-    Symbol,
-    #[value(alias = "pid")]
-    Process,
-    Image,
-}
-
-/// A row, by what stays the same from frame to frame.
+/// Identifies a row by what stays the same from frame to frame.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Key {
+pub enum RowKey {
     /// The image is unknown for a function that the command line names.
     Function {
         name: String,
@@ -35,15 +24,15 @@ pub struct View {
     /// Whether functions are ranked with their callees.
     pub by_total: bool,
     pub filter: String,
-    /// Counts on through the events, and wraps around.
+    /// The index of the event that is shown, modulo the number of events.
     pub event: usize,
     /// The rows that were stepped into, in order.
-    pub steps: Vec<Key>,
+    pub steps: Vec<RowKey>,
 }
 
 impl View {
     pub fn new(flags: &Flags) -> Self {
-        let callee = flags.callers.clone().map(|name| Key::Function { name, image: None });
+        let callee = flags.callers.clone().map(|name| RowKey::Function { name, image: None });
         Self {
             grouping: flags.sort,
             by_total: false,
@@ -56,7 +45,7 @@ impl View {
     /// The samples of the process that was stepped into, or else all.
     pub fn samples(&self, profile: &Profile) -> Profile {
         let mut chosen = profile.clone();
-        if let Some(Key::Process { pid, program }) = self.steps.first() {
+        if let Some(RowKey::Process { pid, program }) = self.steps.first() {
             chosen.observations.retain(|sample| {
                 let LabelSet { tgid, application, .. } = profile.label_sets[sample.labels];
                 tgid == *pid && profile.images[application].path == *program
@@ -67,12 +56,12 @@ impl View {
 
     /// Says what the rows are.
     pub fn title(&self) -> String {
-        let step = |key: &Key| match key {
-            Key::Function { name, .. } => format!("callers of {name}"),
-            Key::Process { pid, program } => {
+        let step = |key: &RowKey| match key {
+            RowKey::Function { name, .. } => format!("callers of {name}"),
+            RowKey::Process { pid, program } => {
                 format!("{} ({})", Name::printable(program.base_name()), pid.unwrap_or_default())
             }
-            Key::Image(path) => Name::printable(path.base_name()).into_owned(),
+            RowKey::Image(path) => Name::printable(path.base_name()).into_owned(),
         };
         let first = match self.grouping {
             Grouping::Symbol if self.by_total => "Functions by total",

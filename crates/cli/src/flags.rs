@@ -1,7 +1,8 @@
 //! OProfile's conventions for flags, on top of clap.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::time::Duration;
 
 use clap::error::{ContextKind, ErrorKind};
@@ -91,6 +92,14 @@ fn with_common_flags(command: Command, help: Help) -> Command {
         .infer_long_args(true)
         .args_override_self(true)
         .args(flags)
+}
+
+/// Reads the value of a flag that takes `NAME=VALUE`.
+pub fn assignment(word: OsString) -> Result<(OsString, OsString), &'static str> {
+    let bytes = word.as_bytes();
+    let equals = bytes.iter().position(|&byte| byte == b'=');
+    let at = equals.filter(|&at| at > 0).ok_or("write it as NAME=VALUE")?;
+    Ok((OsStr::from_bytes(&bytes[..at]).into(), OsStr::from_bytes(&bytes[at + 1..]).into()))
 }
 
 /// Reads the value of a flag that takes seconds.

@@ -22,12 +22,20 @@ struct Counter {
 
 /// The counters of one thread or one CPU. An event has a counter on each PMU.
 struct CounterSet {
-    /// The id of the thread, or the number of the CPU.
-    id: u32,
+    cpu_or_tid: u32,
     counters: Vec<Counter>,
     /// If some cores lack an event: a dummy event on each CPU, to tell how long the target ran there.
     clocks: Vec<(u32, PerfEvent)>,
     guard: Option<SwapGuard>,
+}
+
+/// The readings of one thread or one CPU.
+#[derive(Clone, Debug)]
+pub struct Readings {
+    /// The number of the CPU, or the id of the thread.
+    pub cpu_or_tid: u32,
+    /// A reading of each event, in the order in which they were given.
+    pub by_event: Vec<Reading>,
 }
 
 /// The counters on a target. A command's counters start at its exec, and others at [`Self::enable`].
@@ -71,13 +79,13 @@ impl<'a> Counters<'a> {
     fn open_set(
         &mut self,
         scope: Scope<'_>,
-        id: u32,
+        cpu_or_tid: u32,
         cpu: Option<u32>,
         cpus: &[u32],
     ) -> Result<(), Failure> {
         let events = self.events.iter().enumerate().filter_map(|(index, it)| Some((index, (*it)?)));
         let guard = scope.guard_while_attaching()?;
-        let mut set = CounterSet { id, counters: Vec::new(), clocks: Vec::new(), guard };
+        let mut set = CounterSet { cpu_or_tid, counters: Vec::new(), clocks: Vec::new(), guard };
         for group in groups_on(events, cpu) {
             let handles = open_group(&scope, cpu, &group, attributes_of)?;
             set.counters.extend(group.iter().zip(handles).map(|(member, handle)| Counter {
@@ -106,11 +114,14 @@ impl<'a> Counters<'a> {
         Ok(())
     }
 
-    /// The totals so far: for each thread or CPU in order, its id and a reading of each event.
-    pub fn read(&self) -> io::Result<Vec<(u32, Vec<Reading>)>> {
-        let read_set = |set: &CounterSet| Ok((set.id, set.read(&self.events)?));
-        let mut readings = self.sets.iter().map(read_set).collect::<io::Result<Vec<_>>>()?;
-        readings.sort_by_key(|&(id, _)| id);
+    /// The totals so far for each thread or CPU, in the order of their numbers.
+    pub fn read(&self) -> io::Result<Vec<Readings>> {
+        let mut readings = Vec::new();
+        for set in &self.sets {
+            readings
+                .push(Readings { cpu_or_tid: set.cpu_or_tid, by_event: set.read(&self.events)? });
+        }
+        readings.sort_by_key(|set| set.cpu_or_tid);
         Ok(readings)
     }
 }

@@ -3,5 +3,5 @@
 mod counters;
 mod reading;
 
-pub use counters::Counters;
+pub use counters::{Counters, Readings};
 pub use reading::{Figure, Reading, mean_and_spread};

@@ -15,7 +15,7 @@ const NEW_IMAGE_DELAY: Duration = Duration::from_millis(100);
 const GRACE: Duration = Duration::from_millis(1500);
 /// How often we look for the end of a process, where the kernel cannot tell us.
 const END_CHECK_INTERVAL: Duration = Duration::from_millis(20);
-/// The same for a command that is counted, whose elapsed time is only as exact as this.
+/// How often we look for the end of a counted command, whose elapsed time is only as exact as this.
 const COMMAND_CHECK_INTERVAL: Duration = Duration::from_millis(1);
 /// Keeps a timeout within what the kernel takes.
 const LONGEST_SLEEP: Duration = Duration::from_secs(86_400);

@@ -10,7 +10,8 @@ use operf_sys::{Ended, stolen_time_of_all_cpus};
 use super::workload::Workload;
 use super::{Bench, Finding, Obstacle};
 
-/// The scheduler leaves out time that a hypervisor stole, and the clock event does not.
+/// The clock may be this far off: the scheduler leaves out time that a hypervisor stole, and the
+/// clock event does not.
 pub const CLOCK_TOLERANCE: f64 = 0.25;
 /// An interrupt may add an instruction or a branch to a count.
 const EXACT_TOLERANCE: f64 = 0.01;
@@ -22,8 +23,8 @@ fn count(events: &[Event], workload: Workload) -> anyhow::Result<(Vec<Figure>, E
     let target = Target::Command(waiting.pid());
     let counters = Counters::open(events.iter().map(Some).collect(), &target)?;
     let ended = waiting.start()?.wait()?;
-    let (_, readings) = counters.read()?.pop().context("nothing was counted")?;
-    Ok((readings.chunks(1).map(Figure::total).collect(), ended))
+    let readings = counters.read()?.pop().context("nothing was counted")?;
+    Ok((readings.by_event.chunks(1).map(Figure::total).collect(), ended))
 }
 
 /// Checks the last event of `list`, which each turn of the loops adds `per_turn` to.
@@ -49,7 +50,8 @@ pub fn clock(bench: &Bench<'_>) -> Result<Finding, Obstacle> {
     Ok(judge_clock(figures[0].count as f64 / 1e6, truth_ms, stolen_ms() - stolen_before))
 }
 
-/// A busy host can steal more than the tolerance, and any of that may have been the workload's.
+/// Compares the clock with the true time. A busy host can steal more than the tolerance, and any of
+/// that may have been the workload's.
 fn judge_clock(counted_ms: f64, truth_ms: f64, stolen_ms: f64) -> Finding {
     let finding = Finding::of_amount("ms", counted_ms, truth_ms, CLOCK_TOLERANCE);
     let most_ms = truth_ms * (1.0 + CLOCK_TOLERANCE) + stolen_ms;

@@ -101,7 +101,8 @@ pub fn run(catalog: &Catalog) -> anyhow::Result<u8> {
     let mut out = io::stdout().lock();
     describe_machine(catalog, &mut out)?;
     let bench = Bench { catalog, workload: Workload::calibrated()? };
-    let (mut passed, mut failed) = (0, 0);
+    let mut passed = 0;
+    let mut failed = 0;
     for (name, check) in CHECKS {
         let (verdict, text) = match check(&bench) {
             Ok(Finding { is_right: true, text }) => ("pass", text),
@@ -123,7 +124,8 @@ pub fn run(catalog: &Catalog) -> anyhow::Result<u8> {
 
 fn describe_machine(catalog: &Catalog, out: &mut impl Write) -> anyhow::Result<()> {
     let system = nix::sys::utsname::uname()?;
-    let (release, architecture) = (system.release().display(), system.machine().display());
+    let release = system.release().display();
+    let architecture = system.machine().display();
     let known = |value: Option<u64>| value.map_or("unknown".to_owned(), |value| value.to_string());
     let paranoid = kernel_setting::<String>("perf_event_paranoid").unwrap_or("unknown".to_owned());
     let rate = known(Abilities::get().max_sample_rate);

@@ -20,7 +20,7 @@ use super::counting::CLOCK_TOLERANCE;
 use super::workload::FIRST_SHARE;
 use super::{Bench, Finding, Obstacle};
 
-/// In points of percent. The same loop takes longer while the core's other thread is busy.
+/// How many percentage points a share may be off. A loop is slower while the sibling thread is busy.
 const SHARE_TOLERANCE: f64 = 10.0;
 const AMOUNT_TOLERANCE: f64 = 0.1;
 /// With fewer samples in the loops than this, their shares say nothing.
@@ -45,6 +45,12 @@ impl Extent {
     }
 }
 
+/// Where one of the known loops and its caller lie.
+struct LoopExtents {
+    body: Extent,
+    caller: Extent,
+}
+
 struct Collector(GrowingProfile);
 
 impl Consumer for Collector {
@@ -58,8 +64,7 @@ impl Consumer for Collector {
 struct Recording {
     profile: Profile,
     ended: Ended,
-    /// Each loop, and its caller.
-    loops: Vec<(Extent, Extent)>,
+    loops: Vec<LoopExtents>,
 }
 
 impl Recording {
@@ -75,8 +80,9 @@ impl Recording {
         let mut collector = Collector(GrowingProfile::new(Run::default(), usize::MAX));
         let watch = Watch::new(&target, Some(&child), &mut signals, None);
         driver.run(capture, watch, Duration::from_secs(1), &mut collector, |_| {});
-        let extents =
-            KNOWN_LOOPS.iter().map(|it| Ok((Extent::of(it.body)?, Extent::of(it.caller)?)));
+        let extents = KNOWN_LOOPS.iter().map(|it| {
+            Ok(LoopExtents { body: Extent::of(it.body)?, caller: Extent::of(it.caller)? })
+        });
         let loops = extents.collect::<anyhow::Result<_>>()?;
         Ok(Self { profile: collector.0.finish(), ended: child.wait()?, loops })
     }
@@ -97,10 +103,14 @@ impl Recording {
 
     /// Checks the shares of the loops in an event, and gives the weight of both.
     fn shares(&self, event: usize) -> (Finding, f64) {
-        let (mut first, mut both) = (Tally::default(), Tally::default());
-        self.samples_in(event, &self.loops[0].0).for_each(|sample| first += sample.tally);
-        let all = self.loops.iter().flat_map(|(body, _)| self.samples_in(event, body));
-        all.for_each(|sample| both += sample.tally);
+        let mut first = Tally::default();
+        let mut both = Tally::default();
+        for sample in self.samples_in(event, &self.loops[0].body) {
+            first += sample.tally;
+        }
+        for sample in self.loops.iter().flat_map(|it| self.samples_in(event, &it.body)) {
+            both += sample.tally;
+        }
         let share = 100.0 * first.weight as f64 / both.weight.max(1) as f64;
         let is_right =
             both.count >= FEWEST_SAMPLES && (share - FIRST_SHARE).abs() <= SHARE_TOLERANCE;
@@ -114,14 +124,19 @@ impl Recording {
             let image = &self.profile.images[self.profile.locations[location].image];
             image.kind == ImageKind::Marker(Marker::Truncated)
         };
-        let (mut right, mut wrong, mut all) = (0, 0, 0);
-        for (body, caller) in &self.loops {
+        let mut right = 0;
+        let mut wrong = 0;
+        let mut all = 0;
+        for LoopExtents { body, caller } in &self.loops {
             for sample in self.samples_in(0, body) {
                 let callers = Vec::from_iter(self.profile.frames(sample.stack).skip(1));
                 let has_caller = callers.first().is_some_and(|&it| self.lies_in(it, caller));
                 let is_whole = callers.last().is_some_and(|&it| !is_cut(it));
-                right += u64::from(has_caller && is_whole) * sample.tally.count;
-                wrong += u64::from(!has_caller && is_whole) * sample.tally.count;
+                if is_whole && has_caller {
+                    right += sample.tally.count;
+                } else if is_whole {
+                    wrong += sample.tally.count;
+                }
                 all += sample.tally.count;
             }
         }
@@ -141,8 +156,8 @@ pub fn clock(bench: &Bench<'_>) -> Result<Finding, Obstacle> {
 pub fn cycles_and_instructions(bench: &Bench<'_>) -> Result<Finding, Obstacle> {
     let events = bench.events("cycles:u,instructions:u", Purpose::Sampling)?;
     let recording = Recording::make(bench, events, None)?;
-    let ((of_cycles, _), (of_instructions, instructions)) =
-        (recording.shares(0), recording.shares(1));
+    let (of_cycles, _) = recording.shares(0);
+    let (of_instructions, instructions) = recording.shares(1);
     let truth = (bench.workload.turns() * INSTRUCTIONS_PER_TURN) as f64;
     let amount = Finding::of_amount("instructions", instructions, truth, AMOUNT_TOLERANCE);
     Ok(of_cycles.and(of_instructions).and(amount))

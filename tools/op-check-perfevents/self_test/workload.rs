@@ -25,7 +25,7 @@ pub fn run_loops(turns: NonZeroU64) {
     }
 }
 
-/// A size of the program.
+/// A size of the program: the turns of one part in one round.
 #[derive(Clone, Copy)]
 pub struct Workload(NonZeroU64);
 
@@ -33,7 +33,7 @@ impl Workload {
     /// Next to nothing but the program's start and end.
     pub const EMPTY: Self = Self(NonZeroU64::MIN);
 
-    /// One that takes a moment here, on a fast core or in an emulator.
+    /// A workload that takes about [`LENGTH`] here, on a fast core or in an emulator.
     pub fn calibrated() -> anyhow::Result<Self> {
         let cpu_time = || clock_gettime(ClockId::CLOCK_THREAD_CPUTIME_ID).map(Duration::from);
         let start = cpu_time()?;

@@ -12,7 +12,7 @@ use crate::table::{Row, heading};
 
 const KEYS: &str = "Enter step in  Esc back  / filter  s sort  p pause  w save  ? help  q quit";
 
-/// Fits a terminal of 80 columns and 14 rows.
+/// The help, which fits a terminal of 80 columns and 14 rows.
 const HELP: &str = "\
 Up, Down, k, j  move; so do PgUp, PgDn, Home and End
 Enter, Right    step into a function's callers, or into a process or an image

@@ -29,7 +29,8 @@ pub fn show(
         ..Snapshot::default()
     };
     let mut screen = FullScreen::open(sender)?;
-    let (mut state, mut frames) = (State::new(View::new(flags), empty(recent)), 0);
+    let mut state = State::new(View::new(flags), empty(recent));
+    let mut frames = 0;
     loop {
         screen.draw(|frame| draw::draw(frame, &mut state))?;
         match messages.recv()? {

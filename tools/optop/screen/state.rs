@@ -3,9 +3,10 @@
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::widgets::ListState;
 
+use crate::flags::Grouping;
 use crate::recent::Snapshot;
 use crate::table::Table;
-use crate::view::{Grouping, Key, View};
+use crate::view::{RowKey, View};
 
 const NEEDS_STACKS: &str = "that needs call stacks; start again without --no-callgraph";
 
@@ -23,16 +24,16 @@ pub struct State {
     pub snapshot: Snapshot,
     pub table: Table,
     pub cursor: ListState,
-    /// How many rows fitted when it was last drawn.
+    /// How many rows fitted when the screen was last drawn.
     pub page: usize,
     pub is_paused: bool,
     pub is_typing: bool,
     pub shows_help: bool,
-    /// Stays until the next key.
+    /// A message in the footer, which stays until the next key.
     pub notice: Option<String>,
     /// The row that the user moved to. The cursor follows it as the ranks change.
-    followed: Option<Key>,
-    /// The filter at each of the last steps, which would otherwise hide the callers.
+    followed: Option<RowKey>,
+    /// The filter at each step into a row. It is put aside, since it would hide the callers.
     filters: Vec<String>,
 }
 
@@ -105,7 +106,10 @@ impl State {
         match code {
             KeyCode::Char(character) => self.view.filter.push(character),
             KeyCode::Backspace => drop(self.view.filter.pop()),
-            KeyCode::Esc => (self.view.filter, self.is_typing) = (String::new(), false),
+            KeyCode::Esc => {
+                self.view.filter.clear();
+                self.is_typing = false;
+            }
             KeyCode::Enter => self.is_typing = false,
             _ => return,
         }
@@ -147,7 +151,7 @@ impl State {
 
     fn step_in(&mut self) {
         let Some(row) = self.table.rows.get(self.cursor.selected().unwrap_or(0)) else { return };
-        if matches!(row.key, Key::Function { .. }) && !self.table.has_stacks {
+        if matches!(row.key, RowKey::Function { .. }) && !self.table.has_stacks {
             self.notice = Some(NEEDS_STACKS.into());
             return;
         }

@@ -13,10 +13,11 @@ use signal_hook::iterator::Signals;
 
 use crate::message::Message;
 
-/// Those that stop or kill by default, apart from faults and the three that end sampling in order.
+/// The signals that stop or kill by default, apart from faults and the three that end sampling.
 const SIGNALS: [i32; 7] = [SIGTSTP, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU, SIGABRT];
 
-/// Dropping ratatui's own would panic on a terminal that has hung up.
+/// The terminal in full-screen mode. Ratatui's `Terminal` is never dropped, as that would panic on a
+/// terminal that has hung up.
 pub struct FullScreen(ManuallyDrop<Terminal<CrosstermBackend<Stdout>>>);
 
 fn enter() -> io::Result<()> {
@@ -24,7 +25,7 @@ fn enter() -> io::Result<()> {
     execute!(io::stdout(), terminal::EnterAlternateScreen)
 }
 
-/// A terminal that has hung up needs no restoring, so errors do not matter.
+/// Restores the terminal. One that has hung up needs no restoring, so errors do not matter.
 fn leave() {
     let _ = execute!(io::stdout(), terminal::LeaveAlternateScreen, cursor::Show);
     let _ = terminal::disable_raw_mode();
@@ -38,20 +39,28 @@ impl FullScreen {
             leave();
             report_panic(panic);
         }));
-        let (mut signals, keys) = (Signals::new(SIGNALS)?, display.clone());
+        let mut signals = Signals::new(SIGNALS)?;
+        let keys = display.clone();
         let screen = Self(ManuallyDrop::new(Terminal::new(CrosstermBackend::new(io::stdout()))?));
         enter()?;
         std::thread::spawn(move || {
-            signals.forever().any(|it| display.send(Message::Signal(it)).is_err())
+            for signal in signals.forever() {
+                if display.send(Message::Signal(signal)).is_err() {
+                    break;
+                }
+            }
         });
         std::thread::spawn(move || {
-            let events = std::iter::from_fn(|| event::read().ok());
-            let mut messages = events.filter_map(|event| match event {
-                Event::Key(key) => Some(Message::Key(key)),
-                Event::Resize(..) => Some(Message::Resized),
-                _ => None,
-            });
-            messages.any(|message| keys.send(message).is_err())
+            while let Ok(event) = event::read() {
+                let message = match event {
+                    Event::Key(key) => Message::Key(key),
+                    Event::Resize(..) => Message::Resized,
+                    _ => continue,
+                };
+                if keys.send(message).is_err() {
+                    break;
+                }
+            }
         });
         Ok(screen)
     }
