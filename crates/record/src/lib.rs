@@ -22,10 +22,9 @@
 //!
 //! # What lasts how long
 //!
-//! | For the run | For a segment | For a window |
-//! |---|---|---|
-//! | Sources, processes, images, code ids and steps | The tree of stacks, label sets, names |
-//! Counts, losses and notes |
+//! - **The run:** sources, processes, images, steps, and the code ids that are still in use.
+//! - **A segment:** the tree of stacks, the label sets, and the names.
+//! - **A window:** the counts, losses and notes.
 
 mod address_space;
 mod aggregator;

@@ -277,7 +277,8 @@ impl Recorder {
         }
         self.gather();
         let window = self.start_next_window();
-        let (start, end) = (window.start, window.end);
+        let start = window.start;
+        let end = window.end;
         let mut batch = self.take_batch(window);
         if self.segment_start.is_none() {
             batch.update.metrics = self.metrics.rows().iter().map(|it| it.metric.clone()).collect();

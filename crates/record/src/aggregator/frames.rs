@@ -64,7 +64,8 @@ impl Frames {
     /// Moves on to `next`, and through the rows after it for as long as they match.
     #[inline]
     fn advance(&self, descent: &mut Descent<'_>, next: StackId) {
-        let (callees, rows) = (&descent.rest[1..], &self.rows[next.index() + 1..]);
+        let callees = &descent.rest[1..];
+        let rows = &self.rows[next.index() + 1..];
         let wanted = callees
             .iter()
             .zip(next.index()..)

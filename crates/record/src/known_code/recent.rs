@@ -66,7 +66,10 @@ impl RecentCode {
     #[inline]
     pub fn finder(&self, space: &AddressSpace) -> impl FnMut(u64) -> Option<Entry> {
         let pairs = &self.0[..];
-        let (mut start, mut length, mut key_of_start) = (0, 0, 0);
+        // The mapping of the previous address, at first an empty one.
+        let mut start = 0;
+        let mut length = 0;
+        let mut key_of_start = 0;
         #[inline(always)]
         move |address| {
             if address.wrapping_sub(start) >= length {

@@ -95,7 +95,8 @@ impl Processes {
         let mappings = self.by_pid.get(&pid)?.space.iter();
         let below = mappings.take_while(|mapping| mapping.addresses.start <= address);
         let code = below.filter_map(|mapping| mapping.file_code()).last()?;
-        let (file, start) = (self.code.images.file(code.image)?, code.addresses.start);
+        let file = self.code.images.file(code.image)?;
+        let start = code.addresses.start;
         let linked = file.binary.linked_start_of_mapping(start.offset_from(code.base))?;
         let (name, distance) =
             file.variables().lookup(linked.checked_add(address.distance_from(start))?)?;

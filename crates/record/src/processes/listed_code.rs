@@ -62,7 +62,8 @@ pub fn new_symbols(file: &ImageFile, code: &FileCode, listed: &[&Arc<JitFunction
         match (file.symbols().lookup(start), file.binary.address_of(start)) {
             (Some(known), _) if known.start == start => {}
             (None, Some(address)) if file.symbols().lookup(last).is_none() => {
-                let (name, size) = (function.name.clone(), function.size);
+                let name = function.name.clone();
+                let size = function.size;
                 symbols.push(Symbol { name, start, size, address });
             }
             _ => return Vec::new(),

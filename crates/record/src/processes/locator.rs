@@ -298,7 +298,8 @@ impl ProcessCode for Unwinding<'_, '_> {
 
     #[inline]
     fn known_calls(&self) -> impl FnMut(u64) -> Option<(CodeId, StepSummary)> {
-        let (mut find, summaries) = (self.known_steps(), self.locator.code.steps.summaries());
+        let mut find = self.known_steps();
+        let summaries = self.locator.code.steps.summaries();
         move |resumes_at| find(resumes_at).map(|(id, step)| (id, summaries[step]))
     }
 

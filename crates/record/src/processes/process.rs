@@ -32,6 +32,33 @@ pub enum Application {
     Known(ImageKey),
 }
 
+impl Application {
+    /// What we know once the process has mapped a file. The first after an exec is the program,
+    /// unless that is the dynamic loader.
+    pub fn after_mapping(self, image: ImageKey, file_name: &[u8]) -> Self {
+        match self {
+            Self::Pending if is_loader(file_name) => Self::Loader(image),
+            Self::Pending => Self::Known(image),
+            Self::Loader(_) if !is_library(file_name) => Self::Known(image),
+            unchanged => unchanged,
+        }
+    }
+}
+
+/// Whether a file is the dynamic loader. With `ld.so PROGRAM`, the application is the program.
+fn is_loader(file_name: &[u8]) -> bool {
+    ["ld-", "ld.so", "ld64.so"].iter().any(|prefix| file_name.starts_with(prefix.as_bytes()))
+        && is_library(file_name)
+}
+
+/// Whether a file is named like a shared library, as `libz.so` and `libz.so.1` are.
+fn is_library(file_name: &[u8]) -> bool {
+    let mut from_so =
+        file_name.split(|&byte| byte == b'.').skip(1).skip_while(|part| part != b"so");
+    from_so.next().is_some() && matches!(from_so.next(), None | Some([b'0'..=b'9', ..]))
+}
+
+/// A process as it was at the time of the latest record.
 #[derive(Default)]
 pub struct Process {
     pub pid: Pid,

@@ -13,7 +13,7 @@ use operf_wire::{Mapped, Mode, Sample, Sideband};
 use super::Processes;
 use super::copies::CopyMapping;
 use super::process::{Application, Process};
-use crate::address_space::{Backing, FileCode, Mapping, Region};
+use crate::address_space::{Backing, Mapping, Region};
 use crate::jit::{JitCode, Supply};
 use crate::observed::Comm;
 use crate::{MappedFile, SnapshotMapping};
@@ -31,19 +31,6 @@ fn anonymous_label(path: &[u8]) -> Option<&[u8]> {
 /// The path of a mapped file as it was, should it have been deleted.
 pub(super) fn without_deletion_mark(path: &[u8]) -> Name {
     path.strip_suffix(b" (deleted)").unwrap_or(path).into()
-}
-
-/// Whether a file is the dynamic loader. With `ld.so PROGRAM`, the application is the program.
-fn is_loader(file_name: &[u8]) -> bool {
-    ["ld-", "ld.so", "ld64.so"].iter().any(|prefix| file_name.starts_with(prefix.as_bytes()))
-        && is_library(file_name)
-}
-
-/// Whether a file is named like a shared library, as `libz.so` and `libz.so.1` are.
-fn is_library(file_name: &[u8]) -> bool {
-    let mut from_so =
-        file_name.split(|&byte| byte == b'.').skip(1).skip_while(|part| part != b"so");
-    from_so.next().is_some() && matches!(from_so.next(), None | Some([b'0'..=b'9', ..]))
 }
 
 impl Processes {
@@ -165,7 +152,8 @@ impl Processes {
 
     pub(super) fn map_from_snapshot(&mut self, pid: Pid, tid: Tid, mapping: &SnapshotMapping) {
         let &SnapshotMapping { ref addresses, offset, file, access, ref path, .. } = mapping;
-        let (start, length) = (addresses.start, addresses.end.distance_from(addresses.start));
+        let start = addresses.start;
+        let length = addresses.end.distance_from(addresses.start);
         let path = path.as_bytes();
         self.map(&Mapped { pid, tid, start, length, offset, file, access, path }, None);
     }
@@ -291,14 +279,10 @@ impl Processes {
             }
             None => images.open(&file, access, host),
         };
-        // The first file that a process maps after an exec is its program.
-        if let (None, Some(&FileCode { image, .. })) = (label, code.first()) {
-            process.application = match process.application {
-                Application::Pending if is_loader(file_name) => Application::Loader(image),
-                Application::Pending => Application::Known(image),
-                Application::Loader(_) if !is_library(file_name) => Application::Known(image),
-                unchanged => unchanged,
-            };
+        if label.is_none()
+            && let Some(first) = code.first()
+        {
+            process.application = process.application.after_mapping(first.image, file_name);
             if process.has_final_labels() {
                 process.release_early(images, &mut self.amendments);
             }

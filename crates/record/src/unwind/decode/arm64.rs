@@ -72,7 +72,8 @@ impl Encoding {
     }
 
     fn with_immediate(self) -> Instruction {
-        let (to, from) = (self.register(0), self.register(5));
+        let to = self.register(0);
+        let from = self.register(5);
         let shift = 16 * self.field(21, 2);
         let wide = i64::from(self.field(5, 16)) << shift;
         self.doing(&[match self.word {
@@ -94,7 +95,9 @@ impl Encoding {
     }
 
     fn with_registers(self) -> Instruction {
-        let (to, from, operand) = (self.register(0), self.register(5), self.register(16));
+        let to = self.register(0);
+        let from = self.register(5);
+        let operand = self.register(16);
         self.doing(&[match self.word {
             // MOV is ORR with zero.
             _ if self.is(0xffe0_ffe0, 0xaa00_03e0) && to.max(operand) < SP_OR_ZERO => {
@@ -143,7 +146,8 @@ impl Encoding {
     /// The effect of a load or store, at the base register plus `offset`, of the register in the
     /// field that starts at bit `lowest`.
     fn transfer(self, lowest: u32, offset: i64, is_load: bool, is_word: bool) -> Effect {
-        let (register, base) = (self.register(lowest), self.register(5));
+        let register = self.register(lowest);
+        let base = self.register(5);
         let is_general = !self.has_bit(26);
         let whole = (is_general && is_word && register != SP_OR_ZERO).then_some(register);
         match whole {
@@ -186,7 +190,8 @@ impl Encoding {
 
     fn load_or_store(self) -> Instruction {
         let is_vector = self.has_bit(26);
-        let (size, operation) = (self.field(30, 2), self.field(22, 2));
+        let size = self.field(30, 2);
+        let operation = self.field(22, 2);
         let is_load = if is_vector { operation & 1 == 1 } else { operation != 0 };
         let is_word = size == 3 && operation < 2;
         let written = |lowest| 1 << self.register(lowest) & !(1 << SP_OR_ZERO);

@@ -133,7 +133,8 @@ impl Search<'_> {
             Flow::Jump(target) => path.address = target,
             Flow::Branch(target) => {
                 // We go round a loop before we leave it, to see whether it moves the stack pointer.
-                let (now, later) = (target.min(instruction.end), target.max(instruction.end));
+                let now = target.min(instruction.end);
+                let later = target.max(instruction.end);
                 pending.push_front(Path { address: later, ..path.clone() });
                 path.address = now;
             }

@@ -169,7 +169,8 @@ fn try_walk(
             return Some(Reach::NoRule);
         };
         frames.push(location);
-        let (step, summary) = (code.step(id), code.summary(id));
+        let step = code.step(id);
+        let summary = code.summary(id);
         if took_compact && summary.compact.is_none() && matches!(step, Step::Rule { .. }) {
             return None;
         }
