@@ -118,7 +118,7 @@ impl Catalog {
                 Err(Error::UnknownEvent { name, nearest })
             }
             Err(why) => {
-                // A subsystem's short name is near to many an event's by chance, so it gets no suggestions.
+                // A short name is near to many an event's by chance, so it gets no suggestions.
                 let nearest = if system.contains(['_', '-']) {
                     self.nearest_names(system)
                 } else {

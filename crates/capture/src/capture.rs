@@ -255,7 +255,8 @@ impl<'a> Capture<'a> {
     /// Call it at least once a second.
     pub fn end_window(&mut self) -> bool {
         let seconds = self.elapsed().as_secs();
-        if std::mem::replace(&mut self.seconds_tidied, seconds) < seconds {
+        if self.seconds_tidied < seconds {
+            self.seconds_tidied = seconds;
             self.recorder.tidy(self.drained_to);
             self.follow_cpus();
         }

@@ -75,8 +75,12 @@ impl Plan {
         // The two layouts differ in period, so the feed does not take an end for a start's duplicate.
         let bare = Layout { fields: COMMON_FIELDS, ..Layout::default() };
         // A start whose end was not yet reported would seem to last, so ends are switched on first.
-        let both = || Ok([open(end, bare, 0)?, open(start, self.layout(stream), copy_size)?]);
-        Some(both())
+        let open_both = || {
+            let on_end = open(end, bare, 0)?;
+            let on_start = open(start, self.layout(stream), copy_size)?;
+            Ok([on_end, on_start])
+        };
+        Some(open_both())
     }
 }
 

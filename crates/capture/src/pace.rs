@@ -77,7 +77,7 @@ impl Pace {
         let usual = self.usual_frequency.or(has_stacks.then_some(STACKS_PER_SECOND));
         // A tracepoint keeps its own count, as it may fire only now and then.
         let hertz = usual.filter(|_| event.kind != Kind::Tracepoint).map(|usual| usual.min(most));
-        let mut period = match (hertz, event.kind) {
+        let wanted = match (hertz, event.kind) {
             (None, Kind::Software | Kind::Tracepoint) => return Rate::Period(event.default_count),
             (None, _) => event.default_count,
             (Some(hertz), Kind::Clock) => NANOSECONDS / hertz,
@@ -88,8 +88,8 @@ impl Pace {
                 self.cpu_mhz as u64 * 1_000_000 / hertz
             }
             (Some(hertz), _) => return Rate::Frequency(((hertz as f64 / OFF_STEP) as u64).max(1)),
-        }
-        .max(event.min_count);
+        };
+        let mut period = wanted.max(event.min_count);
         // With doublings, runs under slightly different limits still get the same period.
         while self.peak_per_second(event) / period as f64 > most as f64 {
             period *= 2;
