@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::{Footprint, Name};
+use crate::Name;
 
 /// The names that a function has besides its own, still mangled. Copies share them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -16,7 +16,7 @@ struct List {
 }
 
 impl Aliases {
-    /// The most names that are kept. All the empty functions of a large program can be one.
+    /// The most names that are kept. Folding can merge all the empty functions of a large program.
     pub const MOST_NAMES: usize = 1000;
 
     /// The most bytes that those names take together.
@@ -51,10 +51,7 @@ impl Aliases {
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
     }
-}
 
-impl Footprint for Aliases {
-    fn text_bytes(&self) -> usize {
-        self.0.as_ref().map_or(0, |list| 2 * size_of::<List>() + list.names.text_bytes())
-    }
+    /// The size of the allocation that holds a list, without its names.
+    pub(crate) const LIST_BYTES: usize = size_of::<List>();
 }

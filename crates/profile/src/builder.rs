@@ -10,10 +10,11 @@ use crate::{
     Observation, Profile, Run, StackId, Tally, Times, Timing,
 };
 
-/// A profile under construction. Each method that takes a row returns the id of the equal one.
+/// A profile under construction. Rows are interned: a method that takes a row returns the id of an
+/// equal row, and adds one only if there is none.
 #[derive(Default)]
 pub struct ProfileBuilder {
-    /// Rows may also be pushed here unseen, if they are known to be new.
+    /// Rows that are known to be new may be pushed here directly. The indexes catch up later.
     pub(crate) profile: Profile,
     metrics: RowIndex<MetricId>,
     images: RowIndex<ImageId>,
@@ -28,12 +29,14 @@ pub struct ProfileBuilder {
 }
 
 impl From<Profile> for ProfileBuilder {
-    /// Goes on from a profile, whose ids stay as they are.
+    /// Continues building a profile, whose ids stay as they are.
     fn from(mut profile: Profile) -> Self {
         let arcs = std::mem::take(&mut profile.arcs);
         let timings = profile.timings.iter().enumerate().map(|(at, row)| (row.path, at)).collect();
         let mut builder = Self { profile, timings, ..Self::default() };
-        arcs.into_iter().for_each(|arc| builder.add_arc(arc));
+        for arc in arcs {
+            builder.add_arc(arc);
+        }
         builder
     }
 }
@@ -44,7 +47,7 @@ impl ProfileBuilder {
         &self.profile
     }
 
-    /// Describes one of the recordings.
+    /// Adds the description of a recording.
     pub fn add_run(&mut self, run: Run) {
         self.profile.runs.push(run);
     }
@@ -74,12 +77,13 @@ impl ProfileBuilder {
         self.locations.intern(&mut self.profile.locations, location)
     }
 
-    /// Adds a location that will be named later, and so equals no other, however alike they look.
+    /// Adds a location without interning it. JIT code that is still unnamed needs this: two such
+    /// locations can look equal now, and get different names later.
     pub(crate) fn distinct_location(&mut self, location: Location) -> LocationId {
-        self.locations.push_unlisted(&mut self.profile.locations, location)
+        self.locations.push_unindexed(&mut self.profile.locations, location)
     }
 
-    /// Gives a location in JIT code the name that has come for it.
+    /// Puts a location in JIT code into the function whose name arrived late.
     pub(crate) fn name_late(&mut self, id: LocationId, late: LateName) {
         let location = self.profile.locations[id];
         self.profile.locations[id] = match late.source {
@@ -104,7 +108,7 @@ impl ProfileBuilder {
         self.location(Location::new(image, FileOffset(0), function))
     }
 
-    /// The stack that is `caller` with one more frame inside, if there is one yet.
+    /// Looks up the stack in which `caller` calls `location`, without adding it.
     #[inline]
     pub(crate) fn find_frame(
         &mut self,
@@ -114,14 +118,14 @@ impl ProfileBuilder {
         self.stacks.find(&self.profile.stacks, Frame { caller, location })
     }
 
-    /// Interns the stack that is `caller` with one more frame inside.
+    /// Interns the stack in which `caller` calls `location`. An outermost frame has no caller.
     #[inline]
     pub fn frame(&mut self, caller: Option<StackId>, location: LocationId) -> StackId {
         let known = self.find_frame(caller, location);
         known.unwrap_or_else(|| self.profile.stacks.push(Frame { caller, location }))
     }
 
-    /// Interns a stack, given outermost first. There is no empty stack.
+    /// Interns a stack, given outermost first. Returns `None` if there are no locations.
     pub fn stack(&mut self, locations: impl IntoIterator<Item = LocationId>) -> Option<StackId> {
         locations.into_iter().fold(None, |caller, location| Some(self.frame(caller, location)))
     }
@@ -142,7 +146,8 @@ impl ProfileBuilder {
         self.observations.is_another_of_its_stack(&self.profile.observations, observation)
     }
 
-    /// The outermost and innermost frames of a stack with `[pruned]` between, if that is shorter.
+    /// Interns `outermost;[pruned];innermost` as a stand-in for `stack`. Returns `None` if `stack`
+    /// has three frames or fewer, so that the stand-in would be no shorter.
     pub(crate) fn pruned(&mut self, stack: StackId) -> Option<StackId> {
         let innermost = self.profile.stacks[stack].location;
         let outermost = self.profile.frames(stack).skip(3).last()?;
@@ -150,7 +155,7 @@ impl ProfileBuilder {
         self.stack([outermost, marker, innermost])
     }
 
-    /// Takes from an observation, and returns the part that was not there to take.
+    /// Subtracts from an observation, and returns the part that was not there to subtract.
     pub(crate) fn retract(&mut self, observation: Observation) -> Tally {
         self.tally_of(&observation).take(observation.tally)
     }

@@ -1,42 +1,48 @@
-//! The clock on which the run of a history lies, and several histories on one clock.
+//! Places the run of a history on the wall clock, and puts several histories on one time axis.
+//!
+//! A run's times count from its own start. Before histories are merged, their times must count from
+//! a common origin and be cut into slices of a common length.
 
 use std::ops::Range;
 
-use crate::{Coverage, HistoryNote, Name, Note, Profile, RecordedSpan, Run, RunTime};
+use crate::{Coverage, HistoryNote, Name, Note, Profile, RecordedSpan, Run, RunState, RunTime};
 
 impl Run {
-    /// The part of a history that it stands for, in seconds since the epoch. A recorder can stop
-    /// within a second, which then counts.
+    /// The range of a history that this run covers, in seconds since the epoch. A last, partial
+    /// second is included. An ordinary run has no such range.
     pub fn clock_range(&self) -> Option<Range<u64>> {
         let Range { start, end } = self.coverage.as_ref()?.range();
         let on_clock = |seconds| self.started.saturating_add(seconds);
         Some(on_clock(start.as_secs())..on_clock(end.0.div_ceil(RunTime::from_secs(1).0)))
     }
 
-    /// Where its axis of time ends. That of a history also has the gaps.
+    /// The end of the run's time axis. For a history the axis includes the gaps in recording.
     pub fn end(&self) -> RunTime {
         self.coverage.as_ref().map_or(RunTime(self.outcome.duration_ns), |it| it.range().end)
     }
 
-    /// Replaces its coverage, and all that follows from that.
-    fn set_coverage(&mut self, coverage: Coverage) {
+    /// Sets the coverage, and what follows from it: the duration and the notes about gaps.
+    pub(crate) fn set_coverage(&mut self, coverage: Coverage) {
         use HistoryNote::{Gap, MoreGaps};
         let outcome = &mut self.outcome;
         outcome.notes.retain(|note| !matches!(note, Note::History(Gap { .. } | MoreGaps { .. })));
-        coverage.gap_notes(self.started).into_iter().for_each(|note| outcome.note(note.into()));
+        for note in coverage.gap_notes(self.started) {
+            outcome.note(note.into());
+        }
         outcome.duration_ns = coverage.recorded_ns();
         self.coverage = Some(coverage);
     }
 }
 
 impl Profile {
-    /// Its run, if that is the only one and stands for a range of a history.
+    /// The profile's run and its coverage, if it has a single run and that is a range of a history.
     pub fn history(&self) -> Option<(&Run, &Coverage)> {
         let [run] = &self.runs[..] else { return None };
         Some((run, run.coverage.as_ref()?))
     }
 
-    /// Leaves other hosts out of what its histories say was recorded, unless none would be left.
+    /// Removes the hosts that `is_kept` refuses from each run's coverage, unless none would be
+    /// left.
     pub fn retain_hosts(&mut self, is_kept: impl Fn(&Name) -> bool) {
         for run in &mut self.runs {
             let Some(coverage) = &run.coverage else { continue };
@@ -59,53 +65,69 @@ impl Profile {
         for profile in &mut *profiles {
             let started = std::mem::take(&mut profile.runs)[0].started;
             let shift = RunTime::from_secs(started.saturating_sub(joined.started));
-            for time in profile.label_sets.rows_mut().iter_mut().filter_map(|it| it.time.as_mut()) {
-                *time = RunTime(time.0.saturating_add(shift.0) / slice * slice);
-            }
+            profile.map_times(|time| RunTime(time.plus(shift).0 / slice * slice));
             profile.unlabel_runs();
         }
         profiles[0].runs.push(joined);
     }
+
+    /// Replaces the time in each label set that has one.
+    pub(crate) fn map_times(&mut self, map: impl Fn(RunTime) -> RunTime) {
+        for labels in self.label_sets.rows_mut() {
+            labels.time = labels.time.map(&map);
+        }
+    }
 }
 
+/// One run that stands for all of `histories`. It starts with the earliest, on a slice boundary.
 fn joined_run(histories: &[(&Run, &Coverage)]) -> Option<Run> {
     let runs = || histories.iter().map(|&(run, _)| run);
     let slices = Option::<Vec<_>>::from_iter(runs().map(|run| run.time_slice_ms));
     let time_slice_ms = slices.and_then(|slices| slices.into_iter().reduce(common_multiple));
+    let slice_seconds = (time_slice_ms.unwrap_or(0) / 1000).max(1);
     let earliest = runs().map(|run| run.started).min()?;
-    let started = earliest - earliest % (time_slice_ms.unwrap_or(0) / 1000).max(1);
+    let started = earliest - earliest % slice_seconds;
     let mut joined = Run { started, time_slice_ms, ..runs().next()?.clone() };
     for Run { outcome, machine, .. } in runs().skip(1) {
         joined.outcome.samples = joined.outcome.samples.saturating_add(outcome.samples);
         joined.outcome.losses.add(&outcome.losses);
-        outcome.notes.iter().for_each(|note| joined.outcome.note(note.clone()));
-        if outcome.state != Default::default() {
+        for note in &outcome.notes {
+            joined.outcome.note(note.clone());
+        }
+        if outcome.state != RunState::Finished {
             joined.outcome.state = outcome.state;
         }
         if machine.host != joined.machine.host {
             joined.machine.host.clear();
         }
     }
-    let (mut ranges, mut spans) = (Vec::new(), Vec::new());
-    for (run, coverage) in histories {
-        let shift = RunTime::from_secs(run.started - started).0;
-        let later = |time: RunTime| RunTime(time.0.saturating_add(shift));
-        let moved = |time: &Range<RunTime>| later(time.start)..later(time.end);
-        ranges.push(moved(&coverage.range()));
-        let own = coverage.spans().iter();
-        spans.extend(own.map(|span| RecordedSpan { time: moved(&span.time), ..span.clone() }));
-    }
-    let range = ranges.into_iter().reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))?;
-    joined.set_coverage(Coverage::new(range, spans));
+    joined.set_coverage(joined_coverage(histories, started)?);
     Some(joined)
 }
 
-/// The greatest number that divides both.
+/// The coverage of all of `histories`, counted from `started`, which is in seconds since the epoch.
+fn joined_coverage(histories: &[(&Run, &Coverage)], started: u64) -> Option<Coverage> {
+    let mut ranges = Vec::new();
+    let mut spans = Vec::new();
+    for (run, coverage) in histories {
+        let shift = RunTime::from_secs(run.started - started);
+        let moved = |time: &Range<RunTime>| time.start.plus(shift)..time.end.plus(shift);
+        ranges.push(moved(&coverage.range()));
+        for span in coverage.spans() {
+            spans.push(RecordedSpan { time: moved(&span.time), ..span.clone() });
+        }
+    }
+    let range = ranges.into_iter().reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))?;
+    Some(Coverage::new(range, spans))
+}
+
+/// The greatest common divisor.
 pub fn common_divisor(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { common_divisor(b, a % b) }
 }
 
-fn common_multiple(a: u64, b: u64) -> u64 {
+/// The least common multiple, or `u64::MAX` if that overflows.
+pub fn common_multiple(a: u64, b: u64) -> u64 {
     (a / common_divisor(a, b).max(1)).saturating_mul(b)
 }
 

@@ -19,10 +19,11 @@ define_id!(
     pub StackId
 );
 
-/// A home of code.
+/// Something that holds code: a program, a library, the kernel, a module or anonymous memory.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Image {
-    /// As the process saw it, or OProfile's name for what has no file: `/no-vmlinux`, `/ext4`, `anon`.
+    /// The path as the process saw it, or OProfile's name for code without a file: `/no-vmlinux`,
+    /// `/ext4`, `anon`.
     pub path: Name,
     /// What sort of code it holds.
     pub kind: ImageKind,
@@ -36,13 +37,13 @@ impl Image {
     /// The path of the kernel when no file was given for it.
     pub const NO_VMLINUX: &str = "/no-vmlinux";
 
-    /// Its path when the kernel's own list of symbols was given in place of a file.
+    /// The path of the kernel when its own list of symbols was given in place of a file.
     pub const KALLSYMS: &str = "/proc/kallsyms";
 
-    /// The path of code and of applications of which a foreign file tells no more than names.
+    /// The path of an image or application when an imported file has only function names.
     pub const NO_IMAGE: &str = "/no-image";
 
-    /// The most that the kernel keeps of a thread's name.
+    /// The most bytes that the kernel keeps of a thread's name, which it calls `comm`.
     pub const COMM_LENGTH: usize = 15;
 
     /// An image with no file behind it, whose names are all in the profile.
@@ -71,7 +72,8 @@ impl Image {
         matches!(path, [b'<', .., b'>'] | [b'[', ..]) || path.starts_with(b"node:")
     }
 
-    /// The last part of its path, or all of a name that is none, such as `kworker/0:1`.
+    /// The last component of the path. A name that is no path is kept whole, such as that of the
+    /// kernel thread `kworker/0:1`.
     pub fn short_name(&self) -> &[u8] {
         let (whole, last) = (self.path.as_bytes(), self.path.base_name());
         let is_thread = self.kind == ImageKind::Label
@@ -93,7 +95,7 @@ impl Image {
     }
 }
 
-/// The sorts of image, each with the origin of its offsets.
+/// The kinds of image. Each has its own rule for what the offsets of its locations count from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ImageKind {
     /// A program or library. Offsets are positions in the file.
@@ -118,7 +120,7 @@ pub enum ImageKind {
     Source,
     /// Only a name: an application known by its `comm`, or `[unknown]` for addresses in no mapping.
     Label,
-    /// Not code, but a remark in a stack. It has one function, named like the image.
+    /// A pseudo-image for a [`Marker`]. It has one function, named like the image.
     Marker(Marker),
 }
 
@@ -129,18 +131,18 @@ impl ImageKind {
     }
 }
 
-/// Frames that stand for something other than a call.
+/// A frame that is no call, but a remark about the stack, such as `[truncated]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Marker {
-    /// Outermost: the callers beyond could not be found.
+    /// The outermost frame of a stack whose further callers could not be found.
     Truncated,
     /// Stands for frames that were dropped to stay within the memory budget.
     Pruned,
-    /// Innermost: the thread slept here.
+    /// The innermost frame of a thread that slept.
     Blocked,
-    /// Innermost: the thread could have run, but had no CPU.
+    /// The innermost frame of a thread that could have run, but had no CPU.
     WaitingForCpu,
-    /// Alone: time of a thread that no sample accounts for.
+    /// The only frame for time of a thread that no sample accounts for.
     Unsampled,
     /// Stands for a runtime's frames that had changed before they could be read.
     Torn,
@@ -191,7 +193,7 @@ pub struct FileIdentity {
 pub enum Naming {
     /// They were looked up while recording, and are in the profile.
     Stored,
-    /// The source holds bare offsets: look them up in the file.
+    /// The profile has only offsets, and a report must look the names up in the image's file.
     FromFile,
     /// The recorder could not read the file, for this reason.
     Unavailable(String),
@@ -208,11 +210,11 @@ pub struct Function {
     pub start: FileOffset,
     /// Its length in bytes; 0 if unknown.
     pub size: u64,
-    /// The address of its first byte, as a disassembler shows it.
+    /// The link-time address of its first byte, which is what a disassembler shows.
     pub address: u64,
-    /// Whether the three fields above say anything.
+    /// Whether `start`, `size` and `address` are known.
     pub kind: FunctionKind,
-    /// Where it is written, if the source of the profile says so. Otherwise its binary may.
+    /// Its source file, if the profile states one. Otherwise its binary's debug information may.
     pub source: Option<FunctionSource>,
     /// The other symbols of the same code.
     pub aliases: Aliases,
@@ -237,7 +239,7 @@ pub struct FunctionSource {
 }
 
 impl Function {
-    /// Machine code. One with neither a start nor a size is no more than a name.
+    /// A function of machine code. If `start` and `size` are both 0, it is [`FunctionKind::Named`].
     pub fn new(image: ImageId, name: Name, start: FileOffset, size: u64, address: u64) -> Self {
         let has_place = start.0 != 0 || size != 0;
         let kind = if has_place { FunctionKind::Compiled } else { FunctionKind::Named };
@@ -260,8 +262,10 @@ impl Function {
     }
 }
 
-/// A byte of an instruction, or a line of a function. In a caller the byte is that of the return
-/// address less one, so within the call.
+/// A byte of an instruction, or a line of a function.
+///
+/// In a caller's frame the byte is the one before the return address. That lies within the call
+/// instruction, whereas the return address may belong to the next line or even the next function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
     /// The image that holds it.

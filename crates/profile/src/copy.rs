@@ -1,23 +1,27 @@
-//! Copies one profile into another under new ids. Adding up and weeding out both come to that.
+//! Copies one profile into another, translating its ids. Merging profiles and dropping unused rows
+//! are both done this way.
 
-use crate::usage::used_frames;
+use crate::reach::used_frames;
 use crate::{
-    CallArc, Function, FunctionId, ImageId, LabelSet, LabelSetId, Location, LocationId, Marker,
-    MetricId, Observation, Profile, ProfileBuilder, Reach, SlowCall, StackId, Table, Timing,
+    CallArc, Frame, Function, FunctionId, ImageId, LabelSet, LabelSetId, Location, LocationId,
+    Marker, MetricId, Observation, Profile, ProfileBuilder, Reach, SlowCall, StackId, Table,
+    Timing,
 };
 
-/// How many frames are added between looks at the size of the copy.
-const FRAMES_PER_LOOK: usize = 1 << 12;
+/// How many frames are copied between checks of the copy's size.
+const FRAMES_PER_CHECK: usize = 1 << 12;
 
-/// Where a stack of the source went.
+/// What became of a stack of the source.
 #[derive(Clone, Copy)]
-enum Copied {
+enum CopiedStack {
     Whole(StackId),
-    /// There was no room for it. These are its outer frames, as far as the copy had them.
-    Only(Option<StackId>),
+    /// The stack is unused, or there was no room for it. This is as much of its outer end as the
+    /// copy has.
+    Partial(Option<StackId>),
 }
 
-/// A copy in progress. Each row is copied when it is first asked for.
+/// A copy in progress. Each table maps the source's ids to the copy's, and a row is copied when it
+/// is first asked for.
 pub(crate) struct Copier<'a> {
     source: &'a Profile,
     pub builder: &'a mut ProfileBuilder,
@@ -26,7 +30,7 @@ pub(crate) struct Copier<'a> {
     functions: Table<FunctionId, Option<FunctionId>>,
     pub locations: Table<LocationId, Option<LocationId>>,
     label_sets: Table<LabelSetId, Option<LabelSetId>>,
-    stacks: Table<StackId, Copied>,
+    stacks: Table<StackId, CopiedStack>,
 }
 
 impl<'a> Copier<'a> {
@@ -88,89 +92,122 @@ impl<'a> Copier<'a> {
         })
     }
 
-    /// Copies the metrics, images and functions, used or not.
-    pub fn names(&mut self) {
+    /// Copies all the metrics, images and functions, used or not.
+    pub fn copy_names(&mut self) {
         let source = self.source;
-        source.metrics.iter().for_each(|(id, _)| _ = self.metric(id));
-        source.images.iter().for_each(|(id, _)| _ = self.image(id));
-        source.functions.iter().for_each(|(id, _)| _ = self.function(id));
-    }
-
-    /// Copies the chosen locations. Their order breaks ties in reports, so it is kept.
-    pub fn locations(&mut self, is_chosen: impl Fn(LocationId) -> bool) {
-        let chosen = self.source.locations.iter().filter(|&(id, _)| is_chosen(id));
-        chosen.for_each(|(id, _)| _ = self.location(id));
-    }
-
-    /// Copies the frames of `stacks`, for as long as the copy takes less than `budget`.
-    pub fn stacks(&mut self, stacks: impl Iterator<Item = StackId>, budget: usize) {
-        let is_used = used_frames(self.source, stacks);
-        let mut has_room = true;
-        for (id, frame) in self.source.stacks.iter() {
-            if self.stacks.len().is_multiple_of(FRAMES_PER_LOOK) {
-                has_room = self.builder.footprint() < budget;
-            }
-            let caller = match frame.caller.map(|caller| self.stacks[caller]) {
-                _ if !is_used[id] => Err(None),
-                Some(Copied::Only(known)) => Err(known),
-                Some(Copied::Whole(caller)) => Ok(Some(caller)),
-                None => Ok(None),
-            };
-            let copied = caller.and_then(|caller| {
-                let location = self.location(frame.location);
-                match has_room || caller.is_none() {
-                    true => Ok(self.builder.frame(caller, location)),
-                    false => self.builder.find_frame(caller, location).ok_or(caller),
-                }
-            });
-            self.stacks.push(copied.map_or_else(Copied::Only, Copied::Whole));
+        for (id, _) in source.metrics.iter() {
+            self.metric(id);
+        }
+        for (id, _) in source.images.iter() {
+            self.image(id);
+        }
+        for (id, _) in source.functions.iter() {
+            self.function(id);
         }
     }
 
-    /// Whether [`Self::stacks`] found no room for this one.
-    pub fn is_pruned(&self, stack: StackId) -> bool {
-        matches!(self.stacks.get(stack), Some(Copied::Only(_)))
+    /// Copies the chosen locations. Their order breaks ties in reports, so it is kept.
+    pub fn copy_locations(&mut self, is_chosen: impl Fn(LocationId) -> bool) {
+        for (id, _) in self.source.locations.iter() {
+            if is_chosen(id) {
+                self.location(id);
+            }
+        }
     }
 
-    /// An observation with the copy's ids. Before [`Self::stacks`], it has only its innermost frame.
+    /// Copies the frames of `stacks`, for as long as the copy takes less than `budget`.
+    pub fn copy_stacks(&mut self, stacks: impl Iterator<Item = StackId>, budget: usize) {
+        let is_used = used_frames(self.source, stacks);
+        let mut has_room = true;
+        for (id, frame) in self.source.stacks.iter() {
+            if self.stacks.len().is_multiple_of(FRAMES_PER_CHECK) {
+                has_room = self.builder.footprint() < budget;
+            }
+            let copied = if is_used[id] {
+                self.copy_frame(*frame, has_room)
+            } else {
+                CopiedStack::Partial(None)
+            };
+            self.stacks.push(copied);
+        }
+    }
+
+    /// Copies a frame whose caller has been visited. Without room, the only frames that are added
+    /// are outermost ones.
+    #[inline]
+    fn copy_frame(&mut self, frame: Frame, has_room: bool) -> CopiedStack {
+        let caller = match frame.caller.map(|caller| self.stacks[caller]) {
+            Some(partial @ CopiedStack::Partial(_)) => return partial,
+            Some(CopiedStack::Whole(caller)) => Some(caller),
+            None => None,
+        };
+        let location = self.location(frame.location);
+        if has_room || caller.is_none() {
+            return CopiedStack::Whole(self.builder.frame(caller, location));
+        }
+        match self.builder.find_frame(caller, location) {
+            Some(known) => CopiedStack::Whole(known),
+            None => CopiedStack::Partial(caller),
+        }
+    }
+
+    /// Whether [`Self::copy_stacks`] found no room for this one.
+    pub fn is_pruned(&self, stack: StackId) -> bool {
+        matches!(self.stacks.get(stack), Some(CopiedStack::Partial(_)))
+    }
+
+    /// Translates an observation's ids. Unless [`Self::copy_stacks`] was called, its stack is cut
+    /// down to the innermost frame.
     #[inline]
     pub fn observation(&mut self, row: Observation) -> Observation {
         let stack = match self.stacks.get(row.stack) {
-            Some(&Copied::Whole(stack)) => stack,
-            copied => {
-                let gap = copied.is_some().then(|| self.gap_after_known_callers(row.stack));
-                let innermost = self.location(self.source.stacks[row.stack].location);
-                self.builder.frame(gap, innermost)
+            Some(&CopiedStack::Whole(stack)) => stack,
+            Some(&CopiedStack::Partial(known)) => {
+                let callers = self.pruned_callers(known);
+                self.innermost_frame(row.stack, Some(callers))
             }
+            None => self.innermost_frame(row.stack, None),
         };
-        let (metric, labels) = (self.metric(row.metric), self.label_set(row.labels));
+        let metric = self.metric(row.metric);
+        let labels = self.label_set(row.labels);
         Observation { metric, labels, stack, tally: row.tally }
     }
 
-    /// The outermost frame of a pruned stack, and the marker. More callers would let the
-    /// stand-ins grow as fast as the stacks that they replace.
-    fn gap_after_known_callers(&mut self, stack: StackId) -> StackId {
-        let Copied::Only(known) = self.stacks[stack] else { unreachable!("it was pruned") };
+    /// Copies only the innermost frame of `stack`, and puts it under `caller`.
+    #[inline]
+    fn innermost_frame(&mut self, stack: StackId, caller: Option<StackId>) -> StackId {
+        let innermost = self.location(self.source.stacks[stack].location);
+        self.builder.frame(caller, innermost)
+    }
+
+    /// The callers `outermost;[pruned]` for a stack of which the copy has only `known`. Keeping
+    /// more of them would let the stand-ins grow as fast as the stacks that they replace.
+    fn pruned_callers(&mut self, known: Option<StackId>) -> StackId {
         let stacks = &self.builder.profile.stacks;
         let outermost = std::iter::successors(known, |&id| stacks[id].caller).last();
         let marker = self.builder.marker(Marker::Pruned);
         self.builder.frame(outermost, marker)
     }
 
-    /// Copies what is neither a table nor an observation.
-    pub fn the_rest(&mut self) {
+    /// Copies the arcs, timings, slow calls, runs and notes.
+    pub fn copy_calls_and_runs(&mut self) {
         let source = self.source;
-        for &CallArc { metric, labels, caller, callee, count } in &source.arcs {
-            let (metric, labels) = (self.metric(metric), self.label_set(labels));
-            let (caller, callee) = (self.location(caller), self.location(callee));
-            self.builder.add_arc(CallArc { metric, labels, caller, callee, count });
+        for arc in &source.arcs {
+            let arc = CallArc {
+                metric: self.metric(arc.metric),
+                labels: self.label_set(arc.labels),
+                caller: self.location(arc.caller),
+                callee: self.location(arc.callee),
+                count: arc.count,
+            };
+            self.builder.add_arc(arc);
         }
         if !source.timings.is_empty() {
             self.stacks.clear();
-            self.stacks(source.timings.iter().map(|timing| timing.path), usize::MAX);
+            self.copy_stacks(source.timings.iter().map(|timing| timing.path), usize::MAX);
         }
         for Timing { path, times } in &source.timings {
-            let Copied::Whole(path) = self.stacks[*path] else {
+            let CopiedStack::Whole(path) = self.stacks[*path] else {
                 unreachable!("there is no budget")
             };
             self.builder.add_timing(path, times);
@@ -185,15 +222,15 @@ impl<'a> Copier<'a> {
         copy.notes.extend_from_slice(&source.notes);
     }
 
-    /// Copies the observations with their whole stacks, and the rest.
-    fn measurements(&mut self) {
+    /// Copies the observations with their whole stacks, and then the calls and runs.
+    fn copy_measurements(&mut self) {
         let source = self.source;
-        self.stacks(source.observations.iter().map(|row| row.stack), usize::MAX);
+        self.copy_stacks(source.observations.iter().map(|row| row.stack), usize::MAX);
         for &row in &source.observations {
             let row = self.observation(row);
             self.builder.observe(row);
         }
-        self.the_rest();
+        self.copy_calls_and_runs();
     }
 }
 
@@ -201,10 +238,12 @@ impl ProfileBuilder {
     /// Adds all of another profile.
     pub fn add_profile(&mut self, other: &Profile) {
         let mut copier = Copier::new(other, self);
-        copier.names();
-        copier.locations(|_| true);
-        other.label_sets.iter().for_each(|(id, _)| _ = copier.label_set(id));
-        copier.measurements();
+        copier.copy_names();
+        copier.copy_locations(|_| true);
+        for (id, _) in other.label_sets.iter() {
+            copier.label_set(id);
+        }
+        copier.copy_measurements();
     }
 }
 
@@ -215,17 +254,19 @@ impl Profile {
             return profiles.pop().unwrap_or_default();
         }
         let mut builder = ProfileBuilder::default();
-        profiles.into_iter().for_each(|profile| builder.add_profile(&profile));
+        for profile in profiles {
+            builder.add_profile(&profile);
+        }
         builder.finish()
     }
 
-    /// The same measurements, with nothing left of what a filter dropped.
+    /// A copy whose tables have only the rows that its measurements refer to.
     pub fn without_unused_rows(&self) -> Self {
         let mut builder = ProfileBuilder::default();
         let mut copier = Copier::new(self, &mut builder);
         let is_used = Reach::Callers.locations(self);
-        copier.locations(|id| is_used[id]);
-        copier.measurements();
+        copier.copy_locations(|id| is_used[id]);
+        copier.copy_measurements();
         builder.finish()
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::{HistoryNote, Name, RunTime};
 
-/// So many hosts get a note of their own about their gaps.
+/// The most hosts that get a note of their own about their gaps.
 const HOSTS_NAMED: usize = 5;
 
 /// A stretch of time in which a host was being recorded.
@@ -13,15 +13,15 @@ const HOSTS_NAMED: usize = 5;
 pub struct RecordedSpan {
     /// The value of the label `host`.
     pub host: Name,
-    /// When.
+    /// When the recording was on.
     pub time: Range<RunTime>,
     /// How many samples were lost meanwhile.
     pub lost: u64,
 }
 
 impl RecordedSpan {
-    /// Takes in the next span if that goes on with this one. One with losses stays by itself, so
-    /// that it tells when they were.
+    /// Extends this span over `next` if the two adjoin, and returns whether it did. A span with
+    /// losses is never joined, so that it still tells when they happened.
     pub(crate) fn absorb(&mut self, next: &Self) -> bool {
         let goes_on = self.host == next.host && self.time.end == next.time.start;
         let joins = goes_on && self.lost == 0 && next.lost == 0;
@@ -36,12 +36,12 @@ impl RecordedSpan {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Coverage {
     range: Range<RunTime>,
-    /// In order of host, then of time. Those of two recorders on one host may overlap.
+    /// Sorted by host, then by time. The spans of two recorders on one host may overlap.
     spans: Vec<RecordedSpan>,
 }
 
 impl Coverage {
-    /// `spans` may come in any order.
+    /// Sorts `spans`, which may come in any order, and joins those that adjoin.
     pub fn new(range: Range<RunTime>, mut spans: Vec<RecordedSpan>) -> Self {
         spans.sort_by(|a, b| (&a.host, a.time.start).cmp(&(&b.host, b.time.start)));
         spans.dedup_by(|next, last| last.absorb(next));
@@ -58,6 +58,7 @@ impl Coverage {
         &self.spans
     }
 
+    /// Makes all times count from `origin`.
     pub(crate) fn counted_from(mut self, origin: RunTime) -> Self {
         for time in self.spans.iter_mut().map(|span| &mut span.time).chain([&mut self.range]) {
             *time = time.start.since(origin)..time.end.since(origin);
@@ -89,11 +90,11 @@ impl Coverage {
     /// recorded, on average over the hosts, and the samples lost in the spans that begin in it.
     pub fn between(&self, bounds: &[RunTime]) -> Vec<(f64, u64)> {
         let (Some(&first), Some(&last)) = (bounds.first(), bounds.last()) else { return vec![] };
-        let place = |time| bounds.partition_point(|&bound| bound <= time).checked_sub(1);
+        let stretch_of = |time| bounds.partition_point(|&bound| bound <= time).checked_sub(1);
         let mut missing = vec![0_u128; bounds.len() - 1];
         for gap in self.hosts().flat_map(|spans| gaps(spans, &(first..last))) {
             let stretches = bounds.array_windows().zip(&mut missing);
-            let from_gap = stretches.skip(place(gap.start).unwrap_or(0));
+            let from_gap = stretches.skip(stretch_of(gap.start).unwrap_or(0));
             for (&[start, end], sum) in from_gap.take_while(|([start, _], _)| *start < gap.end) {
                 *sum += u128::from(length(&(start.max(gap.start)..end.min(gap.end))));
             }
@@ -105,14 +106,15 @@ impl Coverage {
         };
         let mut parts = Vec::from_iter(bounds.array_windows().zip(missing).map(recorded));
         for span in &self.spans {
-            if let Some((_, lost)) = place(span.time.start).and_then(|at| parts.get_mut(at)) {
+            if let Some((_, lost)) = stretch_of(span.time.start).and_then(|at| parts.get_mut(at)) {
                 *lost = lost.saturating_add(span.lost);
             }
         }
         parts
     }
 
-    /// A note for each of the hosts that lack the most. `started` is the origin on the clock.
+    /// A note for each of the hosts with the most unrecorded time, and one for all the rest.
+    /// `started` is the origin of the spans' times, in seconds since the epoch.
     pub(crate) fn gap_notes(&self, started: u64) -> Vec<HistoryNote> {
         let mut lacking = Vec::<(u64, HistoryNote)>::new();
         for spans in self.hosts() {
@@ -152,6 +154,8 @@ fn gaps(spans: &[RecordedSpan], within: &Range<RunTime>) -> Vec<Range<RunTime>> 
         }
         covered_until = covered_until.max(span.time.end).max(span.time.start);
     }
-    gaps.extend((covered_until < within.end).then_some(covered_until..within.end));
+    if covered_until < within.end {
+        gaps.push(covered_until..within.end);
+    }
     gaps
 }

@@ -2,21 +2,21 @@
 //! a recorder ends each segment well within what a reader takes.
 
 use crate::{
-    CallArc, Frame, Function, Image, Label, LabelSet, LabelValue, Location, Metric, Name, Naming,
-    Note, Observation, Profile, Run, SlowCall, Timing,
+    Aliases, CallArc, Frame, Function, Image, Label, LabelSet, LabelValue, Location, Metric, Name,
+    Naming, Note, Observation, Profile, Run, SlowCall, Timing,
 };
 
-/// What a row's share of an index takes at most.
+/// The most bytes that a row takes in the hash table that interns it.
 const INDEX_BYTES: usize = 16;
 /// What the allocator adds to a piece of text.
 const TEXT_BYTES: usize = 32;
 
-/// Something that a profile holds many of.
+/// Estimates the memory of a kind of row. The estimates err on the high side.
 pub trait Footprint: Sized {
     /// The bytes of a row without its text. A table that has just grown has room for as many again.
     const ROW_BYTES: usize = 2 * size_of::<Self>() + INDEX_BYTES;
 
-    /// The bytes that it points to.
+    /// The bytes that the row owns on the heap.
     fn text_bytes(&self) -> usize {
         0
     }
@@ -47,6 +47,15 @@ impl Footprint for String {
 impl<T: Footprint> Footprint for Vec<T> {
     fn text_bytes(&self) -> usize {
         self.iter().map(T::footprint).sum()
+    }
+}
+
+impl Footprint for Aliases {
+    fn text_bytes(&self) -> usize {
+        if self.is_empty() {
+            return 0;
+        }
+        2 * Self::LIST_BYTES + self.names().iter().map(Name::footprint).sum::<usize>()
     }
 }
 
@@ -121,7 +130,7 @@ impl Footprint for SlowCall {
     }
 }
 
-/// The bytes of a table that only grows. Each row is looked at once.
+/// Measures a table that only grows. It keeps a running total, so each row is measured once.
 #[derive(Clone, Copy, Default)]
 struct TableMeter {
     rows: usize,

@@ -31,12 +31,13 @@ impl HeapMetric {
 }
 
 impl Metric {
-    /// Which metric of the heap it is, if any. Those of other tools' heap profiles are none.
+    /// Which of our heap metrics this is, if any. The metrics of imported heap profiles are not
+    /// ours.
     pub fn heap(&self) -> Option<HeapMetric> {
         let is_ours = self.unit == Unit::Bytes
             && self.sample_type.is_none()
             && matches!(self.rate, Rate::Frequency(_));
-        HeapMetric::ALL.into_iter().find(|it| is_ours && it.name() == self.name)
+        HeapMetric::ALL.into_iter().find(|metric| is_ours && metric.name() == self.name)
     }
 
     /// Whether it is one of the metrics of the heap.

@@ -16,7 +16,8 @@ pub struct Histogram {
 /// The middle of the range of values that share their leading bits with `value`.
 fn rounded(value: u64) -> u64 {
     let dropped = (u64::BITS - value.leading_zeros()).saturating_sub(KEPT_BITS);
-    (value >> dropped << dropped) | (1 << dropped >> 1)
+    let half_range = (1 << dropped) >> 1;
+    ((value >> dropped) << dropped) | half_range
 }
 
 impl Histogram {
@@ -61,18 +62,22 @@ impl Histogram {
     pub fn percentile(&self, percent: u8) -> Option<u64> {
         let rank = (u128::from(self.total) * u128::from(percent)).div_ceil(100);
         let mut seen = 0;
-        let reaches_rank = |&&(_, count): &&(u64, u64)| {
+        for &(value, count) in &self.counts {
             seen += u128::from(count);
-            seen >= rank
-        };
-        self.counts.iter().find(reaches_rank).map(|&(value, _)| value)
+            if seen >= rank {
+                return Some(value);
+            }
+        }
+        None
     }
 }
 
 impl From<Vec<(u64, u64)>> for Histogram {
     fn from(counts: Vec<(u64, u64)>) -> Self {
         let mut histogram = Self::default();
-        counts.into_iter().for_each(|(value, count)| histogram.add(value, count));
+        for (value, count) in counts {
+            histogram.add(value, count);
+        }
         histogram
     }
 }

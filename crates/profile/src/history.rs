@@ -9,43 +9,23 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Coverage, Metric, Name, Outcome, Profile, Query, Rate, RecordedSpan, Run, RunTime, Window,
+    ClockRange, Coverage, Metric, Name, Outcome, Profile, Query, Rate, RecordedSpan, Run, RunTime,
+    Window,
 };
 
 /// A timeline whose step is not given has at most this many slices.
 const MOST_SLICES: u64 = 720;
-/// No report shows so many, so a step that would need more is not worth reading by.
+/// A step that was asked for is ignored if it would give more slices than this, which no report
+/// shows.
 const MOST_ASKED_SLICES: u64 = 100_000;
-/// Each is a multiple of those before it, and all but the last divide an hour.
+/// The slice lengths to choose from. Each is a multiple of the ones before it.
 const ROUND_SLICE_SECONDS: [u64; 8] = [1, 5, 15, 60, 300, 900, 3600, 86_400];
-/// The present window is not sealed yet, and the one before it may still be on its way to a fleet.
+/// How long a sealed window may take to reach a fleet. Its absence is no gap until then.
 const DELIVERY_SECONDS: u64 = 30;
 
-/// The values of `since:` and `until:`, in seconds since the epoch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ClockRange {
-    /// Where it begins, if it does.
-    pub since: Option<u64>,
-    /// Where it ends, if it does.
-    pub until: Option<u64>,
-}
-
-impl ClockRange {
-    /// Whether it takes in all times.
-    pub fn is_open(self) -> bool {
-        self == Self::default()
-    }
-
-    /// When the slices that count begin, if they are `window_seconds` long. Both ends are rounded
-    /// down, so that adjoining ranges share no slice and `since:1h` has an hour of sealed ones.
-    pub fn slice_starts(self, window_seconds: u64) -> Range<u64> {
-        let round_down = |time: u64| time - time % window_seconds.max(1);
-        self.since.map_or(0, round_down)..self.until.map_or(u64::MAX, round_down)
-    }
-}
-
 impl Query {
-    /// The seconds to which the slices of a history are joined on a timeline of `range_seconds`.
+    /// The length, in seconds, of the slices on a history's timeline. The timeline spans
+    /// `range_seconds`, and was recorded in windows of `window_seconds`.
     pub fn history_slice_seconds(&self, range_seconds: u64, window_seconds: u64) -> u64 {
         let automatic = || {
             let is_long_enough = |slice: u64| range_seconds / slice <= MOST_SLICES;
@@ -69,7 +49,8 @@ pub struct HistorySum {
 }
 
 impl HistorySum {
-    /// Adds a window that counts, or the sum of several that adjoin. Its observations are not used.
+    /// Adds a window in the range, or the sum of several that adjoin. Its observations are not
+    /// used.
     pub fn add(&mut self, host: &Name, window: &Window, window_seconds: u64) {
         self.outcome.add(window);
         self.longest_window_seconds = self.longest_window_seconds.max(window_seconds);
@@ -91,16 +72,12 @@ impl HistorySum {
         let shown = self.shown_range(range, now);
         let slice = RunTime::from_millis(described.time_slice_ms.unwrap_or(1000)).0.max(1);
         let origin = RunTime(shown.start.0 - shown.start.0 % slice);
-        for time in profile.label_sets.rows_mut().iter_mut().filter_map(|it| it.time.as_mut()) {
-            *time = time.since(origin);
-        }
+        profile.map_times(|time| time.since(origin));
         join_rates(profile.metrics.rows_mut());
-        let coverage = Coverage::new(shown, self.spans).counted_from(origin);
-        let started = origin.as_secs();
-        let mut outcome = Outcome { duration_ns: coverage.recorded_ns(), ..self.outcome };
-        coverage.gap_notes(started).into_iter().for_each(|note| outcome.note(note.into()));
-        outcome.state = described.outcome.state;
-        profile.runs = vec![Run { started, outcome, coverage: Some(coverage), ..described }];
+        let outcome = Outcome { state: described.outcome.state, ..self.outcome };
+        let mut run = Run { started: origin.as_secs(), outcome, ..described };
+        run.set_coverage(Coverage::new(shown, self.spans).counted_from(origin));
+        profile.runs = vec![run];
     }
 
     /// The time of which the report speaks: what was asked for, or else what was recorded.
@@ -109,17 +86,17 @@ impl HistorySum {
         let last = self.spans.iter().map(|span| span.time.end).max().unwrap_or_default();
         let asked = range.slice_starts(self.longest_window_seconds);
         let start = range.since.map_or(first, |_| RunTime::from_secs(asked.start).min(first));
-        let sealed = now.saturating_sub(self.longest_window_seconds + DELIVERY_SECONDS);
-        let end = match asked.end.min(sealed) {
-            _ if range.is_open() => last,
-            end => RunTime::from_secs(end).max(last),
-        };
-        start..end
+        if range.is_open() {
+            return start..last;
+        }
+        // The present window is not sealed yet, and the one before it may still be on its way.
+        let delivered = now.saturating_sub(self.longest_window_seconds + DELIVERY_SECONDS);
+        start..RunTime::from_secs(asked.end.min(delivered)).max(last)
     }
 }
 
-/// Makes one event of what was sampled at several rates, at other times or on other hosts. Its shares
-/// then come from weights.
+/// Gives [`Rate::MIXED`] to the metrics of an event that was sampled at several rates, at different
+/// times or on different hosts, so that reports show them as one event.
 fn join_rates(metrics: &mut [Metric]) {
     let event =
         |metric: &Metric| (metric.name.clone(), metric.unit_mask, metric.kernel, metric.user);
@@ -127,7 +104,7 @@ fn join_rates(metrics: &mut [Metric]) {
     for metric in &*metrics {
         let rate = rates.entry(event(metric)).or_insert(metric.rate);
         if *rate != metric.rate {
-            *rate = Rate::Frequency(0);
+            *rate = Rate::MIXED;
         }
     }
     for metric in metrics {

@@ -14,10 +14,10 @@ fn hash_of(row: impl Hash) -> u64 {
     FxBuildHasher.hash_one(row)
 }
 
-/// Finds the rows of any table.
+/// Finds equal rows in any table. It stores only ids, and hashes the rows that they stand for.
 pub(crate) struct RowIndex<I> {
     ids: HashTable<I>,
-    /// How many rows it knows.
+    /// How many of the table's rows have been indexed.
     known: usize,
 }
 
@@ -35,8 +35,8 @@ impl<I: Id> RowIndex<I> {
         found.unwrap_or_else(|| table.push(row))
     }
 
-    /// Adds a row that is never found.
-    pub fn push_unlisted<T: Hash + Eq>(&mut self, table: &mut Table<I, T>, row: T) -> I {
+    /// Adds a row without indexing it, so that [`Self::intern`] never returns its id.
+    pub fn push_unindexed<T: Hash + Eq>(&mut self, table: &mut Table<I, T>, row: T) -> I {
         self.catch_up(table);
         self.known += 1;
         table.push(row)
@@ -54,9 +54,9 @@ impl<I: Id> RowIndex<I> {
 
 /// Finds frames, of which there can be millions.
 ///
-/// A hash table of that size misses the cache on every use. But most frames have one callee, and
-/// are used in about the order of their ids. So the first callee is kept by id, and only the others
-/// are hashed.
+/// A hash table of that size has a CPU cache miss on every use. But most frames have one callee,
+/// and are used in about the order of their ids. So a frame's first callee is kept in an array by
+/// id, and only its other callees and the outermost frames are hashed.
 #[derive(Default)]
 pub(crate) struct FrameIndex {
     first_callee: Table<StackId, Option<StackId>>,
@@ -96,12 +96,13 @@ fn key(row: &Observation) -> (MetricId, LabelSetId, StackId) {
 pub(crate) struct ObservationIndex {
     first_of_stack: Vec<Option<ObservationId>>,
     others: HashTable<ObservationId>,
-    /// How many rows it knows.
+    /// How many of the rows have been indexed.
     known: usize,
 }
 
 impl ObservationIndex {
-    /// The tally of the row with the metric, labels and stack of `like`. A new row has none yet.
+    /// The tally of the row with the metric, labels and stack of `like`. If there is no such row,
+    /// one is added with a tally of 0.
     #[inline]
     pub fn tally_of<'a>(
         &mut self,
@@ -109,7 +110,7 @@ impl ObservationIndex {
         like: &Observation,
     ) -> &'a mut Tally {
         self.catch_up(rows);
-        let index = self.find_or_learn(rows, like, rows.len());
+        let index = self.find_or_insert(rows, like, rows.len());
         if index == rows.len() {
             rows.push(Observation { tally: Tally::default(), ..*like });
             self.known += 1;
@@ -128,14 +129,15 @@ impl ObservationIndex {
     #[inline]
     fn catch_up(&mut self, rows: &[Observation]) {
         while self.known < rows.len() {
-            self.find_or_learn(rows, &rows[self.known], self.known);
+            self.find_or_insert(rows, &rows[self.known], self.known);
             self.known += 1;
         }
     }
 
-    /// The index of the row that is like `like`; failing that, `new` is taken to be it from now on.
+    /// The position of the row with the same key as `like`. If there is none, that key is indexed
+    /// at the position `new`, which is returned.
     #[inline]
-    fn find_or_learn(&mut self, rows: &[Observation], like: &Observation, new: usize) -> usize {
+    fn find_or_insert(&mut self, rows: &[Observation], like: &Observation, new: usize) -> usize {
         let new = ObservationId::from_index(new);
         if self.first_of_stack.len() <= like.stack.index() {
             self.first_of_stack.resize(like.stack.index() + 1, None);

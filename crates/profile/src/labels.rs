@@ -26,17 +26,17 @@ pub struct LabelSet {
     pub cpu: Option<u32>,
     /// The start of the time slice, if time was separated.
     pub time: Option<RunTime>,
-    /// The rest, in order of their keys. A key may come more than once, as in pprof. It may be a
-    /// well-known one, where another tool's value does not fit the field above.
+    /// All other labels, sorted by key. A key may come more than once, as in pprof. It may also be
+    /// a well-known key, where an imported value does not fit the typed field.
     pub others: Vec<Label>,
 }
 
-/// A label that is not well known.
+/// A label that has no field of its own in [`LabelSet`].
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Label {
-    /// What it tells, such as `service`.
+    /// The label's name, such as `service`.
     pub key: Name,
-    /// What it says.
+    /// The label's value.
     pub value: LabelValue,
 }
 
@@ -81,7 +81,7 @@ impl LabelKey {
     pub const WELL_KNOWN: [Self; 5] =
         [Self::Thread, Self::Tgid, Self::Command, Self::Tid, Self::Cpu];
 
-    /// Its spelling, which [`Self::named`] takes.
+    /// The key as users and pprof spell it. [`Self::named`] is the inverse.
     pub fn name(&self) -> &[u8] {
         match self {
             Self::Thread => b"thread",
@@ -107,7 +107,7 @@ impl LabelKey {
 }
 
 impl LabelSet {
-    /// All of an application, with nothing kept apart.
+    /// The labels that name an application and nothing more.
     pub fn of(application: ImageId) -> Self {
         Self {
             application,
@@ -121,7 +121,7 @@ impl LabelSet {
         }
     }
 
-    /// What it has under a key.
+    /// The values under a key. Only imported labels can have more than one.
     pub fn values(&self, key: &LabelKey) -> Vec<LabelValue> {
         let number = |number: u32| LabelValue::Number(number.into(), Name::default());
         let mut values = match key {
@@ -138,7 +138,7 @@ impl LabelSet {
         values
     }
 
-    /// Replaces what it has under one of our own keys.
+    /// Sets or removes one of the numeric labels that this crate uses internally.
     pub(crate) fn set_number(&mut self, key: &str, number: Option<i64>) {
         self.others.retain(|label| label.key.as_bytes() != key.as_bytes());
         if let Some(number) = number {
@@ -149,7 +149,8 @@ impl LabelSet {
         }
     }
 
-    /// The same with only the keys that `is_kept` allows. A thread's id keeps its process's too.
+    /// Drops the labels that `is_kept` refuses. The process id stays for as long as the thread id
+    /// does.
     pub fn retain(mut self, is_kept: impl Fn(&LabelKey) -> bool) -> Self {
         if !is_kept(&LabelKey::Thread) {
             self.thread_name = Name::default();
@@ -163,7 +164,8 @@ impl LabelSet {
     }
 }
 
-/// The start of a container's whole id, as `docker ps` shows it and the label `container` has it.
+/// Shortens a container's full id to the 12 digits that `docker ps` shows and the label `container`
+/// has. Returns `None` if `id` is no full id.
 pub fn short_container_id(id: &str) -> Option<&str> {
     (id.len() == 64 && id.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| &id[..12])
 }

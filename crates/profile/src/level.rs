@@ -1,9 +1,13 @@
-//! Follows a level, such as the live heap, through the statements of its state.
+//! Follows a *level*: a metric that is a state, such as the live heap, and does not add up over
+//! time.
 //!
-//! A sum holds the last state that its query wants, without a time. With
-//! [`level_history`](crate::Query::level_history), an amount instead has the time from which it held,
-//! and if it later changed, the time [until](LabelSet::until) which it did. A stack whose amount
-//! stays the same through a thousand slices is thus one row.
+//! Each window states the whole of a level, and that *statement* replaces the one before. Usually a
+//! sum keeps only the last statement that its query wants.
+//!
+//! With [`level_history`](crate::Query::level_history), a sum keeps the earlier states too. Each
+//! amount is then labelled with the time from which it held and, if it later changed, the time
+//! [until](LabelSet::until) which it did. A stack whose amount stays the same through a thousand
+//! slices is thus one row.
 
 use std::collections::BTreeMap;
 
@@ -23,7 +27,7 @@ impl LabelKey {
 }
 
 impl LabelSet {
-    /// When its amounts ceased to hold, if they are of a level's past.
+    /// When the amounts with these labels ceased to hold, if they are past states of a level.
     pub fn until(&self) -> Option<RunTime> {
         let label =
             self.others.iter().find(|label| label.key.as_bytes() == UNTIL_KEY.as_bytes())?;
@@ -48,14 +52,20 @@ impl ProfileBuilder {
     }
 }
 
-/// Tells statements apart, and orders them: the end of the window that made one, and its slice.
-pub(crate) type AsOf = (RunTime, Option<RunTime>);
+/// Identifies a statement. Later statements compare greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct AsOf {
+    /// The end of the window that made the statement.
+    pub window_end: RunTime,
+    /// The start of the slice that it describes. A compacted window has a statement for each slice.
+    pub slice: Option<RunTime>,
+}
 
-/// A level that a segment states, and so replaces.
+/// A level that a segment states, which replaces its state from earlier segments.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StatedLevel {
     pub metric: MetricId,
-    /// Where the segment's part of a history begins.
+    /// The time of the segment's first statement, if past states are kept.
     pub since: Option<RunTime>,
 }
 
@@ -63,7 +73,7 @@ pub(crate) struct StatedLevel {
 pub(crate) struct Level {
     pub stated: StatedLevel,
     as_of: AsOf,
-    /// The time of the latest statement in a history.
+    /// The time of the latest statement, if past states are kept.
     time: Option<RunTime>,
     /// The rows of the latest statement, which may have more to come.
     pub latest: Vec<Observation>,
@@ -72,34 +82,38 @@ pub(crate) struct Level {
 }
 
 impl Level {
-    /// Begins with the first statement. `time` is its place in a history, if one is kept.
+    /// Begins with the first statement. `time` is given if past states are kept.
     pub fn new(metric: MetricId, as_of: AsOf, time: Option<RunTime>) -> Self {
         let stated = StatedLevel { metric, since: time };
         Self { stated, as_of, time, latest: Vec::new(), held: BTreeMap::new() }
     }
 
-    /// Goes on to a statement, which may be the present one. Returns false if it is outdated.
+    /// Moves on to the statement `as_of`, which may be the present one. Returns false if that
+    /// statement is outdated, so that its rows are to be ignored.
     pub fn enter(&mut self, as_of: AsOf, time: Option<RunTime>, sum: &mut ProfileBuilder) -> bool {
         if as_of > self.as_of {
             if time != self.time {
                 self.hold_latest(sum);
             }
             self.latest.clear();
-            (self.as_of, self.time) = (as_of, time);
+            self.as_of = as_of;
+            self.time = time;
         }
         as_of == self.as_of
     }
 
-    /// Ends the amounts that the latest statement has changed, and holds its own.
+    /// Compares the latest statement with the amounts that are held. An amount that has changed
+    /// goes to `sum` as a past state, and one that has not keeps its starting time.
     fn hold_latest(&mut self, sum: &mut ProfileBuilder) {
         let Some(now) = self.time else { return };
         let mut held = BTreeMap::new();
         for row in self.latest.drain(..).filter(|row| row.tally.count > 0) {
-            held.entry((row.labels, row.stack)).or_insert((Tally::default(), now)).0 += row.tally;
+            let (tally, _) = held.entry((row.labels, row.stack)).or_insert((Tally::default(), now));
+            *tally += row.tally;
         }
         for ((labels, stack), (tally, since)) in std::mem::take(&mut self.held) {
             match held.get_mut(&(labels, stack)) {
-                Some(same) if same.0 == tally => same.1 = since,
+                Some((new_tally, new_since)) if *new_tally == tally => *new_since = since,
                 _ => {
                     let row = Observation { metric: self.stated.metric, labels, stack, tally };
                     sum.observe_held(row, since, Some(now));
@@ -117,7 +131,9 @@ impl Level {
     /// Adds the last state to the sum.
     pub fn finish(mut self, sum: &mut ProfileBuilder) -> StatedLevel {
         if self.time.is_none() {
-            self.latest.into_iter().for_each(|row| sum.observe(row));
+            for row in self.latest {
+                sum.observe(row);
+            }
             return self.stated;
         }
         self.hold_latest(sum);

@@ -1,11 +1,39 @@
-//! The one model that every source becomes and every view reads.
+//! The one model that every source becomes and every view reads. It does no I/O.
 //!
-//! A source makes a series of [`Window`]s of labelled, typed observations, in segments that each
-//! have tables of their own. A [`Query`] says what a report wants of them, and they are added up
-//! into a [`Profile`], from which every view is made.
+//! # What a profile is
+//!
+//! A sampling profiler interrupts a program many times and notes where it was. Equal samples are
+//! not kept one by one, but counted. Each such count is an [`Observation`], which answers four
+//! questions:
+//!
+//! - *What was measured?* A [`Metric`], such as CPU time or cache misses.
+//! - *Who was running?* A [`LabelSet`]: the application, and perhaps the thread, CPU and time.
+//! - *Where?* A stack. Each [`Frame`] has a [`Location`], which is an offset in an [`Image`] (a
+//!   program, a library or the kernel) and usually lies in a [`Function`].
+//! - *How much?* A [`Tally`]: the number of samples, and the events that they stand for.
+//!
+//! A [`Profile`] holds each of those things once, in a [`Table`], and rows refer to each other by
+//! typed ids. Stacks form a prefix tree: a frame points to its caller, so stacks share their outer
+//! frames and one [`StackId`] names a whole stack. A location is an offset and not an address,
+//! because an image is loaded at a different address in each process.
+//!
+//! # How a profile is made
+//!
+//! An importer fills a [`ProfileBuilder`]. A recording is too long for that, so it comes in pieces:
+//!
+//! 1. About once a second the recorder emits an [`Update`]: a [`Window`] of observations, and the
+//!    table rows that are new with it.
+//! 2. Windows that share one set of tables form a *segment*. Starting a new segment bounds the
+//!    recorder's memory. A [`SegmentSum`] adds up the windows of one segment, and drops or merges
+//!    whatever the report's [`Query`] does not ask for.
+//! 3. A [`SeriesSum`] adds up the segments, giving their rows new ids, and yields the profile.
+//!
+//! A [`Run`] describes one recording, with its [`Losses`]. A *history* is a recording that goes on
+//! indefinitely and is dated by the wall clock; [`HistorySum`] describes a range of one.
 
 mod aliases;
 mod builder;
+mod calendar;
 mod clock_axis;
 mod code;
 mod copy;
@@ -17,9 +45,11 @@ mod history;
 mod interning;
 mod labels;
 mod level;
+mod losses;
 mod metric;
 mod name;
 mod query;
+mod reach;
 mod run;
 mod run_label;
 mod segment;
@@ -27,12 +57,12 @@ mod series;
 mod stripped;
 mod table;
 mod timing;
-mod usage;
 mod window;
 
 pub use aliases::Aliases;
 pub use builder::ProfileBuilder;
-pub use clock_axis::common_divisor;
+pub use calendar::Calendar;
+pub use clock_axis::{common_divisor, common_multiple};
 pub use code::{
     FileIdentity, Frame, Function, FunctionId, FunctionKind, FunctionSource, Image, ImageId,
     ImageKind, Location, LocationId, Marker, Naming, StackId,
@@ -41,8 +71,9 @@ pub use coverage::{Coverage, RecordedSpan};
 pub use footprint::Footprint;
 pub use heap::HeapMetric;
 pub use histogram::Histogram;
-pub use history::{ClockRange, HistorySum};
+pub use history::HistorySum;
 pub use labels::{Label, LabelKey, LabelSet, LabelSetId, LabelValue, short_container_id};
+pub use losses::{Losses, MOST_NOTES};
 pub use metric::{
     CallArc, Metric, MetricId, Observation, Rate, SampleType, Tally, Unit, ValueType,
 };
@@ -51,14 +82,14 @@ pub use operf_notes::*;
 pub use operf_units::{
     Address, FileOffset, Pid, RunTime, RuntimeTime, Tid, Timestamp, short_duration,
 };
-pub use query::{Calendar, KeptLabels, LabelCondition, Query};
-pub use run::{Losses, MOST_NOTES, Machine, Outcome, Run, RunState};
+pub use query::{ClockRange, KeptLabels, LabelCondition, Query};
+pub use reach::{Reach, used_locations};
+pub use run::{Machine, Outcome, Run, RunState};
 pub use segment::{Segment, SegmentSum};
 pub use series::{GrowingProfile, SUM_BUDGET, SeriesSum};
 pub use stripped::{Bounds, StrippedFunctions};
 pub use table::{Id, Table};
 pub use timing::{FunctionTiming, ProbeCost, SlowCall, TimedRun, Times, Timing};
-pub use usage::{Reach, used_locations};
 pub use window::{Dated, LateName, Slices, Ticket, Update, Window};
 
 /// Measurements, and the tables that they refer to.
@@ -70,7 +101,7 @@ pub struct Profile {
     pub runs: Vec<Run>,
     /// What was counted.
     pub metrics: Table<MetricId, Metric>,
-    /// Programs, libraries, the kernel and other homes of code.
+    /// Programs, libraries, the kernel and whatever else holds code.
     pub images: Table<ImageId, Image>,
     /// The functions that were hit.
     pub functions: Table<FunctionId, Function>,
@@ -82,17 +113,17 @@ pub struct Profile {
     pub stacks: Table<StackId, Frame>,
     /// Who was running.
     pub label_sets: Table<LabelSetId, LabelSet>,
-    /// At most one for each metric, label set and stack.
+    /// The counted samples. There is at most one row for each metric, label set and stack.
     pub observations: Vec<Observation>,
     /// Calls from sources that keep no whole stacks.
     pub arcs: Vec<CallArc>,
     /// The recordings that the timings come from; `runs` are those of the samples and arcs.
     pub timed_runs: Vec<TimedRun>,
-    /// At most one for each call path.
+    /// The durations of timed calls. There is at most one row for each call path.
     pub timings: Vec<Timing>,
     /// The longest of the timed calls.
     pub slow_calls: Vec<SlowCall>,
-    /// What came up while it was read. What came up while it was recorded is in its runs.
+    /// Warnings from reading the profile. Warnings from recording it are in its runs.
     pub notes: Vec<Note>,
 }
 
@@ -131,13 +162,14 @@ impl Profile {
         self.locations.rows().iter().any(|it| self.images[it.image].kind == ImageKind::Source)
     }
 
-    /// The time, in seconds since the epoch, after which a change to a source file of `image` cannot
-    /// be in the profile: that of its binary, or for a runtime's source the end of the last run.
+    /// The latest time, in seconds since the epoch, at which a source file of `image` can have been
+    /// changed and still match the profile. That is when the binary was written or, for the source
+    /// of a runtime such as Python, when the last run ended.
     pub fn source_time(&self, image: &Image) -> Option<i64> {
         if image.kind != ImageKind::Source {
             return image.identity.mtime;
         }
-        // The start is rounded down, and so is a file's time.
+        // Round the duration up, since `started` and a file's time are both rounded down.
         let end = |run: &Run| run.started.saturating_add(run.end().0.div_ceil(1_000_000_000));
         self.runs.iter().filter(|run| run.started > 0).map(end).max()?.try_into().ok()
     }

@@ -9,8 +9,8 @@ define_id!(
     pub MetricId
 );
 
-/// What is measured. Users know it as an event: the one that was really counted, which after a
-/// fallback is not the one asked for.
+/// What is measured, which users know as an event. After a fallback this is the event that was
+/// really counted, and not the one that was asked for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Metric {
     /// Such as `CPU_CLOCK` or `sched:sched_switch`.
@@ -44,10 +44,10 @@ pub struct Metric {
     pub sample_type: Option<Box<SampleType>>,
 }
 
-/// What it takes to write a metric to a pprof file as it was read from one.
+/// The details of an imported pprof `sample_type`, kept so that an export can write them back.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SampleType {
-    /// Its place among the file's types.
+    /// Its index among the file's sample types.
     pub position: u32,
     /// The type that counted its samples, if the file had one beside its weight.
     pub count: Option<ValueType>,
@@ -80,10 +80,10 @@ impl Metric {
     /// The name of the time that threads were blocked on locks, under their own stacks.
     pub const LOCK_WAIT: &str = "LOCK_WAIT";
 
-    /// The name of the same time under the stacks that released the locks.
+    /// The name of the time of [`Self::LOCK_WAIT`], but under the stacks that released the locks.
     pub const LOCK_HELD: &str = "LOCK_HELD";
 
-    /// What its time is, if its unit is elapsed time.
+    /// Describes the metric in a report's heading, if its unit is elapsed time.
     pub fn elapsed_time_words(&self) -> &'static str {
         match &*self.name {
             Self::LOCK_WAIT => "waiting for locks, by who waited",
@@ -92,7 +92,7 @@ impl Metric {
         }
     }
 
-    /// A metric of which no more is known. It has stacks, and each sample weighs 1.
+    /// A metric with only a name and a unit. It has stacks, and each sample weighs 1.
     pub fn new(name: &str, unit: Unit) -> Self {
         Self {
             name: name.into(),
@@ -127,7 +127,8 @@ impl Metric {
         Some(self.unit_word()).filter(|word| is_amount && !word.is_empty())
     }
 
-    /// The word for its amounts, as people would say it. Go calls the unit of all of these `count`.
+    /// Like [`Self::amount_word`], but with real words for Go's metrics, whose unit is just
+    /// `count`.
     pub fn spoken_amount_word(&self) -> Option<&str> {
         self.amount_word().or(match &*self.name {
             _ if self.sample_type.is_none() => None,
@@ -139,7 +140,8 @@ impl Metric {
         })
     }
 
-    /// What each sample weighs, if reports go by counts. Those of elapsed time go by weights.
+    /// The weight of every sample, if reports can go by counts of samples. They go by weights if
+    /// the period varies, and for elapsed time.
     pub fn fixed_period(&self) -> Option<u64> {
         match self.rate {
             Rate::Period(period) if self.unit != Unit::WallNanoseconds => Some(period),
@@ -169,6 +171,11 @@ pub enum Rate {
     Frequency(u64),
 }
 
+impl Rate {
+    /// The rate of an event that is the sum of recordings at different rates.
+    pub const MIXED: Self = Self::Frequency(0);
+}
+
 /// What a weight measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {
@@ -190,6 +197,9 @@ impl Unit {
 }
 
 /// A number of samples, and the events that they stand for.
+///
+/// With a period of 1,000,000 cycles, 3 samples have a weight of 3,000,000. Both figures are kept
+/// because the period can vary: the weight gives a share, and the count its statistical error.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tally {
     /// How many samples were taken.
@@ -226,9 +236,9 @@ pub struct Observation {
     pub metric: MetricId,
     /// Who was running.
     pub labels: LabelSetId,
-    /// Where.
+    /// The call stack.
     pub stack: StackId,
-    /// How much.
+    /// The number and weight of the samples.
     pub tally: Tally,
 }
 
@@ -239,9 +249,9 @@ pub struct CallArc {
     pub metric: MetricId,
     /// Who was running.
     pub labels: LabelSetId,
-    /// The place in the caller.
+    /// The location in the caller.
     pub caller: LocationId,
-    /// The place in the callee.
+    /// The location in the callee.
     pub callee: LocationId,
     /// How often the pair was seen.
     pub count: u64,

@@ -4,27 +4,26 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{ClockRange, LabelKey, LabelSet, Reach, RunTime, Slices, Tally};
+use crate::{LabelKey, LabelSet, Reach, RunTime};
 
-/// The most parts into which one observation is divided, however many slices it spans.
-const MOST_PARTS: u64 = 1 << 14;
-
-/// Tells by its labels whether an observation counts. It is not shown their time.
+/// Decides by its labels whether an observation counts. The labels that it is given have no time.
 pub type LabelCondition = Arc<dyn Fn(&LabelSet) -> bool + Send + Sync>;
 
 /// Which observations count, and what is kept apart. The default keeps everything.
 #[derive(Clone)]
 pub struct Query {
-    /// The slices that count are those that begin in one of these. If there are none, all count.
-    /// A level is taken at the end of the last.
+    /// The time slices that count are those that begin in one of these ranges. If there is no
+    /// range, all count. A level's state is taken at the end of the last range.
     pub times: Vec<Range<RunTime>>,
     /// The part of a history that counts.
     pub clock: ClockRange,
-    /// The seconds to which a history's timeline is joined. If not given, its length decides.
+    /// The length, in seconds, of the slices on a history's timeline. By default that follows from
+    /// the timeline's length.
     pub clock_step: Option<u64>,
-    /// What the labels must be.
+    /// A filter on the labels of observations.
     pub condition: Option<LabelCondition>,
-    /// The labels that stay apart.
+    /// The labels that keep observations apart. Observations that differ only in others are added
+    /// up.
     pub labels: KeptLabels,
     /// Whether the numbers of processes and threads must stay even where there is little room,
     /// because observations will be chosen by them.
@@ -35,7 +34,7 @@ pub struct Query {
     pub timeline: bool,
     /// Whether a timeline also has the earlier states of levels, which [`LabelSet::until`] marks.
     pub level_history: bool,
-    /// How much of each stack is looked at. More may be kept.
+    /// How much of each stack the report needs. A reader may keep more.
     pub reach: Reach,
     /// Whether timed calls are wanted.
     pub timings: bool,
@@ -46,11 +45,11 @@ pub struct Query {
 /// The labels that stay apart, besides the application.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum KeptLabels {
-    /// Every one, as far as there is room.
+    /// Every label, as far as there is room.
     All,
-    /// Every one but the numbers of processes and threads, and the command lines.
+    /// Every label but the ids of processes and threads, and the command lines.
     AllButIds,
-    /// Just these.
+    /// Only the labels with these keys.
     Only(BTreeSet<LabelKey>),
 }
 
@@ -85,7 +84,7 @@ impl Default for Query {
 }
 
 impl Query {
-    /// For a report that shows neither labels nor times, and no timed calls.
+    /// The query of a report that shows neither labels nor times, and no timed calls.
     pub fn totals(reach: Reach) -> Self {
         let labels = KeptLabels::Only(BTreeSet::new());
         Self { labels, commands: false, timeline: false, reach, timings: false, ..Self::default() }
@@ -106,79 +105,41 @@ impl Query {
             || self.times.iter().any(|range| first < range.end && range.start <= last)
     }
 
-    /// Whether a level's state in a slice that begins at `start` may count. One from before a range
-    /// holds within it, unless another follows.
+    /// Whether a level's state in a slice that begins at `start` may count. A state from before a
+    /// range still holds within it, unless another follows.
     pub fn may_want_level(&self, start: RunTime) -> bool {
         self.times.is_empty() || self.times.iter().any(|range| start < range.end)
     }
 }
 
-/// Gives the slices of an observation the times under which a query shows them.
-#[derive(Clone, Debug)]
-pub struct Calendar {
-    /// In order, and none overlapping.
-    ranges: Vec<Range<u64>>,
-    /// Slices that begin within the same multiple of this many nanoseconds become one.
-    step: u64,
+/// The values of `since:` and `until:`, in seconds since the epoch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ClockRange {
+    /// The start, if there is one.
+    pub since: Option<u64>,
+    /// The end, if there is one.
+    pub until: Option<u64>,
 }
 
-impl Calendar {
-    /// One that shows all slices, at the multiples of `step`.
-    pub fn in_steps(step: RunTime) -> Self {
-        Self { ranges: Vec::from_iter(Some(0..u64::MAX)), step: step.0.max(1) }
+impl ClockRange {
+    /// Whether the range has neither a start nor an end.
+    pub fn is_open(self) -> bool {
+        self == Self::default()
     }
 
-    /// `None` if the query cares nothing for time.
-    pub fn of(query: &Query, joined_slice: RunTime) -> Option<Self> {
-        let mut wanted = Vec::from_iter(query.times.iter().map(|it| it.start.0..it.end.0));
-        if wanted.is_empty() {
-            wanted.push(query.timeline.then_some(0..u64::MAX)?);
-        }
-        wanted.sort_by_key(|range| range.start);
-        wanted.dedup_by(|next, last| {
-            let overlaps = next.start < last.end;
-            if overlaps {
-                last.end = last.end.max(next.end);
-            }
-            overlaps
-        });
-        let step = if query.timeline { joined_slice.0.max(1) } else { u64::MAX };
-        Some(Self { ranges: wanted, step })
+    /// The seconds in which the slices that count begin, if slices are `window_seconds` long.
+    ///
+    /// Both ends are rounded down, so that adjoining ranges share no slice and `since:1h` has a
+    /// full hour of sealed slices.
+    pub fn slice_starts(self, window_seconds: u64) -> Range<u64> {
+        let round_down = |time: u64| time - time % window_seconds.max(1);
+        self.since.map_or(0, round_down)..self.until.map_or(u64::MAX, round_down)
     }
 
-    /// The time from which a history shows the state of the slice that begins at `start`.
-    pub fn time_of_state(&self, start: RunTime) -> RunTime {
-        RunTime((start.0 / self.step * self.step).max(self.ranges[0].start))
-    }
-
-    /// Divides `tally` among the times that are shown for its slices, which are `length` long.
-    pub fn divide(
-        &self,
-        slices: Slices,
-        length: RunTime,
-        tally: Tally,
-        mut visit: impl FnMut(RunTime, Tally),
-    ) {
-        let (origin, length, count) = (slices.start.0, length.0.max(1), slices.count.max(1));
-        let slices_before = |time: u64| time.saturating_sub(origin).div_ceil(length).min(count);
-        // Differences of these add up to the whole, however they are rounded.
-        let up_to = |whole: u64, slices: u64| {
-            (u128::from(whole) * u128::from(slices) / u128::from(count)) as u64
-        };
-        let step = self.step.max((count / MOST_PARTS).saturating_mul(length));
-        for range in &self.ranges {
-            let (mut from, end) = (slices_before(range.start), slices_before(range.end));
-            while from < end {
-                let step_start = (origin + from * length) / step * step;
-                let to = slices_before(step_start.saturating_add(step)).clamp(from + 1, end);
-                let part = |whole| match count {
-                    1 => whole,
-                    _ => up_to(whole, to) - up_to(whole, from),
-                };
-                let shown = RunTime(step_start.max(range.start));
-                visit(shown, Tally { count: part(tally.count), weight: part(tally.weight) });
-                from = to;
-            }
-        }
+    /// How many seconds a timeline of this range spans, if its windows lie from `first` to `last`.
+    /// All arguments are in seconds since the epoch.
+    pub fn timeline_seconds(self, first: u64, last: u64, now: u64) -> u64 {
+        let end = if self.is_open() { last } else { self.until.unwrap_or(now).min(now).max(last) };
+        end.saturating_sub(self.since.unwrap_or(first))
     }
 }

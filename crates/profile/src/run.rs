@@ -1,6 +1,7 @@
 //! The circumstances of one recording, and what it could not keep.
 
-use crate::{Coverage, Ending, Name, Note, ReadingNote, Window};
+use crate::losses::add_new;
+use crate::{Coverage, Ending, Losses, MOST_NOTES, Name, Note, ReadingNote, Window};
 
 /// One recording.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,7 +14,8 @@ pub struct Run {
     pub started: u64,
     /// The length of a time slice in milliseconds, if time was separated.
     pub time_slice_ms: Option<u64>,
-    /// When it was on, if it stands for a range of a history. Its times are then shown on the clock.
+    /// When the recording was on, if the run is a range of a history. Reports then show its times
+    /// as times of day.
     pub coverage: Option<Coverage>,
     /// How it went, up to the last time it was written.
     pub outcome: Outcome,
@@ -64,47 +66,6 @@ pub enum RunState {
     Cut,
 }
 
-/// Counts of what is missing from a run.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Losses {
-    /// Samples that were due but never arrived, mostly because a ring was full.
-    pub samples: u64,
-    /// Sideband records of mappings, forks and exits that never arrived.
-    pub sideband: u64,
-    /// Samples that were kept, but lie in no known mapping.
-    pub unmapped: u64,
-    /// Samples that were kept, but whose stack ends in `[truncated]`.
-    pub truncated_stacks: u64,
-    /// The events that the kernel paused for firing too often.
-    pub throttled: Vec<String>,
-}
-
-impl Losses {
-    /// Adds the losses of another stretch of time.
-    pub fn add(&mut self, other: &Self) {
-        for (sum, more) in [
-            (&mut self.samples, other.samples),
-            (&mut self.sideband, other.sideband),
-            (&mut self.unmapped, other.unmapped),
-            (&mut self.truncated_stacks, other.truncated_stacks),
-        ] {
-            *sum = sum.saturating_add(more);
-        }
-        add_new(&mut self.throttled, &other.throttled);
-    }
-}
-
-/// The most notes that a run keeps, so that a file cannot make their comparison take for ever.
-pub const MOST_NOTES: usize = 1000;
-
-fn add_new<T: Clone + PartialEq>(known: &mut Vec<T>, more: &[T]) {
-    for item in more {
-        if known.len() < MOST_NOTES && !known.contains(item) {
-            known.push(item.clone());
-        }
-    }
-}
-
 impl Outcome {
     /// Adds what happened in a window.
     pub fn add(&mut self, window: &Window) {
@@ -112,13 +73,15 @@ impl Outcome {
         self.samples = self.samples.saturating_add(window.samples);
         self.losses.add(&window.losses);
         self.ending = window.ending.or(self.ending);
-        window.notes.iter().for_each(|note| self.note(note.clone()));
+        for note in &window.notes {
+            self.note(note.clone());
+        }
         if self.notes.len() == MOST_NOTES {
             self.notes.push(ReadingNote::TooManyNotes { shown: MOST_NOTES }.into());
         }
     }
 
-    /// Adds a note, unless it has that one. Notes that count samples window by window add up.
+    /// Adds a note, unless an equal one is there. Notes of a kind that counts samples are added up.
     pub fn note(&mut self, note: Note) {
         if !self.notes.iter_mut().any(|known| known.absorb(&note)) {
             add_new(&mut self.notes, &[note]);

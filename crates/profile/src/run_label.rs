@@ -30,8 +30,9 @@ impl LabelSet {
 }
 
 impl Profile {
-    /// Labels the observations of a part of a sum, which has `run_count` runs and follows `earlier`
-    /// others. Those of several runs that were added up without the label stay without it.
+    /// Labels each observation with the index of its run in a larger sum, in which `earlier` runs
+    /// come before this profile's `run_count`. Observations of several runs that were already added
+    /// up without the label stay without it.
     pub fn label_runs(&mut self, earlier: usize, run_count: usize) {
         for labels in self.label_sets.rows_mut() {
             let own = if run_count == 1 { Some(0) } else { labels.run(run_count) };
@@ -41,6 +42,8 @@ impl Profile {
 
     /// Takes the label away, so that the runs become one when the profile is next copied.
     pub fn unlabel_runs(&mut self) {
-        self.label_sets.rows_mut().iter_mut().for_each(|labels| labels.set_run(None));
+        for labels in self.label_sets.rows_mut() {
+            labels.set_run(None);
+        }
     }
 }

@@ -1,13 +1,17 @@
 //! Adds up the windows of one segment, as a query asks.
+//!
+//! The query is applied while the segment is read, so that memory follows what a report shows. Each
+//! of the segment's label sets is mapped once to the label set that is *shown*: the same, less the
+//! labels that the query does not keep apart. Observations with equal shown labels then add up.
 
 use rustc_hash::FxHashMap;
 
-use crate::level::{Level, StatedLevel};
-use crate::query::Calendar;
+use crate::calendar::Calendar;
+use crate::level::{AsOf, Level, StatedLevel};
 use crate::{
-    CallArc, Dated, Footprint, Id, LabelKey, LabelSet, LabelSetId, LateName, LocationId, Marker,
-    Observation, Profile, ProfileBuilder, Query, ReadingNote, RunTime, Slices, StackId, Tally,
-    Ticket, Times, Timing, Update, Window,
+    CallArc, Dated, Footprint, Id, LabelSet, LabelSetId, LateName, LocationId, Marker, Observation,
+    Profile, ProfileBuilder, Query, ReadingNote, RunTime, StackId, Tally, Ticket, Times, Timing,
+    Update, Window,
 };
 
 /// The bytes of timings beyond which new call paths are pruned.
@@ -19,12 +23,14 @@ pub struct SegmentSum {
     calendar: Option<Calendar>,
     slice_length: RunTime,
     builder: ProfileBuilder,
-    /// For each of the segment's own label sets, what the query makes of it; `None` if it drops it.
+    /// The shown label set for each of the segment's own; `None` if the query drops it.
     shown_labels: Vec<Option<LabelSetId>>,
+    /// Caches the id of a shown label set with a time added to it.
     with_time: FxHashMap<(LabelSetId, RunTime), LabelSetId>,
     levels: Vec<Level>,
     timing_bytes: usize,
     pruned_calls: u64,
+    /// The parts of the result other than its profile.
     rest: Segment,
 }
 
@@ -37,9 +43,9 @@ pub struct Segment {
     pub left_out: bool,
     pub(crate) tickets: Vec<(LocationId, Ticket)>,
     pub(crate) late_names: Vec<LateName>,
-    /// What is to be taken from earlier segments.
+    /// The retractions that found nothing to subtract from here, and so apply to earlier segments.
     pub(crate) retracted: Vec<Observation>,
-    /// The levels whose state it gives, and so replaces.
+    /// The levels that this segment states, replacing their state from earlier segments.
     pub(crate) levels: Vec<StatedLevel>,
 }
 
@@ -91,36 +97,52 @@ impl SegmentSum {
         &self.builder.profile
     }
 
-    /// Adds the next of the segment's label sets, and returns the id by which its observations go.
+    /// Adds the segment's next label set, and returns the id that its observations must be added
+    /// with.
     pub fn add_label_set(&mut self, labels: LabelSet) -> LabelSetId {
-        let kept = self.query.labels.clone();
-        let keeps_run = self.query.separates_runs;
-        let is_kept = |key: &LabelKey| if key.is_of_run() { keeps_run } else { kept.contains(key) };
-        self.add_label_set_keeping(labels, is_kept, false)
+        let shown = self.labels_that_count(labels).map(|labels| self.only_kept(labels));
+        self.push_shown_labels(shown)
+    }
+
+    /// Drops the labels that the query does not keep apart.
+    fn only_kept(&self, mut labels: LabelSet) -> LabelSet {
+        if !self.query.keeps_commands() {
+            labels.command = None;
+        }
+        labels.retain(|key| {
+            if key.is_of_run() {
+                self.query.separates_runs
+            } else {
+                self.query.labels.contains(key)
+            }
+        })
     }
 
     /// Like [`Self::add_label_set`], but keeps apart even what the query would add up.
     pub fn add_whole_label_set(&mut self, labels: LabelSet) -> LabelSetId {
-        self.add_label_set_keeping(labels, |_| true, true)
+        let own_time = labels.time;
+        let mut shown = self.labels_that_count(labels);
+        if let Some(labels) = &mut shown
+            && !self.query.timeline
+        {
+            labels.time = own_time;
+        }
+        self.push_shown_labels(shown)
     }
 
-    fn add_label_set_keeping(
-        &mut self,
-        labels: LabelSet,
-        is_kept: impl Fn(&LabelKey) -> bool,
-        is_whole: bool,
-    ) -> LabelSetId {
-        let mut counts = self.query.condition.as_ref().is_none_or(|allows| allows(&labels));
-        let mut shown_time = None;
-        if let Some((calendar, time)) = self.calendar.as_ref().zip(labels.time) {
-            let slice = Slices::one(time);
-            calendar.divide(slice, RunTime(1), Tally::default(), |time, _| shown_time = Some(time));
-            counts &= shown_time.is_some();
+    /// Gives `labels` the time that the query shows. Returns `None` if the query drops them.
+    fn labels_that_count(&self, labels: LabelSet) -> Option<LabelSet> {
+        if self.query.condition.as_ref().is_some_and(|allows| !allows(&labels)) {
+            return None;
         }
-        let time = if is_whole && !self.query.timeline { labels.time } else { shown_time };
-        let mut labels = LabelSet { time, ..labels.retain(is_kept) };
-        labels.command.take_if(|_| !is_whole && !self.query.keeps_commands());
-        let shown = counts.then_some(labels);
+        let time = match (&self.calendar, labels.time) {
+            (Some(calendar), Some(time)) => Some(calendar.shown_time(time)?),
+            _ => None,
+        };
+        Some(LabelSet { time, ..labels })
+    }
+
+    fn push_shown_labels(&mut self, shown: Option<LabelSet>) -> LabelSetId {
         self.shown_labels.push(shown.map(|labels| self.builder.label_set(labels)));
         LabelSetId::from_index(self.shown_labels.len() - 1)
     }
@@ -140,8 +162,11 @@ impl SegmentSum {
     pub fn apply_late_names(&mut self) -> bool {
         let names = self.rest.late_names.drain(..).map(|name| (name.ticket, name));
         let names = FxHashMap::from_iter(names);
+        if names.is_empty() {
+            return false;
+        }
         let mut has_named = false;
-        for (location, ticket) in self.rest.tickets.iter().take_while(|_| !names.is_empty()) {
+        for (location, ticket) in &self.rest.tickets {
             if let Some(name) = names.get(ticket) {
                 self.builder.name_late(*location, name.clone());
                 has_named = true;
@@ -167,8 +192,7 @@ impl SegmentSum {
             self.rest.left_out = true;
             return;
         }
-        // A compacted window has a state for each of its slices.
-        let as_of = (window_end, start);
+        let as_of = AsOf { window_end, slice: start };
         let history = self.calendar.as_ref().filter(|_| self.query.level_history);
         let time = history.zip(start).map(|(calendar, start)| calendar.time_of_state(start));
         let labels = self.shown(observation.labels, start.is_some());
@@ -183,7 +207,8 @@ impl SegmentSum {
         }
     }
 
-    /// Takes an observation away again, from this segment or else from an earlier one.
+    /// Subtracts an observation from this segment, or else notes that it is due from an earlier
+    /// one.
     pub fn retract(&mut self, dated: Dated) {
         self.for_each_part(dated, |sum, part| {
             let tally = sum.builder.retract(part);
@@ -200,11 +225,9 @@ impl SegmentSum {
             return;
         };
         let whole = Observation { labels, ..dated.observation };
-        let Some((slices, calendar)) =
-            dated.slices.and_then(|it| Some((it, self.calendar.take()?)))
-        else {
-            return visit(self, whole);
-        };
+        let Some(slices) = dated.slices else { return visit(self, whole) };
+        // The calendar is moved out for the while, since `visit` borrows all of `self`.
+        let Some(calendar) = self.calendar.take() else { return visit(self, whole) };
         let mut is_shown = false;
         calendar.divide(slices, self.slice_length, whole.tally, |time, tally| {
             let labels = *self.with_time.entry((labels, time)).or_insert_with(|| {
@@ -218,7 +241,8 @@ impl SegmentSum {
         self.calendar = Some(calendar);
     }
 
-    /// What the query makes of one of the segment's label sets, if its observations count.
+    /// The shown form of one of the segment's label sets, or `None` if its observations do not
+    /// count. A query for certain times drops the observations that have no time.
     #[inline]
     fn shown(&mut self, labels: LabelSetId, is_dated: bool) -> Option<LabelSetId> {
         let has_time =
@@ -253,7 +277,7 @@ impl SegmentSum {
         self.builder.add_timing(timing.path, &timing.times);
     }
 
-    /// `[pruned];f` for a path that ends in `f`. A call within another of `f` goes under
+    /// Replaces a path that ends in `f` with `[pruned];f`. A call within another call of `f` gets
     /// `f;[pruned];f`, so that the function's total still counts its time once.
     fn pruned_path(&mut self, path: StackId, times: &Times) -> StackId {
         let profile = &self.builder.profile;
@@ -278,12 +302,18 @@ impl SegmentSum {
         tables.stripped.extend(update.stripped);
         tables.locations.extend(update.locations);
         tables.stacks.extend(update.stacks);
-        update.label_sets.into_iter().for_each(|labels| _ = self.add_label_set(labels));
+        for labels in update.label_sets {
+            self.add_label_set(labels);
+        }
         self.rest.tickets.extend(update.tickets);
         self.rest.late_names.extend(update.late_names);
         let Window { end, observations, retracted, .. } = update.window;
-        observations.into_iter().for_each(|dated| self.add(dated, end));
-        retracted.into_iter().for_each(|dated| self.retract(dated));
+        for dated in observations {
+            self.add(dated, end);
+        }
+        for dated in retracted {
+            self.retract(dated);
+        }
     }
 
     /// About how many bytes it takes.
@@ -305,7 +335,9 @@ impl SegmentSum {
 
     /// The sum.
     pub fn finish(mut self) -> Segment {
-        self.rest.levels.extend(self.levels.into_iter().map(|it| it.finish(&mut self.builder)));
+        for level in self.levels {
+            self.rest.levels.push(level.finish(&mut self.builder));
+        }
         let mut profile = self.builder.finish();
         if self.pruned_calls > 0 {
             profile

@@ -12,8 +12,8 @@ use crate::{
 /// The bytes, by [`Profile::footprint`], beyond which a sum takes no new stacks but prunes them.
 pub const SUM_BUDGET: usize = 512 << 20;
 
-/// How many observations are added between looks at the size of the sum.
-const OBSERVATIONS_PER_LOOK: usize = 1 << 12;
+/// How many observations are added between checks of the sum's size.
+const OBSERVATIONS_PER_CHECK: usize = 1 << 12;
 
 /// The sum of the segments so far, of one run or of several in turn.
 pub struct SeriesSum {
@@ -70,38 +70,20 @@ impl SeriesSum {
         !self.tickets.is_empty()
     }
 
+    /// Copies a segment into the sum, translating its ids.
     fn copy(&mut self, segment: &Segment, reach: Reach) {
         let source = &segment.profile;
         let mut copier = Copier::new(source, &mut self.builder);
-        copier.names();
-        let tickets = FxHashMap::from_iter(segment.tickets.iter().copied());
-        for (id, _) in source.locations.iter() {
-            let row = copier.location_row(id);
-            copier.locations[id] = Some(match tickets.get(&id) {
-                Some(&ticket) => *self
-                    .tickets
-                    .entry(ticket)
-                    .or_insert_with(|| copier.builder.distinct_location(row)),
-                None => copier.builder.location(row),
-            });
-        }
+        copier.copy_names();
+        copy_locations(&mut copier, segment, &mut self.tickets);
         if reach == Reach::Callers {
             let rows = source.observations.iter().chain(&segment.retracted);
-            copier.stacks(rows.map(|row| row.stack), self.budget);
+            copier.copy_stacks(rows.map(|row| row.stack), self.budget);
         }
-        for level in &segment.levels {
-            let metric = copier.metric(level.metric);
-            for row in self.levels.extract_if(.., |row| row.metric == metric) {
-                copier.builder.retract(row);
-                let since = copier.builder.profile.label_sets[row.labels].time;
-                if let Some((since, until)) = since.zip(level.since).filter(|(a, b)| a < b) {
-                    copier.builder.observe_held(row, since, Some(until));
-                }
-            }
-        }
+        retire_levels(&mut copier, segment, &mut self.levels);
         let mut is_full = false;
         for (index, &row) in source.observations.iter().enumerate() {
-            if index.is_multiple_of(OBSERVATIONS_PER_LOOK) {
+            if index.is_multiple_of(OBSERVATIONS_PER_CHECK) {
                 is_full = copier.builder.footprint() > self.budget;
             }
             let mut copy = copier.observation(row);
@@ -111,7 +93,8 @@ impl SeriesSum {
                 && copier.builder.would_repeat_stack(&copy)
                 && let Some(stack) = copier.builder.pruned(copy.stack)
             {
-                (copy.stack, is_pruned) = (stack, true);
+                copy.stack = stack;
+                is_pruned = true;
             }
             if is_pruned {
                 self.pruned_samples = self.pruned_samples.saturating_add(row.tally.count);
@@ -121,17 +104,8 @@ impl SeriesSum {
                 self.levels.push(copy);
             }
         }
-        for &row in &segment.retracted {
-            let copy = copier.observation(row);
-            let tally = copier.builder.retract(copy);
-            // What was not there may have been counted under the pruned stack.
-            if tally.count > 0
-                && let Some(stack) = copier.builder.pruned(copy.stack)
-            {
-                copier.builder.retract(Observation { stack, tally, ..copy });
-            }
-        }
-        copier.the_rest();
+        apply_retractions(&mut copier, segment);
+        copier.copy_calls_and_runs();
     }
 
     /// Ends the present run: later segments neither name its code nor replace its levels.
@@ -149,6 +123,57 @@ impl SeriesSum {
             profile.notes.push(note.into());
         }
         profile
+    }
+}
+
+/// Copies all of a segment's locations. Those that hold the same ticket become one, across
+/// segments too, and `by_ticket` remembers which.
+fn copy_locations(
+    copier: &mut Copier<'_>,
+    segment: &Segment,
+    by_ticket: &mut FxHashMap<Ticket, LocationId>,
+) {
+    let tickets = FxHashMap::from_iter(segment.tickets.iter().copied());
+    for (id, _) in segment.profile.locations.iter() {
+        let row = copier.location_row(id);
+        let copy = match tickets.get(&id) {
+            Some(&ticket) => {
+                *by_ticket.entry(ticket).or_insert_with(|| copier.builder.distinct_location(row))
+            }
+            None => copier.builder.location(row),
+        };
+        copier.locations[id] = Some(copy);
+    }
+}
+
+/// Takes the rows of `states` that `segment` states anew out of the sum. If past states are kept,
+/// those rows go back in with the time until which they held.
+fn retire_levels(copier: &mut Copier<'_>, segment: &Segment, states: &mut Vec<Observation>) {
+    for level in &segment.levels {
+        let metric = copier.metric(level.metric);
+        for row in states.extract_if(.., |row| row.metric == metric) {
+            copier.builder.retract(row);
+            if let Some(since) = copier.builder.profile.label_sets[row.labels].time
+                && let Some(until) = level.since
+                && since < until
+            {
+                copier.builder.observe_held(row, since, Some(until));
+            }
+        }
+    }
+}
+
+/// Subtracts what `segment` retracts from earlier segments.
+fn apply_retractions(copier: &mut Copier<'_>, segment: &Segment) {
+    for &row in &segment.retracted {
+        let copy = copier.observation(row);
+        let missing = copier.builder.retract(copy);
+        // What was not there may have been counted under the pruned stack.
+        if missing.count > 0
+            && let Some(stack) = copier.builder.pruned(copy.stack)
+        {
+            copier.builder.retract(Observation { stack, tally: missing, ..copy });
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Functions that have lost their symbols, and whose bounds an unwind table still gives.
 //!
-//! Their locations have no function. OProfile's layouts thus pool them by image, and a debug file
-//! can name them later. A view that wants them apart looks their locations up here.
+//! The locations in such a function have no `function`. OProfile's layouts thus pool them by image,
+//! and a debug file can name them later. A view that wants these functions apart looks its
+//! locations up here.
 
 use std::collections::BTreeMap;
 
@@ -55,6 +56,8 @@ impl StrippedFunctions {
 
 impl Extend<(ImageId, Bounds)> for StrippedFunctions {
     fn extend<I: IntoIterator<Item = (ImageId, Bounds)>>(&mut self, functions: I) {
-        functions.into_iter().for_each(|(image, bounds)| self.insert(image, bounds));
+        for (image, bounds) in functions {
+            self.insert(image, bounds);
+        }
     }
 }

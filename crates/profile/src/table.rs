@@ -11,7 +11,8 @@ pub trait Id: Copy {
     fn index(self) -> usize;
 }
 
-/// Defines an [`Id`] type. It is stored plus one, so that an `Option` of it takes four bytes.
+/// Defines an [`Id`] type. The index is stored plus one, so that an `Option` of it takes four
+/// bytes.
 #[macro_export]
 macro_rules! define_id {
     ($(#[$attribute:meta])* $visibility:vis $name:ident) => {

@@ -14,17 +14,17 @@ pub struct Times {
     pub calls: u64,
     /// Their durations added up.
     pub sum_ns: u64,
-    /// That sum less the timed calls that they made.
+    /// The sum of their durations, less the time in the timed calls that they made.
     pub self_ns: u64,
-    /// The shortest; 0 without calls.
+    /// The shortest duration; 0 without calls.
     pub min_ns: u64,
-    /// The longest.
+    /// The longest duration.
     pub max_ns: u64,
     /// Entries whose return was never seen.
     pub unmatched_entries: u64,
     /// Returns whose entry was never seen.
     pub unmatched_returns: u64,
-    /// All the durations.
+    /// The distribution of the durations.
     pub histogram: Histogram,
 }
 
@@ -101,7 +101,7 @@ pub struct SlowCall {
 /// A recording of calls.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TimedRun {
-    /// Its circumstances. Its samples are the hits of the probes.
+    /// The description of the recording. Its count of samples is the number of probe hits.
     pub run: Run,
     /// What the probes cost, if that was measured.
     pub probe_cost: Option<ProbeCost>,
@@ -110,9 +110,9 @@ pub struct TimedRun {
 /// What a pair of probes adds to a call, in nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ProbeCost {
-    /// To the duration of the call itself.
+    /// The time added to the measured duration of the call itself.
     pub inside_ns: u64,
-    /// To the duration of its caller, which includes the former.
+    /// The time added to the duration of its caller, which includes `inside_ns`.
     pub whole_ns: u64,
 }
 
@@ -156,21 +156,31 @@ impl Profile {
 
     /// Whether each stack's innermost function is also among its callers.
     fn recursive_stacks(&self) -> crate::Table<StackId, bool> {
-        let (mut callees, mut pending) = (self.stacks.map(|_| Vec::new()), Vec::new());
-        for (id, frame) in self.stacks.iter() {
-            frame.caller.map_or(&mut pending, |caller| &mut callees[caller]).push((id, true));
+        enum Visit {
+            Enter(StackId),
+            Leave(StackId),
         }
+        let mut callees = self.stacks.map(|_| Vec::new());
+        let mut pending = Vec::new();
+        for (id, frame) in self.stacks.iter() {
+            match frame.caller {
+                Some(caller) => callees[caller].push(Visit::Enter(id)),
+                None => pending.push(Visit::Enter(id)),
+            }
+        }
+        // Walk the tree depth first, and count the frames of each function on the way down.
         let mut is_recursive = self.stacks.map(|_| false);
-        let mut depths = FxHashMap::<_, u32>::default();
-        while let Some((id, is_entering)) = pending.pop() {
-            let depth = depths.entry(self.function_at(id)).or_default();
-            if is_entering {
-                is_recursive[id] = *depth > 0;
-                *depth += 1;
-                pending.push((id, false));
-                pending.append(&mut callees[id]);
-            } else {
-                *depth -= 1;
+        let mut open_frames = FxHashMap::<_, u32>::default();
+        while let Some(visit) = pending.pop() {
+            match visit {
+                Visit::Enter(id) => {
+                    let open = open_frames.entry(self.function_at(id)).or_default();
+                    is_recursive[id] = *open > 0;
+                    *open += 1;
+                    pending.push(Visit::Leave(id));
+                    pending.append(&mut callees[id]);
+                }
+                Visit::Leave(id) => *open_frames.entry(self.function_at(id)).or_default() -= 1,
             }
         }
         is_recursive

@@ -19,18 +19,20 @@ pub struct Window {
     pub samples: u64,
     /// What was not kept.
     pub losses: Losses,
-    /// What else came up.
+    /// Warnings that arose in this window.
     pub notes: Vec<Note>,
     /// How the run's command ended, if this window is the last.
     pub ending: Option<Ending>,
-    /// What to add. For a level they are its whole state, and replace that of earlier windows;
-    /// one with a count of 0 says that it is empty.
+    /// The observations to add. For a level they are its whole state, and replace that of earlier
+    /// windows; a single one with a count of 0 says that the level is empty.
     pub observations: Vec<Dated>,
-    /// What to take from earlier observations, because it was added again under a corrected stack.
+    /// The observations to subtract, because their samples were added again under a corrected
+    /// stack.
     pub retracted: Vec<Dated>,
 }
 
-/// An observation with its time. That is not among its labels, or each slice would need new ones.
+/// An observation with its time. The time is not among its labels, or else every slice would need
+/// new label sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dated {
     /// How much, of what, and where.
@@ -39,8 +41,8 @@ pub struct Dated {
     pub slices: Option<Slices>,
 }
 
-/// Time slices in a row, which have equal parts of an observation. A thread that sleeps through
-/// a thousand slices thus costs one row.
+/// Consecutive time slices, each of which has an equal part of an observation. A thread that sleeps
+/// through a thousand slices thus costs one row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Slices {
     /// The start of the first.
@@ -56,17 +58,19 @@ impl Slices {
     }
 }
 
-/// Stands for the name of a location in JIT code, which may come many segments later.
-/// Within a run, locations with one ticket are the same location.
+/// A placeholder for the name of a location in JIT code. A runtime may write its symbols long after
+/// the code ran, so the [`LateName`] can come many segments later.
+///
+/// Within a run, locations with the same ticket are the same location.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ticket(pub u64);
 
 /// The function of the locations that hold a ticket. Unless it has a source, it lies in their image.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LateName {
-    /// Which locations.
+    /// The ticket of the locations that are named.
     pub ticket: Ticket,
-    /// As in [`Function`], and so are the rest.
+    /// The function's name. This field and the next three are as in [`Function`].
     pub name: Name,
     /// Its first byte.
     pub start: FileOffset,

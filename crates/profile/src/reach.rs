@@ -1,13 +1,14 @@
-//! Which rows of a filtered profile its samples still refer to.
+//! How much of each stack a report looks at, and which rows of a profile are in use by that
+//! measure.
 
 use crate::{LocationId, Profile, StackId, Table};
 
 /// How much of each sample a report looks at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
-    /// Only where it fell.
+    /// Only the innermost frame, where the sample fell.
     Innermost,
-    /// Its whole stack, and the profile's arcs.
+    /// The whole stack, and also the profile's arcs.
     Callers,
 }
 
@@ -17,15 +18,16 @@ impl Reach {
         let stacks = profile.observations.iter().map(|sample| sample.stack);
         if self == Self::Innermost {
             let mut is_used = profile.locations.map(|_| false);
-            stacks.for_each(|stack| is_used[profile.stacks[stack].location] = true);
+            for stack in stacks {
+                is_used[profile.stacks[stack].location] = true;
+            }
             return is_used;
         }
         let mut is_used = used_locations(profile, stacks);
-        profile
-            .arcs
-            .iter()
-            .flat_map(|arc| [arc.caller, arc.callee])
-            .for_each(|id| is_used[id] = true);
+        for arc in &profile.arcs {
+            is_used[arc.caller] = true;
+            is_used[arc.callee] = true;
+        }
         is_used
     }
 }
@@ -36,7 +38,10 @@ pub(crate) fn used_frames(
     stacks: impl Iterator<Item = StackId>,
 ) -> Table<StackId, bool> {
     let mut is_used = profile.stacks.map(|_| false);
-    stacks.for_each(|stack| is_used[stack] = true);
+    for stack in stacks {
+        is_used[stack] = true;
+    }
+    // A caller comes before its callees, so one pass backwards reaches every outer frame.
     for (id, frame) in profile.stacks.iter().rev() {
         if let Some(caller) = frame.caller.filter(|_| is_used[id]) {
             is_used[caller] = true;
