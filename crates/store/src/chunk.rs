@@ -1,4 +1,8 @@
 //! The framing of a file: a header, then compressed chunks that are each checked by themselves.
+//!
+//! Each chunk has a header with a mark, its lengths, checksums and a [`Summary`]. A reader first
+//! lists the headers, and then inflates only the chunks that it needs. After damage it searches for
+//! the next mark, so a bad byte costs one chunk and not the rest of the file.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -9,40 +13,45 @@ use operf_profile::RunTime;
 pub const MAGIC: &[u8; 8] = b"OPERFRUN";
 /// The format of all files but those of histories.
 pub const VERSION: u32 = 2;
-/// Its times count from the epoch, and its windows are sealed.
+/// The format of a history's files, whose times count from the epoch and whose windows are sealed.
 pub const HISTORY_VERSION: u32 = 3;
 pub const LATEST_VERSION: u32 = HISTORY_VERSION;
 const FILE_HEADER_SIZE: u64 = 16;
-/// A reader that has lost its place looks for this.
+/// Opens each chunk's header. After damage, a reader searches for it to find the next chunk.
 const CHUNK_MARK: &[u8; 4] = b"\xffCHK";
-/// It gives up after this many bytes, which are more than any chunk has.
+/// The search for a mark gives up after this many bytes, which is more than any chunk has.
 const SEARCH_LIMIT: u64 = 32 << 20;
+const CHUNK_HEADER_SIZE: u64 = 32;
+const V1_CHUNK_HEADER_SIZE: u64 = 20;
+/// The most that a chunk may inflate to, which bounds the memory that one chunk can claim.
+pub const INFLATED_LIMIT: u32 = 2 << 20;
+const V1_INFLATED_LIMIT: u32 = 8 << 20;
 const NANOSECONDS_PER_SECOND: u64 = 1_000_000_000;
 
 /// What a chunk holds, so that a reader can pass over it without inflating it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Contents {
-    /// Rows of tables, which later chunks refer to.
+pub struct Summary {
+    /// Whether it has rows of tables, which later chunks refer to.
     pub rows: bool,
-    /// What every query needs: the run, losses, notes, late names, or the end.
-    pub facts: bool,
+    /// Whether it has what every query needs: the run, losses, notes, late names, or the end.
+    pub metadata: bool,
     /// The earliest and the latest time of its observations, if it has any.
     pub times: Option<(RunTime, RunTime)>,
     /// Whether it is the last chunk of a history's window, which counts only from then on.
     pub seals: bool,
 }
 
-impl Contents {
+impl Summary {
     const ROWS: u32 = 1;
-    const FACTS: u32 = 2;
+    const METADATA: u32 = 2;
     const OBSERVATIONS: u32 = 4;
     const SEALS: u32 = 8;
 
-    /// Times are rounded outwards to seconds.
+    /// The header's words: the flags, and the two times rounded outwards to seconds.
     fn to_words(self) -> [u32; 3] {
         let bit = |is_set: bool, bit: u32| if is_set { bit } else { 0 };
         let flags = bit(self.rows, Self::ROWS)
-            | bit(self.facts, Self::FACTS)
+            | bit(self.metadata, Self::METADATA)
             | bit(self.times.is_some(), Self::OBSERVATIONS)
             | bit(self.seals, Self::SEALS);
         let (first, last) = self.times.unwrap_or_default();
@@ -59,30 +68,31 @@ impl Contents {
         let last = if last == u32::MAX { RunTime(u64::MAX) } else { time(last) };
         Self {
             rows: flags & Self::ROWS != 0,
-            facts: flags & Self::FACTS != 0,
+            metadata: flags & Self::METADATA != 0,
             times: (flags & Self::OBSERVATIONS != 0).then_some((time(first), last)),
             seals: flags & Self::SEALS != 0,
         }
     }
 }
 
-fn checked(mark: &[u8], words: &[u32]) -> Vec<u8> {
+/// A header: `mark`, then `words`, then the checksum of both.
+fn with_checksum(mark: &[u8], words: &[u32]) -> Vec<u8> {
     let mut bytes = mark.to_vec();
     bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
 
-/// The words between `mark` and the checksum that ends `bytes`, if that holds.
+/// The inverse of [`with_checksum`]. Returns `None` if the mark or the checksum is wrong.
 fn checked_words(bytes: &[u8], mark: &[u8]) -> Option<Vec<u32>> {
-    let (head, checksum) = bytes.split_last_chunk()?;
-    let (words, _) = head.strip_prefix(mark)?.as_chunks();
-    (crc32fast::hash(head) == u32::from_le_bytes(*checksum))
+    let (covered, checksum) = bytes.split_last_chunk()?;
+    let (words, _) = covered.strip_prefix(mark)?.as_chunks();
+    (crc32fast::hash(covered) == u32::from_le_bytes(*checksum))
         .then(|| words.iter().copied().map(u32::from_le_bytes).collect())
 }
 
 pub fn file_header(version: u32) -> Vec<u8> {
-    checked(MAGIC, &[version])
+    with_checksum(MAGIC, &[version])
 }
 
 /// Frames chunks, reusing the compressor's memory.
@@ -96,26 +106,29 @@ impl Default for Packer {
 }
 
 impl Packer {
-    pub fn pack(&mut self, content: &[u8], contents: Contents, out: &mut Vec<u8>) {
+    /// Compresses `content`, and appends it to `out` as one chunk.
+    pub fn pack(&mut self, content: &[u8], summary: Summary, out: &mut Vec<u8>) {
         // Deflate grows no input by more than this.
         let mut body = Vec::with_capacity(content.len() + content.len() / 7 + 64);
         self.0.reset();
         let status = self.0.compress_vec(content, &mut body, FlushCompress::Finish);
         assert!(matches!(status, Ok(Status::StreamEnd)), "the buffer covers deflate's worst case");
         let framing = [body.len() as u32, content.len() as u32, crc32fast::hash(&body)];
-        out.extend(checked(CHUNK_MARK, [framing, contents.to_words()].as_flattened()));
+        out.extend(with_checksum(CHUNK_MARK, [framing, summary.to_words()].as_flattened()));
         out.extend(body);
     }
 }
 
 /// Where a chunk's body is, and what its header says of it.
 #[derive(Clone, Copy, Debug)]
-pub struct Head {
+pub struct ChunkHeader {
     offset: u64,
+    /// The length of the body in the file.
     stored: u32,
+    /// The length of the body once inflated.
     inflated: u32,
     checksum: u32,
-    pub contents: Contents,
+    pub summary: Summary,
 }
 
 /// A file whose chunks have been found, but not yet read.
@@ -123,8 +136,8 @@ pub struct ChunkFile<R> {
     source: R,
     inflater: Decompress,
     pub version: u32,
-    pub heads: Vec<Head>,
-    /// Where the chunk after those begins; 0 until the file's header has been read.
+    pub headers: Vec<ChunkHeader>,
+    /// Where the next chunk will begin; 0 until the file's header has been read.
     next_chunk: u64,
     /// Whether some bytes failed their check.
     pub is_damaged: bool,
@@ -133,13 +146,14 @@ pub struct ChunkFile<R> {
 }
 
 impl<R: Read + Seek> ChunkFile<R> {
-    /// Finds the chunks in the first `length` bytes. Of a later version it reads only the number.
+    /// Finds the chunks in the first `length` bytes. If the file has a later version than we know,
+    /// only `version` is set.
     pub fn open(source: R, length: u64) -> io::Result<Self> {
         let mut file = Self {
             source,
             inflater: Decompress::new(false),
             version: VERSION,
-            heads: Vec::new(),
+            headers: Vec::new(),
             next_chunk: 0,
             is_damaged: false,
             ends_within_chunk: true,
@@ -159,10 +173,11 @@ impl<R: Read + Seek> ChunkFile<R> {
                 self.version = version.max(1);
                 self.find_chunks(FILE_HEADER_SIZE, length)?;
             }
-            // The headers of chunks differ in length, so only one version finds any.
+            // The file's header is damaged, so try each version. Their chunk headers differ in
+            // length, so only the right one finds any chunks.
             _ => {
                 for version in (1..=VERSION).rev() {
-                    if self.heads.is_empty() {
+                    if self.headers.is_empty() {
                         self.version = version;
                         self.find_chunks(FILE_HEADER_SIZE, length)?;
                     }
@@ -174,9 +189,9 @@ impl<R: Read + Seek> ChunkFile<R> {
     }
 
     /// The chunks of a history up to the end of its last sealed window.
-    pub fn sealed_heads(&self) -> &[Head] {
-        let last = self.heads.iter().rposition(|head| head.contents.seals);
-        &self.heads[..last.map_or(0, |last| last + 1)]
+    pub fn sealed_headers(&self) -> &[ChunkHeader] {
+        let last = self.headers.iter().rposition(|header| header.summary.seals);
+        &self.headers[..last.map_or(0, |last| last + 1)]
     }
 
     fn bytes_at(&mut self, offset: u64, length: u64) -> io::Result<Vec<u8>> {
@@ -186,7 +201,7 @@ impl<R: Read + Seek> ChunkFile<R> {
     }
 
     fn find_chunks(&mut self, mut offset: u64, length: u64) -> io::Result<()> {
-        let header_size = if self.version == 1 { 20 } else { 32 };
+        let header_size = if self.version == 1 { V1_CHUNK_HEADER_SIZE } else { CHUNK_HEADER_SIZE };
         while length.saturating_sub(offset) >= header_size {
             let words = checked_words(&self.bytes_at(offset, header_size)?, CHUNK_MARK);
             let Some(&[stored, inflated, checksum, ref rest @ ..]) = words.as_deref() else {
@@ -194,15 +209,16 @@ impl<R: Read + Seek> ChunkFile<R> {
                 offset = self.next_mark(offset + 1, length)?;
                 continue;
             };
-            // Format 1 does not say, so its chunks are all read.
-            let anything = Contents { rows: true, facts: true, times: None, seals: false };
-            let contents = rest.try_into().map_or(anything, Contents::from_words);
-            let head = Head { offset: offset + header_size, stored, inflated, checksum, contents };
-            if head.offset + u64::from(stored) > length {
+            // The headers of format 1 have no summary, so its chunks are all read.
+            let anything = Summary { rows: true, metadata: true, times: None, seals: false };
+            let summary = rest.try_into().map_or(anything, Summary::from_words);
+            let header =
+                ChunkHeader { offset: offset + header_size, stored, inflated, checksum, summary };
+            if header.offset + u64::from(stored) > length {
                 break;
             }
-            offset = head.offset + u64::from(stored);
-            self.heads.push(head);
+            offset = header.offset + u64::from(stored);
+            self.headers.push(header);
         }
         self.next_chunk = offset;
         self.ends_within_chunk = offset != length;
@@ -222,16 +238,15 @@ impl<R: Read + Seek> ChunkFile<R> {
         Ok(length)
     }
 
-    /// A chunk's content; `None` if it is damaged.
-    pub fn content(&mut self, head: Head) -> io::Result<Option<Vec<u8>>> {
-        // This bounds what one chunk can decode to.
-        let limit = if self.version == 1 { 8 << 20 } else { 2 << 20 };
+    /// Reads and inflates a chunk. Returns `None`, and marks the file, if the chunk is damaged.
+    pub fn content(&mut self, header: ChunkHeader) -> io::Result<Option<Vec<u8>>> {
+        let limit = if self.version == 1 { V1_INFLATED_LIMIT } else { INFLATED_LIMIT };
         let mut content = None;
-        if head.inflated <= limit && head.stored <= 2 * limit {
-            let body = self.bytes_at(head.offset, head.stored.into())?;
-            let mut inflated = Vec::with_capacity(head.inflated as usize);
+        if header.inflated <= limit && header.stored <= 2 * limit {
+            let body = self.bytes_at(header.offset, header.stored.into())?;
+            let mut inflated = Vec::with_capacity(header.inflated as usize);
             self.inflater.reset(false);
-            let is_sound = crc32fast::hash(&body) == head.checksum
+            let is_sound = crc32fast::hash(&body) == header.checksum
                 && matches!(
                     self.inflater.decompress_vec(&body, &mut inflated, FlushDecompress::Finish),
                     Ok(Status::StreamEnd)
@@ -244,7 +259,7 @@ impl<R: Read + Seek> ChunkFile<R> {
 }
 
 impl ChunkFile<File> {
-    /// Finds the chunks that have been appended since the last look.
+    /// Finds the chunks that have been appended since the file was last scanned.
     pub fn find_new_chunks(&mut self) -> io::Result<()> {
         let length = self.source.metadata()?.len();
         match self.next_chunk {

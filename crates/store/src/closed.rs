@@ -1,17 +1,13 @@
-//! Holds on to the segments that a run has closed, so that they outlive the removal of their folder.
+//! Keeps a run's closed segments open, so that they can be written anew if their folder is removed.
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::os::unix::fs::MetadataExt;
 
+use crate::files::is_removed;
 use crate::names::SegmentName;
 
-/// Each takes a file descriptor. At one segment an hour, this many cover five days.
+/// The most files that are held open. At one segment an hour, this many cover five days.
 const MOST_HELD: usize = 128;
-
-pub fn is_removed(file: &File) -> bool {
-    !file.metadata().is_ok_and(|file| file.nlink() > 0)
-}
 
 /// The latest closed segments, oldest first.
 #[derive(Default)]
@@ -23,7 +19,7 @@ impl ClosedSegments {
         // Readers wait for a file that is locked.
         let _ = file.unlock();
         match self.0.iter_mut().find(|(held, _)| *held == name) {
-            Some(held) => held.1 = file,
+            Some((_, held)) => *held = file,
             None => self.0.push_back((name, file)),
         }
         if self.0.len() > MOST_HELD {
@@ -35,7 +31,7 @@ impl ClosedSegments {
         self.0.iter().find(|(held, _)| *held == name).map(|(_, file)| file)
     }
 
-    /// Lets go of those that were deleted one by one, which frees their space on the disk.
+    /// Closes the files that have been deleted, which frees their space on the disk.
     pub fn release_removed(&mut self) {
         self.0.retain(|(_, file)| !is_removed(file));
     }

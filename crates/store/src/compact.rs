@@ -1,11 +1,12 @@
 //! Adds up the windows of a segment's file into one for each minute.
 //!
-//! This runs on a thread of its own, so that saving goes on meanwhile. Rows keep their numbers and
-//! are only passed along. It therefore needs no table in memory, and what was appended to the old
-//! file in the meantime can simply be copied behind the new one.
+//! Compaction runs on a thread of its own, so that saving goes on meanwhile. Table rows keep their
+//! numbers and are only passed along. Compaction therefore needs no table in memory, and whatever
+//! was appended to the old file in the meantime can simply be copied to the end of the new one.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, Write};
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
@@ -15,24 +16,21 @@ use operf_profile::{Dated, LateName, MetricId, Outcome, RunTime, Slices, Table, 
 use crate::chunk::ChunkFile;
 use crate::convert::group_of;
 use crate::encode::Encoder;
+use crate::files::copy_from;
 use crate::folder::Folder;
 use crate::names::SegmentName;
 use crate::wire::{Chunk, End};
 
+/// The name of the new file until it is complete.
 const COMPACTED: &str = ".compacting";
+/// The length of a compacted window.
 const WINDOW_NS: u64 = 60_000_000_000;
-
-/// Appends all of `source` from `offset` on.
-pub fn copy_from(mut source: &File, offset: u64, destination: &mut File) -> io::Result<()> {
-    source.seek(SeekFrom::Start(offset))?;
-    io::copy(&mut source, destination).map(drop)
-}
 
 /// A compaction in progress.
 pub struct Compaction {
     pub name: SegmentName,
     original: File,
-    /// How much of the original it covers.
+    /// How many bytes of the original are being compacted.
     length: u64,
     is_abandoned: Arc<AtomicBool>,
     thread: JoinHandle<io::Result<File>>,
@@ -48,14 +46,16 @@ impl Compaction {
     ) -> io::Result<Self> {
         // Appending moves the position that duplicates of a descriptor share, so it is opened anew.
         let original = Folder::reopen(file)?;
-        let (source, length) = (original.try_clone()?, original.metadata()?.len());
+        let source = original.try_clone()?;
+        let length = original.metadata()?.len();
         folder.remove(COMPACTED)?;
         let mut copy = folder.start_segment(COMPACTED)?;
         let is_abandoned = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&is_abandoned);
         let thread = std::thread::Builder::new().spawn(move || {
             compact(ChunkFile::open(source, length)?, &mut copy, budget, &flag)?;
-            copy.sync_data().map(|()| copy)
+            copy.sync_data()?;
+            Ok(copy)
         })?;
         Ok(Self { name, original, length, is_abandoned, thread })
     }
@@ -64,8 +64,8 @@ impl Compaction {
         self.thread.is_finished()
     }
 
-    /// Gives the new file the old one's name in one step, so that a reader finds one or the other.
-    /// Returns it, and the size of its compact part.
+    /// Renames the new file over the old one, so that a reader finds one or the other. Returns the
+    /// new file, and the size of its compacted part.
     pub fn replace_original(self, folder: &Folder) -> io::Result<(File, u64)> {
         let copy = self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         let replace = |mut copy: File| {
@@ -77,7 +77,7 @@ impl Compaction {
         copy.and_then(replace).inspect_err(|_| _ = folder.remove(COMPACTED))
     }
 
-    /// Does not wait for the thread, which may be waiting for a slow disk.
+    /// Tells the thread to stop, but does not wait for it, as it may be waiting for a slow disk.
     pub fn abandon(self, folder: &Folder) {
         self.is_abandoned.store(true, Ordering::Relaxed);
         let _ = folder.remove(COMPACTED);
@@ -98,11 +98,11 @@ pub fn compact(
     // Each row is held twice while it is encoded, in a table that may be half empty.
     let mut sum =
         WindowSum { most_rows: budget / (3 * size_of::<Dated>()), ..WindowSum::default() };
-    for head in std::mem::take(&mut file.heads) {
+    for header in std::mem::take(&mut file.headers) {
         if is_abandoned.load(Ordering::Relaxed) {
             return Err(io::ErrorKind::Interrupted.into());
         }
-        let chunk = file.content(head)?.as_deref().and_then(Chunk::from_bytes);
+        let chunk = file.content(header)?.as_deref().and_then(Chunk::from_bytes);
         chunk.and_then(|chunk| sum.add(chunk)).ok_or_else(damaged)?;
         out.write_all(&sum.encoder.take_closed_chunks())?;
     }
@@ -110,32 +110,37 @@ pub fn compact(
     out.write_all(&sum.encoder.take_bytes())
 }
 
-/// The windows since the last one that was written.
+/// The sum of the input windows that will become the next output window.
 #[derive(Default)]
 struct WindowSum {
     encoder: Encoder,
     is_level: Table<MetricId, bool>,
-    /// Its times and observations.
+    /// The sum's times and observations.
     window: Option<Window>,
     health: Outcome,
     late_names: Vec<LateName>,
-    /// The levels that the latest of the windows has stated.
+    /// The levels, each with its slice, that the present input window has stated.
     stated: Vec<(MetricId, Option<Slices>)>,
-    /// The last slice that the windows before it have stated. No later one has a state to replace.
+    /// The latest slice that earlier input windows have stated. A statement for a later slice has
+    /// nothing to replace, which saves searching for it.
     last_slice: Option<Slices>,
     /// How many observations there were when equal ones were last added up.
     distinct_rows: usize,
+    /// The number of rows at which an output window is closed early, to stay within the budget.
     most_rows: usize,
 }
 
 impl WindowSum {
+    /// Returns `None` if the chunk is malformed.
     fn add(&mut self, chunk: Chunk) -> Option<()> {
-        let (start, end) = (RunTime(chunk.window_start_ns), RunTime(chunk.window_end_ns));
+        let Range { start, end } = chunk.window();
         let ending = chunk.end();
-        if chunk.observations.is_some() || chunk.retracted.is_some() || chunk.health.is_some() {
+        if chunk.has_window() {
             self.enter(start, end);
         }
-        chunk.run.into_iter().for_each(|run| self.encoder.add_run(run));
+        if let Some(run) = chunk.run {
+            self.encoder.add_run(run);
+        }
         if let Some(rows) = chunk.rows {
             self.is_level.extend(rows.metrics.iter().map(|metric| metric.is_level));
             self.encoder.add_rows(rows);
@@ -148,7 +153,9 @@ impl WindowSum {
             columns.for_each(|dated| retracted.push(dated))?;
         }
         self.late_names.extend(chunk.late_names.into_iter().map(LateName::from));
-        chunk.health.into_iter().for_each(|it| self.health.add(&it.into_window(start, end)));
+        if let Some(health) = chunk.health {
+            self.health.add(&health.into_window(start, end));
+        }
         if ending != End::NotYet {
             self.close_window();
             self.encoder.add_end(ending);
@@ -156,7 +163,8 @@ impl WindowSum {
         Some(())
     }
 
-    /// Goes on to the window with these times, which may be the one that we are in.
+    /// Moves on to the input window with these times, which may be the present one. The output
+    /// window is closed first if a new minute begins.
     fn enter(&mut self, start: RunTime, end: RunTime) {
         if let Some(window) = self.window.as_mut().filter(|window| window.end != end) {
             if window.observations.len() > 2 * self.distinct_rows {
@@ -173,19 +181,22 @@ impl WindowSum {
         self.window.get_or_insert_with(|| Window { start, ..Window::default() }).end = end;
     }
 
+    /// Adds an observation. The first of a level's statement removes any earlier state of its slice.
     fn add_observation(&mut self, dated: Dated) {
         let Some(Window { observations, .. }) = &mut self.window else { return };
-        let state = (dated.observation.metric, dated.slices);
-        if self.is_level.get(state.0) == Some(&true) && !self.stated.contains(&state) {
+        let metric = dated.observation.metric;
+        let state = (metric, dated.slices);
+        if self.is_level.get(metric) == Some(&true) && !self.stated.contains(&state) {
             if dated.slices <= self.last_slice {
-                observations.retain(|it| (it.observation.metric, it.slices) != state);
+                observations.retain(|row| (row.observation.metric, row.slices) != state);
             }
             self.stated.push(state);
         }
         observations.push(dated);
     }
 
-    /// Observations get chunks of their own, which a query for another time can pass over.
+    /// Encodes the output window. Its observations get chunks of their own, which a query for
+    /// another time can pass over.
     fn close_window(&mut self) {
         let Outcome { samples, losses, notes, ending, .. } = std::mem::take(&mut self.health);
         if let Some(window) = self.window.take() {
@@ -203,7 +214,7 @@ impl WindowSum {
     }
 }
 
-/// Makes one row of those that differ only in their tallies.
+/// Merges the rows that differ only in their tallies.
 fn add_up(rows: &mut Vec<Dated>) {
     let key = |row: &Dated| (group_of(row), row.observation.stack);
     rows.sort_unstable_by_key(key);

@@ -13,10 +13,12 @@ use crate::wire;
 /// Longer names are cut, so that a row always fits a chunk.
 const NAME_LIMIT: usize = 1 << 20;
 
+/// The row number under which an id is stored.
 pub fn number(id: impl Id) -> u32 {
     id.index() as u32
 }
 
+/// A name as it is stored.
 pub fn bytes(name: &Name) -> Vec<u8> {
     name.as_bytes()[..name.as_bytes().len().min(NAME_LIMIT)].to_vec()
 }
@@ -57,6 +59,7 @@ impl wire::Run {
     }
 }
 
+/// The stored form of a coverage: its range as the first span, and then its real spans.
 fn spans_of(coverage: &Coverage) -> Vec<wire::Span> {
     let range = RecordedSpan { host: Name::default(), time: coverage.range(), lost: 0 };
     let stored = |span: &RecordedSpan| wire::Span {
@@ -375,8 +378,8 @@ impl wire::LabelSet {
 impl From<&LateName> for wire::LateName {
     fn from(&LateName { ticket, ref name, start, size, address, ref source }: &LateName) -> Self {
         let bias = address.wrapping_sub(start.0);
-        let (file, first_line) = source.as_ref().map(|it| (bytes(&it.file), it.first_line)).unzip();
-        let first_line = first_line.unwrap_or(0);
+        let file = source.as_ref().map(|source| bytes(&source.file));
+        let first_line = source.as_ref().map_or(0, |source| source.first_line);
         Self { ticket: ticket.0, name: bytes(name), start: start.0, size, bias, file, first_line }
     }
 }
@@ -435,7 +438,7 @@ pub fn group_of(dated: &Dated) -> (Option<Slices>, MetricId, LabelSetId) {
 }
 
 impl wire::Observations {
-    /// `rows` come group by group.
+    /// Lays `rows` out in columns. They must be sorted by [`group_of`].
     pub fn of(rows: &[&Dated], slice_ms: Option<u64>) -> Self {
         let mut columns = Self { slice_ms, ..Self::default() };
         for group in rows.chunk_by(|a, b| group_of(a) == group_of(b)) {
@@ -454,7 +457,10 @@ impl wire::Observations {
                 columns.excesses.push(excess.cast_signed());
             }
         }
-        while columns.excesses.pop_if(|excess| *excess == 0).is_some() {}
+        // Trailing zeros are implied.
+        while columns.excesses.last() == Some(&0) {
+            columns.excesses.pop();
+        }
         columns
     }
 

@@ -17,6 +17,7 @@ use crate::StoreError;
 const TIMELINE_BUDGET: usize = 128 << 20;
 /// A timeline with no more slices than this is not why a profile is large.
 const FEWEST_SLICES: u64 = 16;
+/// The factor by which slices grow at each new try.
 const SLICE_GROWTH: u64 = 4;
 /// Beyond this many label sets, or bytes, processes are told apart only by name.
 const MOST_LABEL_SETS: usize = 1 << 20;
@@ -25,7 +26,7 @@ const IDS_BUDGET: usize = 384 << 20;
 /// Why reading stopped short.
 pub enum Stop {
     Failed(StoreError),
-    /// What the query keeps apart takes too much memory; this much would do better.
+    /// What the query keeps apart takes too much memory. Reading should start again with this.
     TooFine(Box<Detail>),
 }
 
@@ -35,7 +36,7 @@ impl From<StoreError> for Stop {
     }
 }
 
-/// A query, as far as it can be met.
+/// A query, and how much of its detail is kept.
 #[derive(Clone)]
 pub struct Detail {
     pub query: Query,
@@ -58,12 +59,9 @@ impl Detail {
         }
     }
 
-    /// The next step down, if `profile` has grown too large at this one.
-    pub fn coarser_if_outgrown_by(
-        &self,
-        profile: &Profile,
-        recorded_ms: Option<u64>,
-    ) -> Option<Box<Self>> {
+    /// Stops the reading if `profile` has grown too large at this level of detail. `recorded_ms` is
+    /// the length of the slices as they were recorded.
+    pub fn check_fits(&self, profile: &Profile, recorded_ms: Option<u64>) -> Result<(), Stop> {
         let label_sets = profile.label_sets.rows();
         let commands = label_sets.iter().flat_map(|labels| &labels.command);
         let bytes = label_sets.len() * LabelSet::ROW_BYTES
@@ -73,25 +71,26 @@ impl Detail {
         let joins_slices = self.query.timeline
             && bytes > TIMELINE_BUDGET
             && span_ms(label_sets) / slice_ms > FEWEST_SLICES;
-        let drops_ids = (self.query.labels == KeptLabels::All || self.query.keeps_commands())
-            && !self.query.needs_ids
-            && match joins_slices {
-                true => are_short_lived(label_sets),
-                false => {
-                    label_sets.len() > MOST_LABEL_SETS
-                        || bytes > IDS_BUDGET && has_several_tasks(label_sets)
-                }
-            };
-        (joins_slices || drops_ids).then(|| {
-            let mut coarser = Box::new(self.clone());
-            if joins_slices {
-                coarser.slice_ms = slice_ms * SLICE_GROWTH;
-            }
-            if drops_ids {
-                coarser.query.labels = without_ids(&self.query.labels);
-            }
-            coarser
-        })
+        let keeps_ids = self.query.labels == KeptLabels::All || self.query.keeps_commands();
+        let drops_ids = if !keeps_ids || self.query.needs_ids {
+            false
+        } else if joins_slices {
+            are_short_lived(label_sets)
+        } else {
+            label_sets.len() > MOST_LABEL_SETS
+                || (bytes > IDS_BUDGET && has_several_tasks(label_sets))
+        };
+        if !joins_slices && !drops_ids {
+            return Ok(());
+        }
+        let mut coarser = Box::new(self.clone());
+        if joins_slices {
+            coarser.slice_ms = slice_ms * SLICE_GROWTH;
+        }
+        if drops_ids {
+            coarser.query.labels = without_ids(&self.query.labels);
+        }
+        Err(Stop::TooFine(coarser))
     }
 
     /// Says in `profile` what was given up of the detail that was `asked` for.
@@ -114,6 +113,7 @@ fn without_ids(labels: &KeptLabels) -> KeptLabels {
     KeptLabels::Only(keys - &ids)
 }
 
+/// The time from the first slice to the last.
 fn span_ms(label_sets: &[LabelSet]) -> u64 {
     let times = label_sets.iter().filter_map(|labels| labels.time.map(RunTime::as_millis));
     times.clone().max().zip(times.min()).map_or(0, |(last, first)| last - first)

@@ -1,4 +1,7 @@
 //! Turns updates and whole profiles into the chunks of one segment.
+//!
+//! Whatever is added goes into the *open* chunk, with an estimate of its size. That chunk is closed
+//! and compressed when it is full, when the window changes, or when the caller takes the bytes.
 
 use indexmap::IndexSet;
 use operf_profile::{
@@ -7,7 +10,7 @@ use operf_profile::{
 };
 use prost::Message;
 
-use crate::chunk::{Contents, Packer};
+use crate::chunk::{INFLATED_LIMIT, Packer, Summary};
 use crate::convert::{bytes, group_of, number};
 use crate::wire::{self, End};
 
@@ -16,10 +19,22 @@ const CHUNK_TARGET: usize = 256 << 10;
 /// About what a row takes in the tables that are stored by column.
 const LOCATION_BYTES: usize = 8;
 const FRAME_BYTES: usize = 5;
-/// What an observation takes at most, with a group of its own.
+const TICKET_BYTES: usize = 15;
+/// What a protocol buffer adds to a nested message, for its tag and length.
+const NESTING_BYTES: usize = 2;
+/// The most that an observation takes, which is when it has a group of its own.
 const OBSERVATION_BYTES: usize = 64;
-/// An observation mostly takes a tenth of its most, so this many make a chunk of the usual size.
+/// A typical observation takes a tenth of that, so this many make a chunk of the usual size.
 const OBSERVATIONS_PER_CHUNK: usize = 24 << 10;
+const _: () =
+    assert!(OBSERVATIONS_PER_CHUNK * OBSERVATION_BYTES + CHUNK_TARGET < INFLATED_LIMIT as usize);
+
+/// Whether a chunk is the last of a history's window.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sealing {
+    No,
+    EndsWindow,
+}
 
 /// Encodes the chunks of one file.
 #[derive(Default)]
@@ -28,17 +43,23 @@ pub struct Encoder {
     slice_ms: Option<u64>,
     /// How many rows each table had before the open chunk.
     sizes: [u32; 6],
+    /// The start of each function, from which the offsets of its locations are counted.
     function_starts: Vec<u64>,
     open: wire::Chunk,
+    /// The estimated size of the open chunk; 0 if it is empty.
     open_bytes: usize,
+    /// The earliest and the latest time of the open chunk's observations.
     open_times: Option<(RunTime, RunTime)>,
+    /// The closed chunks that have not been taken yet.
     finished: Vec<u8>,
 }
 
 impl Encoder {
     /// Makes ready for the next segment, once this one's bytes have been taken.
     pub fn forget_tables(&mut self) {
-        (self.sizes, self.function_starts, self.open) = Default::default();
+        self.sizes = [0; 6];
+        self.function_starts = Vec::new();
+        self.open = wire::Chunk::default();
     }
 
     /// The bytes to append to the file for all that was added since the last call.
@@ -47,45 +68,50 @@ impl Encoder {
         self.take_closed_chunks()
     }
 
-    /// The same, but the open chunk stays open.
+    /// Like [`Self::take_bytes`], but the open chunk stays open.
     pub fn take_closed_chunks(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.finished)
     }
 
     /// Ends the open chunk, so that a reader can pass over it and still read the next.
     pub fn close_chunk(&mut self) {
-        self.close_chunk_that(false);
+        self.pack_open_chunk(Sealing::No);
     }
 
-    fn close_chunk_that(&mut self, seals: bool) {
+    fn pack_open_chunk(&mut self, sealing: Sealing) {
+        let seals = sealing == Sealing::EndsWindow;
         let chunk = std::mem::take(&mut self.open);
-        (self.open.window_start_ns, self.open.window_end_ns) =
-            (chunk.window_start_ns, chunk.window_end_ns);
+        // The window may go on in the next chunk.
+        self.open.window_start_ns = chunk.window_start_ns;
+        self.open.window_end_ns = chunk.window_end_ns;
         if std::mem::take(&mut self.open_bytes) == 0 {
             return;
         }
-        for (size, added) in
-            self.sizes.iter_mut().zip(chunk.rows.iter().flat_map(wire::Rows::sizes))
-        {
-            *size += added as u32;
+        if let Some(rows) = &chunk.rows {
+            for (size, added) in self.sizes.iter_mut().zip(rows.sizes()) {
+                *size += added as u32;
+            }
         }
         let has_calls =
             !(chunk.arcs.is_empty() && chunk.timings.is_empty() && chunk.slow_calls.is_empty());
-        let contents = Contents {
+        let observed_times = self.open_times.take();
+        // Calls have no times, but they refer to rows as observations do, so they claim all times.
+        let times = if has_calls { Some((RunTime(0), RunTime(u64::MAX))) } else { observed_times };
+        // The losses of a sealed window matter only to a query for its time.
+        let has_shared_health = chunk.health.is_some() && !seals;
+        let summary = Summary {
             rows: chunk.rows.is_some(),
-            facts: chunk.run.is_some()
-                // The losses of a sealed window matter only to a query for its time.
- || chunk.health.is_some() && !seals
+            metadata: chunk.run.is_some()
+                || has_shared_health
                 || !chunk.late_names.is_empty()
                 || chunk.end() != End::NotYet,
-            // Calls have no times, and refer to rows as observations do.
-            times: has_calls.then_some((RunTime(0), RunTime(u64::MAX))).or(self.open_times.take()),
+            times,
             seals,
         };
-        self.packer.pack(&chunk.into_bytes(), contents, &mut self.finished);
+        self.packer.pack(&chunk.into_bytes(), summary, &mut self.finished);
     }
 
-    /// The chunk into which `bytes` more are to go.
+    /// Returns the open chunk, to add about `bytes` to. If they would not fit, it is a new one.
     #[inline]
     fn room_for(&mut self, bytes: usize) -> &mut wire::Chunk {
         if self.open_bytes + bytes > CHUNK_TARGET {
@@ -102,7 +128,7 @@ impl Encoder {
         self.open.rows.get_or_insert_with(new)
     }
 
-    /// A chunk holds one run at most.
+    /// Adds the description of a run. It starts a new chunk, as a chunk holds one run at most.
     pub fn add_run(&mut self, run: wire::Run) {
         self.close_chunk();
         self.slice_ms = run.slice_ms;
@@ -114,7 +140,7 @@ impl Encoder {
         self.room_for(1).set_end(end);
     }
 
-    /// Adds bytes that are no chunk, where none is open.
+    /// Adds raw bytes, such as a file's header. The open chunk must be empty.
     pub fn add_bytes(&mut self, bytes: &[u8]) {
         self.finished.extend(bytes);
     }
@@ -132,7 +158,7 @@ impl Encoder {
         self.add_health(window);
         self.open.set_end(end);
         self.cover_times(window.start, window.start);
-        self.close_chunk_that(true);
+        self.pack_open_chunk(Sealing::EndsWindow);
     }
 
     /// Adds the new rows of an update.
@@ -140,7 +166,9 @@ impl Encoder {
         self.add_code(&update.metrics, &update.images, &update.functions, &update.locations);
         self.add_stripped(update.stripped.iter().copied());
         for &(location, ticket) in &update.tickets {
-            self.rows_with_room_for(15).tickets.extend([number(location).into(), ticket.0]);
+            self.rows_with_room_for(TICKET_BYTES)
+                .tickets
+                .extend([number(location).into(), ticket.0]);
         }
         self.add_stacks(&update.stacks);
         self.add_label_sets(&update.label_sets);
@@ -184,11 +212,12 @@ impl Encoder {
 
     fn add_stripped(&mut self, functions: impl Iterator<Item = (ImageId, Bounds)>) {
         for row in functions.map(wire::StrippedFunction::of) {
-            self.rows_with_room_for(row.encoded_len() + 2).stripped.push(row);
+            self.rows_with_room_for(row.encoded_len() + NESTING_BYTES).stripped.push(row);
         }
     }
 
     fn add_stacks(&mut self, stacks: &[Frame]) {
+        // The position of the frames in `sizes`.
         const FRAMES_TABLE: usize = 4;
         let in_open_chunk = self.open.rows.as_ref().map_or(0, |rows| rows.frames.callers.len());
         for (frame, row) in stacks.iter().zip(self.sizes[FRAMES_TABLE] + in_open_chunk as u32..) {
@@ -200,19 +229,17 @@ impl Encoder {
 
     fn add_label_sets<'a>(&mut self, label_sets: impl IntoIterator<Item = &'a LabelSet>) {
         for row in label_sets.into_iter().map(wire::LabelSet::of) {
-            self.rows_with_room_for(row.encoded_len() + 2).label_sets.push(row);
+            self.rows_with_room_for(row.encoded_len() + NESTING_BYTES).label_sets.push(row);
         }
     }
 
+    /// Makes the open chunk one of `window`, closing it first if it has part of another window.
     fn enter(&mut self, window: &Window) {
-        let times = (window.start.0, window.end.0);
-        let chunk = &self.open;
-        let is_taken =
-            chunk.observations.is_some() || chunk.retracted.is_some() || chunk.health.is_some();
-        if is_taken && (chunk.window_start_ns, chunk.window_end_ns) != times {
+        if self.open.has_window() && self.open.window() != (window.start..window.end) {
             self.close_chunk();
         }
-        (self.open.window_start_ns, self.open.window_end_ns) = times;
+        self.open.window_start_ns = window.start.0;
+        self.open.window_end_ns = window.end.0;
     }
 
     /// Adds a window's observations and retractions.
@@ -222,13 +249,13 @@ impl Encoder {
         self.add_dated(&window.retracted, window, |chunk| &mut chunk.retracted);
     }
 
+    /// Adds observations to the `field` of as many chunks as they need.
     fn add_dated(
         &mut self,
         rows: &[Dated],
         window: &Window,
         field: fn(&mut wire::Chunk) -> &mut Option<wire::Observations>,
     ) {
-        const _: () = assert!(OBSERVATIONS_PER_CHUNK * OBSERVATION_BYTES + CHUNK_TARGET < 2 << 20);
         let mut rows = Vec::from_iter(rows);
         // Most windows have few groups, so this is quicker than one sort by both.
         rows.sort_unstable_by_key(|row| row.observation.stack);
@@ -241,12 +268,14 @@ impl Encoder {
             let bytes = columns.encoded_len();
             *field(self.room_for(bytes)) = Some(columns);
             let length = RunTime::from_millis(self.slice_ms.unwrap_or(0)).0;
-            for slices in part.iter().map(|row| row.slices) {
-                let (first, last) = slices.map_or((window.start, window.end), |it| {
-                    let to_last = it.count.saturating_sub(1).saturating_mul(length);
-                    (it.start, RunTime(it.start.0.saturating_add(to_last)))
-                });
-                self.cover_times(first, last);
+            for row in part {
+                match row.slices {
+                    Some(Slices { start, count }) => {
+                        let to_last = count.saturating_sub(1).saturating_mul(length);
+                        self.cover_times(start, start.plus(RunTime(to_last)));
+                    }
+                    None => self.cover_times(window.start, window.end),
+                }
             }
         }
     }
@@ -304,6 +333,7 @@ impl Encoder {
         self.add_code(metrics.rows(), images.rows(), functions.rows(), locations.rows());
         self.add_stripped(profile.stripped.iter());
         self.add_stacks(profile.stacks.rows());
+        // A stored label set has no time, so those that differ only in their times become one.
         let mut timeless = IndexSet::<_, rustc_hash::FxBuildHasher>::default();
         let stored = profile.label_sets.map(|labels| {
             LabelSetId::from_index(
@@ -330,10 +360,10 @@ impl Encoder {
                 callee: number(arc.callee),
                 count: arc.count,
             };
-            self.room_for(row.encoded_len() + 2).arcs.push(row);
+            self.room_for(row.encoded_len() + NESTING_BYTES).arcs.push(row);
         }
         for row in profile.timings.iter().map(|it| wire::Timing::of(it.path, &it.times)) {
-            self.room_for(row.encoded_len() + 2).timings.push(row);
+            self.room_for(row.encoded_len() + NESTING_BYTES).timings.push(row);
         }
         for call in &profile.slow_calls {
             let row = wire::SlowCall {
@@ -343,7 +373,7 @@ impl Encoder {
                 start_ns: call.start.0,
                 duration_ns: call.duration_ns,
             };
-            self.room_for(row.encoded_len() + 2).slow_calls.push(row);
+            self.room_for(row.encoded_len() + NESTING_BYTES).slow_calls.push(row);
         }
     }
 }

@@ -1,6 +1,8 @@
 //! A folder that is held open, so that root can write in one that others may tamper with.
 //!
-//! Nothing here follows a symbolic link below the folder.
+//! Every name is resolved through the open descriptor, by way of `/proc/self/fd`, and nothing here
+//! follows a symbolic link below the folder. Another user thus cannot redirect a write by renaming
+//! the folder or by planting a link.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -19,7 +21,7 @@ fn sudo_caller() -> Option<(u32, u32)> {
     id("SUDO_UID").zip(id("SUDO_GID")).filter(|_| geteuid().is_root())
 }
 
-/// Gives something that we made to the user who will run the reports.
+/// Gives a file or folder that we made to the user who ran `sudo`, who will run the reports.
 fn hand_over(made: &File) {
     if let Some((user, group)) = sudo_caller() {
         // Some file systems have no owners; the profile is worth more than its owner.
@@ -66,6 +68,7 @@ impl Folder {
         Self::make_then(&path, &shown, mode, || Self::open_as(&path, shown.clone(), O_NOFOLLOW))
     }
 
+    /// Makes the folder at `path` unless it exists, and then calls `open`.
     fn make_then(
         path: &Path,
         shown: &Path,
@@ -135,8 +138,11 @@ impl Folder {
         let mut file = self.create(name)?;
         // Without locks, readers take a live run for one that was cut, which is harmless.
         let _ = file.try_lock();
-        let written = file.write_all(&chunk::file_header(chunk::VERSION));
-        written.map(|()| file).inspect_err(|_| _ = self.remove(name))
+        if let Err(cause) = file.write_all(&chunk::file_header(chunk::VERSION)) {
+            let _ = self.remove(name);
+            return Err(cause);
+        }
+        Ok(file)
     }
 
     pub fn contains(&self, name: &str) -> bool {

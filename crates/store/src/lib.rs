@@ -1,5 +1,16 @@
 //! Sessions on disk: a folder with one append-only file for each segment of each run.
 //! `docs/store.md` has the format.
+//!
+//! A file is a series of compressed chunks (`chunk`), each with its own checksum and holding one
+//! protocol buffer (`wire`). Since the recorder only appends, any prefix of a file is a valid
+//! profile, and a crash loses at most the last window.
+//!
+//! - **Writing.** [`SessionDir`] locks the folder. [`RunWriter`] passes each update through
+//!   `encode` and appends it, while `compact` adds up old windows on another thread.
+//! - **Reading.** [`read_session`] has `segment` pick the chunks that a query needs. `decode` and
+//!   `rows` check them and add them to a sum. If that grows too large, `detail` starts again with a
+//!   coarser query.
+//! - **Histories.** [`history`] is the variant for continuous recording, which deletes old files.
 
 mod chunk;
 mod closed;
@@ -8,6 +19,7 @@ mod convert;
 mod decode;
 mod detail;
 mod encode;
+mod files;
 mod folder;
 pub mod history;
 mod metrics;
@@ -22,19 +34,30 @@ mod whole;
 mod wire;
 mod write;
 
+use operf_profile::Profile;
 use std::io;
 use std::path::PathBuf;
 
 pub use metrics::metrics_of;
 pub use names::{TIMINGS_FILE, first_segment_of, run_file_name, run_files};
-pub use read::{Session, read_bytes, read_file, read_session};
+pub use read::{read_bytes, read_file, read_session};
 pub use session::{DEFAULT_SESSION_DIR, Placement, SessionDir};
 pub use whole::{TimingsWriter, write_profile};
 pub use write::RunWriter;
 
 /// The most that one file may decode to, by `Profile::footprint`. A recorder's segments take a
-/// fraction of it, and a sum starts to prune stacks below it, so that it can be written and read.
+/// fraction of this. A sum starts to prune stacks below it, so that any sum can be saved and read
+/// back.
 const SEGMENT_LIMIT: usize = operf_profile::SUM_BUDGET + (128 << 20);
+
+/// What could be read of a session.
+#[derive(Debug, Default)]
+pub struct Session {
+    /// The sum of its runs, with a note for each file that is damaged, cut or unreadable.
+    pub profile: Profile,
+    /// Whether it has observations that the query did not ask for.
+    pub left_out: bool,
+}
 
 /// Whether these first bytes of a file are those of a run's file.
 pub fn is_run_file(start: &[u8]) -> bool {

@@ -9,10 +9,10 @@ use crate::names::{kept_segments_in, segments_in};
 use crate::rows::Rows;
 use crate::runs::Runs;
 use crate::wire::Chunk;
-use crate::{read, v1};
+use crate::{files, v1};
 
-/// The metrics of a session's runs, those of the latest first. A file that cannot be read has none
-/// here; a report says what is wrong with it.
+/// The metrics of a session's runs, the latest run first. A file that cannot be read is passed
+/// over, since a report will say what is wrong with it.
 pub fn metrics_of(folder: &Path) -> Vec<Metric> {
     let segments = segments_in(folder).unwrap_or_default().into_iter().rev();
     let first_segments = segments.filter(|(name, _)| name.segment == 1);
@@ -22,13 +22,13 @@ pub fn metrics_of(folder: &Path) -> Vec<Metric> {
     latest_kept.into_iter().chain(of_runs).flatten().collect()
 }
 
-/// A recorder describes all its metrics in the first chunk that has rows.
+/// The metrics of one file. A recorder describes them all in the first chunk that has rows.
 fn metrics_in(path: &Path) -> Option<Vec<Metric>> {
-    let (file, length) = read::open_regular(path).ok()?;
+    let (file, length) = files::open_regular(path).ok()?;
     let mut file =
         ChunkFile::open(file, length).ok().filter(|it| it.version <= chunk::LATEST_VERSION)?;
-    for head in std::mem::take(&mut file.heads) {
-        let content = file.content(head).ok()??;
+    for header in std::mem::take(&mut file.headers) {
+        let content = file.content(header).ok()??;
         let metrics = if file.version == 1 {
             let mut rows = Rows::new(SegmentSum::new(Query::default(), RunTime::default()));
             v1::add_chunk(&content, &mut rows, &mut Runs::default(), false);

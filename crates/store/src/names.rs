@@ -6,6 +6,11 @@ use std::{fs, io};
 
 use crate::StoreError;
 
+/// The folder that holds the sessions.
+pub(crate) const SAMPLES: &str = "samples";
+/// The folder of the latest session, in [`SAMPLES`].
+pub(crate) const CURRENT: &str = "current";
+
 /// The file in a session that holds its timings, beside those of its runs.
 pub const TIMINGS_FILE: &str = "timings.profile";
 
@@ -84,7 +89,7 @@ fn files_named(
     Ok(files)
 }
 
-/// The files of the runs in a session's folder, oldest first, then that of its timings.
+/// The files of the runs in a session's folder, oldest first, and then the file of its timings.
 pub fn run_files(folder: &Path) -> Result<Vec<PathBuf>, StoreError> {
     let timings = Some(folder.join(TIMINGS_FILE)).filter(|path| path.exists());
     let segments = segments_in(folder)?.into_iter().chain(kept_segments_in(folder)?);

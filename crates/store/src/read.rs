@@ -2,30 +2,22 @@
 
 use std::fs::{File, TryLockError};
 use std::io::{self, Cursor, Read, Seek};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use operf_profile::{Profile, Query, ReadingNote, RunState, SUM_BUDGET, SeriesSum};
 
 use crate::detail::{Detail, Stop};
+use crate::files::open_regular;
 use crate::names::{SegmentName, first_segment_of, segments_in};
 use crate::runs::Runs;
 use crate::segment::{self, ReadSegment};
 use crate::wire::End;
-use crate::{SEGMENT_LIMIT, StoreError, TIMINGS_FILE, chunk, history};
+use crate::{SEGMENT_LIMIT, Session, StoreError, TIMINGS_FILE, chunk, history};
 
-/// Scripts signal the recorder and report at once, so a live run gets a moment to finish.
-const PATIENCE: Duration = Duration::from_millis(250);
-
-/// What could be read of a session.
-#[derive(Debug, Default)]
-pub struct Session {
-    /// The sum of its runs, with a note for each file that is damaged, cut or unreadable.
-    pub profile: Profile,
-    /// Whether it has observations that the query did not ask for.
-    pub left_out: bool,
-}
+/// How long to wait for a recorder to finish its file. Scripts signal it and report at once.
+const LOCK_WAIT: Duration = Duration::from_millis(250);
 
 /// Adds up the runs in a folder such as `oprofile_data/samples/current`.
 /// A file that cannot be read is an error only if no other can.
@@ -39,15 +31,18 @@ pub fn read_session(folder: &Path, query: &Query) -> Result<Session, StoreError>
     // Where there is nothing else, a report should say that there are timings.
     let wants_timings = (query.timings || segments.is_empty()) && timings.exists();
     Reader::read(query, |reader| {
-        for run in segments.chunk_by(|a, b| a.0.run == b.0.run) {
+        for run in segments.chunk_by(|(a, _), (b, _)| a.run == b.run) {
             reader.add_run(run.iter().map(|(_, path)| path.clone()).collect())?;
         }
-        if wants_timings { reader.add_run(vec![timings.clone()]) } else { Ok(()) }
+        if wants_timings {
+            reader.add_run(vec![timings.clone()])?;
+        }
+        Ok(())
     })
 }
 
-/// Reads a file of a session. The first of a run brings the run's other segments with it, and
-/// any other stands alone.
+/// Reads a file of a session. A run's first segment brings the later ones with it, and any other
+/// segment is read alone.
 pub fn read_file(path: &Path, query: &Query) -> Result<Session, StoreError> {
     let mut start = Vec::new();
     // If this fails, so does the reading below, which says why.
@@ -79,8 +74,9 @@ pub fn read_bytes(bytes: &[u8], path: &Path, query: &Query) -> Result<Session, S
     }
     Reader::read(query, |reader| {
         let mut runs = Runs::default();
-        let source = (Cursor::new(bytes), bytes.len() as u64);
-        if reader.add_segment(source, path, false, &mut runs)? == End::Segment {
+        let source =
+            Source { reader: Cursor::new(bytes), length: bytes.len() as u64, is_live: false };
+        if reader.add_segment(source, path, &mut runs)? == End::Segment {
             reader.note_cut(&mut runs, ReadingNote::FileEndsEarly { path: shown(path) });
         }
         reader.end_run(runs);
@@ -92,38 +88,38 @@ fn shown(path: &Path) -> String {
     path.display().to_string()
 }
 
-/// A file, with its length. Opening a FIFO in the usual way would wait for a writer.
-pub(crate) fn open_regular(path: &Path) -> io::Result<(File, u64)> {
-    let file = File::options().read(true).custom_flags(nix::libc::O_NONBLOCK).open(path)?;
-    let metadata = file.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    Ok((file, metadata.len()))
+/// The bytes of a segment.
+struct Source<R> {
+    reader: R,
+    length: u64,
+    /// Whether a recorder is still writing them.
+    is_live: bool,
 }
 
-/// A file with its length, and whether a recorder is still writing it.
-fn open(path: &Path) -> io::Result<((File, u64), bool)> {
+/// Opens a segment. A recorder holds a lock on the file that it is writing.
+fn open(path: &Path) -> io::Result<Source<File>> {
     let (file, _) = open_regular(path)?;
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + LOCK_WAIT;
     let is_locked = loop {
         let is_locked = matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
         if !is_locked || Instant::now() >= deadline {
             break is_locked;
         }
-        std::thread::sleep(PATIENCE / 50);
+        std::thread::sleep(LOCK_WAIT / 50);
     };
     let metadata = file.metadata()?;
     // A file with no name left has just been replaced by its compacted form.
-    Ok(((file, metadata.len()), is_locked || metadata.nlink() == 0))
+    let is_live = is_locked || metadata.nlink() == 0;
+    Ok(Source { reader: file, length: metadata.len(), is_live })
 }
 
+/// One attempt at reading a session, at one level of detail.
 struct Reader {
     detail: Detail,
     sum: SeriesSum,
     /// The runs and notes, which join the sum at the end.
-    about: Profile,
-    about_bytes: usize,
+    descriptions: Profile,
+    description_bytes: usize,
     left_out: bool,
     has_read_a_file: bool,
     failures: Vec<StoreError>,
@@ -140,8 +136,8 @@ impl Reader {
             let mut reader = Self {
                 detail: detail.clone(),
                 sum: SeriesSum::new(SUM_BUDGET),
-                about: Profile::default(),
-                about_bytes: 0,
+                descriptions: Profile::default(),
+                description_bytes: 0,
                 left_out: false,
                 has_read_a_file: false,
                 failures: Vec::new(),
@@ -159,7 +155,10 @@ impl Reader {
         paths.reverse();
         while let Some(path) = paths.pop() {
             let name = SegmentName::of(&path);
-            if let Some((missing, found)) = expected.zip(name).filter(|(a, b)| a < b) {
+            if let Some(missing) = expected
+                && let Some(found) = name
+                && missing < found
+            {
                 let first = shown(&path.with_file_name(missing.file_name()));
                 let count = found.segment - missing.segment;
                 self.note_cut(&mut runs, ReadingNote::MissingSegments { first, count });
@@ -189,38 +188,35 @@ impl Reader {
 
     /// Returns how the file ends, and whether a recorder is still writing it.
     fn add_file(&mut self, path: &Path, runs: &mut Runs) -> Result<(End, bool), Stop> {
-        let (source, is_live) =
-            open(path).map_err(|cause| StoreError::Read { path: path.into(), cause })?;
-        Ok((self.add_segment(source, path, is_live, runs)?, is_live))
+        let source = open(path).map_err(|cause| StoreError::Read { path: path.into(), cause })?;
+        let is_live = source.is_live;
+        Ok((self.add_segment(source, path, runs)?, is_live))
     }
 
     fn add_segment(
         &mut self,
-        source: (impl Read + Seek, u64),
+        Source { reader, length, is_live }: Source<impl Read + Seek>,
         path: &Path,
-        is_live: bool,
         runs: &mut Runs,
     ) -> Result<End, Stop> {
-        let bytes_before = self.sum.footprint() + self.about_bytes;
+        let bytes_before = self.sum.footprint() + self.description_bytes;
         if bytes_before > SEGMENT_LIMIT {
             return Err(StoreError::TooLarge(path.into()).into());
         }
-        let read = segment::read(source, path, &self.detail, runs, bytes_before);
+        let read = segment::read(reader, length, path, &self.detail, runs, bytes_before);
         if let Err(Stop::Failed(StoreError::TooLarge(_))) = read {
-            // They may be what is too large, and would then leave no room for the other files.
+            // The runs' descriptions may be what is too large, and would leave no room for other
+            // files.
             runs.forget_all_but_the_first();
         }
         let ReadSegment { mut segment, reach, end, is_damaged } = read?;
         if self.detail.query.separates_runs {
-            segment.profile.label_runs(self.about.runs.len(), runs.sampled.len());
+            segment.profile.label_runs(self.descriptions.runs.len(), runs.sampled.len());
         }
         self.has_read_a_file = true;
         self.left_out |= segment.left_out;
         self.sum.add(segment, reach);
-        let slice_ms = runs.slice_ms();
-        if let Some(coarser) = self.detail.coarser_if_outgrown_by(self.sum.profile(), slice_ms) {
-            return Err(Stop::TooFine(coarser));
-        }
+        self.detail.check_fits(self.sum.profile(), runs.slice_ms())?;
         match end {
             _ if is_damaged => self.note_cut(runs, ReadingNote::DamagedFile { path: shown(path) }),
             End::NotYet if is_live => set_state(runs, RunState::Live),
@@ -232,21 +228,21 @@ impl Reader {
 
     fn note_cut(&mut self, runs: &mut Runs, note: ReadingNote) {
         set_state(runs, RunState::Cut);
-        self.about.notes.push(note.into());
+        self.descriptions.notes.push(note.into());
     }
 
     fn end_run(&mut self, mut runs: Runs) {
         self.sum.end_run();
-        self.about_bytes += runs.footprint();
-        self.about.runs.append(&mut runs.sampled);
-        self.about.timed_runs.append(&mut runs.timed);
+        self.description_bytes += runs.footprint();
+        self.descriptions.runs.append(&mut runs.sampled);
+        self.descriptions.timed_runs.append(&mut runs.timed);
     }
 
     fn finish(mut self, asked: &Detail) -> Result<Session, StoreError> {
         if !self.has_read_a_file && !self.failures.is_empty() {
             return Err(self.failures.swap_remove(0));
         }
-        let Profile { runs, timed_runs, mut notes, .. } = self.about;
+        let Profile { runs, timed_runs, mut notes, .. } = self.descriptions;
         let unreadable =
             |error: &StoreError| ReadingNote::UnreadableFile { cause: error.to_string() };
         notes.extend(self.failures.iter().map(|error| unreadable(error).into()));
@@ -259,5 +255,7 @@ impl Reader {
 }
 
 fn set_state(runs: &mut Runs, state: RunState) {
-    runs.latest().into_iter().for_each(|run| run.outcome.state = state);
+    if let Some(run) = runs.latest() {
+        run.outcome.state = state;
+    }
 }

@@ -1,17 +1,30 @@
 //! Checks the rows of a file, in any format, on their way into a sum. Nothing in a file is trusted,
 //! and all that is sound is kept.
+//!
+//! In a file, rows refer to each other by *number*. In an undamaged file a row's number is also its
+//! id in the sum. Once a row is lost the two differ, and whatever refers to a lost row is dropped
+//! too.
 
 use operf_profile::{
     CallArc, Dated, FileOffset, Frame, Function, FunctionId, Id, Image, ImageId, LabelSet,
     LabelSetId, Location, LocationId, Metric, MetricId, Observation, SegmentSum, StackId,
 };
 
-/// The id that each row of the file got; none for a row that was lost.
+/// Consecutive rows that were kept, after one that was lost.
+#[derive(Clone, Copy)]
+struct KeptRange {
+    first_number: usize,
+    first_id: usize,
+    count: usize,
+}
+
+/// Maps the row numbers of one table to ids. A row that was lost has no id.
 pub struct Ids<I> {
     /// How many rows at the start have their numbers as ids.
     intact: usize,
-    /// The runs of later rows that were kept: the first number, the first id, and how many.
-    later: Vec<(usize, usize, usize)>,
+    /// The rows after those, in order.
+    later: Vec<KeptRange>,
+    /// How many rows there have been, kept or lost.
     len: usize,
     id: std::marker::PhantomData<I>,
 }
@@ -29,12 +42,13 @@ impl<I: Id> Ids<I> {
         if number < self.intact {
             return Some(I::from_index(number));
         }
-        let run = self.later.partition_point(|&(first, ..)| first <= number).checked_sub(1)?;
-        let (first, first_id, count) = self.later[run];
-        (number - first < count).then(|| I::from_index(first_id + number - first))
+        let after = self.later.partition_point(|range| range.first_number <= number);
+        let range = self.later[after.checked_sub(1)?];
+        let within = number - range.first_number;
+        (within < range.count).then(|| I::from_index(range.first_id + within))
     }
 
-    /// The same for an id that is only a row's number so far.
+    /// Like [`Self::get`], for a row number that has the type of an id.
     #[inline]
     fn check(&self, unchecked: I) -> Option<I> {
         self.get(unchecked.index() as u32)
@@ -46,27 +60,31 @@ impl<I: Id> Ids<I> {
         self.get(u32::try_from(self.len).ok()?.checked_sub(rows)?)
     }
 
-    /// Takes the next row, and says whether it was kept.
+    /// Records the id of the next row, or its loss. Returns `None` if it was lost.
     #[inline]
     fn push(&mut self, id: Option<I>) -> Option<()> {
         let number = self.len;
         self.len += 1;
         let id = id?.index();
         match self.later.last_mut() {
-            None if (number, id) == (self.intact, self.intact) => self.intact += 1,
-            Some((first, first_id, count))
-                if (*first + *count, *first_id + *count) == (number, id) =>
+            None if number == self.intact && id == self.intact => self.intact += 1,
+            Some(last)
+                if number == last.first_number + last.count && id == last.first_id + last.count =>
             {
-                *count += 1;
+                last.count += 1
             }
-            _ => self.later.push((number, id, 1)),
+            _ => self.later.push(KeptRange { first_number: number, first_id: id, count: 1 }),
         }
         Some(())
     }
 
     /// Takes the rows up to `size` as lost. Fails if there are more than that already.
     fn skip_to(&mut self, size: u32) -> Option<()> {
-        (self.len <= size as usize).then(|| self.len = size as usize)
+        if self.len > size as usize {
+            return None;
+        }
+        self.len = size as usize;
+        Some(())
     }
 }
 
@@ -144,7 +162,7 @@ impl Rows {
         }))
     }
 
-    /// `caller` is how many rows back the caller lies; 0 for none.
+    /// Adds a frame. `caller` is how many rows back its caller lies, or 0 if it has none.
     #[inline]
     pub fn add_frame(&mut self, caller: u32, location: u32) -> Option<()> {
         let caller = if caller == 0 { Some(None) } else { self.stacks.back(caller).map(Some) };
@@ -153,7 +171,7 @@ impl Rows {
         self.stacks.push(frame.map(|(caller, location)| stacks.push(Frame { caller, location })))
     }
 
-    /// `add` is how it goes into the sum.
+    /// Adds a label set, which `add` puts into the sum.
     pub fn add_label_set(
         &mut self,
         application: u32,
@@ -164,7 +182,7 @@ impl Rows {
         self.label_sets.push(row.map(|row| add(&mut self.sum, row)))
     }
 
-    /// An observation with ids in place of the numbers of rows.
+    /// Replaces the row numbers in an observation with ids.
     #[inline]
     pub fn check(&self, Dated { observation: row, slices }: Dated) -> Option<Dated> {
         let observation = Observation {

@@ -2,12 +2,13 @@
 
 use operf_profile::{Footprint, Outcome, Run, TimedRun, Window};
 
+/// The runs that have been read so far. Windows and states apply to the latest.
 #[derive(Default)]
 pub struct Runs {
     pub sampled: Vec<Run>,
     pub timed: Vec<TimedRun>,
     latest_is_timed: bool,
-    /// The footprint of all but the latest.
+    /// The footprint of all the runs but the latest.
     earlier_bytes: usize,
 }
 
@@ -37,12 +38,15 @@ impl Runs {
     }
 
     pub fn add_window(&mut self, window: &Window) {
-        self.latest().into_iter().for_each(|run| run.outcome.add(window));
+        if let Some(run) = self.latest() {
+            run.outcome.add(window);
+        }
     }
 
     /// Gives the latest run the outcome that format 1 states whole.
     pub fn replace_outcome(&mut self, outcome: Outcome) -> Option<()> {
-        self.latest().map(|run| run.outcome = outcome)
+        self.latest()?.outcome = outcome;
+        Some(())
     }
 
     pub fn forget_all_but_the_first(&mut self) {

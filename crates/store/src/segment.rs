@@ -5,7 +5,7 @@ use std::path::Path;
 
 use operf_profile::{Profile, Query, Reach, RunTime, Segment, SegmentSum};
 
-use crate::chunk::{self, ChunkFile, Head};
+use crate::chunk::{self, ChunkFile, ChunkHeader};
 use crate::detail::{Detail, Stop};
 use crate::rows::Rows;
 use crate::runs::Runs;
@@ -25,24 +25,28 @@ pub struct ReadSegment {
     pub is_damaged: bool,
 }
 
-fn is_wanted(head: &Head, query: &Query, has_levels: bool) -> bool {
-    head.contents.times.is_some_and(|(first, last)| {
+/// Whether a chunk has observations that the query may want.
+fn is_wanted(header: &ChunkHeader, query: &Query, has_levels: bool) -> bool {
+    header.summary.times.is_some_and(|(first, last)| {
         query.may_want(first, last) || has_levels && query.may_want_level(first)
     })
 }
 
 /// Whether a segment has a level, whose state within a range may have been stated before it.
 /// A recorder's metrics are among its first rows.
-fn has_levels(file: &mut ChunkFile<impl Read + Seek>, heads: &[Head]) -> io::Result<bool> {
-    let first = heads.iter().find(|head| head.contents.rows).filter(|_| file.version > 1);
-    let content = first.map(|&head| file.content(head)).transpose()?.flatten();
-    let rows = content.and_then(|content| Chunk::from_bytes(&content)?.rows);
+fn has_levels(file: &mut ChunkFile<impl Read + Seek>, headers: &[ChunkHeader]) -> io::Result<bool> {
+    if file.version == 1 {
+        return Ok(false);
+    }
+    let Some(&first) = headers.iter().find(|header| header.summary.rows) else { return Ok(false) };
+    let rows = file.content(first)?.and_then(|content| Chunk::from_bytes(&content)?.rows);
     Ok(rows.is_some_and(|rows| rows.metrics.iter().any(|metric| metric.is_level)))
 }
 
 /// Reads `length` bytes of `source`. `bytes_before` is what the sum of the earlier files takes.
 pub fn read(
-    (source, length): (impl Read + Seek, u64),
+    source: impl Read + Seek,
+    length: u64,
     path: &Path,
     detail: &Detail,
     runs: &mut Runs,
@@ -59,52 +63,58 @@ pub fn read(
     }
     let query = &detail.query;
     let mut rows = Rows::new(SegmentSum::new(query.clone(), RunTime::from_millis(detail.slice_ms)));
-    let heads = std::mem::take(&mut file.heads);
+    let headers = std::mem::take(&mut file.headers);
     let has_levels =
-        !query.times.is_empty() && has_levels(&mut file, &heads).map_err(unreadable)?;
-    let is_wanted = |head: &Head| is_wanted(head, query, has_levels);
+        !query.times.is_empty() && has_levels(&mut file, &headers).map_err(unreadable)?;
+    let is_wanted = |header: &ChunkHeader| is_wanted(header, query, has_levels);
     // Before its first statement a level is empty, and a report needs the metric to say so.
-    let first_rows = heads.iter().position(|head| head.contents.rows).filter(|_| has_levels);
-    let last_wanted =
-        heads.iter().rposition(|head| query.times.is_empty() || is_wanted(head)).max(first_rows);
-    let (mut end, mut reach) = (End::NotYet, query.reach);
-    for (index, head) in heads.into_iter().enumerate() {
-        let needs_rows = head.contents.rows && Some(index) <= last_wanted;
-        let needs_all = needs_rows || is_wanted(&head);
-        if !needs_all && head.contents.times.is_some() {
+    let first_rows = headers.iter().position(|header| header.summary.rows).filter(|_| has_levels);
+    // Rows refer only backwards, so the tables are needed just up to the last wanted chunk.
+    let last_wanted = headers
+        .iter()
+        .rposition(|header| query.times.is_empty() || is_wanted(header))
+        .max(first_rows);
+    let mut end = End::NotYet;
+    let mut reach = query.reach;
+    for (index, header) in headers.into_iter().enumerate() {
+        let needs_rows = header.summary.rows && Some(index) <= last_wanted;
+        let needs_all = needs_rows || is_wanted(&header);
+        if !needs_all && header.summary.times.is_some() {
             rows.sum.pass_over();
         }
-        if !needs_all && !head.contents.facts {
+        if !needs_all && !header.summary.metadata {
             continue;
         }
-        let Some(content) = file.content(head).map_err(unreadable)? else { continue };
+        let Some(content) = file.content(header).map_err(unreadable)? else { continue };
         if file.version == 1 {
             let keeps_all_labels = bytes_before + rows.sum.footprint() < RELEASE_1_DETAIL;
             let added = v1::add_chunk(&content, &mut rows, runs, keeps_all_labels);
             file.is_damaged |= added.is_damaged;
-            end = if added.ends_run { End::Run } else { end };
+            if added.ends_run {
+                end = End::Run;
+            }
             if keeps_all_labels && rows.sum.profile().has_weighted_metric() {
                 reach = Reach::Callers;
             }
         } else if let Some(mut chunk) = Chunk::from_bytes(&content) {
-            end = if chunk.end() == End::NotYet { end } else { chunk.end() };
-            decode::add_facts(&mut chunk, runs, &mut rows.sum);
+            if chunk.end() != End::NotYet {
+                end = chunk.end();
+            }
+            decode::add_metadata(&mut chunk, runs, &mut rows.sum);
             let slice_ms = runs.slice_ms();
-            let is_outgrown =
-                |sum: &Profile| detail.coarser_if_outgrown_by(sum, slice_ms).is_some();
-            file.is_damaged |=
-                needs_all && !decode::add_measurements(chunk, &mut rows, is_outgrown);
+            let is_outgrown = |sum: &Profile| detail.check_fits(sum, slice_ms).is_err();
+            if needs_all {
+                file.is_damaged |= !decode::add_measurements(chunk, &mut rows, is_outgrown);
+            }
         } else {
             file.is_damaged = true;
         }
-        if let Some(coarser) = detail.coarser_if_outgrown_by(rows.sum.profile(), runs.slice_ms()) {
-            return Err(Stop::TooFine(coarser));
-        }
+        detail.check_fits(rows.sum.profile(), runs.slice_ms())?;
         if rows.sum.footprint() + runs.footprint() > SEGMENT_LIMIT {
             return Err(StoreError::TooLarge(path.into()).into());
         }
     }
     // A file that is cut short or still growing ends within a chunk, but a complete one cannot.
-    let is_damaged = file.is_damaged || file.ends_within_chunk && end != End::NotYet;
+    let is_damaged = file.is_damaged || (file.ends_within_chunk && end != End::NotYet);
     Ok(ReadSegment { segment: rows.sum.finish(), reach, end, is_damaged })
 }

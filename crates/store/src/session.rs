@@ -8,28 +8,28 @@ use operf_profile::{Profile, Run};
 
 use crate::folder::Folder;
 use crate::history::{HistoryWriter, Retention};
-use crate::names::{SegmentName, kept_segments_in};
+use crate::names::{CURRENT, SAMPLES, SegmentName, kept_segments_in};
+use crate::wire::End;
 use crate::{RunWriter, StoreError, TIMINGS_FILE, TimingsWriter, whole};
 
 /// Where sessions go unless the user names a folder.
 pub const DEFAULT_SESSION_DIR: &str = "oprofile_data";
 
-pub(crate) const SAMPLES: &str = "samples";
-pub(crate) const CURRENT: &str = "current";
 const PREVIOUS: &str = "previous";
 const LOG: &str = "operf.log";
 /// The new run's file, until its command has started.
 const STAGED: &str = ".starting";
+/// The prefix of the name that the old `previous` has while it is being removed.
 const DISCARDED: &str = ".discarded";
 
 /// What a new run does to `current`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
-    /// Move it to `previous`.
+    /// Move `current` to `previous`, and start a new one.
     Replace,
-    /// Add to it.
+    /// Add the run to `current`.
     Append,
-    /// Add to its history. If it is none, move it to `previous`.
+    /// Add the run to the history in `current`. If that holds no history, move it to `previous`.
     Keep,
 }
 
@@ -38,6 +38,7 @@ pub enum Placement {
 pub struct SessionDir {
     samples: Folder,
     placement: Placement,
+    /// The open file [`STAGED`]. Making it proves early that a run can be written.
     staged: Option<File>,
 }
 
@@ -104,7 +105,7 @@ impl SessionDir {
     /// Stores a whole profile as a run.
     pub fn save(&mut self, profile: &Profile) -> Result<(), StoreError> {
         let (current, name, mut file) = self.place_new_run()?;
-        let written = file.write_all(&whole::chunks(profile, true));
+        let written = file.write_all(&whole::chunks(profile, End::Run));
         written.map_err(|cause| current.failure(&name.file_name(), cause))
     }
 

@@ -1,3 +1,5 @@
+//! Properties of the store: round trips, truncation, damage, compaction, budgets and locking.
+
 use std::fs;
 use std::io::Cursor;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -9,12 +11,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use prost::Message;
 
-use crate::chunk::{ChunkFile, Contents, Packer};
+use crate::chunk::{ChunkFile, Packer, Summary};
 use crate::encode::Encoder;
 use crate::*;
 
 const SECOND: u64 = 1_000_000_000;
-const ANYTHING: Contents = Contents { rows: true, facts: true, times: None, seals: false };
+const ANYTHING: Summary = Summary { rows: true, metadata: true, times: None, seals: false };
 
 fn metric() -> Metric {
     Metric { rate: Rate::Period(1000), ..Metric::new("CPU_CLOCK", Unit::CpuNanoseconds) }

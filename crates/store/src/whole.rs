@@ -12,14 +12,15 @@ use crate::folder::Folder;
 use crate::wire::End;
 use crate::{StoreError, TIMINGS_FILE, chunk};
 
-/// The next timings, until they are whole.
+/// The name of the new file of timings until it is complete.
 const UNFINISHED: &str = ".saving";
 
-pub(crate) fn chunks(profile: &Profile, is_complete: bool) -> Vec<u8> {
+/// Encodes a profile as chunks, without the file's header.
+pub(crate) fn chunks(profile: &Profile, end: End) -> Vec<u8> {
     let mut encoder = Encoder::default();
     encoder.add_profile(profile);
-    if is_complete {
-        encoder.add_end(End::Run);
+    if end != End::NotYet {
+        encoder.add_end(end);
     }
     encoder.take_bytes()
 }
@@ -30,7 +31,7 @@ pub fn write_profile(path: &Path, profile: &Profile) -> Result<(), StoreError> {
     options.write(true).create(true).truncate(true).mode(0o600).custom_flags(nix::libc::O_NOFOLLOW);
     let write = |mut file: File| {
         file.write_all(&chunk::file_header(chunk::VERSION))?;
-        file.write_all(&chunks(profile, true))
+        file.write_all(&chunks(profile, End::Run))
     };
     options
         .open(path)
@@ -47,9 +48,10 @@ pub struct TimingsWriter {
 }
 
 impl TimingsWriter {
-    /// Replaces the timings. After an error, those of the save before still read.
+    /// Replaces the saved timings. After an error, the previous save can still be read.
     pub fn save(&mut self, profile: &Profile, is_last: bool) -> Result<(), StoreError> {
-        let file = self.write_beside(&chunks(profile, is_last)).map_err(|cause| {
+        let end = if is_last { End::Run } else { End::NotYet };
+        let file = self.write_beside(&chunks(profile, end)).map_err(|cause| {
             let _ = self.folder.remove(UNFINISHED);
             self.folder.failure(TIMINGS_FILE, cause)
         })?;
@@ -62,6 +64,7 @@ impl TimingsWriter {
         self.folder.remove(UNFINISHED)?;
         let mut file = self.folder.start_segment(UNFINISHED)?;
         file.write_all(chunks)?;
-        file.sync_data().map(|()| file)
+        file.sync_data()?;
+        Ok(file)
     }
 }

@@ -4,8 +4,12 @@
 //! no new version unless a reader that ignored it would report wrongly. Never reuse a number.
 //!
 //! Rows are numbered from 0 within their segment. Tables that can be large are stored by column,
-//! which is quicker to read and compresses better.
+//! which is quicker to read and compresses better. A column that is *delta-encoded* stores each
+//! value less the one before it; [`Chunk::into_bytes`] and [`Chunk::from_bytes`] convert.
 
+use std::ops::Range;
+
+use operf_profile::RunTime;
 use prost::Message;
 
 #[derive(Clone, PartialEq, Message)]
@@ -53,7 +57,7 @@ pub struct Run {
     pub segment: u32,
     #[prost(bytes = "vec", tag = "2")]
     pub target: Vec<u8>,
-    /// In seconds since the epoch.
+    /// When the run began, in seconds since the epoch.
     #[prost(uint64, tag = "3")]
     pub started: u64,
     #[prost(uint64, optional, tag = "4")]
@@ -68,7 +72,8 @@ pub struct Run {
     pub cpu_name: String,
     #[prost(double, tag = "9")]
     pub cpu_mhz: f64,
-    /// For the copy of a run that had not finished. Otherwise the end of the file tells.
+    /// The state of an unfinished run that was copied into this file. For any other run, the way in
+    /// which the file ends tells its state.
     #[prost(enumeration = "State", tag = "10")]
     pub state: i32,
     /// Whether it timed calls, instead of taking samples.
@@ -80,7 +85,8 @@ pub struct Run {
     /// In a history, a random number that tells this recording from all others.
     #[prost(fixed64, tag = "13")]
     pub recording: u64,
-    /// For the copy of a range of a history: first that range, and then what was recorded of it.
+    /// If the run is a copy of a range of a history: first that range, and then the spans of it
+    /// that were recorded.
     #[prost(message, repeated, tag = "14")]
     pub coverage: Vec<Span>,
 }
@@ -152,7 +158,8 @@ pub struct Note {
 /// to earlier frames.
 #[derive(Clone, PartialEq, Message)]
 pub struct Rows {
-    /// How many rows each table had before, in the order below. It shows what damage has taken.
+    /// How many rows each table had before these, in the order below. From this a reader can tell
+    /// which rows a damaged chunk has taken with it.
     #[prost(uint32, repeated, tag = "1")]
     pub sizes_before: Vec<u32>,
     #[prost(message, repeated, tag = "2")]
@@ -262,7 +269,7 @@ pub struct Image {
     pub fingerprint: Option<u32>,
     #[prost(bool, tag = "8")]
     pub is_named_from_file: bool,
-    /// Why it has no names.
+    /// Why the recorder could not read its symbols.
     #[prost(string, optional, tag = "9")]
     pub unavailable: Option<String>,
 }
@@ -300,7 +307,7 @@ pub struct Function {
     pub first_line: u32,
     #[prost(bytes = "vec", repeated, tag = "9")]
     pub aliases: Vec<Vec<u8>>,
-    /// Whether it has more aliases than those.
+    /// Whether it has more aliases than are listed.
     #[prost(bool, tag = "10")]
     pub aliases_cut: bool,
 }
@@ -324,16 +331,16 @@ pub enum FunctionKind {
     Named = 1,
 }
 
-/// Here and below, a column of *steps* is stored as each value less the one before it.
+/// The table of locations, by column.
 #[derive(Clone, PartialEq, Message)]
 pub struct Locations {
-    /// Steps.
+    /// Delta-encoded.
     #[prost(sint32, repeated, tag = "1")]
     pub images: Vec<i32>,
-    /// Steps; -1 for none.
+    /// Delta-encoded; -1 for a location without a function.
     #[prost(sint32, repeated, tag = "2")]
     pub functions: Vec<i32>,
-    /// From the start of the function, if there is one.
+    /// The offset from the start of the function if there is one, or else in the image.
     #[prost(uint64, repeated, tag = "3")]
     pub offsets: Vec<u64>,
     /// The column may end early; the rest are 0.
@@ -346,14 +353,14 @@ pub struct Frames {
     /// How many rows back the caller lies; 0 for none.
     #[prost(uint32, repeated, tag = "1")]
     pub callers: Vec<u32>,
-    /// Steps.
+    /// Delta-encoded.
     #[prost(sint32, repeated, tag = "2")]
     pub locations: Vec<i32>,
 }
 
 #[derive(Clone, PartialEq, Message)]
 pub struct LabelSet {
-    /// An image.
+    /// The row number of an image.
     #[prost(uint32, tag = "1")]
     pub application: u32,
     #[prost(bytes = "vec", tag = "2")]
@@ -366,7 +373,7 @@ pub struct LabelSet {
     pub cpu: Option<u32>,
     #[prost(message, repeated, tag = "6")]
     pub others: Vec<Label>,
-    /// The process's command line. It is not among the others, which older releases would export.
+    /// The process's command line. It is not in `others`, since older releases would export it.
     #[prost(bytes = "vec", optional, tag = "7")]
     pub command: Option<Vec<u8>>,
 }
@@ -388,23 +395,24 @@ pub struct Observations {
     /// The length of a slice.
     #[prost(uint64, optional, tag = "1")]
     pub slice_ms: Option<u64>,
-    /// For each group, as are the next five: how many observations it has.
+    /// The number of observations in each group. This and the next five columns have one entry for
+    /// each group.
     #[prost(uint32, repeated, tag = "2")]
     pub sizes: Vec<u32>,
     #[prost(uint32, repeated, tag = "3")]
     pub metrics: Vec<u32>,
-    /// Steps.
+    /// Delta-encoded.
     #[prost(sint32, repeated, tag = "4")]
     pub label_sets: Vec<i32>,
     #[prost(uint64, repeated, tag = "5")]
     pub first_slices_ms: Vec<u64>,
-    /// 0 if it has no time.
+    /// 0 for a group that has no time.
     #[prost(uint64, repeated, tag = "6")]
     pub slice_counts: Vec<u64>,
     /// The usual weight of a sample.
     #[prost(uint64, repeated, tag = "7")]
     pub periods: Vec<u64>,
-    /// For each observation, as are the next two. Steps.
+    /// Delta-encoded. This and the next two columns have one entry for each observation.
     #[prost(sint32, repeated, tag = "8")]
     pub stacks: Vec<i32>,
     #[prost(uint64, repeated, tag = "9")]
@@ -448,7 +456,7 @@ pub struct Arc {
 
 #[derive(Clone, PartialEq, Message)]
 pub struct Timing {
-    /// A frame.
+    /// The row number of a frame.
     #[prost(uint32, tag = "1")]
     pub path: u32,
     #[prost(uint64, tag = "2")]
@@ -485,21 +493,33 @@ pub struct SlowCall {
 }
 
 impl Chunk {
-    /// The bytes of a chunk whose columns hold plain values.
+    /// Whether the chunk has part of a window, so that its window's times mean something.
+    pub fn has_window(&self) -> bool {
+        self.observations.is_some() || self.retracted.is_some() || self.health.is_some()
+    }
+
+    /// The times of the chunk's window.
+    pub fn window(&self) -> Range<RunTime> {
+        RunTime(self.window_start_ns)..RunTime(self.window_end_ns)
+    }
+
+    /// Encodes the chunk, whose columns hold plain values.
     pub fn into_bytes(mut self) -> Vec<u8> {
-        for column in self.columns_of_steps() {
+        for column in self.delta_encoded_columns() {
             let mut before = 0;
             for value in column {
-                *value = value.wrapping_sub(std::mem::replace(&mut before, *value));
+                let plain = *value;
+                *value = plain.wrapping_sub(before);
+                before = plain;
             }
         }
         self.encode_to_vec()
     }
 
-    /// The chunk in these bytes, with plain values in its columns.
+    /// Decodes a chunk, and restores the plain values of its columns.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let mut chunk = Self::decode(bytes).ok()?;
-        for column in chunk.columns_of_steps() {
+        for column in chunk.delta_encoded_columns() {
             let mut before = 0_i32;
             for value in column {
                 before = before.wrapping_add(*value);
@@ -509,7 +529,7 @@ impl Chunk {
         Some(chunk)
     }
 
-    fn columns_of_steps(&mut self) -> Vec<&mut Vec<i32>> {
+    fn delta_encoded_columns(&mut self) -> Vec<&mut Vec<i32>> {
         let mut columns = Vec::new();
         if let Some(Rows { locations, frames, .. }) = &mut self.rows {
             columns.extend([

@@ -1,19 +1,21 @@
 //! Writes a run while it is recorded: update by update, and segment by segment.
+//!
+//! Encoded bytes wait in a queue until they are written. If the disk is full they stay there, and
+//! writing later resumes at the very byte where it stopped, so the file never has a hole.
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, Write};
 use std::path::Path;
 
 use operf_profile::{Run, Update};
 
 use crate::StoreError;
-use crate::closed::{ClosedSegments, is_removed};
-use crate::compact::{Compaction, copy_from};
+use crate::closed::ClosedSegments;
+use crate::compact::Compaction;
 use crate::encode::Encoder;
+use crate::files::{copy_from, is_removed, write_rest};
 use crate::folder::Folder;
-use crate::names::SegmentName;
-use crate::session::{CURRENT, SAMPLES};
+use crate::names::{CURRENT, SAMPLES, SegmentName};
 use crate::wire::{self, End};
 
 /// A live segment is compacted when it has grown to twice its compact size and this much more.
@@ -23,8 +25,9 @@ const FEWEST_WINDOWS: u32 = 30;
 
 /// What waits to be written.
 enum Pending {
-    /// Chunks, and how much of them has been written.
-    Bytes(Vec<u8>, usize),
+    /// Chunks, and how many of their bytes have been written.
+    Bytes { bytes: Vec<u8>, written: usize },
+    /// The point at which the next segment's file is opened.
     NextSegment,
 }
 
@@ -32,7 +35,9 @@ enum Pending {
 struct SegmentFile {
     name: SegmentName,
     file: File,
+    /// The file's size after its last compaction.
     compact_size: u64,
+    /// How many windows have been appended since then.
     windows_since: u32,
 }
 
@@ -86,7 +91,7 @@ impl RunWriter {
     }
 
     fn queue_encoded(&mut self) {
-        self.pending.push_back(Pending::Bytes(self.encoder.take_bytes(), 0));
+        self.pending.push_back(Pending::Bytes { bytes: self.encoder.take_bytes(), written: 0 });
     }
 
     /// Appends an update. After an error it is held back, and what was written before still reads.
@@ -120,11 +125,16 @@ impl RunWriter {
     pub fn flush(&mut self) -> Result<(), StoreError> {
         while let Some(pending) = self.pending.front_mut() {
             let done = match pending {
-                Pending::Bytes(bytes, written) => write_rest(&mut self.live.file, bytes, written)
-                    .map_err(|cause| self.folder.failure(&self.live.name.file_name(), cause)),
+                Pending::Bytes { bytes, written } => {
+                    write_rest(&mut self.live.file, bytes, written)
+                        .map_err(|cause| self.folder.failure(&self.live.name.file_name(), cause))
+                }
                 Pending::NextSegment => self.open_next_segment(),
             };
-            done.inspect_err(|_| self.give_back_space())?;
+            if let Err(error) = done {
+                self.give_back_space();
+                return Err(error);
+            }
             self.pending.pop_front();
         }
         Ok(())
@@ -159,6 +169,7 @@ impl RunWriter {
             return Ok(());
         }
         self.abandon_compaction();
+        // The folder is `ROOT/samples/current`.
         let root = self.folder.shown().ancestors().nth(2).unwrap_or(Path::new("."));
         let current = Folder::make(root)?.subfolder(SAMPLES, 0o777)?.subfolder(CURRENT, 0o700)?;
         for (name, file) in self.closed.iter_mut().filter(|(_, file)| is_removed(file)) {
@@ -183,7 +194,8 @@ impl RunWriter {
             Some(closed) => closed,
             None if has_grown && self.live.windows_since >= FEWEST_WINDOWS => {
                 // If it fails, the next try is as far off as if it had saved nothing.
-                (self.live.compact_size, self.live.windows_since) = (size, 0);
+                self.live.compact_size = size;
+                self.live.windows_since = 0;
                 (self.live.name, &self.live.file)
             }
             None => return,
@@ -191,20 +203,24 @@ impl RunWriter {
         self.compaction = Compaction::start(&self.folder, name, file, self.compaction_budget).ok();
     }
 
-    /// A failure costs only space, since the old file stays.
+    /// Puts the result of a finished compaction in place. A failure costs only space, since the old
+    /// file stays.
     fn adopt_compaction(&mut self) {
         let Some(compaction) = self.compaction.take_if(|it| it.is_finished()) else { return };
         let name = compaction.name;
         let Ok((file, size)) = compaction.replace_original(&self.folder) else { return };
         if name == self.live.name {
-            (self.live.file, self.live.compact_size) = (file, size);
+            self.live.file = file;
+            self.live.compact_size = size;
         } else {
             self.closed.hold(name, file);
         }
     }
 
     fn abandon_compaction(&mut self) {
-        self.compaction.take().into_iter().for_each(|it| it.abandon(&self.folder));
+        if let Some(compaction) = self.compaction.take() {
+            compaction.abandon(&self.folder);
+        }
     }
 }
 
@@ -222,17 +238,4 @@ fn copy_into(folder: &Folder, name: SegmentName, original: &File) -> Result<File
         folder.failure(&name, cause)
     })?;
     Ok(copy)
-}
-
-/// Writes what is left of `bytes`, and counts it in `written` even if that fails halfway.
-pub fn write_rest(file: &mut File, bytes: &[u8], written: &mut usize) -> io::Result<()> {
-    while *written < bytes.len() {
-        match file.write(&bytes[*written..]) {
-            Ok(0) => return Err(io::ErrorKind::StorageFull.into()),
-            Ok(count) => *written += count,
-            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
-            Err(cause) => return Err(cause),
-        }
-    }
-    Ok(())
 }

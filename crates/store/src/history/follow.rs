@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use operf_profile::{Profile, Query, Run, RunTime, SegmentSum, Window};
 
 use crate::chunk::{ChunkFile, LATEST_VERSION};
-use crate::read::open_regular;
+use crate::files::open_regular;
 use crate::rows::Rows;
 use crate::wire::{Chunk, End};
 use crate::{SEGMENT_LIMIT, StoreError, decode};
@@ -20,11 +20,11 @@ pub struct SealedWindow {
     pub run: Run,
     /// What was observed. The ids are those of [`Follower::tables`].
     pub window: Window,
-    /// Whether JIT code that earlier windows have met has got its name with this one.
+    /// Whether this window brought a name for JIT code that has been met already.
     pub has_late_names: bool,
 }
 
-/// A segment, and how far it has been read.
+/// Reads a segment's windows in order, like `tail -f`.
 pub struct Follower {
     path: PathBuf,
     file: ChunkFile<File>,
@@ -58,12 +58,12 @@ impl Follower {
     /// The next window, or `None` if no more has been sealed so far.
     pub fn next_window(&mut self) -> Result<Option<SealedWindow>, StoreError> {
         let unreadable = |path: &Path, cause| StoreError::Read { path: path.into(), cause };
-        if self.chunks_read == self.file.sealed_heads().len() {
+        if self.chunks_read == self.file.sealed_headers().len() {
             self.file.find_new_chunks().map_err(|cause| unreadable(&self.path, cause))?;
         }
         let mut window = Window::default();
-        while let Some(&head) = self.file.sealed_heads().get(self.chunks_read) {
-            let content = self.file.content(head).map_err(|it| unreadable(&self.path, it))?;
+        while let Some(&header) = self.file.sealed_headers().get(self.chunks_read) {
+            let content = self.file.content(header).map_err(|it| unreadable(&self.path, it))?;
             self.chunks_read += 1;
             match content.as_deref().and_then(Chunk::from_bytes) {
                 Some(chunk) => self.add(chunk, &mut window),
@@ -73,10 +73,15 @@ impl Follower {
                 return Err(StoreError::TooLarge(self.path.clone()));
             }
             // Damage may have taken all that tells when the window was.
-            if head.contents.seals && window.start < window.end {
+            if header.summary.seals && window.start < window.end {
                 let has_late_names = self.rows.sum.apply_late_names();
-                let (recording, run) = (self.recording, self.run.clone());
-                return Ok(Some(SealedWindow { recording, run, window, has_late_names }));
+                let run = self.run.clone();
+                return Ok(Some(SealedWindow {
+                    recording: self.recording,
+                    run,
+                    window,
+                    has_late_names,
+                }));
             }
         }
         Ok(None)
@@ -88,22 +93,24 @@ impl Follower {
             self.recording = run.recording;
             self.run = run.into_model();
         }
-        chunk.late_names.drain(..).for_each(|name| self.rows.sum.add_late_name(name.into()));
-        let as_it_is = |sum: &mut SegmentSum, labels| sum.tables().label_sets.push(labels);
-        let mut is_sound = chunk.rows.take().is_none_or(|tables| {
-            decode::follows_on(&tables, &mut self.rows)
-                && decode::add_rows(tables, &mut self.rows, as_it_is)
-        });
-        for (columns, dated) in [
-            (&chunk.observations, &mut window.observations),
-            (&chunk.retracted, &mut window.retracted),
-        ] {
-            let Some(columns) = columns else { continue };
+        decode::add_late_names(&mut chunk, &mut self.rows.sum);
+        let mut is_sound = true;
+        if let Some(tables) = chunk.rows.take() {
+            // No query applies here, so label sets go into the table unchanged.
+            let unchanged = |sum: &mut SegmentSum, labels| sum.tables().label_sets.push(labels);
+            is_sound = decode::skip_lost_rows(&tables, &mut self.rows)
+                && decode::add_rows(tables, &mut self.rows, unchanged);
+        }
+        if let Some(columns) = &chunk.observations {
             is_sound &=
-                decode::add_dated(columns, &mut self.rows, |_, it| dated.push(it)).is_some();
+                decode::add_dated(columns, &mut self.rows, |_, row| window.observations.push(row));
+        }
+        if let Some(columns) = &chunk.retracted {
+            is_sound &=
+                decode::add_dated(columns, &mut self.rows, |_, row| window.retracted.push(row));
         }
         self.file.is_damaged |= !is_sound;
-        if chunk.observations.is_some() || chunk.retracted.is_some() || chunk.health.is_some() {
+        if chunk.has_window() {
             window.start = RunTime(chunk.window_start_ns);
             window.end = RunTime(chunk.window_end_ns);
         }

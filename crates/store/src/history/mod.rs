@@ -1,7 +1,8 @@
 //! A rolling history: windows that are dated by the clock, sealed one by one, and deleted by age and size.
 //!
-//! Its files are segments in format 3, whose times count from the epoch. Each grows by whole
-//! windows and is never rewritten, so a sender can follow it while it is recorded.
+//! A history's files are segments in format 3, whose times count from the epoch. A window is
+//! *sealed* once its last chunk has been written, and only then do readers count it. Each file
+//! grows by whole windows and is never rewritten, so a sender can follow it while it is recorded.
 
 mod follow;
 mod read;

@@ -1,4 +1,7 @@
 //! Adds up the windows of a history that lie in a query's range on the clock.
+//!
+//! There are two passes. The first reads only each file's chunk headers and its run, to learn which
+//! times are there; that decides the length of a timeline's slices. The second reads the windows.
 
 use std::io::{self, Cursor, Read, Seek};
 use std::ops::Range;
@@ -10,10 +13,10 @@ use operf_profile::{
     SeriesSum,
 };
 
-use crate::chunk::{ChunkFile, Head, LATEST_VERSION};
+use crate::chunk::{ChunkFile, ChunkHeader, LATEST_VERSION};
 use crate::detail::{Detail, Stop};
+use crate::files::open_regular;
 use crate::names::SegmentName;
-use crate::read::open_regular;
 use crate::rows::Rows;
 use crate::wire::{self, Chunk};
 use crate::{SEGMENT_LIMIT, Session, StoreError, decode};
@@ -31,13 +34,13 @@ pub fn read_content(bytes: &[u8], path: &Path, query: &Query) -> Result<Session,
     read(&[path.into()], query, |_| ChunkFile::open(Cursor::new(bytes), bytes.len() as u64))
 }
 
-/// What the first look at a segment finds.
+/// What the first pass finds out about a segment.
 struct Outline<'a> {
     path: &'a Path,
     run: wire::Run,
-    /// When the slices that count begin.
+    /// The times at which the slices that count begin.
     wanted: Range<RunTime>,
-    /// The first and the last time in the chunks that may have any of those.
+    /// The first and the last time in the chunks that may hold such slices.
     times: Option<(RunTime, RunTime)>,
 }
 
@@ -47,14 +50,14 @@ impl<'a> Outline<'a> {
         mut file: ChunkFile<impl Read + Seek>,
         query: &Query,
     ) -> io::Result<Self> {
-        let first = file.heads.first().copied();
-        let content = first.map(|head| file.content(head)).transpose()?.flatten();
+        let first = file.headers.first().copied();
+        let content = first.map(|header| file.content(header)).transpose()?.flatten();
         let run = content.and_then(|it| Chunk::from_bytes(&it)?.run).unwrap_or_default();
         let starts = query.clock.slice_starts(window_seconds(&run));
         let wanted = RunTime::from_secs(starts.start)..RunTime::from_secs(starts.end);
-        let heads = file.sealed_heads().iter().filter(|head| is_wanted(head, &wanted));
-        let times = heads.filter_map(|head| head.contents.times);
-        let times = times.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)));
+        let headers = file.sealed_headers().iter().filter(|header| is_wanted(header, &wanted));
+        let times = headers.filter_map(|header| header.summary.times);
+        let times = times.reduce(|(first, last), (from, to)| (first.min(from), last.max(to)));
         Ok(Self { path, run, wanted, times })
     }
 }
@@ -63,8 +66,8 @@ fn window_seconds(run: &wire::Run) -> u64 {
     (run.slice_ms.unwrap_or(0) / 1000).max(1)
 }
 
-fn is_wanted(head: &Head, wanted: &Range<RunTime>) -> bool {
-    head.contents.times.is_some_and(|(first, last)| first < wanted.end && wanted.start <= last)
+fn is_wanted(header: &ChunkHeader, wanted: &Range<RunTime>) -> bool {
+    header.summary.times.is_some_and(|(first, last)| first < wanted.end && wanted.start <= last)
 }
 
 fn read<R: Read + Seek>(
@@ -75,38 +78,14 @@ fn read<R: Read + Seek>(
     if !query.times.is_empty() {
         return Err(StoreError::TimeInHistory);
     }
-    let mut failures = Vec::new();
-    let mut outlines = Vec::new();
-    let mut notes = Vec::new();
-    for path in paths {
-        let outline = open(path).and_then(|file| match file.version {
-            ..=LATEST_VERSION => Ok(Ok((file.is_damaged, Outline::of(path, file, query)?))),
-            newer => Ok(Err(newer)),
-        });
-        match outline {
-            Ok(Ok((is_damaged, outline))) => {
-                // Its damage may be why it seems to have nothing of the range.
-                notes.extend((is_damaged && outline.times.is_none()).then(|| damaged(path)));
-                outlines.push(outline);
-            }
-            Ok(Err(newer)) => failures.push(StoreError::TooNew(path.clone(), newer)),
-            // The recorder has just deleted it.
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound && paths.len() > 1 => {}
-            Err(cause) => failures.push(StoreError::Read { path: path.clone(), cause }),
-        }
-    }
-    if outlines.is_empty() && !failures.is_empty() {
-        return Err(failures.swap_remove(0));
-    }
-    let unreadable = |error: &StoreError| ReadingNote::UnreadableFile { cause: error.to_string() };
-    notes.extend(failures.iter().map(unreadable));
-
+    let (outlines, notes) = outline_all(paths, query, &open)?;
     let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     let asked =
         Detail { query: query.clone(), slice_ms: slice_seconds(&outlines, query, now) * 1000 };
     let (reader, detail) = asked.clone().lower_until_it_fits(|detail| {
         let mut reader = Reader::new();
-        reader.add_all(&outlines, detail, &open).map(|()| reader)
+        reader.add_all(&outlines, detail, &open)?;
+        Ok(reader)
     })?;
     let latest = outlines.iter().rfind(|it| it.times.is_some()).or(outlines.last());
     let mut described = latest.map(|it| it.run.clone()).unwrap_or_default().into_model();
@@ -117,14 +96,55 @@ fn read<R: Read + Seek>(
     Ok(session)
 }
 
+/// Outlines each file that can be read, and notes the others. It fails only if none can be read.
+fn outline_all<'a, R: Read + Seek>(
+    paths: &'a [PathBuf],
+    query: &Query,
+    open: impl Fn(&Path) -> io::Result<ChunkFile<R>>,
+) -> Result<(Vec<Outline<'a>>, Vec<ReadingNote>), StoreError> {
+    let mut failures = Vec::new();
+    let mut outlines = Vec::new();
+    let mut notes = Vec::new();
+    for path in paths {
+        let outlined = match open(path) {
+            Ok(file) if file.version > LATEST_VERSION => {
+                failures.push(StoreError::TooNew(path.clone(), file.version));
+                continue;
+            }
+            Ok(file) => {
+                let is_damaged = file.is_damaged;
+                Outline::of(path, file, query).map(|outline| (outline, is_damaged))
+            }
+            Err(cause) => Err(cause),
+        };
+        match outlined {
+            Ok((outline, is_damaged)) => {
+                // The damage may be why the file seems to have nothing of the range.
+                if is_damaged && outline.times.is_none() {
+                    notes.push(damaged(path));
+                }
+                outlines.push(outline);
+            }
+            // The recorder has just deleted the file.
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound && paths.len() > 1 => {}
+            Err(cause) => failures.push(StoreError::Read { path: path.clone(), cause }),
+        }
+    }
+    if outlines.is_empty() && !failures.is_empty() {
+        return Err(failures.swap_remove(0));
+    }
+    let unreadable = |error: &StoreError| ReadingNote::UnreadableFile { cause: error.to_string() };
+    notes.extend(failures.iter().map(unreadable));
+    Ok((outlines, notes))
+}
+
 /// The length to which slices are joined on a timeline.
 fn slice_seconds(outlines: &[Outline<'_>], query: &Query, now: u64) -> u64 {
     let wanted = || outlines.iter().filter(|outline| outline.times.is_some());
     let times = || wanted().filter_map(|outline| outline.times);
     let first = times().map(|(first, _)| first.as_secs()).min().unwrap_or(0);
     let last = times().map(|(_, last)| last.as_secs()).max().unwrap_or(0);
-    let end = if query.clock.is_open() { last } else { query.clock.until.unwrap_or(now).min(now) };
-    let length = end.max(last).saturating_sub(query.clock.since.unwrap_or(first));
+    let length = query.clock.timeline_seconds(first, last, now);
     let longest_window = wanted().map(|outline| window_seconds(&outline.run)).max().unwrap_or(1);
     query.history_slice_seconds(length, longest_window)
 }
@@ -133,6 +153,7 @@ fn damaged(path: &Path) -> ReadingNote {
     ReadingNote::DamagedFile { path: path.display().to_string() }
 }
 
+/// One attempt at the second pass, at one level of detail.
 struct Reader {
     sum: SeriesSum,
     windows: HistorySum,
@@ -177,35 +198,34 @@ impl Reader {
         detail: &Detail,
     ) -> Result<(), Stop> {
         let Outline { path, run, wanted, .. } = outline;
-        let times = Vec::from_iter((!detail.query.clock.is_open()).then(|| wanted.clone()));
+        let times = if detail.query.clock.is_open() { Vec::new() } else { vec![wanted.clone()] };
         let query = Query { times, separates_runs: false, ..detail.query.clone() };
         let mut rows = Rows::new(SegmentSum::new(query, RunTime::from_millis(detail.slice_ms)));
-        let coarser = |sum: &Profile| detail.coarser_if_outgrown_by(sum, None);
         let host = Name::from(run.host.as_str());
-        let heads = file.sealed_heads().to_vec();
-        let last_wanted = heads.iter().rposition(|head| is_wanted(head, wanted));
-        for (index, head) in heads.into_iter().enumerate() {
-            let needs_all =
-                is_wanted(&head, wanted) || head.contents.rows && Some(index) <= last_wanted;
-            if !needs_all && !head.contents.facts {
+        let headers = file.sealed_headers().to_vec();
+        let last_wanted = headers.iter().rposition(|header| is_wanted(header, wanted));
+        for (index, header) in headers.into_iter().enumerate() {
+            let needs_rows = header.summary.rows && Some(index) <= last_wanted;
+            let needs_all = needs_rows || is_wanted(&header, wanted);
+            if !needs_all && !header.summary.metadata {
                 continue;
             }
-            let content = file.content(head);
+            let content = file.content(header);
             let content = content.map_err(|cause| StoreError::Read { path: path.into(), cause })?;
             let Some(mut chunk) = content.as_deref().and_then(Chunk::from_bytes) else {
                 file.is_damaged = true;
                 continue;
             };
-            chunk.late_names.drain(..).for_each(|name| rows.sum.add_late_name(name.into()));
-            let (start, end) = (RunTime(chunk.window_start_ns), RunTime(chunk.window_end_ns));
+            decode::add_late_names(&mut chunk, &mut rows.sum);
+            let Range { start, end } = chunk.window();
             if let Some(health) = chunk.health.take().filter(|_| wanted.contains(&start)) {
                 self.windows.add(&host, &health.into_window(start, end), window_seconds(run));
             }
             if needs_all {
-                let is_outgrown = |sum: &Profile| coarser(sum).is_some();
+                let is_outgrown = |sum: &Profile| detail.check_fits(sum, None).is_err();
                 file.is_damaged |= !decode::add_measurements(chunk, &mut rows, is_outgrown);
             }
-            coarser(rows.sum.profile()).map_or(Ok(()), |it| Err(Stop::TooFine(it)))?;
+            detail.check_fits(rows.sum.profile(), None)?;
             if rows.sum.footprint() > SEGMENT_LIMIT {
                 return Err(StoreError::TooLarge(path.into()).into());
             }
@@ -213,17 +233,20 @@ impl Reader {
         let segment = rows.sum.finish();
         self.left_out |= segment.left_out;
         self.sum.add(segment, detail.query.reach);
-        self.notes.extend(file.is_damaged.then(|| damaged(path)));
+        if file.is_damaged {
+            self.notes.push(damaged(path));
+        }
         if self.sum.footprint() > SEGMENT_LIMIT {
             return Err(StoreError::TooLarge(path.into()).into());
         }
-        coarser(self.sum.profile()).map_or(Ok(()), |it| Err(Stop::TooFine(it)))
+        detail.check_fits(self.sum.profile(), None)
     }
 
     fn finish(self, mut described: Run, query: &Query, now: u64) -> Session {
         let mut profile = self.sum.finish();
         described.outcome.state = RunState::Finished;
-        // What lies outside the range is no reason to doubt the other words of a specification.
+        // If the range has no window at all, that is why nothing counts, and not the query's
+        // filters.
         let left_out = self.left_out && !self.windows.is_empty();
         self.windows.finish(&mut profile, described, query.clock, now);
         profile.notes.extend(self.notes.into_iter().map(Into::into));

@@ -9,11 +9,11 @@ use crate::StoreError;
 use crate::folder::Folder;
 use crate::names::{SegmentName, kept_segments_in};
 
-/// The least that a history may be limited to.
+/// The smallest size limit that a history may have.
 pub const SMALLEST_SIZE: u64 = 64 << 10;
 /// Files take whole blocks, mostly of this size.
 const BLOCK: u64 = 4096;
-/// The three folders of a session, and what two senders note of their progress.
+/// The space for a session's three folders, and for the progress files of two senders.
 const OVERHEAD: u64 = 5 * BLOCK;
 /// What a file's name adds to its folder, at most.
 const FOLDER_ENTRY: u64 = 64;
@@ -43,17 +43,17 @@ impl Retention {
 }
 
 /// A segment that is no longer written.
-struct Closed {
+struct RetainedSegment {
     name: SegmentName,
     bytes: u64,
-    /// When its last window ended, from the epoch.
+    /// When its last window ended, counted from the epoch.
     end: RunTime,
 }
 
 /// The closed segments of a history, oldest first.
-pub struct ClosedSegments {
-    segments: VecDeque<Closed>,
-    /// What they take on the disk together.
+pub struct RetainedSegments {
+    segments: VecDeque<RetainedSegment>,
+    /// The space that they take on the disk together.
     space: u64,
 }
 
@@ -61,8 +61,8 @@ fn space_for(bytes: u64) -> u64 {
     bytes.next_multiple_of(BLOCK) + FOLDER_ENTRY
 }
 
-impl ClosedSegments {
-    /// Those that earlier runs have left in `folder`.
+impl RetainedSegments {
+    /// Finds the segments that earlier runs have left in `folder`.
     pub fn find(folder: &Folder) -> Result<Self, StoreError> {
         let mut closed = Self { segments: VecDeque::new(), space: 0 };
         for (name, path) in kept_segments_in(&folder.entry("."))? {
@@ -81,11 +81,12 @@ impl ClosedSegments {
 
     pub fn push(&mut self, name: SegmentName, bytes: u64, end: RunTime) {
         self.space += space_for(bytes);
-        self.segments.push_back(Closed { name, bytes, end });
+        self.segments.push_back(RetainedSegment { name, bytes, end });
     }
 
-    /// Deletes what is too old at `now`, and then what must go for a live segment of `live_bytes`.
-    /// If that would not fit even by itself, it deletes only by age and returns false.
+    /// Deletes the segments that are too old at `now`, and as many more as must go for a live
+    /// segment of `live_bytes`. If that would not fit even by itself, it deletes only by age and
+    /// returns false.
     pub fn make_room(
         &mut self,
         folder: &Folder,

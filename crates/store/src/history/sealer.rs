@@ -11,7 +11,7 @@ use operf_profile::{
 pub const RECORDER_SLICE_MS: u64 = 1000;
 const MILLISECOND: u64 = 1_000_000;
 
-/// Tallies by the start of their slice, and by what else tells observations apart.
+/// Tallies by the start of their slice, and then by metric, label set and stack.
 #[derive(Default)]
 struct Tallies(BTreeMap<RunTime, rustc_hash::FxHashMap<(MetricId, LabelSetId, StackId), Tally>>);
 
@@ -21,7 +21,7 @@ impl Tallies {
         *self.0.entry(slice).or_default().entry(key).or_default() += row.tally;
     }
 
-    /// Takes out those of the slices that begin before `limit`.
+    /// Removes and returns the observations of the slices that begin before `limit`.
     fn take_before(&mut self, limit: RunTime) -> Vec<Dated> {
         let later = self.0.split_off(&limit);
         let mut taken = Vec::new();
@@ -35,8 +35,9 @@ impl Tallies {
     }
 }
 
-/// The window that is still open. All its times count from the epoch.
+/// Builds the history's open window. All its times count from the epoch.
 pub struct Sealer {
+    /// The length of a whole window.
     length: RunTime,
     calendar: Calendar,
     /// When the recorder's own time began.
@@ -49,7 +50,7 @@ pub struct Sealer {
 }
 
 impl Sealer {
-    /// Opens a window at `start` in the time of a recorder, which began at `origin`.
+    /// Opens a window at `start`, which counts from `origin`, the start of the recorder's run.
     pub fn new(length: RunTime, origin: RunTime, start: RunTime) -> Self {
         let start = RunTime::from_millis(origin.plus(start).as_millis());
         Self {
@@ -85,12 +86,15 @@ impl Sealer {
             }
         }
         self.health.add(window);
+        // Lost samples are added below instead. A recorder that was held up has lost them all
+        // through the time that it missed, so they are spread evenly over the windows of that time.
         self.health.losses.samples -= window.losses.samples;
 
-        // A recorder that was held up has lost samples all through the time that it missed.
-        let (from, to) = (self.end, self.origin.plus(window.end).max(self.end));
+        let from = self.end;
+        let to = self.origin.plus(window.end).max(self.end);
         let lost_by = |time: RunTime| {
-            let (part, whole) = (time.since(from).0, to.since(from).0);
+            let part = time.since(from).0;
+            let whole = to.since(from).0;
             let lost = u128::from(window.losses.samples) * u128::from(part);
             lost.checked_div(whole.into()).map_or(window.losses.samples, |lost| lost as u64)
         };
@@ -100,7 +104,8 @@ impl Sealer {
             let boundary = RunTime((self.start.0 / self.length.0 + 1) * self.length.0);
             self.end = boundary.min(to);
             let lost = lost_by(self.end);
-            self.health.losses.samples += lost - std::mem::replace(&mut lost_so_far, lost);
+            self.health.losses.samples += lost - lost_so_far;
+            lost_so_far = lost;
             if self.end == boundary {
                 sealed.push(self.seal(boundary));
             }

@@ -1,3 +1,5 @@
+//! Records made-up histories and reads them back: ranges, retention, clock jumps and damage.
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;

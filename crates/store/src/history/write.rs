@@ -7,46 +7,47 @@ use std::time::Duration;
 
 use operf_profile::{HistoryNote, Run, RunTime, Update, Window};
 
-use super::retention::{ClosedSegments, Retention};
+use super::retention::{RetainedSegments, Retention};
 use super::sealer::Sealer;
 use crate::StoreError;
 use crate::chunk::{HISTORY_VERSION, file_header};
-use crate::closed::is_removed;
 use crate::encode::Encoder;
+use crate::files::{is_removed, write_rest};
 use crate::folder::Folder;
 use crate::names::SegmentName;
 use crate::wire::{self, End};
-use crate::write::write_rest;
 
-/// A clock that is further than this from the recorder's own has been set, or the machine has slept.
+/// If the wall clock moves this far against the recorder's own, it has been set or the machine has
+/// slept.
 const CLOCK_STEP: Duration = Duration::from_secs(2);
 /// A power cut loses no more than this of the sealed windows.
 const SYNC_INTERVAL: Duration = Duration::from_secs(60);
 
 /// A sealed window that waits to be written.
-struct Pending {
+struct PendingWindow {
     bytes: Vec<u8>,
     written: usize,
-    /// When it ended, from the epoch.
+    /// When it ended, counted from the epoch.
     end: RunTime,
     samples: u64,
     ends_segment: bool,
 }
 
 /// The segment that is being written.
-struct Live {
+struct LiveSegment {
     name: SegmentName,
-    /// It is made when there is something to write.
+    /// The file, which is made only when there is something to write.
     file: Option<File>,
     bytes: u64,
     /// When its first window began, and its last one ended.
     start: RunTime,
     end: RunTime,
-    /// Whether it has had to leave out a window. Later ones would lack the rows that came with that.
+    /// Whether a window has had to be left out. All later ones must be too, as they may refer to
+    /// its rows.
     is_broken_off: bool,
 }
 
-impl Live {
+impl LiveSegment {
     fn new(name: SegmentName, start: RunTime) -> Self {
         Self { name, file: None, bytes: 0, start, end: start, is_broken_off: false }
     }
@@ -59,9 +60,9 @@ pub struct HistoryWriter {
     run: wire::Run,
     sealer: Sealer,
     encoder: Encoder,
-    pending: VecDeque<Pending>,
-    live: Live,
-    closed: ClosedSegments,
+    pending: VecDeque<PendingWindow>,
+    live: LiveSegment,
+    closed: RetainedSegments,
     last_sync: RunTime,
     /// The samples that were left out, and that no stored note tells of yet.
     unnoted_samples: u64,
@@ -75,7 +76,7 @@ impl HistoryWriter {
     ) -> Result<Self, StoreError> {
         let origin = RunTime::from_secs(run.started);
         let slice_ms = Some(RunTime::from(retention.window).as_millis());
-        let closed = ClosedSegments::find(&folder)?;
+        let closed = RetainedSegments::find(&folder)?;
         let mut writer = Self {
             folder,
             retention,
@@ -83,7 +84,7 @@ impl HistoryWriter {
             sealer: Sealer::new(retention.window.into(), origin, RunTime(0)),
             encoder: Encoder::default(),
             pending: VecDeque::new(),
-            live: Live::new(closed.next_run(), origin),
+            live: LiveSegment::new(closed.next_run(), origin),
             closed,
             last_sync: origin,
             unnoted_samples: 0,
@@ -103,14 +104,16 @@ impl HistoryWriter {
         self.describe_run();
     }
 
-    /// The description has a chunk of its own, so that a reader need not inflate a window for it.
+    /// Encodes the run's description in a chunk of its own, so that a reader need not inflate a
+    /// window to get at it.
     fn describe_run(&mut self) {
         self.encoder.add_run(self.run.clone());
         self.encoder.close_chunk();
     }
 
     /// Takes the next update, and writes the windows that it completes. After an error they are
-    /// held back. `origin` is when the run began by the clock as it is set now, from the epoch.
+    /// held back. `origin` is the start of the run according to the wall clock's present setting,
+    /// counted from the epoch.
     pub fn append(&mut self, update: &Update, origin: RunTime) -> Result<(), StoreError> {
         self.add(update, origin);
         if update.ends_segment {
@@ -138,13 +141,15 @@ impl HistoryWriter {
         }
     }
 
-    /// Goes on as another recording, whose times may be those of earlier windows.
+    /// Handles a jump of the wall clock. The run goes on under a new `recording` id, since its
+    /// times may now repeat those of earlier windows.
     fn follow_clock(&mut self, origin: RunTime, now: RunTime) {
         let window = self.sealer.seal_early();
         self.seal(window, End::NotYet);
         let origin = RunTime::from_secs(origin.as_secs());
         self.sealer = Sealer::new(self.retention.window.into(), origin, now);
-        (self.run.recording, self.run.started) = (random_id(), origin.as_secs());
+        self.run.recording = random_id();
+        self.run.started = origin.as_secs();
         self.describe_run();
         self.live.start = self.live.start.min(origin.plus(now));
     }
@@ -168,7 +173,7 @@ impl HistoryWriter {
 
     fn queue(&mut self, end: RunTime, samples: u64, ends_segment: bool) {
         let bytes = self.encoder.take_bytes();
-        self.pending.push_back(Pending { bytes, written: 0, end, samples, ends_segment });
+        self.pending.push_back(PendingWindow { bytes, written: 0, end, samples, ends_segment });
     }
 
     /// Writes what was held back, from where writing stopped.
@@ -179,7 +184,7 @@ impl HistoryWriter {
                 return Err(error);
             }
             if window.ends_segment {
-                let next = Live::new(self.live.name.next(), window.end);
+                let next = LiveSegment::new(self.live.name.next(), window.end);
                 let ended = std::mem::replace(&mut self.live, next);
                 if ended.file.is_some() {
                     self.closed.push(ended.name, ended.bytes, ended.end);
@@ -189,7 +194,7 @@ impl HistoryWriter {
         Ok(())
     }
 
-    fn write(&mut self, window: &mut Pending) -> Result<(), StoreError> {
+    fn write(&mut self, window: &mut PendingWindow) -> Result<(), StoreError> {
         let live = &mut self.live;
         let bytes = live.bytes + window.bytes.len() as u64;
         if window.written == 0 {
@@ -208,7 +213,8 @@ impl HistoryWriter {
             none => none.insert(self.folder.create(&name).map_err(failure)?),
         };
         write_rest(file, &window.bytes, &mut window.written).map_err(failure)?;
-        (live.bytes, live.end) = (bytes, window.end);
+        live.bytes = bytes;
+        live.end = window.end;
         if window.end.0.abs_diff(self.last_sync.0) >= RunTime::from(SYNC_INTERVAL).0 {
             self.last_sync = window.end;
             // The window is written either way, and a disk that fails will fail the next write.

@@ -18,19 +18,20 @@ pub struct Added {
     pub ends_run: bool,
 }
 
-/// What entries leave for those that follow them in their chunk.
+/// The state that carries over from one entry of a chunk to the next.
 struct Decoder<'a> {
     rows: &'a mut Rows,
     runs: &'a mut Runs,
     keeps_all_labels: bool,
-    /// An event and a task.
+    /// The row numbers of the event and the task that the following samples belong to.
     owner: Option<(u32, u32)>,
     period: u64,
     last_stack: u32,
     last_location: u32,
 }
 
-/// With `keeps_all_labels`, tasks stay apart even where the query would add them up.
+/// Adds a chunk's entries. With `keeps_all_labels`, tasks stay apart even where the query would add
+/// them up.
 pub fn add_chunk(
     mut content: &[u8],
     rows: &mut Rows,
@@ -70,8 +71,9 @@ pub fn add_chunk(
 }
 
 impl Decoder<'_> {
-    /// Adds the first entry if it is a frame or a sample, and returns the rest. Making an
-    /// [`Entry`] of each of these would take longer than all else, as that type is large.
+    /// A fast path: adds the first entry if it is a frame or a sample, and returns the result and
+    /// the remaining bytes. Building an [`Entry`] for each would dominate the time, as that type is
+    /// large.
     #[inline]
     fn add_common<'a>(&mut self, content: &'a [u8]) -> Option<(Option<()>, &'a [u8])> {
         match content {
