@@ -58,14 +58,18 @@ pub enum Command {
 }
 
 impl Flags {
-    /// `None` if a flag such as `--help` has been answered.
+    /// Parses and checks the command line. Returns `None` if a flag such as `--help` has been
+    /// answered.
     pub fn read() -> anyhow::Result<Option<Self>> {
-        // A complaint about the command line would repeat the word.
+        // Check this before parsing, since an error message from the parser would repeat the
+        // password.
         if std::env::args_os().any(|word| Address::has_credentials(&word.to_string_lossy())) {
             return Err(FleetError::CredentialsInUrl.into());
         }
         let flags = operf_cli::parse::<Self>(Help::Reporter)?;
-        flags.iter().try_for_each(Self::check)?;
+        if let Some(flags) = &flags {
+            flags.check()?;
+        }
         Ok(flags)
     }
 
@@ -89,7 +93,7 @@ impl Flags {
         Ok(())
     }
 
-    /// There is at least one.
+    /// The servers that were named, of which there is at least one.
     pub fn addresses(&self) -> Result<Vec<Address>, FleetError> {
         self.urls.iter().map(|url| Address::parse(url)).collect()
     }

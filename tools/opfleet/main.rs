@@ -33,7 +33,7 @@ fn run(flags: &Flags) -> anyhow::Result<()> {
     }
 }
 
-/// In seconds since the epoch.
+/// The present time, in seconds since the epoch.
 fn now() -> u64 {
     UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
 }

@@ -26,25 +26,40 @@ pub fn run(flags: &Flags, address: &Address, access: &Access) -> anyhow::Result<
         send_all(&mut sender)?;
         sender
     } else {
-        let (interval, stop) = (flags.interval.unwrap_or(DEFAULT_INTERVAL), stop_requests()?);
-        let mut started = start();
-        // The recorder may be starting at the same moment.
-        if let Err(error @ FleetError::NoHistory(_)) = &started {
-            warning(format_args!("waiting, as {error}"));
-        }
-        while let Err(FleetError::NoHistory(_)) = started {
-            if stop.recv_timeout(interval) != Err(RecvTimeoutError::Timeout) {
-                return Ok(());
-            }
-            started = start();
-        }
-        let mut sender = started?;
+        let interval = flags.interval.unwrap_or(DEFAULT_INTERVAL);
+        let stop = stop_requests()?;
+        let Some(mut sender) = wait_for_history(start, interval, &stop)? else { return Ok(()) };
         send_until_stopped(&mut sender, interval, &stop);
         sender
     };
     let Sent { windows, samples } = sender.sent();
     notice(format_args!("opfleet: sent {windows} windows with {samples} samples"));
     Ok(())
+}
+
+/// Calls `start` until there is a history, as the recorder may be starting at the same moment.
+/// Returns `None` if we are asked to stop first.
+fn wait_for_history(
+    start: impl Fn() -> Result<Sender, FleetError>,
+    interval: Duration,
+    stop: &Receiver<()>,
+) -> Result<Option<Sender>, FleetError> {
+    let mut started = start();
+    if let Err(error @ FleetError::NoHistory(_)) = &started {
+        warning(format_args!("waiting, as {error}"));
+    }
+    while let Err(FleetError::NoHistory(_)) = started {
+        if is_stopped_within(stop, interval) {
+            return Ok(None);
+        }
+        started = start();
+    }
+    started.map(Some)
+}
+
+/// Sleeps for `pause` or until a request to stop, and returns whether one came.
+fn is_stopped_within(stop: &Receiver<()>, pause: Duration) -> bool {
+    stop.recv_timeout(pause) != Err(RecvTimeoutError::Timeout)
 }
 
 fn send_all(sender: &mut Sender) -> Result<(), FleetError> {
@@ -57,34 +72,42 @@ fn send_all(sender: &mut Sender) -> Result<(), FleetError> {
     }
 }
 
+/// Sends at each interval, with exponential backoff after failures, and once more when asked to
+/// stop.
 fn send_until_stopped(sender: &mut Sender, interval: Duration, stop: &Receiver<()>) {
-    let (mut intervals, mut complaint, mut is_last) = (1, None, false);
+    let mut intervals = 1;
+    let mut last_error = None;
+    let mut is_last = false;
     loop {
         match send_all(sender) {
             Ok(()) => {
                 intervals = 1;
-                complaint.take().inspect(|_| notice("opfleet: sending works again"));
+                if last_error.take().is_some() {
+                    notice("opfleet: sending works again");
+                }
             }
             Err(error) => {
                 intervals = LONGEST_PAUSE.min(2 * intervals);
-                // An outage of a day is a few lines in a log.
+                // Repeats of an error are not shown, so an outage of a day is a few lines in a log.
                 let text = error.to_string();
-                if complaint.replace(text.clone()).is_none_or(|before| before != text) {
+                if last_error.as_ref() != Some(&text) {
                     warning(format_args!("windows wait until they can be sent: {text}"));
                 }
+                last_error = Some(text);
             }
         }
         if is_last {
             return;
         }
-        // Hosts that failed together do not all come back together.
+        // Jitter keeps the hosts that failed together from all coming back together.
         let pause = interval.saturating_mul(intervals).mul_f64(1.0 - fastrand::f64() / 4.0);
-        is_last = stop.recv_timeout(pause) != Err(RecvTimeoutError::Timeout);
+        is_last = is_stopped_within(stop, pause);
     }
 }
 
-/// Tells of a signal to end. If that takes too long it ends the process, which is safe at any point:
-/// what was not noted as sent is sent again by the next sender.
+/// Returns a channel that receives SIGINT and SIGTERM. If the sender has not ended within [`GRACE`]
+/// of one, the process exits. That is safe at any point, since the next sender repeats whatever was
+/// not noted as sent.
 fn stop_requests() -> io::Result<Receiver<()>> {
     let mut signals = Signals::new([SIGINT, SIGTERM])?;
     let (teller, requests) = mpsc::channel();

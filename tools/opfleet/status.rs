@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use operf_fleet::{HostStatus, Status, TableSize};
 use operf_profile::{RunTime, clock_duration, clock_time};
 
-/// `now` is in seconds since the epoch.
+/// Writes the status as two tables and a total. `now` is in seconds since the epoch.
 pub fn write(out: &mut impl Write, status: &Status, now: u64) -> io::Result<()> {
     let Status { shards, hosts, tables } = status;
     writeln!(
@@ -15,7 +15,8 @@ pub fn write(out: &mut impl Write, status: &Status, now: u64) -> io::Result<()> 
     )?;
     for HostStatus { host, latest_ns, windows, samples, lost } in hosts {
         let latest = RunTime(*latest_ns).as_secs();
-        let (time, age) = (clock_time(latest), clock_duration(now.saturating_sub(latest)));
+        let time = clock_time(latest);
+        let age = clock_duration(now.saturating_sub(latest));
         writeln!(out, "{time:19} {age:>12} {windows:>9} {samples:>13} {lost:>9}  {host}")?;
     }
     writeln!(out, "\n{:>13} {:>15}  table", "rows", "bytes")?;

@@ -1,4 +1,4 @@
-//! Who we are to a server, and whose certificates we trust.
+//! The credentials that we give a server, and the certificates that we trust.
 
 use std::env;
 use std::fs::File;
@@ -22,7 +22,7 @@ pub struct Access {
 }
 
 impl Access {
-    /// Takes what the environment says, unless these files are given.
+    /// Reads the given files, and takes whatever is not given from the environment.
     pub fn new(credentials_file: Option<&Path>, ca_file: Option<&Path>) -> Result<Self> {
         let file = |given: Option<&Path>, variable| {
             let from_environment = || env::var_os(variable).filter(|path| !path.is_empty());
@@ -43,12 +43,14 @@ impl Access {
 
     /// A warning, if a password would cross a network unencrypted on its way to `address`.
     pub fn caution_for(&self, address: &Address) -> Option<String> {
-        let has_password = self.credentials.as_ref().is_some_and(|it| !it.1.is_empty());
-        (has_password && !address.is_https && !address.is_loopback)
-            .then(|| format!("the password goes to {address} unencrypted\nhint: use https://"))
+        let (_, password) = self.credentials.as_ref()?;
+        if password.is_empty() || address.is_https || address.is_loopback {
+            return None;
+        }
+        Some(format!("the password goes to {address} unencrypted\nhint: use https://"))
     }
 
-    /// Those of the file that was given, or else the system's.
+    /// The certificates in the CA file if one was given, or else the system's.
     pub(crate) fn trusted_certificates(&self) -> Result<Vec<Certificate<'static>>> {
         const ROLE: &str = "trusted certificates";
         let Some(path) = &self.ca_file else {
@@ -60,15 +62,16 @@ impl Access {
             Ok(PemItem::Certificate(certificate)) => Some(certificate),
             _ => None,
         }));
-        match certificates.is_empty() {
-            true => Err(unusable(path, ROLE, "it has no certificate in PEM format")),
-            false => Ok(certificates),
+        if certificates.is_empty() {
+            return Err(unusable(path, ROLE, "it has no certificate in PEM format"));
         }
+        Ok(certificates)
     }
 }
 
 fn read_credentials(path: &Path) -> Result<(String, String)> {
     const ROLE: &str = "credentials";
+    // The user may have given USER:PASSWORD itself, which no message must repeat.
     if path.to_string_lossy().contains(':') && !path.exists() {
         return Err(FleetError::CredentialsAsPath);
     }
@@ -89,7 +92,8 @@ fn read_text(path: &Path, role: &'static str) -> Result<String> {
             .build(file.take(FILE_LIMIT))
             .read_to_string(&mut text)
     });
-    read.map_err(|cause| unusable(path, role, cause)).map(|_| text)
+    read.map_err(|cause| unusable(path, role, cause))?;
+    Ok(text)
 }
 
 fn unusable(path: &Path, role: &'static str, cause: impl ToString) -> FleetError {

@@ -14,7 +14,7 @@ const DEFAULT_DATABASE: &str = "operf";
 pub struct Address {
     /// The URL up to its query, without a final slash.
     pub(crate) endpoint: String,
-    /// It has only letters, digits and underscores, so it needs no escaping.
+    /// The database's name. It has only letters, digits and underscores, so it needs no escaping.
     pub(crate) database: String,
     pub(crate) is_https: bool,
     pub(crate) is_loopback: bool,
@@ -27,7 +27,7 @@ impl Address {
         lower.contains("://") && ["@", "password=", "user="].iter().any(|it| lower.contains(it))
     }
 
-    /// Reads a URL. No error repeats it.
+    /// Parses a URL. No error repeats the URL, as it may hold a password.
     pub fn parse(text: &str) -> Result<Self> {
         if Self::has_credentials(text) {
             return Err(FleetError::CredentialsInUrl);

@@ -1,4 +1,7 @@
-//! ClickHouse's RowBinary: the values of a row one after another, with no names or types.
+//! ClickHouse's RowBinary format: the values of a row one after another, with no names or types.
+//!
+//! The `row!` macro defines a struct together with its encoding and its list of columns, so that
+//! the table's definition, the inserts and the queries cannot disagree.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -12,9 +15,9 @@ const TEXT_BYTES: usize = 32;
 /// The name and the type of a column.
 pub type Column = (String, String);
 
-/// What fills one column, or several in a row.
+/// A type that is stored as one column, or as several adjacent ones.
 pub trait Value: Sized {
-    /// Adds its columns, which are called `name` or begin with it.
+    /// Appends the type's columns. A single one is called `name`, and several have it as a prefix.
     fn columns(name: &str, columns: &mut Vec<Column>);
     fn write(&self, out: &mut Vec<u8>);
     fn read(reply: &mut Reply<'_>) -> io::Result<Self>;
@@ -39,6 +42,7 @@ pub fn column_list<T: Value>() -> String {
 /// The rows that a server sends, read as they come.
 pub struct Reply<'a> {
     source: BufReader<Box<dyn Read + 'a>>,
+    /// The bytes that the present row may still allocate.
     room_in_row: usize,
 }
 
@@ -61,7 +65,8 @@ impl<'a> Reply<'a> {
         self.source.read_exact(&mut bytes).map(|()| bytes)
     }
 
-    /// Reads how many items follow, if the row has room for that many of `item_bytes`.
+    /// Reads the LEB128 length of a string or array, and charges the row for that many items of
+    /// `item_bytes`. A hostile reply thus cannot make us allocate more than [`ROW_LIMIT`].
     fn length(&mut self, item_bytes: usize) -> io::Result<usize> {
         let mut length = 0_usize;
         for shift in (0..35).step_by(7) {
@@ -107,7 +112,7 @@ macro_rules! numbers {
 
 numbers!(u8: "UInt8", u16: "UInt16", u32: "UInt32", u64: "UInt64", i64: "Int64", f64: "Float64");
 
-/// Makes a type travel as another one.
+/// Implements [`Value`] for a type by converting it to and from another.
 macro_rules! stored_as {
     ($type:ty, $stored:ty, $sql:literal, $store:expr, $load:expr) => {
         impl Value for $type {
@@ -190,7 +195,9 @@ impl<T: Value> Value for Vec<T> {
 
     fn write(&self, out: &mut Vec<u8>) {
         write_length(self.len(), out);
-        self.iter().for_each(|item| item.write(out));
+        for item in self {
+            item.write(out);
+        }
     }
 
     #[inline]
@@ -215,7 +222,9 @@ impl<T: Value> Value for Option<T> {
 
     fn write(&self, out: &mut Vec<u8>) {
         self.is_none().write(out);
-        self.iter().for_each(|value| value.write(out));
+        if let Some(value) = self {
+            value.write(out);
+        }
     }
 
     fn read(reply: &mut Reply<'_>) -> io::Result<Self> {
@@ -227,7 +236,8 @@ impl<T: Value> Value for Option<T> {
     }
 }
 
-/// Defines a struct whose fields are columns. Those of one within another begin with its field's name.
+/// Defines a struct whose fields are columns. The columns of a nested struct are prefixed with its
+/// field's name, as in `image_path`.
 macro_rules! row {
     (
         $(#[$attribute:meta])*

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use operf_store::StoreError;
 
-use crate::schema::VERSION;
+use crate::rows::VERSION;
 
 /// Why a fleet could not be reached, written or read. No variant holds a password.
 #[derive(Debug, thiserror::Error)]
@@ -75,11 +75,29 @@ pub enum FleetError {
     Store(#[from] StoreError),
 }
 
+// ClickHouse's error codes.
+const ATTEMPT_TO_READ_AFTER_EOF: u32 = 32;
 const UNKNOWN_TABLE: u32 = 60;
 const UNKNOWN_DATABASE: u32 = 81;
+const TOO_MANY_ROWS: u32 = 158;
+const TIMEOUT_EXCEEDED: u32 = 159;
+const TOO_SLOW: u32 = 160;
+const READONLY: u32 = 164;
+const UNKNOWN_USER: u32 = 192;
+const WRONG_PASSWORD: u32 = 193;
+const REQUIRED_PASSWORD: u32 = 194;
+const IP_ADDRESS_NOT_ALLOWED: u32 = 195;
+const SOCKET_TIMEOUT: u32 = 209;
+const NETWORK_ERROR: u32 = 210;
+const MEMORY_LIMIT_EXCEEDED: u32 = 241;
+const ALL_CONNECTION_TRIES_FAILED: u32 = 279;
+const TOO_MANY_ROWS_OR_BYTES: u32 = 396;
+const ACCESS_DENIED: u32 = 497;
+const AUTHENTICATION_FAILED: u32 = 516;
 
 impl FleetError {
-    pub(crate) fn unless_within(bytes: usize, limit: usize) -> Result<(), Self> {
+    /// Fails with [`Self::TooLarge`] if `bytes` is over `limit`.
+    pub(crate) fn check_size(bytes: usize, limit: usize) -> Result<(), Self> {
         if bytes <= limit { Ok(()) } else { Err(Self::TooLarge(format!("{} MB", limit >> 20))) }
     }
 
@@ -91,20 +109,47 @@ impl FleetError {
 fn refusal_hint(status: u16, code: Option<u32>) -> &'static str {
     match (status, code) {
         (300..=399, _) => "a redirection is not followed, so give the URL of the server itself",
-        (_, Some(164)) => "this user is read-only; reports need readonly=2 or 0, and senders 0",
-        (_, Some(497)) => "grant this user SELECT on the database, and a sender INSERT too",
-        (401 | 403, _) | (_, Some(192..=195 | 516)) => {
+        (_, Some(READONLY)) => {
+            "this user is read-only; reports need readonly=2 or 0, and senders 0"
+        }
+        (_, Some(ACCESS_DENIED)) => {
+            "grant this user SELECT on the database, and a sender INSERT too"
+        }
+        (401 | 403, _)
+        | (
+            _,
+            Some(
+                UNKNOWN_USER
+                | WRONG_PASSWORD
+                | REQUIRED_PASSWORD
+                | IP_ADDRESS_NOT_ALLOWED
+                | AUTHENTICATION_FAILED,
+            ),
+        ) => {
             "set OPFLEET_USER and OPFLEET_PASSWORD, or OPFLEET_CREDENTIALS to a file with USER:PASSWORD"
         }
         (_, Some(UNKNOWN_TABLE | UNKNOWN_DATABASE)) => {
             "a shard lacks the tables; `opfleet init` with the URL of every shard makes them"
         }
-        (_, Some(32 | 209 | 210 | 279)) => {
-            "a shard is down, and all are needed; one that was replaced needs `opfleet init`"
-        }
-        (_, Some(158..=160 | 241 | 396)) => {
-            "the server's limits are too low for this; choose less with since:, host: or service:"
-        }
+        (
+            _,
+            Some(
+                ATTEMPT_TO_READ_AFTER_EOF
+                | SOCKET_TIMEOUT
+                | NETWORK_ERROR
+                | ALL_CONNECTION_TRIES_FAILED,
+            ),
+        ) => "a shard is down, and all are needed; one that was replaced needs `opfleet init`",
+        (
+            _,
+            Some(
+                TOO_MANY_ROWS
+                | TIMEOUT_EXCEEDED
+                | TOO_SLOW
+                | MEMORY_LIMIT_EXCEEDED
+                | TOO_MANY_ROWS_OR_BYTES,
+            ),
+        ) => "the server's limits are too low for this; choose less with since:, host: or service:",
         (_, Some(_)) => "the server's log may say more",
         (_, None) => {
             "see that the URL is that of ClickHouse's HTTP port, and that the server is up"

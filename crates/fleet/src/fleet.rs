@@ -1,21 +1,21 @@
 //! A server whose tables are known to be whole, and of our version.
 
 use crate::binary::column_list;
-use crate::rows::{MetaRow, id_of};
-use crate::schema::{ALL_META, META, Table, VERSION};
+use crate::rows::{MetaRow, VERSION, id_of};
+use crate::schema::{ALL_META, META, Table};
 use crate::{Access, Address, FleetError, Result, Server};
 
 /// The tables of a fleet, through one of their servers.
 pub struct Fleet {
     pub(crate) server: Server,
-    /// What this server says of itself.
+    /// This server's row of `meta`.
     pub(crate) own: MetaRow,
-    /// What every shard says, in the order of their ids.
+    /// Every shard's row of `meta`, in the order of their ids.
     pub(crate) shards: Vec<MetaRow>,
 }
 
 impl Server {
-    /// `None` if the tables have not been made here.
+    /// Reads this server's row of `meta`. Returns `None` if the tables have not been made here.
     pub(crate) fn meta(&self) -> Result<Option<MetaRow>> {
         let table = self.table(META);
         // A later version may have other columns, but will have this one.
@@ -30,7 +30,8 @@ impl Server {
     }
 
     fn meta_rows(&self, table: &str) -> Result<Vec<MetaRow>> {
-        let (columns, table) = (column_list::<MetaRow>(), self.table(table));
+        let columns = column_list::<MetaRow>();
+        let table = self.table(table);
         self.list(&format!("SELECT {columns} FROM {table} ORDER BY id"))
     }
 }
@@ -45,13 +46,14 @@ impl Fleet {
     pub fn on(server: Server) -> Result<Self> {
         let name = server.address.to_string();
         let own = server.meta()?.ok_or_else(|| FleetError::NotInitialized(name.clone()))?;
-        let shards = match own.cluster.is_empty() {
-            true => vec![own.clone()],
-            false => server.meta_rows(ALL_META)?,
-        };
+        let shards =
+            if own.cluster.is_empty() { vec![own.clone()] } else { server.meta_rows(ALL_META)? };
         if shards.len() != own.shards as usize {
-            let (expected, found) = (own.shards, shards.len());
-            return Err(FleetError::ShardsDiffer { server: name, expected, found });
+            return Err(FleetError::ShardsDiffer {
+                server: name,
+                expected: own.shards,
+                found: shards.len(),
+            });
         }
         Ok(Self { server, own, shards })
     }
@@ -79,13 +81,15 @@ impl Fleet {
     pub(crate) fn require_every_shard(fleets: &[Self]) -> Result<()> {
         let mut named = Vec::from_iter(fleets.iter().map(|fleet| fleet.own.id));
         named.sort_unstable();
-        let differs = |fleet: &&Self| !fleet.shards.iter().map(|it| &it.id).eq(&named);
-        fleets.iter().find(differs).map_or(Ok(()), |fleet| {
-            Err(FleetError::WrongServers(format!(
-                "the URLs are not those of the {} shards that {} belongs to\nhint: name each shard once",
-                fleet.shards.len(),
-                fleet.server.address
-            )))
-        })
+        for fleet in fleets {
+            if !fleet.shards.iter().map(|shard| &shard.id).eq(&named) {
+                return Err(FleetError::WrongServers(format!(
+                    "the URLs are not those of the {} shards that {} belongs to\nhint: name each shard once",
+                    fleet.shards.len(),
+                    fleet.server.address
+                )));
+            }
+        }
+        Ok(())
     }
 }

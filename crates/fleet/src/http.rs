@@ -14,13 +14,15 @@ use ureq::{Agent, Proxy};
 use crate::{Access, Address, FleetError, Request, Result, Transport};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// A sender gives up an insert after this long, and makes it again.
+/// A sender gives up on an insert after this long, and tries it again.
 const INSERT_TIMEOUT: Duration = Duration::from_secs(120);
-/// A server says nothing until it has the whole answer.
+/// The timeout of a report's query, during which the server is silent until it has the whole
+/// answer.
 const QUERY_TIMEOUT: Duration = Duration::from_secs(900);
-/// How much of a server's complaint is read, and how many characters of it are shown.
+/// How many bytes of a server's error message are read, and how many characters are shown.
 const COMPLAINT_BYTES: u64 = 16 << 10;
 const COMPLAINT_CHARACTERS: usize = 500;
+/// What is cut from a server's error message.
 const BOILERPLATE: [&str; 3] =
     ["e.displayText() = ", "DB::Exception: ", ", e.what() = DB::Exception"];
 
@@ -28,7 +30,7 @@ pub(crate) struct Http {
     agent: Agent,
     address: Address,
     authorization: Option<String>,
-    /// What must not be shown if a server repeats it.
+    /// The password in each of its forms, which must not be shown if a server repeats it.
     secrets: Vec<String>,
 }
 
@@ -50,7 +52,8 @@ impl Http {
             .max_idle_age(Duration::from_secs(2))
             .timeout_resolve(Some(CONNECT_TIMEOUT).filter(|_| !address.is_loopback))
             .timeout_connect(Some(CONNECT_TIMEOUT));
-        let (mut authorization, mut secrets) = (None, Vec::new());
+        let mut authorization = None;
+        let mut secrets = Vec::new();
         if let Some((user, password)) = &access.credentials {
             let encoded = BASE64_STANDARD.encode(format!("{user}:{password}"));
             authorization = Some(format!("Basic {encoded}"));
@@ -64,18 +67,17 @@ impl Http {
             ureq::Error::Io(cause) => cause.to_string(),
             other => other.to_string(),
         };
-        let hint = match cause.contains("certificate") {
-            true => {
-                "if your own authority signed it, set OPFLEET_CA_FILE to that one's certificate"
-            }
-            false => "see that ClickHouse is up, and that the URL has its scheme and HTTP port",
+        let hint = if cause.contains("certificate") {
+            "if your own authority signed it, set OPFLEET_CA_FILE to that one's certificate"
+        } else {
+            "see that ClickHouse is up, and that the URL has its scheme and HTTP port"
         };
         FleetError::Unreachable { server: self.address.to_string(), cause: self.shown(cause), hint }
     }
 
     fn refusal(&self, status: u16, body: impl Read) -> FleetError {
         let mut bytes = Vec::new();
-        // What came before a failure is still the best that can be said.
+        // If reading fails halfway, the part that came is still worth showing.
         let _ = body.take(COMPLAINT_BYTES).read_to_end(&mut bytes);
         let text = String::from_utf8_lossy(&bytes);
         let code = text.strip_prefix("Code: ").and_then(|rest| rest.split([',', '.']).next());
@@ -89,7 +91,7 @@ impl Http {
         FleetError::Refused { server: self.address.to_string(), status, code, message }
     }
 
-    /// A server's words as one short line.
+    /// Turns a server's message into one short, printable line without secrets.
     fn shown(&self, text: String) -> String {
         let text = self.secrets.iter().fold(text, |text, secret| text.replace(secret, "***"));
         let line = Vec::from_iter(text.split_whitespace()).join(" ");

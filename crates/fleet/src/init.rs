@@ -1,14 +1,14 @@
 //! Makes a fleet's tables. Doing so again changes nothing that is there.
 
 use crate::binary::{DateTime, Value, row};
-use crate::rows::MetaRow;
-use crate::schema::{self, META, Options, SAMPLES, VERSION, WINDOWS};
+use crate::rows::{MetaRow, VERSION};
+use crate::schema::{self, META, Options, SAMPLES, WINDOWS};
 use crate::{Fleet, FleetError, Result, Server, sql};
 
 const DEFAULT_KEEP_DAYS: u64 = 30;
-/// A server's times end in 2106, and a later expiry would wrap around into the past.
+/// ClickHouse's `DateTime` ends in 2106, and a later expiry would wrap around into the past.
 const MOST_KEEP_DAYS: u64 = 3650;
-/// The first major version that has all that our tables use of codecs and TTL.
+/// The first major version of ClickHouse that has all the codecs and TTL features that we use.
 const FIRST_RECENT_VERSION: u32 = 20;
 
 /// What the user chooses about the tables.
@@ -29,7 +29,7 @@ pub struct Initialized {
     pub is_new: bool,
     /// Whether the server can drop old days by itself.
     pub has_ttl: bool,
-    /// After how many days it does, if that has been set now.
+    /// After how many days the server drops rows, if this call has set that.
     pub keep_days: Option<u64>,
 }
 
@@ -76,6 +76,7 @@ fn holds_rows(server: &Server, table: &str) -> Result<bool> {
     }
 }
 
+/// Checks that the number of servers that were `named` fits the cluster, or its absence.
 fn check_cluster(server: &Server, cluster: Option<&str>, named: usize) -> Result<()> {
     let wrong = |message| Err(FleetError::WrongServers(message));
     let Some(cluster) = cluster else {
@@ -90,8 +91,8 @@ fn check_cluster(server: &Server, cluster: Option<&str>, named: usize) -> Result
         "SELECT uniqExact(shard_num), count() FROM system.clusters WHERE cluster = {}",
         sql::text(cluster.as_bytes())
     ))?;
-    let (ClusterSize { shards, servers }, address) =
-        (sizes.pop().unwrap_or_default(), &server.address);
+    let ClusterSize { shards, servers } = sizes.pop().unwrap_or_default();
+    let address = &server.address;
     match shards {
         0 => wrong(format!(
             "{address} knows no cluster '{cluster}'\nhint: define it under <remote_servers> on each shard"
@@ -108,7 +109,8 @@ fn check_cluster(server: &Server, cluster: Option<&str>, named: usize) -> Result
     }
 }
 
-/// Rows go to shards by their number, so with another number a resent row would count twice.
+/// Checks that existing tables were made for the same cluster. A row's shard depends on the number
+/// of shards, so with another number a row that is sent again would count twice.
 fn check_is_same(
     server: &Server,
     meta: &MetaRow,
@@ -146,7 +148,9 @@ fn make_tables(
     if sets_expiry && !is_new {
         statements.extend(schema::change_of_expiry(server, options));
     }
-    statements.iter().try_for_each(|statement| server.execute(statement))?;
+    for statement in &statements {
+        server.execute(statement)?;
+    }
     // A server that is named twice has its row by now.
     if is_new && server.meta()?.is_none() {
         let mut row = Vec::new();

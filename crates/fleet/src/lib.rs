@@ -1,7 +1,15 @@
 //! The histories of many hosts, in ClickHouse. `docs/fleet.md` has the tables.
 //!
-//! Every row is named by its content, so a row that is sent again replaces itself. A batch ends
-//! with the rows of its windows, and a report counts only the samples of windows that are there.
+//! On each host a [`Sender`] follows the local history and inserts its windows. A report then has
+//! the server add up the samples, through [`Fleet::read`]. A sample's row refers to a stack and to
+//! a *series*, which is one event with one set of labels in one recording.
+//!
+//! There are no transactions, so two rules keep the sums right:
+//!
+//! - Every id is a hash of the row's content, and rows with equal keys replace each other. Sending
+//!   a batch again after a failure thus counts nothing twice.
+//! - A batch inserts the rows of its windows last, and a report counts only the samples of windows
+//!   that are there. A batch that is half inserted thus counts for nothing.
 
 mod access;
 mod address;
@@ -18,6 +26,7 @@ mod send;
 mod server;
 mod sql;
 mod status;
+mod transport;
 
 pub use access::Access;
 pub use address::Address;
@@ -27,8 +36,9 @@ pub use init::{Initialized, Layout, initialize};
 pub use prune::prune;
 pub use read::Answer;
 pub use send::{Batch, CodeIds, SendWarning, Sender, Sent};
-pub use server::{Request, Server, Transport};
+pub use server::Server;
 pub use status::{HostStatus, Status, TableSize};
+pub use transport::{Request, Transport};
 
 type Result<T> = std::result::Result<T, FleetError>;
 

@@ -9,6 +9,9 @@ use operf_profile::{
 
 use crate::binary::{Date, DateTime, Value, row};
 
+/// The version of the schema.
+pub const VERSION: u32 = 1;
+
 pub const HOST: &str = "host";
 pub const SERVICE: &str = "service";
 
@@ -33,7 +36,7 @@ row! {
         /// Empty for a single server.
         cluster: String,
         shards: u32,
-        /// When it took the place of a shard that had held samples; otherwise 0.
+        /// When this shard replaced one that had held samples; otherwise 0.
         replaced: DateTime,
     }
 }
@@ -45,22 +48,23 @@ row! {
         time: DateTime,
         stack: u64,
         series: u64,
-        /// From the slice's start to the window's. It keeps apart the windows that share a slice.
+        /// The time from the slice's start to the window's. It keeps apart the windows that share a
+        /// slice.
         lag_ms: i64,
-        /// Below 0 where a window takes samples back.
+        /// Negative where a window retracts samples.
         samples: i64,
         weight: i64,
     }
 }
 
 row! {
-    /// Frames, outermost first.
+    /// A stack. Its frames are in two parallel arrays, outermost first.
     pub struct StackRow {
         day: Date,
         service: Name,
         stack: u64,
         functions: Vec<u64>,
-        /// The bytes from each function's start; for one that is only a name, the line.
+        /// Each frame's offset in its function; for a function that is only a name, the line.
         positions: Vec<u32>,
     }
 }
@@ -93,7 +97,7 @@ row! {
         host: Name,
         service: Name,
         thread: Name,
-        /// The labels besides those above.
+        /// The keys of the labels other than those above. Their values are in `label_values`.
         label_keys: Vec<Name>,
         label_values: Vec<Name>,
         application: ImageColumns,
@@ -102,7 +106,7 @@ row! {
 }
 
 row! {
-    /// A window whose samples are all there.
+    /// A window. Its row is inserted last, so it shows that all of its samples are there.
     pub struct WindowRow {
         /// The start of the slice in which it begins.
         time: DateTime,
@@ -118,7 +122,7 @@ row! {
         unmapped: u64,
         truncated: u64,
         throttled: Vec<String>,
-        /// Each is there as JSON, and in words for a reader that does not know its kind.
+        /// Each note as JSON. `note_texts` has its words, for a reader that does not know its kind.
         notes: Vec<String>,
         note_texts: Vec<String>,
     }
@@ -191,7 +195,8 @@ fn meaning_of<T: Copy>(words: &[(&str, T)], word: &str) -> Option<T> {
 }
 
 impl ImageColumns {
-    /// Only what tells its build is kept of its identity, so that all copies of a file are equal.
+    /// Keeps only as much of the file's identity as tells its build, so that all copies of a file
+    /// give equal rows.
     pub fn of(image: &Image) -> Self {
         let FileIdentity { ref build_id, size, mtime, fingerprint } = image.identity;
         let kind = match image.kind {
@@ -275,8 +280,8 @@ impl MachineColumns {
 }
 
 impl SeriesRow {
-    /// The ids of processes, threads and CPUs are left out, as they would make a series of each,
-    /// and so are command lines, which may hold secrets.
+    /// Leaves out the ids of processes, threads and CPUs, as each would make a series of its own,
+    /// and command lines, which may hold secrets.
     pub fn of(recording: u64, metric: &Metric, labels: &LabelSet, application: &Image) -> Self {
         let mut row = Self {
             recording,
@@ -318,14 +323,14 @@ impl SeriesRow {
 impl FunctionRow {
     /// Machine code with a symbol.
     pub const COMPILED: u8 = 0;
-    /// A name, whose positions are lines.
+    /// A function that is only a name. Its positions are lines.
     pub const NAMED: u8 = 1;
     /// Machine code of which only the bounds are known.
     pub const STRIPPED: u8 = 2;
     /// Whatever else lies in the image, within 4 GB of `start`.
     pub const UNKNOWN: u8 = 3;
 
-    /// `has_offsets` says whether its place in the image is worth keeping.
+    /// `has_offsets` says whether the function's offset in its image means the same on other hosts.
     pub fn of(function: &Function, image: &Image, has_offsets: bool) -> Self {
         let named = Self {
             name: function.name.clone(),
@@ -338,13 +343,14 @@ impl FunctionRow {
             ..Self::default()
         };
         let Function { start: FileOffset(start), size, address, .. } = *function;
-        match has_offsets {
-            true => Self { kind: Self::COMPILED, start, size, address, ..named },
-            false => named,
+        if has_offsets {
+            Self { kind: Self::COMPILED, start, size, address, ..named }
+        } else {
+            named
         }
     }
 
-    /// Adds what it describes to a profile, and returns the location of its position 0.
+    /// Adds the function to a profile, and returns the location of its position 0.
     pub fn add_to(self, builder: &mut ProfileBuilder) -> Location {
         let image = builder.image(self.image.into_model());
         let Self { name, size, address, first_line, .. } = self;

@@ -7,29 +7,28 @@ use crate::binary::{Column, columns_of};
 use crate::rows::{FunctionRow, MetaRow, SampleRow, SeriesRow, StackRow, WindowRow};
 use crate::{Server, sql};
 
-pub const VERSION: u32 = 1;
-
-/// Each shard has its own, which says whether there are others.
+/// The table of a shard's own [`MetaRow`], which says whether there are other shards.
 pub const META: &str = "meta";
 /// In a cluster: the `meta` of every shard, and their `system.parts`.
 pub const ALL_META: &str = "meta_all";
 pub const ALL_PARTS: &str = "parts_all";
 
+/// The definition of one table.
 pub struct Table {
     pub name: &'static str,
     columns: fn() -> Vec<Column>,
     /// The expression for a row's day.
     day: &'static str,
-    /// Rows that are equal in this replace each other.
+    /// The sorting key. Rows with equal keys replace each other.
     order: &'static str,
-    /// A row that is sent again must reach the same shard.
+    /// The sharding key. A row that is sent again must reach the same shard.
     shard_by: &'static str,
-    /// How long after the start of the last day that is kept a day expires. Those that refer to
-    /// others go first, though a server drops each table's days in its own time.
+    /// The hours that are added to the time for which a day is kept. A server drops each table's
+    /// days in its own time, so a table gets more hours than the tables that refer to it.
     grace_hours: u64,
 }
 
-/// A stack's samples lie together, as that makes them several times smaller than an order by time.
+/// The order puts a stack's samples together, which compresses several times better than by time.
 pub const SAMPLES: Table = Table {
     name: "samples",
     columns: columns_of::<SampleRow>,
@@ -77,7 +76,7 @@ pub const WINDOWS: Table = Table {
     grace_hours: 24,
 };
 
-/// Each refers only to those after it.
+/// All the tables that grow. Each refers only to tables that come after it.
 pub const TABLES: [Table; 5] = [WINDOWS, SAMPLES, SERIES, STACKS, FUNCTIONS];
 
 /// What tables are made with.
@@ -113,15 +112,17 @@ impl Table {
             stored +=
                 &format!(" {} SETTINGS ttl_only_drop_parts = 1", self.expiry(options.keep_days));
         }
-        let spread = options.cluster.map(|cluster| {
-            let (cluster, database) = (sql::text(cluster.as_bytes()), &server.address.database);
-            format!(
+        let mut statements = vec![stored];
+        if let Some(cluster) = options.cluster {
+            let cluster = sql::text(cluster.as_bytes());
+            let database = &server.address.database;
+            statements.push(format!(
                 "CREATE TABLE IF NOT EXISTS {} AS {local} \
                  ENGINE = Distributed({cluster}, '{database}', '{local_name}', {shard_by})",
                 server.table(self.name)
-            )
-        });
-        [stored].into_iter().chain(spread).collect()
+            ));
+        }
+        statements
     }
 }
 
@@ -138,7 +139,8 @@ fn definitions(columns: Vec<Column>, is_recent: bool) -> String {
 
 /// The statements that make whatever is missing on a server.
 pub fn creation(server: &Server, options: Options<'_>) -> Vec<String> {
-    let (database, meta) = (&server.address.database, server.table(META));
+    let database = &server.address.database;
+    let meta = server.table(META);
     let mut statements = vec![format!("CREATE DATABASE IF NOT EXISTS `{database}`")];
     statements.extend(TABLES.iter().flat_map(|table| table.creation(server, options)));
     let columns = definitions(columns_of::<MetaRow>(), false);

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use crate::binary::{Reply, Value, column_list};
 use crate::http::Http;
-use crate::{Access, Address, FleetError, Result, sql};
+use crate::{Access, Address, FleetError, Request, Result, Transport, sql};
 
 /// The most that a reply takes in memory if it is kept as a list.
 const LIST_LIMIT: usize = 256 << 20;
@@ -30,37 +30,19 @@ const READING: [(&str, &str); 14] = [
     ("timeout_overflow_mode_leaf", "throw"),
     ("transfer_overflow_mode", "throw"),
 ];
-/// With these, an insert is answered only once its rows are on their shards.
+/// Settings with which an insert is answered only once its rows are on their shards.
 const WRITING: [(&str, &str); 2] =
     [("insert_distributed_sync", "1"), ("wait_for_async_insert", "1")];
-
-/// A statement, and what goes with it.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    /// The SQL.
-    pub statement: &'a str,
-    /// Names and values of settings for it.
-    pub settings: &'a [(&'static str, String)],
-    /// What an `INSERT` inserts.
-    pub rows: Option<&'a [u8]>,
-    /// Whether it may take minutes.
-    pub is_report: bool,
-}
-
-/// A way to a server.
-pub trait Transport {
-    /// The body of the reply, if the statement succeeded.
-    fn send(&self, request: Request<'_>) -> Result<Box<dyn Read + '_>>;
-}
 
 /// A server that has answered.
 pub struct Server {
     transport: Box<dyn Transport>,
     pub(crate) address: Address,
-    /// What must be set otherwise than the user's profile has it. Nothing else is, so that a user
-    /// who may change no setting can still read.
+    /// The settings of [`READING`] and [`WRITING`] that differ from the user's defaults. Only these
+    /// are sent, so that a user who may change no setting can still read.
     reading: Vec<(&'static str, String)>,
     writing: Vec<(&'static str, String)>,
+    /// Whether queries are for a report, and so get the longer timeout.
     pub(crate) is_reporting: bool,
 }
 
@@ -70,12 +52,18 @@ impl Server {
         Self::over(Box::new(Http::new(address, access)?), address)
     }
 
-    /// Reaches a server in any way.
+    /// Reaches a server through any transport, and finds out which of its settings must be
+    /// overridden.
     pub fn over(transport: Box<dyn Transport>, address: &Address) -> Result<Self> {
-        let (address, reading, writing) = (address.clone(), Vec::new(), Vec::new());
-        let mut server = Self { transport, address, reading, writing, is_reporting: false };
+        let mut server = Self {
+            transport,
+            address: address.clone(),
+            reading: Vec::new(),
+            writing: Vec::new(),
+            is_reporting: false,
+        };
         let names = READING.iter().chain(&WRITING).map(|(name, _)| sql::text(name.as_bytes()));
-        // One row escapes the very limits that it asks about.
+        // The answer is a single row, so that the limits that we ask about cannot cut it short.
         let found: Vec<Vec<String>> = server.list(&format!(
             "SELECT groupArray(concat(name, '=', value)) FROM system.settings WHERE name IN ({})",
             sql::list(names)
@@ -86,11 +74,12 @@ impl Server {
         let differing = |wanted: &[(&'static str, &str)]| {
             let differs = |&&(name, value): &&(&str, &str)| {
                 let mut pairs = found.iter().filter_map(|pair| pair.split_once('='));
-                pairs.any(|pair| pair.0 == name && pair.1 != value)
+                pairs.any(|(found_name, found_value)| found_name == name && found_value != value)
             };
             wanted.iter().filter(differs).map(|&(name, value)| (name, value.into())).collect()
         };
-        (server.reading, server.writing) = (differing(&READING), differing(&WRITING));
+        server.reading = differing(&READING);
+        server.writing = differing(&WRITING);
         Ok(server)
     }
 
@@ -106,7 +95,8 @@ impl Server {
 
     /// Inserts rows that were written as `T`.
     pub(crate) fn insert<T: Value>(&self, table: &str, rows: &[u8]) -> Result<()> {
-        let (table, columns) = (self.table(table), column_list::<T>());
+        let table = self.table(table);
+        let columns = column_list::<T>();
         self.expect_nothing(Request {
             statement: &format!("INSERT INTO {table} ({columns}) FORMAT RowBinary"),
             settings: &self.writing,
@@ -115,7 +105,8 @@ impl Server {
         })
     }
 
-    /// Anything in the reply is an error that came late, or the page of something that is no server.
+    /// Sends a request whose reply must be empty. Anything in it is an error that came late, or a
+    /// page from something other than ClickHouse.
     fn expect_nothing(&self, request: Request<'_>) -> Result<()> {
         match self.transport.send(request)?.read(&mut [0]) {
             Ok(0) => Ok(()),
@@ -149,11 +140,12 @@ impl Server {
 
     /// The rows of an answer that should be short.
     pub(crate) fn list<T: Value>(&self, query: &str) -> Result<Vec<T>> {
-        let (mut rows, mut bytes) = (Vec::new(), 0);
+        let mut rows = Vec::new();
+        let mut bytes = 0;
         self.select(query, |row: T| {
             bytes += 2 * size_of::<T>() + row.heap_bytes();
             rows.push(row);
-            FleetError::unless_within(bytes, LIST_LIMIT)
+            FleetError::check_size(bytes, LIST_LIMIT)
         })?;
         Ok(rows)
     }

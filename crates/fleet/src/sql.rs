@@ -19,23 +19,25 @@ pub fn text(bytes: &[u8]) -> String {
 /// Items with commas between them.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut list = String::new();
-    items.into_iter().for_each(|item| write!(list, "{item},").expect("a string takes all"));
+    for item in items {
+        write!(list, "{item},").expect("a string takes all");
+    }
     list.pop();
     list
 }
 
-/// An expression for the number that `pairs` give to the value of `column`, or else for 0.
+/// An expression that maps the value of `column` through `pairs`, and gives 0 for any other value.
 ///
-/// An array of numbers is one literal to a server, however long, whereas a list after `IN` is not.
+/// The server parses an array of numbers as one literal, however long, but not a list after `IN`.
 pub fn look_up(column: &str, pairs: &[(u64, u64)]) -> String {
-    let keys = list(pairs.iter().map(|pair| pair.0));
-    let values = list(pairs.iter().map(|pair| pair.1));
+    let keys = list(pairs.iter().map(|(key, _)| key));
+    let values = list(pairs.iter().map(|(_, value)| value));
     format!(
         "transform({column}, CAST([{keys}] AS Array(UInt64)), CAST([{values}] AS Array(UInt64)), toUInt64(0))"
     )
 }
 
-/// The moment that is so many seconds after the epoch, or the last that a server knows.
+/// An expression for a time in seconds since the epoch, capped at the last that `DateTime` holds.
 pub fn time(seconds: u64) -> String {
     format!("toDateTime({}, 'UTC')", seconds.min(u32::MAX.into()))
 }

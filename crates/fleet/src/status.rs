@@ -9,7 +9,7 @@ use crate::{Fleet, Result, sql};
 row! {
     /// What the tables hold of one host.
     pub struct HostStatus {
-        /// Its label.
+        /// The value of its label `host`.
         host: Name,
         /// When its latest window ended, in nanoseconds since the epoch.
         latest_ns: u64,
@@ -46,7 +46,7 @@ pub struct Status {
 }
 
 impl Fleet {
-    /// Asks every shard.
+    /// Collects the status from every shard.
     pub fn status(mut self) -> Result<Status> {
         self.server.is_reporting = true;
         let hosts = self.server.list(&format!(
@@ -54,10 +54,8 @@ impl Fleet {
              GROUP BY host ORDER BY host",
             self.all(&WINDOWS)
         ))?;
-        let parts = match self.is_sharded() {
-            true => self.server.table(ALL_PARTS),
-            false => "system.parts".into(),
-        };
+        let parts =
+            if self.is_sharded() { self.server.table(ALL_PARTS) } else { "system.parts".into() };
         let found: Vec<TableSize> = self.server.list(&format!(
             "SELECT table, sum(rows), sum(bytes_on_disk) FROM {parts} \
              WHERE database = {} AND active GROUP BY table",

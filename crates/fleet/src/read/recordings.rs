@@ -11,28 +11,29 @@ use crate::rows::MachineColumns;
 use crate::schema::WINDOWS;
 use crate::{Fleet, FleetError, Result, sql};
 
-/// A host that fell silent up to this long before a range has a gap in it, rather than no part.
-/// No window is longer.
+/// A host whose last window is up to this long before a range is reported as having a gap, instead
+/// of being left out. No window is longer than this.
 const SILENCE_SECONDS: u64 = 3600;
 /// The most stretches of recording that a report takes.
 const MOST_SPANS: usize = 4 << 20;
 
 row! {
-    /// The windows of a recording from shortly before a range on.
+    /// A summary of one recording's windows, from shortly before the range onwards.
     pub struct Recording {
         id: u64,
         host: Name,
         slice_seconds: u32,
+        /// The start of its first window.
         first_ns: u64,
-        /// The start of the latest. A sender goes in order, so no sample up to that is missing.
+        /// The start of its latest window. A sender goes in order, so no earlier sample is missing.
         latest_ns: u64,
         machine: MachineColumns,
     }
 }
 
 row! {
-    /// Windows of one recording. Those that adjoin are joined.
-    struct Spans {
+    /// The sum of some windows of one recording, with the spans that they cover without a gap.
+    struct SpansRow {
         recording: u64,
         starts_ns: Vec<u64>,
         ends_ns: Vec<u64>,
@@ -58,9 +59,11 @@ impl Recording {
         self.slice_seconds.max(1).into()
     }
 
-    /// The seconds in which its slices of a range begin, as far as it has any.
+    /// The seconds in which this recording's slices within `range` begin. It is empty if there are
+    /// none.
     pub fn slice_starts(&self, range: ClockRange) -> Range<u64> {
-        let (asked, length) = (range.slice_starts(self.slice_seconds()), self.slice_seconds());
+        let length = self.slice_seconds();
+        let asked = range.slice_starts(length);
         // A window may hold samples from just before its own slice, and from just past it.
         let first = (RunTime(self.first_ns).as_secs() / length).saturating_sub(1) * length;
         asked.start.max(first)..asked.end.min(RunTime(self.latest_ns).as_secs() + 2 * length)
@@ -84,11 +87,13 @@ pub fn common_machine(recordings: &[Recording]) -> Machine {
     }
 }
 
-/// The condition for the windows of `recordings` that count, and were there when those were listed.
+/// The SQL condition for the windows of `recordings` that lie in `range`, and that had arrived when
+/// the recordings were listed.
 fn window_condition(recordings: &[Recording], range: ClockRange) -> String {
     let latest = Vec::from_iter(recordings.iter().map(|it| (it.id, it.latest_ns)));
     let longest = recordings.iter().map(Recording::slice_seconds).max().unwrap_or(1);
-    let (since, until) = (range.since.unwrap_or(0), range.until.unwrap_or(u32::MAX.into()));
+    let since = range.since.unwrap_or(0);
+    let until = range.until.unwrap_or(u32::MAX.into());
     // The first two terms let the server pass over other hours. The next two round both ends down.
     format!(
         "time >= {} AND time <= {} \
@@ -102,7 +107,7 @@ fn window_condition(recordings: &[Recording], range: ClockRange) -> String {
 
 impl Fleet {
     /// The recordings that have windows in a range or shortly before it. The rest of a report goes
-    /// by this one look, so a batch that arrives meanwhile is no part of it.
+    /// by this snapshot, so a batch that arrives meanwhile is no part of it.
     pub(super) fn recordings(&self, range: ClockRange) -> Result<Vec<Recording>> {
         self.server.list(&format!(
             "SELECT recording, any(host), any(slice_seconds), min(start_ns), max(start_ns), \
@@ -114,7 +119,8 @@ impl Fleet {
         ))
     }
 
-    /// Adds up the windows. Those with losses stay apart for each `step_seconds`, to tell when that was.
+    /// Adds up the windows, and returns that sum with the number of their samples. Windows with
+    /// losses stay apart for each `step_seconds`, so that a report can tell when the losses were.
     pub(super) fn windows(
         &self,
         recordings: &[Recording],
@@ -122,6 +128,8 @@ impl Fleet {
         step_seconds: u64,
     ) -> Result<(HistorySum, u64)> {
         let by_id = FxHashMap::from_iter(recordings.iter().map(|it| (it.id, it)));
+        // The server joins adjoining windows: it keeps only the starts that are not the previous
+        // window's end, and the ends that are not the next window's start.
         let query = format!(
             "SELECT recording, \
              arrayFilter((own, before) -> own != before, starts, arrayPushFront(arrayPopBack(ends), 0)), \
@@ -134,9 +142,11 @@ impl Fleet {
             self.all(&WINDOWS),
             window_condition(recordings, range)
         );
-        let (mut sum, mut samples, mut span_count) = (HistorySum::default(), 0_u64, 0);
+        let mut sum = HistorySum::default();
+        let mut samples = 0_u64;
+        let mut span_count = 0;
         let mut heard = BTreeSet::new();
-        self.server.select(&query, |spans: Spans| {
+        self.server.select(&query, |spans: SpansRow| {
             let Some(recording) = by_id.get(&spans.recording) else { return Ok(()) };
             heard.insert(&recording.host);
             samples = samples.saturating_add(spans.samples);
@@ -144,17 +154,19 @@ impl Fleet {
             if span_count > MOST_SPANS {
                 return Err(FleetError::TooLarge(format!("{MOST_SPANS} stretches of recording")));
             }
-            spans
-                .into_windows()
-                .for_each(|it| sum.add(&recording.host, &it, recording.slice_seconds()));
+            for window in spans.into_windows() {
+                sum.add(&recording.host, &window, recording.slice_seconds());
+            }
             Ok(())
         })?;
-        // An empty window makes the whole range a gap of its host.
-        for recording in recordings.iter().filter(|_| range.since.is_some() && span_count > 0) {
-            let start = RunTime::from_secs(range.slice_starts(recording.slice_seconds()).start);
-            if heard.insert(&recording.host) {
-                let empty = Window { start, end: start, ..Window::default() };
-                sum.add(&recording.host, &empty, recording.slice_seconds());
+        // A host that was silent all through the range gets an empty window, so that it has a gap.
+        if range.since.is_some() && span_count > 0 {
+            for recording in recordings {
+                let start = RunTime::from_secs(range.slice_starts(recording.slice_seconds()).start);
+                if heard.insert(&recording.host) {
+                    let empty = Window { start, end: start, ..Window::default() };
+                    sum.add(&recording.host, &empty, recording.slice_seconds());
+                }
             }
         }
         Ok((sum, samples))
@@ -180,19 +192,21 @@ impl Fleet {
     }
 }
 
-/// What a note comes to when so many windows have it. Most kinds count nothing, and stay as they are.
+/// The sum of a note that so many windows have. Most kinds count nothing, and stay as they are.
+///
+/// Notes can only be added, so this multiplies by doubling and adding.
 fn repeated(note: Note, windows: u64) -> Note {
     let mut sum = note.clone();
     for bit in (0..windows.max(1).ilog2()).rev() {
         sum.absorb(&sum.clone());
-        if windows >> bit & 1 == 1 {
+        if (windows >> bit) & 1 == 1 {
             sum.absorb(&note);
         }
     }
     sum
 }
 
-impl Spans {
+impl SpansRow {
     /// A window for each span. The first has the sums of all.
     fn into_windows(self) -> impl Iterator<Item = Window> {
         let losses = Losses {

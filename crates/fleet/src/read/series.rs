@@ -1,7 +1,7 @@
-//! Chooses series as a query asks, and puts those together that it does not keep apart.
+//! Chooses the series that a query asks for, and groups those that it does not keep apart.
 //!
-//! The conditions are tried here, so that a glob means what it does for any other source. The server
-//! then gets the chosen ids, and drops or adds up the samples.
+//! The query's conditions are evaluated here and not in SQL, so that a glob means the same as for
+//! any other source. The server then gets the chosen ids, and filters and adds up the samples.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -18,19 +18,22 @@ use crate::rows::SeriesRow;
 use crate::schema::SERIES;
 use crate::{DAY_SECONDS, Fleet, FleetError, Result, sql};
 
-/// A series is given to the server as one number: its group in so many low bits, and above them
-/// the millisecond after the start of its latest window.
+/// The server is given one packed number for each chosen series. This many low bits are its group.
+/// The bits above are its cutoff: the millisecond after the start of its recording's latest window.
 pub const GROUP_BITS: u32 = 21;
 const MOST_SERIES: usize = 1 << GROUP_BITS;
 /// The most that the labels of all series may take.
 const LABELS_LIMIT: usize = 256 << 20;
+/// The most that is kept of the labels of refused series.
+const REFUSED_LABELS_LIMIT: usize = LABELS_LIMIT / 8;
 /// With more services than this, naming them would save the server nothing.
 const MOST_NAMED_SERVICES: usize = 1000;
 
-/// The chosen series whose slices have one length, and so begin and end a range alike.
+/// The chosen series whose slices have the same length. A range is rounded to whole slices, so
+/// these share their bounds and can be read with one statement.
 #[derive(Default)]
-pub struct Part {
-    /// Ids, and the numbers that [`GROUP_BITS`] describes.
+pub struct SeriesSet {
+    /// Each series' id, and its packed number as [`GROUP_BITS`] describes.
     series: Vec<(u64, u64)>,
     services: BTreeSet<Name>,
     /// The seconds in which its slices begin.
@@ -41,31 +44,32 @@ pub struct Part {
 
 /// What a query makes of the series.
 #[derive(Default)]
-pub struct Choice {
-    /// By the seconds of their slices.
-    pub parts: BTreeMap<u64, Part>,
+pub struct ChosenSeries {
+    /// The chosen series, by the length of their slices in seconds.
+    pub sets: BTreeMap<u64, SeriesSet>,
+    /// The metric and labels of each group's observations.
     pub groups: Vec<(MetricId, LabelSetId)>,
     /// The hosts that have a chosen series.
     pub hosts: BTreeSet<Name>,
-    /// The labels of the other series, or of many of them.
+    /// The labels of the series that the query refused, as far as there is room for them.
     pub refused: FxHashSet<LabelSet>,
-    /// The events that each recording has.
+    /// Pairs of a recording and a metric that it has.
     events: FxHashSet<(u64, MetricId)>,
 }
 
-/// The condition for the rows that describe what was sampled in these seconds.
+/// The SQL condition for the series, stacks and functions of the days that these seconds lie in.
 pub fn day_condition(times: &Range<u64>) -> String {
     let day = |seconds: u64| format!("toDate({})", sql::time(seconds / DAY_SECONDS * DAY_SECONDS));
     format!("day >= {} AND day <= {}", day(times.start), day(times.end.saturating_sub(1)))
 }
 
-impl Part {
-    /// The expression for a sample's series as a number, which is 0 if that was not chosen.
-    pub fn choice(&self) -> String {
+impl SeriesSet {
+    /// The expression for the packed number of a sample's series, or 0 if that was not chosen.
+    pub fn packed_lookup(&self) -> String {
         sql::look_up("series", &self.series)
     }
 
-    /// The condition for its services.
+    /// The SQL condition for these series' services.
     pub fn service_condition(&self) -> String {
         match self.services.len() {
             ..=MOST_NAMED_SERVICES => {
@@ -76,17 +80,19 @@ impl Part {
         }
     }
 
-    /// The condition for its samples, and for any others of those services and times.
+    /// A cheap SQL condition that goes only by service and time, and so may let in other series.
     pub fn rough_condition(&self) -> String {
         let (start, end) = (sql::time(self.times.start), sql::time(self.times.end));
         format!("{} AND time >= {start} AND time < {end}", self.service_condition())
     }
 
-    /// The condition for its samples in windows that are whole. `choice` names [`Self::choice`].
-    /// It looks only at the table's key, so it may be tried before equal rows are removed.
-    pub fn sample_condition(&self, choice: &str) -> String {
+    /// The exact SQL condition for these series' samples, up to their cutoffs. `packed` is the
+    /// expression of [`Self::packed_lookup`], or its alias.
+    ///
+    /// The condition uses only the table's key, so it may be applied before duplicates are removed.
+    pub fn sample_condition(&self, packed: &str) -> String {
         format!(
-            "{} AND toInt64(time) * 1000 + lag_ms < toInt64(bitShiftRight({choice}, {GROUP_BITS}))",
+            "{} AND toInt64(time) * 1000 + lag_ms < toInt64(bitShiftRight({packed}, {GROUP_BITS}))",
             self.rough_condition()
         )
     }
@@ -98,29 +104,37 @@ impl Part {
         }
         self.times = self.times.start.min(times.start)..self.times.end.max(times.end);
         let limit_ms = RunTime(recording.latest_ns).as_millis() + 1;
-        self.series.push((row.series, limit_ms << GROUP_BITS | group as u64));
+        self.series.push((row.series, (limit_ms << GROUP_BITS) | group as u64));
         if self.services.len() <= MOST_NAMED_SERVICES {
             self.services.insert(row.service);
         }
     }
 }
 
-impl Choice {
-    /// Makes one event of those that hosts sample at different rates. Shares then come from weights.
-    /// Two that one recording has side by side stay apart, as they count the same work.
-    pub fn share_rates(&self, metrics: &mut Table<MetricId, Metric>) {
-        let mut forms = FxHashMap::<_, (BTreeSet<Rate>, BTreeSet<u64>, bool)>::default();
+/// How the recordings have sampled one event.
+#[derive(Default)]
+struct EventRates {
+    rates: BTreeSet<Rate>,
+    recordings: BTreeSet<u64>,
+    /// Whether one recording has the event more than once.
+    is_doubled: bool,
+}
+
+impl ChosenSeries {
+    /// Gives [`Rate::MIXED`] to the metrics of an event that hosts sample at different rates.
+    /// Metrics that one recording has side by side stay apart, as they count the same work.
+    pub fn join_rates(&self, metrics: &mut Table<MetricId, Metric>) {
+        let mut events = FxHashMap::<_, EventRates>::default();
         for &(recording, id) in &self.events {
             let Metric { name, unit_mask, rate, .. } = &metrics[id];
-            let (rates, recordings, is_doubled) =
-                forms.entry((name.clone(), *unit_mask)).or_default();
-            rates.insert(*rate);
-            *is_doubled |= !recordings.insert(recording);
+            let event = events.entry((name.clone(), *unit_mask)).or_default();
+            event.rates.insert(*rate);
+            event.is_doubled |= !event.recordings.insert(recording);
         }
         for metric in metrics.rows_mut() {
-            let form = forms.get(&(metric.name.clone(), metric.unit_mask));
-            if form.is_some_and(|(rates, _, is_doubled)| rates.len() > 1 && !is_doubled) {
-                metric.rate = Rate::Frequency(0);
+            let event = events.get(&(metric.name.clone(), metric.unit_mask));
+            if event.is_some_and(|event| event.rates.len() > 1 && !event.is_doubled) {
+                metric.rate = Rate::MIXED;
             }
         }
     }
@@ -133,9 +147,9 @@ impl Fleet {
         query: &Query,
         recordings: &[Recording],
         builder: &mut ProfileBuilder,
-    ) -> Result<Choice> {
+    ) -> Result<ChosenSeries> {
         let by_id = FxHashMap::from_iter(recordings.iter().map(|it| (it.id, it)));
-        // Those from before the range tell which hosts should have been there.
+        // Series from before the range are read too, as they tell which hosts should be in it.
         let first = recordings.iter().map(|it| RunTime(it.first_ns).as_secs()).min().unwrap_or(0);
         let end = recordings.iter().map(|it| it.slice_starts(query.clock).end).max().unwrap_or(0);
         let statement = format!(
@@ -144,25 +158,30 @@ impl Fleet {
             self.all(&SERIES),
             day_condition(&(first..end))
         );
-        let mut choice = Choice::default();
+        let mut chosen = ChosenSeries::default();
         let mut groups = FxHashMap::default();
-        let (mut seen, mut refused_services) = (FxHashSet::default(), FxHashSet::default());
-        let (mut refused_bytes, mut service_bytes) = (0, 0);
+        let mut seen = FxHashSet::default();
+        let mut refused_services = FxHashSet::default();
+        let mut refused_bytes = 0;
+        let mut service_bytes = 0;
         self.server.select(&statement, |mut row: SeriesRow| {
             let Some(&recording) = by_id.get(&row.recording) else { return Ok(()) };
             let application = builder.image(std::mem::take(&mut row.application).into_model());
-            let (thread_name, others) = (row.thread.clone(), row.labels());
-            let labels = LabelSet { thread_name, others, ..LabelSet::of(application) };
-            FleetError::unless_within(builder.footprint() + service_bytes, LABELS_LIMIT)?;
-            if !query.condition.as_ref().is_none_or(|allows| allows(&labels)) {
-                if refused_bytes < LABELS_LIMIT / 8 {
+            let labels = LabelSet {
+                thread_name: row.thread.clone(),
+                others: row.labels(),
+                ..LabelSet::of(application)
+            };
+            FleetError::check_size(builder.footprint() + service_bytes, LABELS_LIMIT)?;
+            if query.condition.as_ref().is_some_and(|allows| !allows(&labels)) {
+                if refused_bytes < REFUSED_LABELS_LIMIT {
                     refused_services.insert(row.service);
                     refused_bytes += labels.footprint();
-                    choice.refused.insert(labels);
+                    chosen.refused.insert(labels);
                 }
                 return Ok(());
             }
-            choice.hosts.insert(recording.host.clone());
+            chosen.hosts.insert(recording.host.clone());
             if recording.slice_starts(query.clock).is_empty() || !seen.insert(row.series) {
                 return Ok(());
             }
@@ -171,21 +190,21 @@ impl Fleet {
             }
             let metric = builder.metric(std::mem::take(&mut row.event).into_model());
             let labels = builder.label_set(labels.retain(|key| query.labels.contains(key)));
-            choice.events.insert((recording.id, metric));
+            chosen.events.insert((recording.id, metric));
             let group = *groups.entry((metric, labels)).or_insert_with(|| {
-                choice.groups.push((metric, labels));
-                choice.groups.len() - 1
+                chosen.groups.push((metric, labels));
+                chosen.groups.len() - 1
             });
-            let part = choice.parts.entry(recording.slice_seconds()).or_default();
+            let set = chosen.sets.entry(recording.slice_seconds()).or_default();
             service_bytes += row.service.as_bytes().len();
-            part.add(row, group, recording, query.clock);
+            set.add(row, group, recording, query.clock);
             Ok(())
         })?;
-        for part in choice.parts.values_mut() {
-            part.is_selective = refused_bytes >= LABELS_LIMIT / 8
-                || part.services.len() > MOST_NAMED_SERVICES
-                || part.services.iter().any(|service| refused_services.contains(service));
+        for set in chosen.sets.values_mut() {
+            set.is_selective = refused_bytes >= REFUSED_LABELS_LIMIT
+                || set.services.len() > MOST_NAMED_SERVICES
+                || set.services.iter().any(|service| refused_services.contains(service));
         }
-        Ok(choice)
+        Ok(chosen)
     }
 }

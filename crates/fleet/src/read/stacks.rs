@@ -6,13 +6,14 @@ use operf_profile::{
 };
 use rustc_hash::FxHashMap;
 
-use super::PROFILE_LIMIT;
-use super::series::{Part, day_condition};
+use super::series::{SeriesSet, day_condition};
 use crate::binary::{column_list, row};
 use crate::rows::FunctionRow;
 use crate::schema::{FUNCTIONS, SAMPLES, STACKS};
 use crate::{Fleet, FleetError, Result, sql};
 
+/// The most that a report holds, which is about ten million distinct stacks. None is ever pruned.
+pub const PROFILE_LIMIT: usize = 2 << 30;
 /// The name of a frame that stands for rows which the tables lack.
 const MISSING: &str = "[missing]";
 /// How many functions one statement asks for.
@@ -21,26 +22,30 @@ const FUNCTIONS_AT_ONCE: usize = 100_000;
 const ENTRY_BYTES: usize = 40;
 
 row! {
-    struct Frames {
+    struct FramesRow {
         stack: u64,
         functions: Vec<u64>,
         positions: Vec<u32>,
     }
 }
 
-/// A function's id and a position in it. `None` stands for a stack whose row is missing.
-type Place = Option<(u64, u32)>;
+/// A frame as it is stored: a function's id, and a position in that function. `None` stands for the
+/// single frame of a stack whose row is missing.
+type StoredFrame = Option<(u64, u32)>;
 
-/// Frames are added before their functions are known, so their locations are only numbered here,
-/// and [`Stacks::finish`] gives the profile its table of them.
+/// The stacks that have been read.
+///
+/// Frames are added before their functions are known, so their locations get only provisional ids
+/// here. [`Stacks::finish`] makes the real locations, and renumbers the frames.
 #[derive(Default)]
 pub struct Stacks {
     by_id: FxHashMap<u64, StackId>,
-    locations: FxHashMap<Place, LocationId>,
+    locations: FxHashMap<StoredFrame, LocationId>,
     /// The location of position 0 in each function that was found.
     functions: FxHashMap<u64, Location>,
-    /// The frames of the stack before, most of which the next one shares.
-    previous: Vec<(Place, StackId)>,
+    /// The frames of the previous stack. The next one shares most of them, and need not look those
+    /// up.
+    previous: Vec<(StoredFrame, StackId)>,
 }
 
 impl Stacks {
@@ -50,44 +55,46 @@ impl Stacks {
     }
 
     fn check_room(&self, builder: &mut ProfileBuilder) -> Result<()> {
-        FleetError::unless_within(builder.footprint() + self.footprint(), PROFILE_LIMIT)
+        FleetError::check_size(builder.footprint() + self.footprint(), PROFILE_LIMIT)
     }
 
     fn frame(
         &mut self,
         builder: &mut ProfileBuilder,
         caller: Option<StackId>,
-        place: Place,
+        stored: StoredFrame,
     ) -> StackId {
         let next = LocationId::from_index(self.locations.len());
-        builder.frame(caller, *self.locations.entry(place).or_insert(next))
+        builder.frame(caller, *self.locations.entry(stored).or_insert(next))
     }
 
-    fn add(&mut self, builder: &mut ProfileBuilder, row: Frames) {
-        let places = row.functions.into_iter().zip(row.positions).map(Some);
+    fn add(&mut self, builder: &mut ProfileBuilder, row: FramesRow) {
+        let stored_frames = row.functions.into_iter().zip(row.positions).map(Some);
         let mut stack = None;
-        for (depth, place) in places.enumerate() {
-            if self.previous.get(depth).is_none_or(|known| known.0 != place) {
+        for (depth, stored) in stored_frames.enumerate() {
+            if self.previous.get(depth).is_none_or(|&(known, _)| known != stored) {
                 self.previous.truncate(depth);
-                let frame = self.frame(builder, stack, place);
-                self.previous.push((place, frame));
+                let frame = self.frame(builder, stack, stored);
+                self.previous.push((stored, frame));
             }
             stack = Some(self.previous[depth].1);
         }
-        self.by_id.extend(stack.map(|stack| (row.stack, stack)));
+        if let Some(stack) = stack {
+            self.by_id.insert(row.stack, stack);
+        }
     }
 
-    /// The stack with this id, or else one that says that it is missing.
+    /// The stack with this id, or `[missing]` if its row has not been read.
     #[inline]
     pub fn get(&mut self, builder: &mut ProfileBuilder, id: u64) -> StackId {
         self.by_id.get(&id).copied().unwrap_or_else(|| self.frame(builder, None, None))
     }
 
-    /// Reads the stacks that the samples of `part` have, as far as `reach` looks at them.
+    /// Reads the stacks that the samples of `set` have, as far as `reach` looks at them.
     pub fn read(
         &mut self,
         fleet: &Fleet,
-        part: &Part,
+        set: &SeriesSet,
         reach: Reach,
         builder: &mut ProfileBuilder,
     ) -> Result<()> {
@@ -100,25 +107,26 @@ impl Stacks {
             "SELECT stack, {frames} FROM {} WHERE {} AND {} \
              AND stack IN (SELECT stack FROM {} WHERE {}) LIMIT 1 BY stack",
             fleet.all(&STACKS),
-            day_condition(&part.times),
-            part.service_condition(),
+            day_condition(&set.times),
+            set.service_condition(),
             fleet.local(&SAMPLES),
-            match part.is_selective {
-                true => part.sample_condition(&part.choice()),
-                false => part.rough_condition(),
+            if set.is_selective {
+                set.sample_condition(&set.packed_lookup())
+            } else {
+                set.rough_condition()
             }
         );
         fleet.server.select(&query, |row| {
             self.add(builder, row);
             self.check_room(builder)
         })?;
-        self.read_functions(fleet, part, builder)
+        self.read_functions(fleet, set, builder)
     }
 
     fn read_functions(
         &mut self,
         fleet: &Fleet,
-        part: &Part,
+        set: &SeriesSet,
         builder: &mut ProfileBuilder,
     ) -> Result<()> {
         let mut ids =
@@ -133,7 +141,7 @@ impl Stacks {
                  ORDER BY image_path, start, function LIMIT 1 BY function",
                 column_list::<FunctionRow>(),
                 fleet.all(&FUNCTIONS),
-                day_condition(&part.times),
+                day_condition(&set.times),
                 sql::list(ids)
             );
             fleet.server.select(&query, |row: FunctionRow| {
@@ -146,20 +154,23 @@ impl Stacks {
 
     /// The profile with its locations, and how many of its samples have a frame that is missing.
     pub fn finish(self, mut builder: ProfileBuilder) -> (Profile, u64) {
-        let mut found = Vec::from_iter(self.locations.into_iter().map(|(place, number)| {
-            let start =
-                place.and_then(|(id, position)| Some((*self.functions.get(&id)?, position)));
-            match start {
-                Some((start, position)) => (advanced(builder.profile(), start, position), number),
-                None => (missing_location(&mut builder), number),
-            }
-        }));
+        let mut found = Vec::with_capacity(self.locations.len());
+        for (stored, number) in self.locations {
+            let location = if let Some((function, position)) = stored
+                && let Some(&start) = self.functions.get(&function)
+            {
+                location_in(builder.profile(), start, position)
+            } else {
+                missing_location(&mut builder)
+            };
+            found.push((location, number));
+        }
         // The order of locations breaks ties in reports, so it must not be that of their arrival.
         found.sort_unstable_by_key(|(it, _)| (it.image, it.function, it.offset, it.line));
         let mut ids = vec![LocationId::from_index(0); found.len()];
-        found
-            .into_iter()
-            .for_each(|(location, number)| ids[number.index()] = builder.location(location));
+        for (location, number) in found {
+            ids[number.index()] = builder.location(location);
+        }
         let mut profile = builder.finish();
         for frame in profile.stacks.rows_mut() {
             frame.location = ids[frame.location.index()];
@@ -188,7 +199,7 @@ fn missing_image() -> Image {
 }
 
 /// The location at `position` of the function that begins at `start`.
-fn advanced(profile: &Profile, start: Location, position: u32) -> Location {
+fn location_in(profile: &Profile, start: Location, position: u32) -> Location {
     match start.function.map(|id| profile.functions[id].kind) {
         Some(FunctionKind::Named) => Location { line: position, ..start },
         _ => Location { offset: FileOffset(start.offset.0.wrapping_add(position.into())), ..start },

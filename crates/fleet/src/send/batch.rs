@@ -4,7 +4,7 @@ use operf_profile::{Dated, LabelSetId, MetricId, Name, Note, Profile, StackId, W
 use operf_store::history::SealedWindow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code::{Code, CodeIds};
+use super::code::{CodeIds, CodeRange};
 use crate::binary::{Date, DateTime, Value};
 use crate::rows::{
     FunctionRow, MachineColumns, SampleRow, SeriesRow, StackRow, WindowRow, hash, id_of,
@@ -14,21 +14,22 @@ use crate::{DAY_SECONDS, Fleet, Result};
 
 /// A batch takes no further window once its rows have this many bytes.
 const FULL_BYTES: usize = 4 << 20;
-/// After so many rows have been described, they are forgotten and described again when they recur.
-/// Their set then takes 4.5 MB.
+/// The most ids that `Batch::described` holds, which then takes 4.5 MB. Beyond that it is cleared,
+/// and rows are sent again as they recur.
 const MOST_DESCRIBED: usize = 450_000;
 
 /// The rows of windows that have yet to be inserted.
 #[derive(Default)]
 pub struct Batch {
     rows: Rows,
-    /// The series, stacks and functions that this batch or an earlier one has, each for a day.
-    /// A day has all that its samples refer to, so any other day can be dropped.
+    /// The series, stacks and functions whose rows are in this batch or an earlier one. They are
+    /// sent anew for each day, so that a day needs no other and any day can be dropped.
     described: FxHashSet<u64>,
-    /// Room for the bytes that a stack's id is the hash of.
+    /// A reused buffer for the bytes that are hashed to make a stack's id.
     stack_bytes: Vec<u8>,
 }
 
+/// The rows for each table, in RowBinary.
 #[derive(Default)]
 struct Rows {
     functions: Vec<u8>,
@@ -39,7 +40,7 @@ struct Rows {
 }
 
 /// What the observations of a window have in common.
-struct Context<'a> {
+struct WindowContext<'a> {
     sealed: &'a SealedWindow,
     tables: &'a Profile,
     code_ids: &'a mut CodeIds,
@@ -70,13 +71,14 @@ impl Batch {
 
     /// Adds a window. `tables` and `code_ids` are those of its segment.
     pub fn add(&mut self, sealed: &SealedWindow, tables: &Profile, code_ids: &mut CodeIds) {
-        let mut context = Context { sealed, tables, code_ids, series: FxHashMap::default() };
+        let mut context = WindowContext { sealed, tables, code_ids, series: FxHashMap::default() };
         let window = &sealed.window;
         let added = window.observations.iter().map(|dated| (dated, 1));
         let signed = added.chain(window.retracted.iter().map(|dated| (dated, -1)));
         let mut rows =
             Vec::from_iter(signed.map(|(dated, sign)| self.row(&mut context, dated, sign)));
-        // Observations that differ only in what is not sent would replace each other.
+        // Merge the rows that differ only in labels that are not sent, or they would replace each
+        // other.
         let key = |row: &SampleRow| (row.stack, row.series, row.time.0);
         rows.sort_unstable_by_key(key);
         rows.dedup_by(|next, kept| {
@@ -87,27 +89,32 @@ impl Batch {
             }
             is_same
         });
-        rows.iter().for_each(|row| row.write(&mut self.rows.samples));
+        for row in &rows {
+            row.write(&mut self.rows.samples);
+        }
         window_row(sealed).write(&mut self.rows.windows);
     }
 
-    fn row(&mut self, context: &mut Context<'_>, dated: &Dated, sign: i64) -> SampleRow {
-        let Context { sealed, tables, .. } = *context;
+    /// The sample row of an observation, with `sign` -1 for a retraction. Its series and stack are
+    /// added to the batch if they are new.
+    fn row(&mut self, context: &mut WindowContext<'_>, dated: &Dated, sign: i64) -> SampleRow {
+        let WindowContext { sealed, tables, .. } = *context;
         let Dated { observation, slices } = *dated;
         let time = slices.map_or(own_slice(sealed), |slices| slices.start.as_secs());
         let day = Date((time / DAY_SECONDS) as u16);
         let series =
             context.series.entry((observation.metric, observation.labels)).or_insert_with(|| {
                 let labels = &tables.label_sets[observation.labels];
-                let (metric, application) =
-                    (&tables.metrics[observation.metric], &tables.images[labels.application]);
+                let metric = &tables.metrics[observation.metric];
+                let application = &tables.images[labels.application];
                 let row = SeriesRow::of(sealed.recording, metric, labels, application);
                 SeriesRow { series: id_of(&row), ..row }
             });
         if self.is_new(day, series.series) {
             SeriesRow { day, ..series.clone() }.write(&mut self.rows.series);
         }
-        let (service, series) = (series.service.clone(), series.series);
+        let service = series.service.clone();
+        let series = series.series;
         SampleRow {
             stack: self.stack_id(context, observation.stack, day, &service),
             service,
@@ -119,16 +126,17 @@ impl Batch {
         }
     }
 
-    /// The id of a stack, which is described if the day and the service lack it.
+    /// The id of a stack. Its row, and those of its functions, are added if this day and service do
+    /// not have them yet.
     fn stack_id(
         &mut self,
-        context: &mut Context<'_>,
+        context: &mut WindowContext<'_>,
         stack: StackId,
         day: Date,
         service: &Name,
     ) -> u64 {
         let tables = context.tables;
-        let frames = || tables.frames(stack).map(|id| Code::at(tables, tables.locations[id]));
+        let frames = || tables.frames(stack).map(|id| CodeRange::at(tables, tables.locations[id]));
         self.stack_bytes.clear();
         for (code, position) in frames() {
             context.code_ids.id(tables, code).write(&mut self.stack_bytes);
@@ -153,6 +161,7 @@ impl Batch {
         id
     }
 
+    /// Marks a row as described for a day, and returns whether it was not before.
     fn is_new(&mut self, day: Date, id: u64) -> bool {
         if self.described.len() >= MOST_DESCRIBED {
             self.described.clear();

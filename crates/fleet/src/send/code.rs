@@ -1,18 +1,28 @@
-//! Gives the code of a segment the ids that it has on every host.
+//! Gives the functions of a segment ids that are the same on every host: the hashes of their rows.
 
 use operf_profile::{
-    FileOffset, FunctionId, FunctionKind, Id, Image, ImageId, ImageKind, Location, Profile,
+    Bounds, FileOffset, FunctionId, FunctionKind, Id, Image, ImageId, ImageKind, Location, Profile,
 };
 use rustc_hash::FxHashMap;
 
 use crate::rows::{FunctionRow, ImageColumns, id_of};
 
-/// The part of a segment's tables that a row of `functions` describes.
+/// The stretch of code that one row of `functions` describes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Code {
+pub(super) enum CodeRange {
     Function(FunctionId),
-    Stripped { image: ImageId, start: u64, size: u64, address: u64 },
-    Unknown { image: ImageId, start: u64 },
+    /// A function without a symbol, whose bounds are known.
+    Stripped {
+        image: ImageId,
+        start: u64,
+        size: u64,
+        address: u64,
+    },
+    /// Any other code of an image. A position has 32 bits, so `start` has the offset's upper half.
+    Unknown {
+        image: ImageId,
+        start: u64,
+    },
 }
 
 /// Remembers the ids of one segment's functions.
@@ -22,7 +32,7 @@ pub(super) enum Code {
 #[derive(Default)]
 pub struct CodeIds {
     functions: Vec<Option<u64>>,
-    others: FxHashMap<Code, u64>,
+    others: FxHashMap<CodeRange, u64>,
 }
 
 /// Whether an offset means the same on another host, and after a restart.
@@ -34,30 +44,33 @@ fn has_offsets(image: &Image) -> bool {
     }
 }
 
-fn is_placed(tables: &Profile, function: FunctionId) -> bool {
+/// Whether a function is sent with its offset, and not by its name alone.
+fn is_sent_with_offset(tables: &Profile, function: FunctionId) -> bool {
     let function = &tables.functions[function];
     function.kind == FunctionKind::Compiled && has_offsets(&tables.images[function.image])
 }
 
-impl Code {
-    /// What holds a location, and the position within that.
+impl CodeRange {
+    /// The code that holds a location, and the location's position within it.
     #[inline]
     pub fn at(tables: &Profile, location: Location) -> (Self, u32) {
         let Location { image, offset, function, line } = location;
         let distance =
             |start: FileOffset| u32::try_from(offset.0.wrapping_sub(start.0)).unwrap_or(0);
         match function {
-            Some(id) if is_placed(tables, id) => {
+            Some(id) if is_sent_with_offset(tables, id) => {
                 (Self::Function(id), distance(tables.functions[id].start))
             }
             Some(id) => (Self::Function(id), line),
             None if !has_offsets(&tables.images[image]) => (Self::Unknown { image, start: 0 }, 0),
             None => match tables.stripped.covering(image, offset) {
-                Some(bounds) => {
-                    let (start, size, address) = (bounds.start.0, bounds.size, bounds.address);
-                    (Self::Stripped { image, start, size, address }, distance(bounds.start))
+                Some(Bounds { start, size, address }) => {
+                    (Self::Stripped { image, start: start.0, size, address }, distance(start))
                 }
-                None => (Self::Unknown { image, start: offset.0 >> 32 << 32 }, offset.0 as u32),
+                None => {
+                    let position = offset.0 as u32;
+                    (Self::Unknown { image, start: offset.0 - u64::from(position) }, position)
+                }
             },
         }
     }
@@ -71,7 +84,11 @@ impl Code {
         match self {
             Self::Function(id) => {
                 let function = &tables.functions[id];
-                FunctionRow::of(function, &tables.images[function.image], is_placed(tables, id))
+                FunctionRow::of(
+                    function,
+                    &tables.images[function.image],
+                    is_sent_with_offset(tables, id),
+                )
             }
             Self::Stripped { image, start, size, address } => {
                 FunctionRow { size, address, ..bare(image, FunctionRow::STRIPPED, start) }
@@ -83,9 +100,9 @@ impl Code {
 
 impl CodeIds {
     #[inline]
-    pub(super) fn id(&mut self, tables: &Profile, code: Code) -> u64 {
+    pub(super) fn id(&mut self, tables: &Profile, code: CodeRange) -> u64 {
         let compute = || id_of(&code.row(tables));
-        let Code::Function(function) = code else {
+        let CodeRange::Function(function) = code else {
             return *self.others.entry(code).or_insert_with(compute);
         };
         if self.functions.len() <= function.index() {

@@ -9,16 +9,16 @@ use std::path::{Path, PathBuf};
 
 pub use batch::Batch;
 pub use code::CodeIds;
-use progress::{Position, ProgressFile};
+use progress::{Checkpoint, ProgressFile};
 pub use queue::SendWarning;
-use queue::{Queue, Taken};
+use queue::{Queue, QueuedWindow};
 
 use crate::{Access, Address, Fleet, FleetError, Result};
 
 /// What has reached a fleet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sent {
-    /// How many windows.
+    /// The number of windows.
     pub windows: u64,
     /// The samples in them.
     pub samples: u64,
@@ -31,13 +31,14 @@ pub struct Sender {
     access: Access,
     progress: ProgressFile,
     queue: Queue,
-    /// The identity of the tables for which the queue and the batch were made.
+    /// The [`Fleet::identity`] of the tables for which the queue and the batch were made.
     identity: Option<u64>,
     /// `None` before the first connection, and after a failure.
     fleet: Option<Fleet>,
     batch: Batch,
-    /// The batch's last window, and its size.
-    pending: Option<(Position, Sent)>,
+    /// The checkpoint to save once the batch is sent, and what the batch holds. `None` if it is
+    /// empty.
+    pending: Option<(Checkpoint, Sent)>,
     sent: Sent,
 }
 
@@ -46,9 +47,11 @@ impl Sender {
     pub fn new(folder: &Path, address: Address, access: Access) -> Result<Self> {
         let samples = folder.parent().filter(|samples| samples.is_dir());
         let samples = samples.ok_or_else(|| FleetError::NoHistory(folder.into()))?;
-        let (progress, mut queue) = (ProgressFile::lock(samples, &address)?, Queue::new(folder));
-        // Until the fleet answers, this tells which of the files that are deleted had been sent.
-        queue.look()?;
+        let progress = ProgressFile::lock(samples, &address)?;
+        let mut queue = Queue::new(folder);
+        // Start from the saved checkpoint even before the fleet answers, so that the deletion of a
+        // file that was sent causes no warning.
+        queue.rescan()?;
         queue.start_after(progress.read())?;
         Ok(Self {
             progress,
@@ -69,7 +72,7 @@ impl Sender {
         self.sent
     }
 
-    /// What has come up since this was last asked.
+    /// The warnings that have come up since the last call.
     pub fn take_warnings(&mut self) -> Vec<SendWarning> {
         std::mem::take(&mut self.queue.warnings)
     }
@@ -77,7 +80,7 @@ impl Sender {
     /// Sends the next batch, and says whether more may be waiting. After a failure it can be
     /// called again, and loses nothing.
     pub fn send_batch(&mut self) -> Result<bool> {
-        self.queue.look()?;
+        self.queue.rescan()?;
         if self.queue.has_no_segment() && self.pending.is_none() {
             return Err(FleetError::NoHistory(self.folder.clone()));
         }
@@ -88,6 +91,7 @@ impl Sender {
                 return Ok(false);
             }
         }
+        // The tables are checked before every batch, since they may have been made anew.
         let fleet = match self.fleet.take() {
             Some(fleet) => Fleet::on(fleet.server)?,
             None => Fleet::connect(&self.address, &self.access)?,
@@ -97,39 +101,50 @@ impl Sender {
             has_more = self.fill(fleet.identity())?;
         }
         self.batch.send(&fleet)?;
-        if let Some((position, size)) = self.pending.take() {
+        if let Some((checkpoint, size)) = self.pending.take() {
             self.sent.windows += size.windows;
             self.sent.samples = self.sent.samples.saturating_add(size.samples);
-            self.progress.write(&position)?;
+            self.progress.write(&checkpoint)?;
         }
         self.fleet = Some(fleet);
         Ok(has_more)
     }
 
+    /// Starts over for the tables with this identity: after the checkpoint if it is theirs, or else
+    /// from the oldest window.
     fn start_for(&mut self, identity: u64) -> Result<()> {
-        let mut position = self.progress.read();
-        if position.take_if(|position| position.fleet != identity).is_some() {
+        let mut checkpoint = self.progress.read();
+        if checkpoint.take_if(|checkpoint| checkpoint.fleet != identity).is_some() {
             self.queue.warnings.push(SendWarning::OtherTables);
         }
-        self.queue.start_after(position)?;
-        (self.batch, self.pending) = (Batch::default(), None);
+        self.queue.start_after(checkpoint)?;
+        self.batch = Batch::default();
+        self.pending = None;
         self.identity = Some(identity);
         Ok(())
     }
 
-    /// Says whether the batch became full.
+    /// Adds windows to the batch, and returns whether it became full. `fleet` is the tables'
+    /// identity.
     fn fill(&mut self, fleet: u64) -> Result<bool> {
         while !self.batch.is_full() {
-            let Some(Taken { sealed, tables, code_ids, segment }) = self.queue.take()? else {
+            let Some(QueuedWindow { sealed, tables, code_ids, segment }) = self.queue.take()?
+            else {
                 return Ok(false);
             };
             self.batch.add(&sealed, tables, code_ids);
-            let (recording, window) = (sealed.recording, sealed.window);
-            let (start_ns, end_ns) = (window.start.0, window.end.0);
+            let window = &sealed.window;
             let mut size = self.pending.take().map_or(Sent::default(), |(_, size)| size);
             size.windows += 1;
             size.samples = size.samples.saturating_add(window.samples);
-            self.pending = Some((Position { fleet, segment, recording, start_ns, end_ns }, size));
+            let checkpoint = Checkpoint {
+                fleet,
+                segment,
+                recording: sealed.recording,
+                start_ns: window.start.0,
+                end_ns: window.end.0,
+            };
+            self.pending = Some((checkpoint, size));
         }
         Ok(true)
     }

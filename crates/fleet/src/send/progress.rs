@@ -1,4 +1,5 @@
-//! How far a history has been sent to one fleet. Losing this costs only time, as all is sent again.
+//! The file that notes how far a history has been sent to one fleet. Losing it costs only time, as
+//! everything is then sent again.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -12,7 +13,7 @@ use crate::{Address, FleetError, Result};
 
 /// The last window that a fleet is known to have.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Position {
+pub struct Checkpoint {
     /// The identity of the fleet's tables.
     pub fleet: u64,
     /// The name of the segment's file.
@@ -22,7 +23,7 @@ pub struct Position {
     pub end_ns: u64,
 }
 
-/// The length of the file. Each position is written over the one before, in one call.
+/// The length of the file. Each checkpoint is written over the one before, in one call.
 const RECORD_BYTES: usize = 512;
 
 /// The file of one folder and one URL, locked against other senders for as long as this lives.
@@ -32,7 +33,7 @@ pub struct ProgressFile {
 }
 
 impl ProgressFile {
-    /// `samples` is the folder that holds the history's own.
+    /// Opens and locks the file in `samples`, the parent of the history's folder.
     pub fn lock(samples: &Path, address: &Address) -> Result<Self> {
         let path = samples.join(format!("sent-{:016x}", hash(address.to_string().as_bytes())));
         let mut options = fs::OpenOptions::new();
@@ -40,10 +41,10 @@ impl ProgressFile {
         options.read(true).write(true).create(true).custom_flags(nix::libc::O_NOFOLLOW);
         let file = options.open(&path).and_then(|file| {
             let metadata = file.metadata()?;
-            match metadata.is_file() && metadata.nlink() == 1 {
-                true => Ok(file),
-                false => Err(io::Error::other("it is not a plain file")),
+            if !metadata.is_file() || metadata.nlink() != 1 {
+                return Err(io::Error::other("it is not a plain file"));
             }
+            Ok(file)
         });
         let file = file.map_err(|cause| FleetError::Progress { path: path.clone(), cause })?;
         match file.try_lock() {
@@ -53,16 +54,16 @@ impl ProgressFile {
         }
     }
 
-    /// `None` if nothing has been sent, or if the file is damaged.
-    pub fn read(&self) -> Option<Position> {
+    /// The saved checkpoint; `None` if nothing has been sent, or if the file is damaged.
+    pub fn read(&self) -> Option<Checkpoint> {
         let mut record = [0; RECORD_BYTES];
         self.file.read_exact_at(&mut record, 0).ok()?;
         let (checksum, json) = str::from_utf8(&record).ok()?.trim_end().split_once(' ')?;
         serde_json::from_str(json).ok().filter(|_| checksum.parse() == Ok(hash(json.as_bytes())))
     }
 
-    pub fn write(&self, position: &Position) -> Result<()> {
-        let json = serde_json::to_string(position).expect("it has only text and numbers");
+    pub fn write(&self, checkpoint: &Checkpoint) -> Result<()> {
+        let json = serde_json::to_string(checkpoint).expect("it has only text and numbers");
         let line = format!("{} {json}", hash(json.as_bytes()));
         let record = format!("{line:width$}\n", width = RECORD_BYTES - 1);
         let written = self.file.write_all_at(record.as_bytes(), 0);

@@ -1,4 +1,4 @@
-//! A history as a queue: its windows in order, from a position on.
+//! A history as a queue: its windows in order, from a checkpoint on.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -11,7 +11,7 @@ use operf_store::StoreError;
 use operf_store::history::{Follower, SealedWindow, kept_segments};
 
 use super::code::CodeIds;
-use super::progress::Position;
+use super::progress::Checkpoint;
 
 /// Something that will never reach the fleet.
 #[derive(Debug, thiserror::Error)]
@@ -37,7 +37,8 @@ pub enum SendWarning {
     OtherTables,
 }
 
-/// A segment's file. A new history takes the names of the one before, so a name alone does not tell.
+/// A segment's file. A new history reuses the names of the one before, so a name alone is not
+/// enough.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct SegmentFile {
     path: PathBuf,
@@ -60,7 +61,7 @@ struct OpenSegment {
 }
 
 /// A window that was taken from the queue, and what belongs to it.
-pub struct Taken<'a> {
+pub struct QueuedWindow<'a> {
     pub sealed: SealedWindow,
     pub tables: &'a Profile,
     pub code_ids: &'a mut CodeIds,
@@ -69,14 +70,15 @@ pub struct Taken<'a> {
 
 pub struct Queue {
     folder: PathBuf,
-    /// The segments that were there at the last look, in order.
+    /// The segments that the last scan found, in order.
     listed: Vec<SegmentFile>,
-    /// Those of them that have been read to their end.
+    /// The listed segments that have been read to their end.
     finished: BTreeSet<SegmentFile>,
     open: Option<OpenSegment>,
     /// The windows up to this one are passed over.
-    sent: Option<Position>,
-    /// When the last window ended, if its file is gone, so that later ones may be gone too.
+    sent: Option<Checkpoint>,
+    /// The end of the last window that was sent, if its file is gone. Later windows may then be
+    /// gone too, which the start of the next one will show.
     doubtful_end_ns: Option<u64>,
     pub warnings: Vec<SendWarning>,
 }
@@ -94,13 +96,13 @@ impl Queue {
         }
     }
 
-    /// Whether the last look found no segment.
+    /// Whether the last scan found no segment.
     pub fn has_no_segment(&self) -> bool {
         self.listed.is_empty()
     }
 
-    /// Looks which segments there are.
-    pub fn look(&mut self) -> Result<(), StoreError> {
+    /// Lists the segments again, and warns of any that was deleted before it was read.
+    pub fn rescan(&mut self) -> Result<(), StoreError> {
         let listed = Vec::from_iter(kept_segments(&self.folder)?.into_iter().map(SegmentFile::at));
         let present = BTreeSet::from_iter(&listed);
         let open = self.open.as_ref().map(|open| &open.file);
@@ -115,33 +117,37 @@ impl Queue {
     }
 
     /// Goes on after a window that was sent, or else from the oldest.
-    pub fn start_after(&mut self, position: Option<Position>) -> Result<(), StoreError> {
-        (self.open, self.sent, self.doubtful_end_ns) = (None, None, None);
+    pub fn start_after(&mut self, checkpoint: Option<Checkpoint>) -> Result<(), StoreError> {
+        self.open = None;
+        self.sent = None;
+        self.doubtful_end_ns = None;
         self.finished.clear();
-        let Some(position) = position else { return Ok(()) };
-        let path = self.folder.join(&position.segment);
+        let Some(checkpoint) = checkpoint else { return Ok(()) };
+        let path = self.folder.join(&checkpoint.segment);
         match self.listed.iter().position(|listed| listed.path == path) {
-            Some(index) if recording_of(&path)? == Some(position.recording) => {
+            Some(index) if recording_of(&path)? == Some(checkpoint.recording) => {
                 self.finished.extend(self.listed[..index].iter().cloned());
             }
-            // Segments go oldest first, so all that are left come after it.
-            _ => self.doubtful_end_ns = Some(position.end_ns),
+            // Segments are deleted oldest first, so all that are left come after the checkpoint.
+            _ => self.doubtful_end_ns = Some(checkpoint.end_ns),
         }
-        self.sent = Some(position);
+        self.sent = Some(checkpoint);
         Ok(())
     }
 
-    /// The next window of those that were sealed at the last look, or since.
-    pub fn take(&mut self) -> Result<Option<Taken<'_>>, StoreError> {
+    /// The next window that has not been sent, from the segments that the last scan found.
+    pub fn take(&mut self) -> Result<Option<QueuedWindow<'_>>, StoreError> {
         let Some(sealed) = self.next_unsent()? else { return Ok(None) };
         let start = sealed.window.start;
         if let Some(end_ns) = self.doubtful_end_ns.take().filter(|&end_ns| end_ns < start.0) {
-            let (from, until) = (RunTime(end_ns).as_secs(), start.as_secs());
-            self.warnings.push(SendWarning::DeletedSince { from, until });
+            self.warnings.push(SendWarning::DeletedSince {
+                from: RunTime(end_ns).as_secs(),
+                until: start.as_secs(),
+            });
         }
         Ok(self.open.as_mut().map(|OpenSegment { file, follower, code_ids, .. }| {
             let segment = file.path.file_name().unwrap_or_default().to_string_lossy().into();
-            Taken { sealed, tables: follower.tables(), code_ids, segment }
+            QueuedWindow { sealed, tables: follower.tables(), code_ids, segment }
         }))
     }
 
@@ -149,7 +155,8 @@ impl Queue {
         while self.open.is_some() || self.open_next()? {
             let Some(open) = &mut self.open else { continue };
             let next = open.follower.next_window();
-            if open.follower.is_damaged() && !std::mem::replace(&mut open.is_known_damaged, true) {
+            if open.follower.is_damaged() && !open.is_known_damaged {
+                open.is_known_damaged = true;
                 self.warnings.push(SendWarning::Damaged(open.file.path.clone()));
             }
             match next {
@@ -157,7 +164,8 @@ impl Queue {
                     continue;
                 }
                 Ok(Some(sealed)) => return Ok(Some(sealed)),
-                // The list is older than this reading, so a segment that has a successor is over.
+                // Only the last segment can still grow. The scan came before this read, so a
+                // segment that had a successor then has been read to its end.
                 Ok(None)
                     if self.listed.last() == Some(&open.file) && !open.follower.is_complete() =>
                 {
@@ -169,12 +177,14 @@ impl Queue {
                 }
                 Err(error) => return Err(error),
             }
-            self.finished.extend(self.open.take().map(|open| open.file));
+            if let Some(open) = self.open.take() {
+                self.finished.insert(open.file);
+            }
         }
         Ok(None)
     }
 
-    /// Says whether there was a segment left to try.
+    /// Tries to open the first unfinished segment. Returns false if there is none.
     fn open_next(&mut self) -> Result<bool, StoreError> {
         let next = self.listed.iter().find(|file| !self.finished.contains(file));
         let Some(file) = next.cloned() else { return Ok(false) };
@@ -193,7 +203,8 @@ impl Queue {
     }
 }
 
-impl Position {
+impl Checkpoint {
+    /// Whether `sealed` is this checkpoint's window, or an earlier one of the same recording.
     fn covers(&self, sealed: &SealedWindow) -> bool {
         sealed.recording == self.recording && sealed.window.start.0 <= self.start_ns
     }
