@@ -19,18 +19,19 @@ const SLOW_CALL_BYTES: usize = 400;
 /// What the user asked to keep.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Keep {
-    /// This many of the longest calls.
+    /// How many of the longest calls to keep.
     pub slowest: usize,
-    /// Every call.
+    /// Whether to keep a list of every call.
     pub all: bool,
-    /// In bytes. The default bounds paths and open calls, but not rings or the single calls above.
+    /// The memory limit in bytes. The default bounds paths and open calls, but not the ring buffers
+    /// or the single calls above.
     pub memory_limit: Option<usize>,
 }
 
 /// How much of each kind a [`Pairer`](crate::Pairer) may hold.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    /// The number of the longest calls.
+    /// How many of the longest calls are kept.
     pub(crate) slowest: usize,
     /// The bytes for the list of every call, if one is wanted.
     pub(crate) list_bytes: Option<usize>,
@@ -46,17 +47,19 @@ impl Default for Budget {
 }
 
 impl Budget {
-    /// For calls that are read from a text, and saved once.
+    /// The budget for calls that are read from a text, and saved once.
     pub fn for_text(keep: Keep) -> Self {
         Self::divide(keep, keep.memory_limit, usize::MAX)
     }
 
-    /// For a live run, whose rings have already taken `spent` bytes of a given limit.
+    /// The budget for a live run, whose ring buffers have already taken `spent` bytes of the limit.
     pub fn for_live_run(keep: Keep, spent: usize) -> Self {
         let bytes = keep.memory_limit.map(|limit| limit.saturating_sub(spent));
         Self::divide(keep, bytes, MOST_LIVE_PATH_BYTES)
     }
 
+    /// Gives up to a quarter of `bytes` to the longest calls, half of the rest to the list of every
+    /// call if one is wanted, and the remainder to open calls and paths.
     fn divide(keep: Keep, bytes: Option<usize>, most_path_bytes: usize) -> Self {
         let Some(bytes) = bytes else {
             let list_bytes = keep.all.then_some(usize::MAX);

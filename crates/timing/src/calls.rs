@@ -10,9 +10,10 @@ use rustc_hash::FxHashMap;
 use crate::budget::MOST_LISTED_CALLS;
 use crate::{Budget, TimedId};
 
-/// A thread's two allocations: itself, and its name.
+/// The bytes of a [`Thread`], with its two allocations: itself, and its name.
 pub(crate) const THREAD_BYTES: usize = size_of::<Thread>() + 64;
-/// A thread in the list of calls, with its entries in the tables that order and show the list.
+/// The bytes of a thread in the list of calls, with its entries in the tables that order and show
+/// it.
 const LISTED_THREAD_BYTES: usize = THREAD_BYTES + 192;
 
 /// Who made a call.
@@ -24,13 +25,14 @@ pub struct Thread {
     pub tid: Tid,
     /// That thread's name.
     pub name: Name,
-    /// The address of the goroutine's record, in Go; otherwise 0.
+    /// In Go, the address of the goroutine's `g` structure; otherwise 0.
     pub goroutine: u64,
-    /// Where the thread came onto the call's stack; 0 if that is the thread's own.
+    /// The stack pointer with which the thread came onto the call's stack; 0 on the thread's own
+    /// stack.
     pub fiber: u64,
 }
 
-/// What calls nest within.
+/// Identifies a *lane*: one call stack, within which calls nest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum LaneId {
     /// A thread.
@@ -42,7 +44,7 @@ pub enum LaneId {
 }
 
 impl Thread {
-    /// Its fiber or goroutine, or else itself.
+    /// The lane that its calls are on: that of its fiber or goroutine, or else its own.
     pub fn lane(&self) -> LaneId {
         match self.fiber {
             0 => lane(self.pid, self.tid, self.goroutine),
@@ -58,7 +60,7 @@ pub(crate) fn lane(pid: Pid, tid: Tid, goroutine: u64) -> LaneId {
 /// What was seen of a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Span {
-    /// Both ends, this many nanoseconds apart.
+    /// Both ends were seen, this many nanoseconds apart.
     Whole(u64),
     /// Only its entry.
     UnmatchedEntry,
@@ -71,7 +73,7 @@ pub enum Span {
 pub struct Call {
     /// What was called.
     pub function: TimedId,
-    /// By whom.
+    /// The thread that made the call.
     pub thread: Rc<Thread>,
     /// When it was first seen.
     pub start: Timestamp,
@@ -79,18 +81,22 @@ pub struct Call {
     pub span: Span,
     /// How many whole calls it lies within.
     pub depth: u32,
-    /// The numbers of its first and last hits, which order what a coarse clock cannot.
-    pub(crate) hits: (u64, u64),
+    /// The sequence number of its first hit. These numbers order what a coarse clock cannot.
+    pub(crate) first_hit: u64,
+    /// The sequence number of its last hit.
+    pub(crate) last_hit: u64,
 }
 
+/// The single calls that are kept.
 #[derive(Default)]
 pub(crate) struct CallLog {
     most_slowest: usize,
     /// The bytes left for the list of every call, if one is wanted.
     list_room: Option<usize>,
-    /// Longest first, then earliest.
+    /// The longest calls, by their duration and then their first hit.
     pub slowest: BTreeMap<(Reverse<u64>, u64), Call>,
     all: Vec<Call>,
+    /// How many calls found no room in `all`.
     left_out: u64,
 }
 
@@ -106,7 +112,7 @@ impl CallLog {
 
     pub fn add(&mut self, call: Call) {
         if let Span::Whole(duration) = call.span {
-            let key = (Reverse(duration), call.hits.0);
+            let key = (Reverse(duration), call.first_hit);
             let has_room = self.slowest.len() < self.most_slowest;
             if has_room || self.slowest.last_key_value().is_some_and(|(last, _)| key < *last) {
                 self.slowest.insert(key, call.clone());
@@ -130,15 +136,18 @@ impl CallLog {
     /// The calls by their starts, and how many more found no room.
     pub fn in_time_order(self) -> (Vec<Call>, u64) {
         let mut calls = self.all;
-        calls.sort_unstable_by_key(|call| call.hits.0);
+        calls.sort_unstable_by_key(|call| call.first_hit);
+        // A call's depth is the number of earlier calls on its lane that have yet to end.
         let mut open_until = FxHashMap::<_, Vec<u64>>::default();
         for call in &mut calls {
             let ends = open_until.entry(call.thread.lane()).or_default();
-            while ends.pop_if(|end| *end < call.hits.0).is_some() {}
+            while ends.last().is_some_and(|&end| end < call.first_hit) {
+                ends.pop();
+            }
             call.depth = ends.len() as u32;
-            ends.push(call.hits.1);
+            ends.push(call.last_hit);
         }
-        calls.sort_unstable_by_key(|call| (call.start, call.hits.0));
+        calls.sort_unstable_by_key(|call| (call.start, call.first_hit));
         (calls, self.left_out)
     }
 }

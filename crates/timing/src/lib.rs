@@ -1,6 +1,9 @@
-//! Entries and returns in, timings out. Nothing here needs a kernel.
+//! Turns the hits of probes on function entries and returns into the durations of calls. Nothing
+//! here needs a kernel.
 //!
-//! A [`Pairer`] takes the hits of probes, live or from a [`Script`], and adds up the calls by path.
+//! A [`Pairer`] takes the hits, live or from the text of `perf script` through a [`Script`]. It
+//! matches each return with its entry, and adds up the calls by their call paths, within a
+//! [`Budget`] of memory.
 
 mod budget;
 mod calls;
@@ -16,7 +19,8 @@ pub use overhead::{Dominated, dominated_by_probes};
 pub use pairing::{GivenUp, Hit, Pairer, StackSwitch};
 pub use script::{Script, ScriptCounts};
 
-/// The kernel's return probes follow this many calls of a thread at a time.
+/// The most nested calls of one thread for which the kernel arms return probes (uretprobes). A
+/// deeper call has an entry, but no return.
 pub const KERNEL_DEPTH: usize = 64;
 
 operf_profile::define_id!(
@@ -31,7 +35,7 @@ pub struct Described {
     pub image: operf_profile::Image,
     /// Its symbol, still mangled.
     pub name: operf_profile::Name,
-    /// Its first byte; 0 if unknown, as are the next two.
+    /// Its offset in the image. This and the next two fields are 0 if unknown.
     pub start: operf_profile::FileOffset,
     /// Its length in bytes.
     pub size: u64,

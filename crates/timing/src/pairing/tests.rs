@@ -1,3 +1,5 @@
+//! Feeds scripted hits to a pairer: long jumps, tail calls, losses and random sequences.
+
 use operf_profile::{FileOffset, Id, Image, ImageKind, Tid, Timestamp};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

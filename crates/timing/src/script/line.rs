@@ -20,7 +20,7 @@ pub struct Event<'a> {
 
 /// A function's name, and its file if that is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place<'a> {
+pub struct Symbol<'a> {
     pub function: &'a [u8],
     pub file: Option<&'a [u8]>,
 }
@@ -55,16 +55,20 @@ fn split_at_last<'a>(text: &'a [u8], separator: &[u8]) -> Option<(&'a [u8], &'a 
     memmem::rfind(text, separator).map(|at| (&text[..at], &text[at + separator.len()..]))
 }
 
+/// The part of `text` before the first `separator`, or all of it if there is none.
 pub fn before<'a>(text: &'a [u8], separator: &[u8]) -> &'a [u8] {
     memmem::find(text, separator).map_or(text, |at| &text[..at])
 }
 
+/// Parses a time such as `5.000100:`.
 fn nanoseconds(word: &[u8]) -> Option<u64> {
     let (seconds, fraction) = split_at_byte(word.strip_suffix(b":")?, b'.')?;
     let scale = 10_u64.pow(9_usize.checked_sub(fraction.len())? as u32);
     number::<10>(seconds)?.checked_mul(1_000_000_000)?.checked_add(number::<10>(fraction)? * scale)
 }
 
+/// Parses the line of an event. Any bracket may be the one that opens its address, so each is
+/// tried.
 pub fn event(line: &[u8]) -> Option<Event<'_>> {
     memchr::memchr_iter(b'(', line).find_map(|at| event_around(&line[..at], &line[at + 1..]))
 }
@@ -78,7 +82,7 @@ fn event_around<'a>(mut head: &'a [u8], tail: &'a [u8]) -> Option<Event<'a>> {
     let rest = tail.strip_prefix(b")")?;
     let name = pop_word(&mut head).strip_suffix(b":")?;
     let mut time = pop_word(&mut head);
-    // The period stands between them, if it was asked for.
+    // The period stands between the time and the event's name, if it was asked for.
     if !time.ends_with(b":") {
         time = pop_word(&mut head);
     }
@@ -88,10 +92,16 @@ fn event_around<'a>(mut head: &'a [u8], tail: &'a [u8]) -> Option<Event<'a>> {
         thread = pop_word(&mut head);
     }
     let (pid, tid) = split_at_byte(thread, b'/').unwrap_or((b"0", thread));
-    let [pid, tid] = [pid, tid].map(|id| number::<10>(id)?.try_into().ok());
-    let (thread_name, stack_pointer) = (head.trim_ascii(), stack_pointer(rest));
-    let hit =
-        Hit { pid: Pid(pid?), tid: Tid(tid?), thread_name, time, stack_pointer, ..Hit::default() };
+    let pid = Pid(number::<10>(pid)?.try_into().ok()?);
+    let tid = Tid(number::<10>(tid)?.try_into().ok()?);
+    let hit = Hit {
+        pid,
+        tid,
+        thread_name: head.trim_ascii(),
+        time,
+        stack_pointer: stack_pointer(rest),
+        ..Hit::default()
+    };
     Some(Event { hit, name, address, is_return: caller.is_some(), rest })
 }
 
@@ -103,7 +113,7 @@ pub fn stack_pointer(text: &[u8]) -> Option<u64> {
     leading_hex(&text[colon + 1..]).map(|(value, _)| value)
 }
 
-/// With stacks, the registers get a line of their own after the frames.
+/// Whether this is the line of registers, which follows the frames of an event that has a stack.
 pub fn is_registers(line: &[u8]) -> bool {
     line.starts_with(b"ABI:")
 }
@@ -114,7 +124,7 @@ pub fn lost(mut line: &[u8]) -> Option<u64> {
     (pop_word(&mut line) == b"lost" && pop_word(&mut line) == b"PERF_RECORD_LOST").then_some(count)
 }
 
-/// The address of `ADDRESS SYMBOL+0xOFFSET (FILE)`, and the rest for [`frame_place`].
+/// The address of `ADDRESS SYMBOL+0xOFFSET (FILE)`, and the rest for [`frame_symbol`].
 pub fn frame(line: &[u8]) -> Option<(u64, &[u8])> {
     let (address, rest) = leading_hex(line)?;
     let (space, rest) = rest.split_first()?;
@@ -124,7 +134,8 @@ pub fn frame(line: &[u8]) -> Option<(u64, &[u8])> {
     (space.is_ascii_whitespace() && is_whole && has_digit).then(|| (address, rest.trim_ascii()))
 }
 
-pub fn frame_place(text: &[u8]) -> Option<Place<'_>> {
+/// Parses `SYMBOL+0xOFFSET (FILE)`. Returns `None` if the symbol is unknown.
+pub fn frame_symbol(text: &[u8]) -> Option<Symbol<'_>> {
     // The name of a file can hold brackets, as in `(/bin/a (deleted))`, and so can that of a function.
     let parts = text.strip_suffix(b")").and_then(|text| {
         let path = memmem::rfind(text, b"(/").filter(|&at| at > 0);
@@ -133,12 +144,12 @@ pub fn frame_place(text: &[u8]) -> Option<Place<'_>> {
     let (symbol, file) = parts.map_or((text, None), |(symbol, file)| (symbol, Some(file)));
     let function = split_at_last(symbol, b"+0x").map_or(symbol, |(name, _)| name).trim_ascii();
     let file = file.filter(|file| *file != b"inlined");
-    (!function.is_empty() && function != b"[unknown]").then_some(Place { function, file })
+    (!function.is_empty() && function != b"[unknown]").then_some(Symbol { function, file })
 }
 
-/// The event of `GROUP:EVENT (on FUNCTION%return@SOURCE in FILE with ARGUMENTS)`, and its place if
-/// that has a name.
-pub fn probe(line: &[u8]) -> Option<(&[u8], Option<Place<'_>>)> {
+/// Parses `GROUP:EVENT (on FUNCTION%return@SOURCE in FILE with ARGUMENTS)` into the event, and its
+/// function if that has a name.
+pub fn probe(line: &[u8]) -> Option<(&[u8], Option<Symbol<'_>>)> {
     let at = memmem::find(line, b"(on")?;
     let event = Some(pop_word(&mut &line[..at])).filter(|event| event.contains(&b':'))?;
     let (inside, _) = split_at_last(&line[at + 3..], b")")?;
@@ -149,12 +160,12 @@ pub fn probe(line: &[u8]) -> Option<(&[u8], Option<Place<'_>>)> {
         None => (before(inside, b" with "), None),
     };
     let mut function = before(before(spot, b"@"), b"%return").trim_ascii();
-    // An offset or a line within the function.
+    // Drop an offset or a line number within the function.
     if let Some(at) = function.iter().rposition(|byte| b"+:".contains(byte))
         && number::<10>(&function[at + 1..]).is_some()
     {
         function = &function[..at];
     }
     let has_name = !function.is_empty() && !function.starts_with(b"0x");
-    Some((event, has_name.then_some(Place { function, file })))
+    Some((event, has_name.then_some(Symbol { function, file })))
 }

@@ -9,7 +9,7 @@ use std::io::{self, Read};
 use operf_profile::{Table, Timestamp};
 
 use crate::{Budget, Described, Hit, Keep, Pairer, TimedId};
-use depth_limit::{DepthLimit, Step};
+use depth_limit::{DepthLimit, Transition};
 use names::{Names, WITHIN_PAGE};
 
 const LONGEST_LINE: usize = 256 << 10;
@@ -28,17 +28,17 @@ pub struct ScriptCounts {
     pub idle_functions: usize,
     /// Lines that are not blank and mean nothing to us.
     pub unusable_lines: u64,
-    /// The number of the first of those, from 1.
+    /// The number of the first unusable line, from 1.
     pub first_unusable_line: u64,
     /// Records that perf says it lost.
     pub lost: u64,
-    /// Whether calls seemed nested beyond the kernel's limit, and the returns left it open.
+    /// Whether calls seemed nested beyond the kernel's limit, and the returns did not settle that.
     pub is_depth_unsure: bool,
 }
 
 /// An event whose frames and registers may follow.
-struct Pending {
-    step: Step,
+struct PendingEvent {
+    transition: Transition,
     hit: Hit<'static>,
     /// Whether its first frames are to name its function.
     wants_frame: bool,
@@ -50,7 +50,7 @@ pub struct Script {
     pairer: Pairer,
     depth_limit: DepthLimit,
     names: Names,
-    pending: Option<Pending>,
+    pending: Option<PendingEvent>,
     pending_thread_name: Vec<u8>,
     line_number: u64,
     counts: ScriptCounts,
@@ -64,7 +64,8 @@ impl Script {
 
     /// Reads a text to its end, and says what it held.
     pub fn read(&mut self, mut text: impl Read) -> io::Result<ScriptCounts> {
-        (self.counts, self.line_number) = Default::default();
+        self.counts = ScriptCounts::default();
+        self.line_number = 0;
         let mut buffer = Vec::with_capacity(2 * LONGEST_LINE);
         loop {
             let is_last = text.by_ref().take(LONGEST_LINE as u64).read_to_end(&mut buffer)? == 0;
@@ -117,7 +118,7 @@ impl Script {
         if line.is_ascii() {
             return self.add_plain_line(line);
         }
-        // Web pages and editors leave spaces that do not break, and marks of byte order.
+        // Web pages and editors leave non-breaking spaces and byte order marks.
         self.add_plain_line(
             String::from_utf8_lossy(line).replace(['\u{a0}', '\u{feff}'], " ").as_bytes(),
         );
@@ -131,11 +132,21 @@ impl Script {
         let line = line[start..].trim_ascii_end();
         if let Some(event) = line::event(line) {
             self.add_event(&event);
-        } else if let Some(pending) = self.pending.as_mut().filter(|_| line::is_registers(line)) {
+            return;
+        }
+        if let Some(pending) = &mut self.pending
+            && line::is_registers(line)
+        {
             pending.hit.stack_pointer = line::stack_pointer(line);
-        } else if self.add_frame(line) {
-        } else if let Some((event, place)) = line::probe(line) {
-            place.into_iter().for_each(|place| self.names.list(event, place));
+            return;
+        }
+        if self.add_frame(line) {
+            return;
+        }
+        if let Some((event, symbol)) = line::probe(line) {
+            if let Some(symbol) = symbol {
+                self.names.list(event, symbol);
+            }
             self.counts.probes += 1;
         } else if let Some(lost) = line::lost(line) {
             self.take_pending();
@@ -154,8 +165,8 @@ impl Script {
         self.take_pending();
         let Hit { pid, tid, time, stack_pointer, thread_name, .. } = event.hit;
         let function = self.names.id_of(event);
-        self.pending = Some(Pending {
-            step: Step { function, address: event.address, is_return: event.is_return },
+        self.pending = Some(PendingEvent {
+            transition: Transition { function, address: event.address, is_return: event.is_return },
             hit: Hit { pid, tid, time, stack_pointer, ..Hit::default() },
             wants_frame: self.names.wants_frame(function),
         });
@@ -169,31 +180,32 @@ impl Script {
         }
     }
 
-    /// Whether `line` is a frame of the pending event.
+    /// Takes `line` as a frame of the pending event, and returns whether it is one.
     fn add_frame(&mut self, line: &[u8]) -> bool {
         let Some((pending, (address, rest))) = self.pending.as_mut().zip(line::frame(line)) else {
             return false;
         };
         // Inlined functions come first, at the address of the one that holds them.
-        pending.wants_frame &= (address ^ pending.step.address) & WITHIN_PAGE == 0;
+        pending.wants_frame &= (address ^ pending.transition.address) & WITHIN_PAGE == 0;
         if pending.wants_frame
-            && let Some(place) = line::frame_place(rest)
+            && let Some(symbol) = line::frame_symbol(rest)
         {
-            self.names.set_frame(pending.step.function, place);
-            pending.wants_frame = place.file.is_none();
+            self.names.set_frame(pending.transition.function, symbol);
+            pending.wants_frame = symbol.file.is_none();
         }
         true
     }
 
+    /// Passes the pending event on, now that nothing more of it can follow.
     fn take_pending(&mut self) {
-        let Some(Pending { step, hit, .. }) = self.pending.take() else { return };
-        if let Some(first) = self.names.join_group(step.function) {
-            self.pairer.equate(step.function, first);
+        let Some(PendingEvent { transition, hit, .. }) = self.pending.take() else { return };
+        if let Some(first) = self.names.join_group(transition.function) {
+            self.pairer.equate(transition.function, first);
         }
         let hit = Hit { thread_name: &self.pending_thread_name, ..hit };
         match hit.stack_pointer {
-            Some(_) => step.take(&hit, &mut self.pairer),
-            None => self.depth_limit.add(&hit, step, &mut self.pairer),
+            Some(_) => transition.pass_to(&hit, &mut self.pairer),
+            None => self.depth_limit.add(&hit, transition, &mut self.pairer),
         }
     }
 }

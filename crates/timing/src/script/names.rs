@@ -1,46 +1,50 @@
-//! Names the functions of a text: by the list of probes, else by an entry's frame, else by the event.
+//! Names the functions of a text. The list of probes is the best source, then the first frame of an
+//! entry's stack, and last the name of the event.
 
 use operf_profile::{FileOffset, Image, ImageKind, Name, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::line::{Event, Place};
+use super::line::{Event, Symbol};
 use crate::{Described, TimedId};
 
 /// The bits of an address that are the same wherever its file is loaded.
 pub const WITHIN_PAGE: u64 = 0xfff;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Named {
+struct OwnedSymbol {
     function: Name,
     file: Option<Name>,
 }
 
-impl From<Place<'_>> for Named {
-    fn from(place: Place<'_>) -> Self {
-        Self { function: place.function.into(), file: place.file.map(Name::from) }
+impl From<Symbol<'_>> for OwnedSymbol {
+    fn from(symbol: Symbol<'_>) -> Self {
+        Self { function: symbol.function.into(), file: symbol.file.map(Name::from) }
     }
 }
 
 /// One event at one address.
 struct Probe {
     event: Name,
-    /// Where it first fired.
+    /// The address at which it first fired.
     address: u64,
     is_return: bool,
-    frame: Option<Named>,
+    /// The function that a frame of its stack named.
+    frame: Option<OwnedSymbol>,
     /// For an entry, the first probe that had the same name when this one first fired.
     group: Option<TimedId>,
 }
 
 /// The probes of one event, by address within the page and by whether they are returns.
-type Spots = FxHashMap<(u64, bool), TimedId>;
+type ProbesOfEvent = FxHashMap<(u64, bool), TimedId>;
 
 #[derive(Default)]
 pub struct Names {
     probes: Table<TimedId, Probe>,
-    by_event: FxHashMap<Box<[u8]>, Spots>,
-    listed: FxHashMap<Name, Named>,
-    groups: FxHashMap<Named, TimedId>,
+    by_event: FxHashMap<Box<[u8]>, ProbesOfEvent>,
+    /// The function of each event in the list of probes.
+    listed: FxHashMap<Name, OwnedSymbol>,
+    /// The first entry probe that had each name.
+    groups: FxHashMap<OwnedSymbol, TimedId>,
 }
 
 impl Names {
@@ -69,12 +73,12 @@ impl Names {
         !self.probes[id].is_return && self.probes[id].frame.is_none()
     }
 
-    pub fn set_frame(&mut self, id: TimedId, place: Place<'_>) {
-        self.probes[id].frame = Some(place.into());
+    pub fn set_frame(&mut self, id: TimedId, symbol: Symbol<'_>) {
+        self.probes[id].frame = Some(symbol.into());
     }
 
-    pub fn list(&mut self, event: &[u8], place: Place<'_>) {
-        self.listed.insert(event.into(), place.into());
+    pub fn list(&mut self, event: &[u8], symbol: Symbol<'_>) {
+        self.listed.insert(event.into(), symbol.into());
     }
 
     /// At an entry's first hit, returns the earlier probe on a function of the same name, if any.
@@ -88,7 +92,7 @@ impl Names {
         (first != id).then_some(first)
     }
 
-    /// Whether names that came later have joined or split those groups.
+    /// Whether names that came later would have given other groups than [`Self::join_group`] did.
     pub fn has_regrouped(&self) -> bool {
         let mut groups = FxHashMap::default();
         let mut entries = self.probes.iter().filter(|(_, probe)| !probe.is_return);
@@ -97,12 +101,16 @@ impl Names {
         })
     }
 
-    fn own_name(&self, probe: &Probe) -> Named {
+    /// The best name that a probe has by itself.
+    fn own_name(&self, probe: &Probe) -> OwnedSymbol {
         let known = self.listed.get(&probe.event).or(probe.frame.as_ref());
         known.cloned().unwrap_or_else(|| {
             let name =
                 probe.event.as_bytes().rsplit(|&byte| byte == b':').next().unwrap_or_default();
-            Named { function: name.strip_suffix(b"__return").unwrap_or(name).into(), file: None }
+            OwnedSymbol {
+                function: name.strip_suffix(b"__return").unwrap_or(name).into(),
+                file: None,
+            }
         })
     }
 
@@ -114,14 +122,17 @@ impl Names {
         let by_event: FxHashMap<_, _> =
             entries.map(|entry| (entry.event.as_bytes(), entry)).collect();
         let named = self.probes.map(|probe| {
-            let entry = probe.event.as_bytes().strip_suffix(b"__return");
-            let entry = by_address.get(&probe.address).or_else(|| by_event.get(entry?));
-            let is_named = !probe.is_return || self.listed.contains_key(&probe.event);
-            self.own_name(entry.filter(|_| !is_named).map_or(probe, |entry| entry))
+            if !probe.is_return || self.listed.contains_key(&probe.event) {
+                return self.own_name(probe);
+            }
+            // A return's frame is in its caller, so it takes the name of its entry.
+            let entry_event = probe.event.as_bytes().strip_suffix(b"__return");
+            let entry = by_address.get(&probe.address).or_else(|| by_event.get(entry_event?));
+            self.own_name(entry.copied().unwrap_or(probe))
         });
         let ran: FxHashSet<_> = named.rows().iter().collect();
         let idle: FxHashSet<_> = self.listed.values().filter(|name| !ran.contains(name)).collect();
-        let described = named.map(|Named { function, file }| Described {
+        let described = named.map(|OwnedSymbol { function, file }| Described {
             image: match file {
                 Some(path) => Image::without_file(path.clone(), ImageKind::File),
                 None => Image::without_file("[unknown]", ImageKind::Label),

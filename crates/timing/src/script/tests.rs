@@ -1,3 +1,5 @@
+//! Reads texts as people paste them: quoted, mixed with prose, cut or damaged.
+
 use std::fmt::Write;
 
 use proptest::prelude::*;

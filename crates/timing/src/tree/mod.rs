@@ -1,8 +1,9 @@
 //! Trees of call paths that grow from the leaves up.
 //!
-//! Until a call returns we cannot know that it is one, and so whether the calls made meanwhile lie
-//! within it. Each open call therefore gathers a forest of its own, and hands it on when it ends.
-//! A merge frees a node at each step, so the work for a call does not depend on its depth.
+//! Until a call returns we cannot know that it was not abandoned, and so whether the calls made
+//! meanwhile lie within it. Each open call therefore gathers a forest of its own, and hands it to
+//! its caller when it ends. A merge frees a node at each step, so the amortized work for a call
+//! does not depend on its depth.
 
 mod pruning;
 
@@ -11,16 +12,16 @@ use operf_profile::Times;
 use crate::TimedId;
 pub use pruning::{Removed, Survivors};
 
-/// What a node takes beside itself and its values: its entry in a forest that has room to grow, and
-/// the allocator's headers on that forest and on its histogram.
+/// What a node takes besides itself and its values: its entry in a forest that has room to grow,
+/// and the allocator's headers on that forest and on its histogram.
 const NODE_OVERHEAD: usize = 64;
 
-/// The roots of some trees, sorted by function, each with its place among the nodes.
+/// The roots of some trees, sorted by function, each with its index in [`Nodes`].
 #[derive(Clone, Default)]
 pub struct Forest(Vec<(TimedId, usize)>);
 
 impl Forest {
-    fn places(&self) -> impl Iterator<Item = usize> {
+    fn indexes(&self) -> impl Iterator<Item = usize> {
         self.0.iter().map(|root| root.1)
     }
 
@@ -33,6 +34,7 @@ impl Forest {
     }
 }
 
+/// One call path: its times, and the paths that continue it.
 #[derive(Clone, Default)]
 struct Node {
     times: Times,
@@ -47,19 +49,19 @@ impl Node {
     }
 }
 
-/// The nodes of every forest.
+/// The arena that holds the nodes of every forest.
 #[derive(Clone, Default)]
 pub struct Nodes {
     nodes: Vec<Node>,
     free: Vec<usize>,
-    /// Of the nodes in use.
+    /// The bytes that the nodes in use take.
     bytes: usize,
-    /// For new nodes.
+    /// The `head_start` that new nodes get.
     head_start: u64,
 }
 
 impl Nodes {
-    /// How many are in use.
+    /// How many nodes are in use.
     fn count(&self) -> usize {
         self.nodes.len() - self.free.len()
     }
@@ -70,23 +72,23 @@ impl Nodes {
     }
 
     fn create(&mut self) -> usize {
-        let place = self.free.pop().unwrap_or_else(|| {
+        let index = self.free.pop().unwrap_or_else(|| {
             self.nodes.push(Node::default());
             self.nodes.len() - 1
         });
-        self.nodes[place].head_start = self.head_start;
-        self.bytes += self.nodes[place].bytes();
-        place
+        self.nodes[index].head_start = self.head_start;
+        self.bytes += self.nodes[index].bytes();
+        index
     }
 
-    fn remove(&mut self, place: usize) -> Node {
-        self.free.push(place);
-        self.bytes -= self.nodes[place].bytes();
-        std::mem::take(&mut self.nodes[place])
+    fn remove(&mut self, index: usize) -> Node {
+        self.free.push(index);
+        self.bytes -= self.nodes[index].bytes();
+        std::mem::take(&mut self.nodes[index])
     }
 
-    fn change_times(&mut self, place: usize, change: impl FnOnce(&mut Times)) {
-        let node = &mut self.nodes[place];
+    fn change_times(&mut self, index: usize, change: impl FnOnce(&mut Times)) {
+        let node = &mut self.nodes[index];
         self.bytes -= node.bytes();
         change(&mut node.times);
         self.bytes += node.bytes();
@@ -124,6 +126,7 @@ impl Nodes {
         }
     }
 
+    /// Merges the top level of `other` into `forest`, and leaves the levels under it in `below`.
     fn merge_roots(
         &mut self,
         forest: &mut Forest,

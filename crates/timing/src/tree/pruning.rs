@@ -17,13 +17,13 @@ use crate::pruned::Nesting;
 /// A call weighs this much beside its duration, so that frequent ones count under a coarse clock.
 const CALL_WEIGHT_NS: u64 = 1000;
 
-/// The nodes that stay, by their places. The callers of one that stays do too.
+/// Whether each node stays, by its index. The callers of one that stays do too.
 pub struct Survivors(Vec<bool>);
 
 /// A node that was taken out.
 pub struct Removed<'a> {
     pub function: TimedId,
-    /// As far as its own forest shows.
+    /// Whether it lies within a call of the same function, as far as its own forest shows.
     pub nesting: Nesting,
     /// How many calls of that forest it lies within.
     pub depth: usize,
@@ -47,11 +47,12 @@ impl Nodes {
         forests: impl Iterator<Item = &'a Forest>,
         bytes: usize,
     ) -> Survivors {
+        // List the nodes breadth first.
         let mut order = Vec::with_capacity(self.count());
-        order.extend(forests.flat_map(Forest::places));
+        order.extend(forests.flat_map(Forest::indexes));
         let mut next = 0;
         while let Some(&node) = order.get(next) {
-            order.extend(self.nodes[node].callees.places());
+            order.extend(self.nodes[node].callees.indexes());
             next += 1;
         }
         let mut survivors = Survivors(vec![false; self.nodes.len()]);
@@ -62,8 +63,8 @@ impl Nodes {
         survivors
     }
 
-    /// Marks the heaviest nodes until `bytes` more are taken, and returns the weight that then lost.
-    /// In `order`, callers come before their callees.
+    /// Marks the heaviest nodes until they take `bytes` more, and returns the weight of the first
+    /// that did not fit. In `order`, callers come before their callees.
     fn mark_heaviest(
         &self,
         order: &[usize],
@@ -75,7 +76,7 @@ impl Nodes {
         let mut weights = vec![0; self.nodes.len()];
         for &node in order.iter().rev() {
             let own = weight_of(&self.nodes[node].times).saturating_add(head_start(node));
-            let callees = self.nodes[node].callees.places().map(|callee| weights[callee]);
+            let callees = self.nodes[node].callees.indexes().map(|callee| weights[callee]);
             weights[node] = callees.fold(own, u64::max);
         }
         let unmarked = order.iter().filter(|&&node| !survivors.0[node]);

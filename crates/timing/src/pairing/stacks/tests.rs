@@ -1,3 +1,5 @@
+//! Feeds a pairer the hits of programs that switch stacks.
+
 use operf_profile::{Pid, Tid};
 
 use crate::pairing::tests::{at, id, paths};
