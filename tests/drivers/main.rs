@@ -1,5 +1,7 @@
 //! The tools on a scripted kernel, which plays the PMU drivers of machines that we do not have.
 
+#![warn(clippy::disallowed_methods)]
+
 mod client;
 mod counting;
 mod figures;

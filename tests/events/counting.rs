@@ -1,6 +1,6 @@
 //! `ocount` on programs that any user may count.
 
-use operf_test_support::{Background, Scratch};
+use operf_test_support::{Background, Process, Scratch};
 use serde_json::Value;
 
 use crate::support::{IS_HARDWARE, TOUCH_PAGES, brief_count, preload};
@@ -250,7 +250,7 @@ fn a_closed_pipe_is_a_quiet_end_however_long_the_report() {
         let (_, closed) = std::io::pipe().unwrap();
         let mut counter = scratch.command("ocount");
         counter.args([format, "-tefaults", "--duration=0.01", &format!("-p{}", target.pid())]);
-        let ended = counter.stdout(closed).output().unwrap();
+        let ended = Process::spawn(counter.stdout(closed)).output();
         assert!(ended.status.success(), "{format}: {}", ended.stderr.escape_ascii());
     }
 }

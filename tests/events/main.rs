@@ -1,5 +1,7 @@
 //! Event names and tables, `ophelp`, `ocount` and `op-check-perfevents`.
 
+#![warn(clippy::disallowed_methods)]
+
 mod counting;
 mod counting_as_root;
 mod libpfm;

@@ -37,7 +37,7 @@ fn todays_clickhouse_alone_and_as_a_cluster() {
     let days = "SELECT uniqExact(toDate(time)) FROM operf.windows";
     assert_eq!(server.sql(days), "2");
     scratch.sh(&format!("opfleet init --keep=1d {url}"));
-    operf_test_support::clickhouse::wait_until("the days expire", || server.sql(days) == "0");
+    operf_test_support::wait_until("the days expire", || server.sql(days) == "0");
 }
 
 /// One minute before midnight, so that the recordings span two days.

@@ -1,6 +1,7 @@
 //! Nothing is lost or counted twice, and no report is silently smaller than it should be.
 
-use operf_test_support::clickhouse::{ClickHouse, wait_until};
+use operf_test_support::clickhouse::ClickHouse;
+use operf_test_support::wait_until;
 use operf_test_support::{Background, Scratch, scratch_for_profiling};
 
 use crate::proxy::{Action, Proxy};

@@ -1,4 +1,6 @@
 //! A server on loopback that does with each request what a test tells it to.
+//!
+//! No test waits for its threads, so they may block for as long as a client keeps them waiting.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -31,7 +33,7 @@ pub struct Proxy {
 }
 
 impl Proxy {
-    /// It begins by passing all to the port `behind`.
+    /// Starts a proxy that passes every request to the port `behind`, until a rule is set.
     pub fn before(behind: u16) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let state = State { rule: Box::new(|_| Action::Pass), heads: Vec::new() };
@@ -47,7 +49,7 @@ impl Proxy {
         proxy
     }
 
-    /// One with nothing behind it, for a rule that passes nothing on.
+    /// Starts a proxy with no server behind it, for a rule that passes nothing on.
     pub fn alone(rule: impl FnMut(&str) -> Action + Send + 'static) -> Self {
         let proxy = Self::before(0);
         proxy.set(rule);
@@ -58,7 +60,7 @@ impl Proxy {
         format!("http://127.0.0.1:{}", self.port)
     }
 
-    /// The rule is given a request's head. That of an insert names its table.
+    /// Sets the rule, which is given each request's head. The head of an insert names its table.
     pub fn set(&self, rule: impl FnMut(&str) -> Action + Send + 'static) {
         *self.state.lock().unwrap() = State { rule: Box::new(rule), heads: Vec::new() };
     }
@@ -83,7 +85,7 @@ fn serve(mut client: TcpStream, behind: u16, state: &Mutex<State>) -> io::Result
     };
     let reply = match &action {
         Action::Pass | Action::LoseReply => {
-            let mut server = TcpStream::connect(("127.0.0.1", behind))?;
+            let mut server = operf_test_support::connect(behind)?;
             server.write_all(&[head.as_bytes(), b"Connection: close\r\n\r\n", &body].concat())?;
             let mut reply = Vec::new();
             server.read_to_end(&mut reply).map(|_| reply)?

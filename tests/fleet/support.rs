@@ -75,7 +75,7 @@ impl Script {
         }
     }
 
-    /// One in which each second has a few of some dozens of stacks, under two services.
+    /// A recording in which two services each have samples every second, in one of 30 stacks.
     pub fn busy(host: &str, seconds: u64) -> Self {
         let mut script = Self::new(host, seconds);
         let mut random = fastrand::Rng::with_seed(seconds);
@@ -122,7 +122,7 @@ impl Script {
         dated
     }
 
-    /// Adds it to the history in `folder`, as begun at a time on the clock.
+    /// Adds the recording to the history in `folder`. `started` is in seconds since the epoch.
     pub fn keep(self, scratch: &Scratch, folder: &str, started: u64, window_seconds: u64) {
         std::fs::create_dir_all(scratch.path(folder)).unwrap();
         let mut session = SessionDir::lock(Some(&scratch.path(folder)), Placement::Keep).unwrap();

@@ -1,5 +1,6 @@
 //! What `--format` writes, read back by ourselves.
 
+use operf_test_support::Process;
 use serde_json::{Value, json};
 
 use crate::fold;
@@ -116,7 +117,7 @@ fn binary_formats_are_not_written_to_a_terminal() {
     for format in ["--format=pprof", "--format=syscap"] {
         let terminal = nix::pty::openpty(None, None).unwrap();
         let output =
-            scratch.command("opreport").arg(format).stdout(terminal.slave).output().unwrap();
+            Process::spawn(scratch.command("opreport").arg(format).stdout(terminal.slave)).output();
         assert_eq!(output.status.code(), Some(1));
         assert!(String::from_utf8_lossy(&output.stderr).contains("is a terminal"));
     }

@@ -1,5 +1,7 @@
 //! Other tools' files: reading them with `file:`, and writing them with `--format`.
 
+#![warn(clippy::disallowed_methods)]
+
 mod consumers;
 mod damage;
 mod exports;

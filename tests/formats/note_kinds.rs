@@ -36,6 +36,7 @@ fn example<T: DeserializeOwned>(kind: &str) -> T {
     let mut object = json!({"kind": kind});
     while let Some(missing) = complaint::<T>(&object) {
         let field = quoted_names(&missing)[0];
+        assert!(object.get(field).is_none(), "{kind} has {field}, and still: {missing}");
         let is_accepted = values.iter().any(|value| {
             object[field] = value.clone();
             complaint::<T>(&object).is_none_or(|next| next.starts_with("missing field"))

@@ -44,6 +44,7 @@ fn svg_notes(svg: &str) -> Option<String> {
                     &quick_xml::escape::unescape(&reader.read_text(tag.name()).unwrap()).unwrap();
             }
             Event::End(tag) if tag.name().as_ref() == "g" => return Some(text),
+            Event::Eof => panic!("the band of notes never ends"),
             _ => {}
         }
     }

@@ -1,5 +1,7 @@
 //! What is installed beside the tools. `.ci/packages` tries the ways to install the tools themselves.
 
+#![warn(clippy::disallowed_methods)]
+
 mod completions;
 mod man_pages;
 

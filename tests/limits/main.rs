@@ -1,5 +1,7 @@
 //! Input past each limit in `docs/limits.md` is refused, within 1 GiB of address space.
 
+#![warn(clippy::disallowed_methods)]
+
 mod binaries;
 mod foreign;
 mod perf_data;

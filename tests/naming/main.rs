@@ -1,5 +1,7 @@
 //! Functions with several names, with none, and with names that only a server has.
 
+#![warn(clippy::disallowed_methods)]
+
 mod debuginfod;
 mod merged;
 mod stripped;

@@ -1,6 +1,6 @@
 //! How a command ended is stored, shown, and passed on if that is asked for.
 
-use operf_test_support::{Scratch, scratch_for_profiling};
+use operf_test_support::{Process, Scratch, scratch_for_profiling};
 use serde_json::{Value, json};
 
 use crate::scratch_with_shares;
@@ -66,5 +66,5 @@ fn exit_status_gives_what_a_shell_would() {
     drop(reader);
     let mut command = scratch.command("operf");
     command.args(["--exit-status", "--report", "sh", "-c", "./shares >/dev/null; exit 7"]);
-    assert_eq!(command.stdout(closed).output().unwrap().status.code(), Some(7));
+    assert_eq!(Process::spawn(command.stdout(closed)).output().status.code(), Some(7));
 }

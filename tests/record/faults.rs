@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use operf_test_support::{Folded, scratch_for_profiling};
+use operf_test_support::{Folded, Process, scratch_for_profiling};
 
 use crate::{assert_known_shares, scratch_with_shares};
 
@@ -125,7 +125,8 @@ fn a_reader_that_goes_away_ends_things_quietly() {
     for tool in ["operf --report ./shares", "opreport -d", "opreport --format=folded", "ophelp"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = scratch.command("sh").args(["-c", tool]).stdout(writer).output().unwrap();
+        let output =
+            Process::spawn(scratch.command("sh").args(["-c", tool]).stdout(writer)).output();
         let printed = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success() && !printed.contains("pipe"), "{tool}: {printed}");
     }

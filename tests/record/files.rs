@@ -174,7 +174,7 @@ fn a_container_is_held_until_its_last_process_has_gone_and_not_for_good() {
     std::thread::sleep(Duration::from_secs(7));
     assert!(holds(&recorder, &namespace));
 
-    scratch.write("gate", "\n");
+    scratch.sh("echo > gate");
     let deadline = Instant::now() + Duration::from_secs(60);
     while holds(&recorder, &namespace) {
         assert!(Instant::now() < deadline, "{namespace} is still held");

@@ -1,5 +1,7 @@
 //! Runs `operf` on small programs whose shares are known, and reads what `opreport` makes of them.
 
+#![warn(clippy::disallowed_methods)]
+
 mod bare_code;
 mod clocks;
 mod elsewhere;

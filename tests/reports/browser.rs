@@ -1,12 +1,14 @@
 //! Makes pages of known content, and has the tests in `viewer/test` use them in browsers.
 
 use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
 
 use operf_profile::{
     Aliases, Label, LabelValue, Marker, Metric, Observation, Profile, ProfileBuilder, SlowCall,
     Tally, Tid, TimedRun, Times, Timestamp, Timing, Unit,
 };
-use operf_test_support::Scratch;
+use operf_test_support::{Process, Scratch};
 
 use crate::pictures::{compared_sessions, markup_session};
 use crate::support::{profile, save, session};
@@ -201,12 +203,16 @@ fn recorded() -> Scratch {
 
 /// Runs some of the tests in `viewer/test` on the files in a folder.
 fn run_node_tests(files: &Scratch, pattern: &str) {
-    let status = (files.command("sh").arg("-c"))
+    let mut node = files.command("sh");
+    node.arg("-c")
         .arg(format!("node --test --test-concurrency=1 {pattern}"))
         .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("viewer/test"))
         .env("VIEWER_PAGES", files.dir())
-        .status();
-    assert!(status.unwrap().success());
+        .stdout(Stdio::inherit())
+        .stderr(Stdio::inherit());
+    // This one command runs a whole suite.
+    let mut node = Process::spawn(&mut node).with_deadline(Duration::from_secs(30 * 60));
+    assert!(node.wait().success());
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `opreport --compare` and `--fail-above`.
 
 use operf_profile::Ending;
-use operf_test_support::Scratch;
+use operf_test_support::{Process, Scratch};
 
 use crate::support::{expect, profile, rows, save};
 
@@ -161,7 +161,7 @@ fn a_closed_pipe_does_not_hide_a_regression() {
     drop(reader);
     let mut command = scratch.command("opreport");
     command.arg("--fail-above=5").args(BOTH.split(' ')).stdout(writer);
-    assert_eq!(command.output().unwrap().status.code(), Some(3));
+    assert_eq!(Process::spawn(&mut command).output().status.code(), Some(3));
 }
 
 #[test]

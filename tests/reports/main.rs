@@ -1,5 +1,7 @@
 //! The reporting tools, run on sessions that the tests write or record.
 
+#![warn(clippy::disallowed_methods)]
+
 mod annotate;
 mod archives;
 mod binaries;

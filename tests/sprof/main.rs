@@ -1,5 +1,7 @@
 //! `opsprof`, and `file:` on the same data, with libraries that the tests build.
 
+#![warn(clippy::disallowed_methods)]
+
 use operf_test_support::Scratch;
 
 /// `hidden` is static, so it has ticks but no calls.

@@ -1,5 +1,7 @@
 //! `optop`, on programs that the tests start.
 
+#![warn(clippy::disallowed_methods)]
+
 mod plain;
 mod screen;
 

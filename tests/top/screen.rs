@@ -18,7 +18,7 @@ fn shell() -> Tmux {
 fn start(tmux: &Tmux, flags: &str) -> String {
     tmux.enter(&format!("clear; sh -c \"echo \\$\\$ > pid; exec optop -d 0.1 {flags} ./busy\""));
     tmux.wait_until(|screen| screen.contains("[.] other") && screen.contains("q quit"));
-    tmux.0.sh("cat pid").stdout.trim().into()
+    tmux.scratch.sh("cat pid").stdout.trim().into()
 }
 
 #[track_caller]
@@ -76,7 +76,7 @@ fn a_paused_view_survives_resizes_and_is_what_gets_saved() {
     tmux.keys("w");
     let samples = paused.lines().nth(1).unwrap().split(' ').nth(1).unwrap();
     tmux.wait_for(&format!("saved {samples} samples"));
-    assert!(tmux.0.sh("opreport").stdout.contains(&format!("{samples} 100.000 busy")));
+    assert!(tmux.scratch.sh("opreport").stdout.contains(&format!("{samples} 100.000 busy")));
     tmux.keys("p");
     tmux.wait_until(|screen| screen.lines().next() != paused.lines().next());
 }
@@ -87,11 +87,11 @@ fn the_terminal_is_restored_however_it_ends() {
     let tmux = shell();
     for signal in ["INT", "TERM", "HUP", "QUIT"] {
         let pid = start(&tmux, "");
-        let command = tmux.0.sh(&format!("cat /proc/{pid}/task/{pid}/children")).stdout;
-        tmux.0.sh(&format!("kill -{signal} {pid}"));
+        let command = tmux.scratch.sh(&format!("cat /proc/{pid}/task/{pid}/children")).stdout;
+        tmux.scratch.sh(&format!("kill -{signal} {pid}"));
         assert_restored(&tmux);
         if signal == "QUIT" {
-            tmux.0.sh(&format!("kill {command}"));
+            tmux.scratch.sh(&format!("kill {command}"));
         }
     }
     start(&tmux, "");
@@ -118,7 +118,7 @@ fn a_command_that_ends_leaves_its_last_frame_and_its_output() {
 fn closing_the_terminal_ends_it_and_its_command() {
     let tmux = shell();
     let pid = start(&tmux, "");
-    let command = tmux.0.sh(&format!("cat /proc/{pid}/task/{pid}/children")).stdout;
+    let command = tmux.scratch.sh(&format!("cat /proc/{pid}/task/{pid}/children")).stdout;
     tmux.run("new-window sleep 100");
     tmux.run("kill-window -t :0");
     let has_ended =

@@ -38,14 +38,13 @@ fn recursion_past_the_kernels_limit_gives_no_wrong_pair() {
 fn a_process_is_followed_into_new_threads_and_its_twin_is_not() {
     let scratch = Scratch::default();
     let mut server = Server::start(&scratch, 300);
-    let (tracer, mut messages) = server.trace(&scratch, "ulimit -Sn 256");
+    let tracer = server.trace(&scratch, "ulimit -Sn 256");
     server.call(1000);
     scratch.sh("echo 5 | ./server");
     server.call(234);
-    assert_eq!(stop(tracer, "HUP").counts(), "step 1234 0 0");
-    assert!(
-        std::io::read_to_string(&mut messages).unwrap().contains("dominates the times of step")
-    );
+    let (table, messages) = stop(tracer, "HUP");
+    assert_eq!(table.counts(), "step 1234 0 0");
+    assert!(messages.contains("dominates the times of step"));
     server.call(1);
 }
 

@@ -1,5 +1,7 @@
 //! `optrace`, from texts and on live programs.
 
+#![warn(clippy::disallowed_methods)]
+
 mod choosing;
 mod fibers;
 mod live;

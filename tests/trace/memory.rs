@@ -1,7 +1,6 @@
 //! `--memory-limit`, and a disk that fills up.
 
 use std::fmt::Write;
-use std::io::BufRead;
 
 use crate::support::*;
 
@@ -64,22 +63,22 @@ fn a_full_disk_is_reported_once_and_saving_resumes() {
     let scratch = Scratch::default();
     let mut server = Server::start(&scratch, 0);
     // The small disk is mounted in a namespace that ends with optrace.
-    let (tracer, mut messages) = server.trace_through(
+    let mut tracer = server.trace_through(
         &scratch,
         r#"mkdir disk
         exec unshare -m sh -c 'mount -t tmpfs -o size=256k none disk && exec "$@" -d disk' -"#,
     );
-    let disk = format!("/proc/{}/cwd/disk", tracer.id());
+    let disk = format!("/proc/{}/cwd/disk", tracer.pid());
     // A save in progress frees the room of the file that it replaces, so one filling may not do.
     scratch.sh(&format!("for _ in 1 2 3; do cat /dev/zero >> {disk}/filler || sleep 0.1; done"));
     server.call(7);
-    let mut line = String::new();
-    messages.read_line(&mut line).unwrap();
+    let line = tracer.read_line(Stream::Stderr);
     assert!(line.contains("saving will be tried again"), "{line}");
     scratch.sh(&format!(
         "sleep 1.5; rm {disk}/filler; timeout 60 sh -c \
          'until optrace -d {disk} --report --format=csv | grep -q step,7; do sleep 0.1; done'"
     ));
-    assert_eq!(stop(tracer, "INT").counts(), "step 7 0 0");
-    assert!(messages.lines().all(|line| !line.unwrap().contains("tried again")));
+    let (table, messages) = stop(tracer, "INT");
+    assert_eq!(table.counts(), "step 7 0 0");
+    assert_eq!(messages.matches("tried again").count(), 1, "{messages}");
 }

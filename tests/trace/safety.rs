@@ -1,11 +1,9 @@
-use std::process::Child;
-
 use crate::support::*;
 
 /// The probes that `tracer` has defined, seen through a mount in a namespace of our own.
-fn probes_of(scratch: &Scratch, tracer: &Child) -> usize {
+fn probes_of(scratch: &Scratch, tracer: &Process) -> usize {
     let look = "mkdir -p fs; unshare -m sh -c 'mount -t tracefs none fs && cat fs/uprobe_events'";
-    scratch.sh(look).stdout.matches(&format!(":optrace_{}_", tracer.id())).count()
+    scratch.sh(look).stdout.matches(&format!(":optrace_{}_", tracer.pid())).count()
 }
 
 #[test]
@@ -54,21 +52,21 @@ fn goroutines_keep_their_calls_when_their_stacks_move() {
 fn a_killed_run_keeps_its_timings_and_the_next_sweeps_up() {
     let scratch = Scratch::default();
     let mut server = Server::start(&scratch, 0);
-    let (mut killed, _messages) = server.trace(&scratch, "");
+    let mut killed = server.trace(&scratch, "");
     server.call(7);
     assert!(probes_of(&scratch, &killed) > 0);
     scratch.fails("optrace -f step ./server", 1, &["in progress"]);
     scratch.sh("timeout 60 sh -c 'until optrace --report --format=csv | grep -q step,7; do sleep 0.1; done'");
-    killed.kill().unwrap();
-    killed.wait().unwrap();
+    signal(&killed, "KILL");
+    killed.wait();
     server.call(1);
     let report = scratch.sh("optrace --report --format=tsv");
     assert_eq!(Tsv::parse(&report.stdout).counts(), "step 7 0 0");
     assert!(report.stderr.contains("cut short"));
 
-    let (mut next, _messages) = server.trace(&scratch, "");
+    let mut next = server.trace(&scratch, "");
     signal(&next, "TERM");
-    assert!(next.wait().unwrap().success());
+    assert!(next.wait().success());
     assert_eq!((probes_of(&scratch, &killed), probes_of(&scratch, &next)), (0, 0));
 }
 
@@ -78,13 +76,12 @@ fn a_stalled_run_counts_what_it_lost() {
     const CALLS: u64 = 400_000;
     let scratch = Scratch::default();
     let mut server = Server::start(&scratch, 0);
-    scratch.sh(&format!("taskset -p 1 {}", server.0.id()));
-    let (tracer, messages) = server.trace(&scratch, "");
+    scratch.sh(&format!("taskset -p 1 {}", server.0.pid()));
+    let tracer = server.trace(&scratch, "");
     signal(&tracer, "STOP");
     server.call(CALLS);
     signal(&tracer, "CONT");
-    let table = stop(tracer, "INT");
-    let messages = std::io::read_to_string(messages).unwrap();
+    let (table, messages) = stop(tracer, "INT");
     let lost: u64 =
         messages.split("lost ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
     let unmatched = table.get("step", "unmatched_entries") + table.get("step", "unmatched_returns");

@@ -1,8 +1,7 @@
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStderr, Stdio};
+use std::process::Stdio;
 
-pub use operf_test_support::Scratch;
+pub use operf_test_support::{Process, Scratch, Stream};
 
 pub const FLOWS: &str = include_str!("programs/flows.c");
 pub const SERVER: &str = include_str!("programs/server.c");
@@ -31,63 +30,47 @@ impl Tsv {
     }
 }
 
-pub fn signal(child: &Child, name: &str) {
-    assert!(operf_test_support::send_signal(name, child.id()));
+pub fn signal(process: &Process, name: &str) {
+    assert!(operf_test_support::send_signal(name, process.pid()));
 }
 
-/// A running `server.c`. It ends with its standard input.
-pub struct Server(pub Child);
+/// A running `server.c`.
+pub struct Server(pub Process);
 
 impl Server {
     pub fn start(scratch: &Scratch, idle_threads: u32) -> Self {
         let mut command = scratch.command(scratch.cc("server", SERVER, "-O0 -pthread"));
-        command.arg(idle_threads.to_string()).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut server = Self(command.spawn().unwrap());
-        server.answer();
-        server
-    }
-
-    fn answer(&mut self) -> String {
-        BufReader::new(self.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap()
+        command.arg(idle_threads.to_string()).stdin(Stdio::piped());
+        let mut server = Process::spawn(&mut command);
+        server.read_line(Stream::Stdout);
+        Self(server)
     }
 
     pub fn call(&mut self, count: u64) {
-        writeln!(self.0.stdin.as_ref().unwrap(), "{count}").unwrap();
-        assert_eq!(self.answer(), "done");
+        self.0.write_line(&count.to_string());
+        assert_eq!(self.0.read_line(Stream::Stdout), "done");
     }
 
     /// Starts `optrace` on it, and waits until the probes are in.
-    pub fn trace(&self, scratch: &Scratch, prelude: &str) -> (Child, BufReader<ChildStderr>) {
+    pub fn trace(&self, scratch: &Scratch, prelude: &str) -> Process {
         self.trace_through(scratch, &format!("{prelude}\nexec"))
     }
 
     /// Like [`Self::trace`], with the command line handed to `launcher`.
-    pub fn trace_through(
-        &self,
-        scratch: &Scratch,
-        launcher: &str,
-    ) -> (Child, BufReader<ChildStderr>) {
-        let script = format!("{launcher} optrace -f step --format=tsv --pid={}", self.0.id());
-        let mut command = scratch.command("sh");
-        command.args(["-c", &script]).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut tracer = command.spawn().unwrap();
-        let (mut messages, mut line) =
-            (BufReader::new(tracer.stderr.take().unwrap()), String::new());
-        messages.read_line(&mut line).unwrap();
+    pub fn trace_through(&self, scratch: &Scratch, launcher: &str) -> Process {
+        let script = format!("{launcher} optrace -f step --format=tsv --pid={}", self.0.pid());
+        let mut tracer = Process::spawn(scratch.command("sh").args(["-c", &script]));
+        let line = tracer.read_line(Stream::Stderr);
         assert!(line.contains("timing 1 function"), "{line}");
-        (tracer, messages)
+        tracer
     }
 }
 
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.0.wait().unwrap();
-    }
-}
-
-pub fn stop(tracer: Child, signal_name: &str) -> Tsv {
+/// Ends a run with a signal, and returns its table and all of its messages.
+pub fn stop(mut tracer: Process, signal_name: &str) -> (Tsv, String) {
     signal(&tracer, signal_name);
-    let output = tracer.wait_with_output().unwrap();
+    let output = tracer.output();
     assert!(output.status.success());
-    Tsv::parse(&String::from_utf8(output.stdout).unwrap())
+    let table = Tsv::parse(&String::from_utf8(output.stdout).unwrap());
+    (table, String::from_utf8(output.stderr).unwrap())
 }

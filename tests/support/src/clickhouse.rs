@@ -1,29 +1,18 @@
-//! ClickHouse servers on loopback: shards of Debian's, and today's within chdb.
+//! ClickHouse servers on loopback: shards of Debian's old version, and a current one through chdb,
+//! which is ClickHouse as a Python library.
 
 use std::io::{Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
 use std::path::PathBuf;
-use std::process::{Child, Command};
+use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, Instant};
 
-use crate::Scratch;
+pub use crate::wait_until;
+use crate::{Process, Scratch, connect};
 
 const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/clickhouse");
-/// Only a fault makes anything take this long, even on a busy machine.
-const DEADLINE: Duration = Duration::from_secs(180);
 
-/// Waits until `holds`, and fails with `what` if that never comes.
-#[track_caller]
-pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    let began = Instant::now();
-    while !holds() {
-        assert!(began.elapsed() < DEADLINE, "waited in vain until {what}");
-        std::thread::sleep(Duration::from_millis(100));
-    }
-}
-
-/// A port below those that the kernel hands out, so that none takes it while its server is down.
+/// A free port below the ephemeral range, so that no connection takes it while its server is down.
 pub fn free_port() -> u16 {
     static TAKEN: AtomicU32 = AtomicU32::new(0);
     let next = || std::process::id() % 100 * 100 + TAKEN.fetch_add(1, Ordering::Relaxed);
@@ -34,9 +23,9 @@ pub fn free_port() -> u16 {
 /// A server. It is killed when this is dropped, or when the thread that started it ends.
 pub struct ClickHouse {
     command: Command,
-    child: Child,
+    process: Process,
     log: PathBuf,
-    /// Where it answers HTTP.
+    /// The port of its HTTP interface.
     pub port: u16,
 }
 
@@ -52,7 +41,7 @@ impl Scratch {
         all.each_ref().map(start).map(ClickHouse::once_ready)
     }
 
-    /// Starts today's ClickHouse. With a file that holds a key and its certificate, it speaks HTTPS.
+    /// Starts a current ClickHouse. It speaks HTTPS if given a file with a key and its certificate.
     pub fn chdb(&self, certificate: Option<&str>) -> ClickHouse {
         let port = free_port();
         let script = format!("{SCRIPTS}/chdb_server.py");
@@ -68,8 +57,8 @@ impl ClickHouse {
         let file = std::fs::File::create(&log).unwrap();
         let mut command = scratch.command("setpriv");
         command.args(["--pdeathsig", "KILL"]).args(words);
-        let child = command.stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap();
-        Self { command, child, log, port }
+        let process = Process::spawn(command.stdout(file.try_clone().unwrap()).stderr(file));
+        Self { command, process, log, port }
     }
 
     fn once_ready(mut self) -> Self {
@@ -79,9 +68,9 @@ impl ClickHouse {
 
     fn wait_until_ready(&mut self) {
         wait_until("the server listens", || {
-            let has_ended = self.child.try_wait().unwrap().is_some();
+            let has_ended = !self.process.is_running();
             assert!(!has_ended, "the server ended: {:?}", std::fs::read_to_string(&self.log));
-            TcpStream::connect(("127.0.0.1", self.port)).is_ok()
+            connect(self.port).is_ok()
         });
     }
 
@@ -92,40 +81,33 @@ impl ClickHouse {
 
     /// Its process id.
     pub fn pid(&self) -> u32 {
-        self.child.id()
+        self.process.pid()
     }
 
-    /// Ends it without notice.
+    /// Kills it with SIGKILL.
     pub fn kill(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.process.kill();
     }
 
     /// Starts it again, with the data that it had.
     pub fn restart(&mut self) {
         self.kill();
-        self.child = self.command.spawn().unwrap();
+        self.process = Process::spawn(&mut self.command);
         self.wait_until_ready();
     }
 
     /// The answer to a statement that must succeed, with tabs between its columns.
     #[track_caller]
     pub fn sql(&self, statement: &str) -> String {
-        let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
-        stream.set_read_timeout(Some(10 * DEADLINE)).unwrap();
+        let mut stream = connect(self.port).unwrap();
         let length = statement.len();
-        write!(stream, "POST / HTTP/1.0\r\nContent-Length: {length}\r\n\r\n{statement}").unwrap();
+        write!(stream, "POST / HTTP/1.0\r\nContent-Length: {length}\r\n\r\n{statement}")
+            .expect(statement);
         let mut reply = Vec::new();
-        stream.read_to_end(&mut reply).unwrap();
+        stream.read_to_end(&mut reply).expect(statement);
         let reply = String::from_utf8_lossy(&reply);
         let (head, body) = reply.split_once("\r\n\r\n").unwrap();
         assert!(head.contains(" 200 OK"), "{statement}\n{body}");
         body.trim_end().into()
-    }
-}
-
-impl Drop for ClickHouse {
-    fn drop(&mut self) {
-        self.kill();
     }
 }

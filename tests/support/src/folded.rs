@@ -9,7 +9,7 @@ use crate::Scratch;
 pub struct Folded(Vec<(String, u64)>);
 
 impl Scratch {
-    /// The folded stacks of the current session, with further words for `opreport`.
+    /// The folded stacks of the current session, with further arguments for `opreport`.
     #[track_caller]
     pub fn folded(&self, words: &str) -> Folded {
         Folded::parse(&self.sh(&format!("opreport --format=folded {words}")).stdout)
@@ -31,13 +31,13 @@ impl Folded {
         self.0.iter().filter(|(stack, _)| pattern.is_match(stack)).map(|(_, count)| count).sum()
     }
 
-    /// Just the stacks that match.
+    /// Keeps only the stacks that match a regular expression.
     pub fn only(&self, pattern: &str) -> Self {
         let pattern = Regex::new(pattern).unwrap();
         Self(self.0.iter().filter(|(stack, _)| pattern.is_match(stack)).cloned().collect())
     }
 
-    /// Asserts that the matching stacks have a share, in percent, of at least 50 samples.
+    /// Asserts that there are at least 50 samples, and that the matching stacks have `wanted` percent.
     #[track_caller]
     pub fn assert_share(&self, pattern: &str, wanted: std::ops::RangeInclusive<u32>) -> &Self {
         let (part, total) = (self.count(pattern), self.count(""));

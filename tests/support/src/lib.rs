@@ -1,20 +1,33 @@
 //! Helpers for tests: a scratch folder in which to build programs and run the tools.
+//!
+//! Every wait here has a deadline. All commands run through [`Process`], and `clippy.toml` keeps
+//! tests from starting one in any other way.
+
+#![warn(clippy::disallowed_methods)]
 
 mod background;
 pub mod clickhouse;
+mod deadline;
 mod folded;
+mod kill;
+mod pipe;
+mod process;
 pub mod records;
 mod tmux;
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-pub use background::{Background, send_signal};
+pub use background::Background;
+pub use deadline::{connect, wait_until};
 pub use folded::Folded;
+pub use kill::send_signal;
+pub use process::{Process, Stream};
 pub use tmux::Tmux;
 
-/// `BURN(ms)` spends CPU time in the function that holds it, so shares hold on a busy machine.
+/// A header for test programs. `BURN(ms)` spends CPU time, not wall time, so that the shares of
+/// functions are the same on a busy machine.
 const BURN_H: &str = include_str!("burn.h");
 
 /// The folder of the binaries that cargo built along with the running test.
@@ -23,7 +36,8 @@ pub fn bin_dir() -> PathBuf {
     test.ancestors().nth(2).unwrap().to_owned()
 }
 
-/// A folder that is removed with the value. It starts with `burn.h` in it.
+/// A temporary folder, which starts with `burn.h` in it. If the test fails, dropping it also kills
+/// the processes that were left running there.
 pub struct Scratch(tempfile::TempDir);
 
 impl Default for Scratch {
@@ -32,6 +46,16 @@ impl Default for Scratch {
         let scratch = Self(tempfile::tempdir_in(base).unwrap());
         scratch.write("burn.h", BURN_H);
         scratch
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let mut variable = OsString::from("XDG_CACHE_HOME=");
+            variable.push(self.cache());
+            kill::kill_orphans(self.dir(), &variable);
+        }
     }
 }
 
@@ -46,7 +70,11 @@ impl Scratch {
         self.dir().join(name)
     }
 
-    /// Writes a file, and the folders above it.
+    fn cache(&self) -> PathBuf {
+        self.path(".cache")
+    }
+
+    /// Writes a file, and creates the folders above it. Use [`Self::sh`] for a FIFO, which can block.
     pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -62,6 +90,7 @@ impl Scratch {
     }
 
     /// A command that runs in the folder, with our tools first in `PATH` and a cache of its own.
+    /// Its input is empty and its outputs are piped. Start it with [`Process::spawn`].
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let folders = std::iter::once(bin_dir()).chain(std::env::split_paths(&inherited));
@@ -69,8 +98,10 @@ impl Scratch {
         command
             .current_dir(self.dir())
             .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
             .env("PATH", std::env::join_paths(folders).unwrap())
-            .env("XDG_CACHE_HOME", self.path(".cache"))
+            .env("XDG_CACHE_HOME", self.cache())
             .env("LC_ALL", "C")
             .env_remove("DEBUGINFOD_URLS")
             .env_remove("SUDO_UID");
@@ -78,8 +109,9 @@ impl Scratch {
     }
 
     /// Runs a shell script, whatever its status.
+    #[track_caller]
     pub fn try_sh(&self, script: &str) -> Finished {
-        let output = self.command("sh").args(["-ec", script]).output().unwrap();
+        let output = Process::spawn(self.command("sh").args(["-ec", script])).output();
         Finished {
             status: output.status.code(),
             stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
@@ -111,7 +143,7 @@ impl Scratch {
     }
 }
 
-/// What a script left behind.
+/// The status and output of a script that has ended.
 #[derive(Debug)]
 pub struct Finished {
     /// The exit status; `None` after a signal.
@@ -122,7 +154,7 @@ pub struct Finished {
     pub stderr: String,
 }
 
-/// A [`Scratch`]; or, where the kernel lets this user profile nothing, a return from the test.
+/// Makes a [`Scratch`], or skips the test if the kernel lets this user profile nothing.
 #[macro_export]
 macro_rules! scratch_for_profiling {
     () => {{
@@ -134,7 +166,7 @@ macro_rules! scratch_for_profiling {
     }};
 }
 
-/// Says that a test cannot run here, past the harness's capture of output.
+/// Says that a test cannot run here. It bypasses `eprintln!`, whose output the harness would hide.
 pub fn report_skip(reason: &str) {
     use std::io::Write;
     let test = std::thread::current().name().unwrap_or("test").to_owned();

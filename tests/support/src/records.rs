@@ -7,14 +7,19 @@ const EXIT: u32 = 4;
 const FORK: u32 = 7;
 const SAMPLE: u32 = 9;
 const SWITCH: u32 = 14;
+
+// The bits of `misc` in the header of a record.
 const USER_MODE: u16 = 2;
+const COMM_EXEC: u16 = 1 << 13;
+const SWITCH_OUT: u16 = 1 << 13;
+const SWITCH_OUT_PREEMPT: u16 = 1 << 14;
 
 /// The bytes of one ring.
 #[derive(Clone, Debug, Default)]
 pub struct Records {
     /// All that has been written.
     pub bytes: Vec<u8>,
-    /// The event id in the records to come.
+    /// The event id that the next records will carry.
     pub id: u64,
 }
 
@@ -58,7 +63,7 @@ impl Records {
         self.sample_with(time, thread, ip, &[])
     }
 
-    /// A sample with the words of further fields.
+    /// A sample in user mode, followed by `fields`, such as a call chain.
     pub fn sample_with(&mut self, time: u64, thread: Thread, ip: u64, fields: &[u64]) -> &mut Self {
         self.sample_in(USER_MODE, time, thread, ip, fields)
     }
@@ -86,11 +91,11 @@ impl Records {
         self.begin_exec(time, pid, "exec").map(time, pid, start, path)
     }
 
-    /// The first record of an exec.
+    /// The `COMM` record with which an exec begins.
     pub fn begin_exec(&mut self, time: u64, pid: u32, name: &str) -> &mut Self {
         self.sideband(
             COMM,
-            1 << 13,
+            COMM_EXEC,
             time,
             (pid, pid),
             &[vec![pair((pid, pid))], text(name)].concat(),
@@ -113,14 +118,15 @@ impl Records {
         )
     }
 
-    /// A thread's end.
+    /// A thread's exit.
     pub fn exit(&mut self, time: u64, thread: Thread) -> &mut Self {
         self.sideband(EXIT, 0, time, thread, &[pair((thread.0, 1)), pair((thread.1, 1)), time])
     }
 
     /// A thread leaves its CPU.
     pub fn switch_out(&mut self, time: u64, thread: Thread, is_preempted: bool) -> &mut Self {
-        self.sideband(SWITCH, 1 << 13 | u16::from(is_preempted) << 14, time, thread, &[])
+        let misc = if is_preempted { SWITCH_OUT | SWITCH_OUT_PREEMPT } else { SWITCH_OUT };
+        self.sideband(SWITCH, misc, time, thread, &[])
     }
 
     /// A thread gets a CPU.
@@ -128,7 +134,7 @@ impl Records {
         self.sideband(SWITCH, 0, time, thread, &[])
     }
 
-    /// Word of records that found no room.
+    /// A `PERF_RECORD_LOST`, which counts the records that did not fit in the ring.
     pub fn lost(&mut self, time: u64, count: u64) -> &mut Self {
         self.sideband(LOST, 0, time, (0, 0), &[self.id, count])
     }

@@ -3,21 +3,29 @@
 use std::time::{Duration, Instant};
 
 use crate::Scratch;
+use crate::kill::Cleanup;
 
-/// A program in a terminal, and the folder that it runs in.
-pub struct Tmux(pub Scratch);
+/// A program in a terminal. The server is killed when this is dropped, or the test dies.
+pub struct Tmux {
+    // This is dropped first, since the server's socket is in the folder.
+    _kills_server: Cleanup,
+    /// The folder that the program runs in.
+    pub scratch: Scratch,
+}
 
 impl Tmux {
     /// Starts a shell command, which must hold no `'`.
     pub fn new(scratch: Scratch, command: &str) -> Self {
-        let tmux = Self(scratch);
+        let socket = scratch.path("socket");
+        let _kills_server = Cleanup::new(&format!("tmux -S '{}' kill-server", socket.display()));
+        let tmux = Self { _kills_server, scratch };
         tmux.run(&format!("new-session -d -x 110 -y 30 '{command}'"));
         tmux
     }
 
     /// Gives tmux a command.
     pub fn run(&self, command: &str) -> String {
-        self.0.sh(&format!("tmux -S socket -f /dev/null {command}")).stdout
+        self.scratch.sh(&format!("tmux -S socket -f /dev/null {command}")).stdout
     }
 
     /// Presses keys, by their names in tmux.
@@ -30,7 +38,7 @@ impl Tmux {
         self.keys(&format!("'{line}' Enter"));
     }
 
-    /// The screen, once `holds` is true of it.
+    /// Waits until `holds` is true of the screen, and returns the screen.
     #[track_caller]
     pub fn wait_until(&self, holds: impl Fn(&str) -> bool) -> String {
         let deadline = Instant::now() + Duration::from_secs(40);
@@ -44,15 +52,9 @@ impl Tmux {
         }
     }
 
-    /// The screen, once it shows `text`.
+    /// Waits until the screen shows `text`, and returns the screen.
     #[track_caller]
     pub fn wait_for(&self, text: &str) -> String {
         self.wait_until(|screen| screen.contains(text))
-    }
-}
-
-impl Drop for Tmux {
-    fn drop(&mut self) {
-        self.0.try_sh("tmux -S socket kill-server");
     }
 }
