@@ -8,17 +8,17 @@ use anyhow::{bail, ensure};
 use operf_analysis::Pattern;
 use operf_cli::warning;
 use operf_probes::{Declined, Method, Plan, Program};
-use operf_profile::{FileOffset, ImageKind, Name, Query, Reach};
+use operf_profile::{FileOffset, FunctionId, ImageKind, Name, Profile, Query, Reach};
 use operf_store as store;
 use operf_symbols::Symbol;
 
 use crate::files::{find_command, find_library};
 use crate::flags::Flags;
 use crate::programs::Programs;
+use crate::results::readable;
 use crate::spelling::spellings;
-use crate::views::readable;
 
-/// The kernel takes longer for each probe than for the one before.
+/// There is a limit because the kernel takes longer over each probe than over the one before.
 const MOST_PROBES: usize = 20_000;
 
 /// A function that was asked for, and what became of it.
@@ -29,28 +29,50 @@ pub struct Verdict {
     pub method: Result<Method, Declined>,
 }
 
-pub struct Choice<'a> {
+/// The functions that the flags ask for, and the plan that probes them.
+pub struct ChosenFunctions<'a> {
     flags: &'a Flags,
     programs: Programs,
+    /// The functions added so far. Several names or patterns can lead to the same one.
     seen: BTreeSet<(*const Program, FileOffset)>,
     pub plan: Plan,
     pub verdicts: Vec<Verdict>,
 }
 
-/// Stubs and the cold parts of functions are jumped to, not called.
+/// PLT stubs and the cold parts of functions are jumped to, not called.
 fn is_callable(name: &Name) -> bool {
     let name = String::from_utf8_lossy(name.as_bytes());
     !name.ends_with("@plt") && !name.ends_with(".cold") && !name.contains(".cold.")
 }
 
-impl<'a> Choice<'a> {
+/// The functions that have samples of the profile's first event, heaviest first.
+fn hottest_functions(profile: &Profile) -> Vec<FunctionId> {
+    let first_event = profile.observations.iter().map(|sample| sample.metric).min();
+    let mut weights = BTreeMap::<_, u64>::new();
+    for sample in profile.observations.iter().filter(|sample| Some(sample.metric) == first_event) {
+        if let Some(function) = profile.function_at(sample.stack) {
+            let weight = weights.entry(function).or_default();
+            *weight = weight.saturating_add(sample.tally.weight);
+        }
+    }
+    let mut functions = Vec::from_iter(weights.keys().copied());
+    functions.sort_by_key(|function| (Reverse(weights[function]), *function));
+    functions
+}
+
+impl<'a> ChosenFunctions<'a> {
     pub fn make(flags: &'a Flags) -> anyhow::Result<Self> {
         let running = match flags.attaches() {
             true => flags.subject().find()?.0.target.running(),
             false => Vec::new(),
         };
-        let (seen, plan, verdicts) = Default::default();
-        let mut choice = Self { flags, programs: Programs::of(running), seen, plan, verdicts };
+        let mut choice = Self {
+            flags,
+            programs: Programs::of(running),
+            seen: BTreeSet::new(),
+            plan: Plan::default(),
+            verdicts: Vec::new(),
+        };
         let mut files = Vec::new();
         for given in &flags.library {
             for path in find_library(given, flags, choice.programs.running())? {
@@ -92,25 +114,26 @@ impl<'a> Choice<'a> {
         Ok(())
     }
 
+    /// Adds the functions that `--function` matches, and warns of patterns that match none.
     fn add_matches(&mut self, programs: &[Rc<Program>]) -> anyhow::Result<()> {
         let texts = &self.flags.function;
-        let mut patterns =
-            Vec::from_iter(texts.iter().map(|text| (Pattern::new(text.as_bytes()), false)));
+        let patterns = Vec::from_iter(texts.iter().map(|text| Pattern::new(text.as_bytes())));
+        let mut has_matched = vec![false; texts.len()];
         for program in programs {
             let symbols = program.symbols.functions().chain(program.symbols.aliases());
             for function in symbols.filter(|function| is_callable(&function.name)) {
                 let names = spellings(&readable(&function.name));
-                for (text, (pattern, was_used)) in texts.iter().zip(&mut patterns) {
-                    if names.iter().any(|name| pattern.matches(name.as_bytes()))
-                        || text.as_bytes() == function.name.as_bytes()
+                for (index, pattern) in patterns.iter().enumerate() {
+                    let is_mangled_name = texts[index].as_bytes() == function.name.as_bytes();
+                    if is_mangled_name || names.iter().any(|name| pattern.matches(name.as_bytes()))
                     {
-                        *was_used = true;
+                        has_matched[index] = true;
                         self.add(program, &function)?;
                     }
                 }
             }
         }
-        let unused = texts.iter().zip(&patterns).filter(|(_, (_, was_used))| !was_used);
+        let unused = texts.iter().zip(has_matched).filter(|&(_, has_matched)| !has_matched);
         let unused = Vec::from_iter(unused.map(|(text, _)| format!("'{text}'")));
         let files =
             programs.iter().map(|program| program.symbols.binary().path().to_string_lossy());
@@ -128,31 +151,22 @@ impl<'a> Choice<'a> {
     }
 
     /// Adds the functions in which the session's first event has the most samples.
+    /// Unless `only` is empty, they must be in one of its programs.
     fn add_hot(&mut self, count: usize, only: &[Rc<Program>]) -> anyhow::Result<()> {
         let folder = self.flags.session_folder();
         let profile = store::read_session(&folder, &Query::totals(Reach::Callers))?.profile;
-        let mut weights = BTreeMap::<_, u64>::new();
-        let event = profile.observations.iter().map(|sample| sample.metric).min();
-        for sample in profile.observations.iter().filter(|sample| Some(sample.metric) == event) {
-            let weight = weights.entry(profile.function_at(sample.stack)).or_default();
-            *weight = weight.saturating_add(sample.tally.weight);
-        }
-        let mut ranked = Vec::from_iter(
-            weights.into_iter().filter_map(|(id, weight)| Some((Reverse(weight), id?))),
-        );
-        ranked.sort();
-        let mut passed_over = BTreeSet::new();
-        for function in ranked.into_iter().map(|(_, id)| &profile.functions[id]) {
-            let image = &profile.images[function.image];
-            let is_it =
-                |program: &Rc<Program>| program.symbols.binary().path() == image.path.as_path();
+        let mut changed_images = BTreeSet::new();
+        for id in hottest_functions(&profile) {
             if self.plan.functions.len() == count {
                 break;
-            } else if image.kind != ImageKind::File
-                || !is_callable(&function.name)
-                || !(only.is_empty() || only.iter().any(is_it))
-                || passed_over.contains(&function.image)
-            {
+            }
+            let function = &profile.functions[id];
+            let image = &profile.images[function.image];
+            let is_image =
+                |program: &Rc<Program>| program.symbols.binary().path() == image.path.as_path();
+            let is_wanted = only.is_empty() || only.iter().any(is_image);
+            let is_probeable = image.kind == ImageKind::File && is_callable(&function.name);
+            if !is_wanted || !is_probeable || changed_images.contains(&function.image) {
                 continue;
             }
             let mut programs = self.programs.open(image.path.as_path()).into_iter().flatten();
@@ -163,7 +177,7 @@ impl<'a> Choice<'a> {
                     }
                 }
                 None => {
-                    passed_over.insert(function.image);
+                    changed_images.insert(function.image);
                     warning(format_args!(
                         "{} has changed or gone since it was sampled",
                         image.path

@@ -35,7 +35,7 @@ pub fn find_library(given: &Path, flags: &Flags, running: &[Pid]) -> anyhow::Res
     named(given.as_os_str(), used)
 }
 
-/// The libraries that the loader would give a program. None for a script, or without `ldd`.
+/// The libraries that the loader would give a program. There are none for a script, or without `ldd`.
 pub fn linked_with(program: &Path) -> Vec<PathBuf> {
     let listing = Command::new("ldd").arg("--").arg(program).output();
     let listing = listing.map(|output| output.stdout).unwrap_or_default();
@@ -43,17 +43,18 @@ pub fn linked_with(program: &Path) -> Vec<PathBuf> {
     String::from_utf8_lossy(&listing).lines().filter_map(path).collect()
 }
 
-/// The files among `used` that are called `name`, or else that with a version after it. Failing
-/// those, the first file of that name in the usual places.
+/// Finds the library `name`: among the `used` files by its exact name, then among those with a suffix
+/// such as `.so.6`, and last in the usual folders for libraries.
 fn named(name: &OsStr, used: Vec<PathBuf>) -> anyhow::Result<Vec<PathBuf>> {
     let used = BTreeSet::from_iter(used);
-    let tests: [fn(&[u8]) -> bool; 2] = [<[u8]>::is_empty, |rest| rest.starts_with(b".")];
-    for is_suffix in tests {
-        let is_it = |path: &&PathBuf| {
+    let is_exact: fn(&[u8]) -> bool = |rest| rest.is_empty();
+    let is_suffix: fn(&[u8]) -> bool = |rest| rest.starts_with(b".");
+    for may_follow_name in [is_exact, is_suffix] {
+        let is_match = |path: &&PathBuf| {
             let rest = path.file_name().and_then(|it| it.as_bytes().strip_prefix(name.as_bytes()));
-            rest.is_some_and(is_suffix)
+            rest.is_some_and(may_follow_name)
         };
-        let found = Vec::from_iter(used.iter().filter(is_it).cloned());
+        let found = Vec::from_iter(used.iter().filter(is_match).cloned());
         if !found.is_empty() {
             return Ok(found);
         }

@@ -152,12 +152,14 @@ pub fn parse() -> anyhow::Result<Option<Flags>> {
 }
 
 impl Flags {
+    /// The format that was given, or else the one that the output file's extension implies.
     pub fn format(&self) -> Format {
         let extension = self.output_file.as_deref().and_then(|path| path.extension()?.to_str());
         let implied = extension.and_then(|extension| Format::from_str(extension, true).ok());
         self.format.or(implied).unwrap_or(Format::Text)
     }
 
+    /// Which single calls the pairer must keep for the chosen view.
     pub fn keep(&self) -> Keep {
         let slowest = self.slowest.map_or(0, NonZeroUsize::get).max(STORED_SLOWEST);
         let all = self.calls || self.format() == Format::Chrome;
@@ -169,6 +171,7 @@ impl Flags {
         self.processes.is_given() || self.cgroup.is_some()
     }
 
+    /// The command or processes to time.
     pub fn subject(&self) -> Choice {
         Choice {
             command: CommandLine::of(&self.command),

@@ -2,14 +2,14 @@
 
 use operf_probes::Method;
 
-use crate::choice::{Choice, Verdict};
+use crate::choice::{ChosenFunctions, Verdict};
 use crate::flags::{Flags, Format};
-use crate::records::{self, Cell};
+use crate::tabular::{self, Cell};
 use crate::text::Grid;
 
 pub fn show(flags: &Flags) -> anyhow::Result<()> {
     const COLUMNS: [&str; 4] = ["function", "address", "image", "returns"];
-    let mut verdicts = Choice::make(flags)?.verdicts;
+    let mut verdicts = ChosenFunctions::make(flags)?.verdicts;
     verdicts.sort_by(|a, b| a.name.cmp(&b.name));
     let rows = verdicts.iter().map(|Verdict { name, file, address, method }| {
         let method = match method {
@@ -21,7 +21,7 @@ pub fn show(flags: &Flags) -> anyhow::Result<()> {
     });
     operf_input::write_output(flags.output_file.as_deref(), |out| match flags.format() {
         Format::Text => Grid::of_words(&COLUMNS, rows.map(Vec::from)).write(out),
-        format => records::write(
+        format => tabular::write(
             out,
             format,
             "functions",

@@ -12,18 +12,20 @@ use operf_profile::{Note, Profile, Run, TimedRun};
 use operf_store::{Placement, SessionDir};
 use operf_sys::StopSignals;
 
-use crate::cautions;
-use crate::choice::Choice;
+use crate::choice::ChosenFunctions;
 use crate::flags::Flags;
+use crate::notes;
+use crate::results::Results;
 use crate::saver::Saver;
-use crate::views::{self, Results};
+use crate::views;
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 /// How soon to try again if the last save is still being written.
 const BUSY_INTERVAL: Duration = Duration::from_millis(50);
 const MOST_DECLINED_SHOWN: usize = 10;
 
-fn announce(choice: &Choice<'_>) -> anyhow::Result<()> {
+/// Warns of the functions that were declined, and fails if all were.
+fn report_declined(choice: &ChosenFunctions<'_>) -> anyhow::Result<()> {
     let declined =
         choice.verdicts.iter().filter_map(|verdict| Some((&verdict.name, verdict.method.err()?)));
     for (name, why) in declined.clone().take(MOST_DECLINED_SHOWN) {
@@ -44,8 +46,8 @@ fn announce(choice: &Choice<'_>) -> anyhow::Result<()> {
 }
 
 pub fn run(flags: &Flags) -> anyhow::Result<()> {
-    let choice = Choice::make(flags)?;
-    announce(&choice)?;
+    let choice = ChosenFunctions::make(flags)?;
+    report_declined(&choice)?;
     let mut signals = StopSignals::catch()?;
     let (subject, waiting) = flags.subject().find()?;
     let target = &subject.target;
@@ -70,16 +72,18 @@ pub fn run(flags: &Flags) -> anyhow::Result<()> {
         notice(format_args!("optrace: timing {functions} of {subject}; press Ctrl-C to stop"));
     }
     let mut watch = Watch::new(target, command.as_ref(), &mut signals, flags.duration);
-    until_the_end(&mut tracer, &mut watch, |tracer| {
+    trace_until_over(&mut tracer, &mut watch, |tracer| {
         if let Target::Cgroup(cgroup) = target {
             tracer.admit(&cgroup.processes());
         }
         saver.offer(|| {
-            let (pairer, functions, mut outcome) = tracer.so_far();
-            outcome.notes.extend(cautions::of_given_up(pairer.given_up()));
+            let pairer = tracer.pairer();
+            let mut outcome = tracer.outcome();
+            outcome.notes.extend(notes::of_given_up(pairer.given_up()));
             let run = Run { outcome, ..run.clone() };
             let timed_runs = vec![TimedRun { run, probe_cost: None }];
-            Profile { timed_runs, ..pairer.profile(functions).0 }
+            let (profile, _) = pairer.profile(tracer.functions());
+            Profile { timed_runs, ..profile }
         })
     });
 
@@ -88,7 +92,8 @@ pub fn run(flags: &Flags) -> anyhow::Result<()> {
     traced.outcome.notes.extend(watch.note().map(Note::from));
     let writer = saver.finish();
     let mut results = Results::new(std::mem::take(&mut traced.pairer), &traced.functions);
-    results.profile.timed_runs.push(cautions::of_live_run(run, &traced, &results));
+    results.profile.timed_runs.push(notes::of_live_run(run, &traced, &results));
+    // A failure in one of these steps must not skip the others.
     let saved = writer.and_then(|mut writer| writer.save(&results.profile, true));
     let fate = command.as_mut().map(operf_live::fate_of).transpose();
     let shown = views::show(flags, &results);
@@ -98,10 +103,15 @@ pub fn run(flags: &Flags) -> anyhow::Result<()> {
     shown
 }
 
-/// Returns when the target has ended, a signal has come, or the time is up.
-/// `save` says whether a save has begun.
-fn until_the_end(tracer: &mut Tracer, watch: &mut Watch<'_>, save: impl Fn(&mut Tracer) -> bool) {
-    let (started, mut next_save) = (Instant::now(), Duration::ZERO);
+/// Reads hits until the target ends, a signal comes, or the time is up. Calls `save` once a second,
+/// and again sooner if it returns false because the last save is still being written.
+fn trace_until_over(
+    tracer: &mut Tracer,
+    watch: &mut Watch<'_>,
+    save: impl Fn(&mut Tracer) -> bool,
+) {
+    let started = Instant::now();
+    let mut next_save = Duration::ZERO;
     loop {
         let (wakers, timeout) = watch.next_wait(started.elapsed(), next_save);
         tracer.pump(&wakers, timeout);

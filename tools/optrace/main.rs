@@ -1,17 +1,18 @@
 //! `optrace`: times every call of chosen functions, with probes on their entries and returns.
 
-mod cautions;
 mod choice;
 mod chrome;
 mod files;
 mod flags;
 mod list;
 mod live;
+mod notes;
 mod programs;
-mod records;
+mod results;
 mod saver;
 mod script;
 mod spelling;
+mod tabular;
 mod text;
 mod views;
 
@@ -23,7 +24,7 @@ use operf_profile::{Query, Reach, RunState, TimingNote};
 use operf_store as store;
 
 use flags::Flags;
-use views::Results;
+use results::Results;
 
 fn main() -> ExitCode {
     operf_cli::run("optrace", || flags::parse()?.map_or(Ok(()), |flags| run(&flags)))
@@ -41,6 +42,7 @@ fn run(flags: &Flags) -> anyhow::Result<()> {
     }
 }
 
+/// `--report`: shows the timings that a session holds.
 fn report(flags: &Flags) -> anyhow::Result<()> {
     let folder = flags.session_folder();
     let query = Query { timings: true, ..Query::totals(Reach::Innermost) };
@@ -50,7 +52,7 @@ fn report(flags: &Flags) -> anyhow::Result<()> {
         notes.iter().for_each(warning);
         bail!(
             "there are no timings in {}\n\
-         hint: make some with `optrace -f FUNCTION COMMAND`, or say where they are with --session-dir",
+             hint: make some with `optrace -f FUNCTION COMMAND`, or say where they are with --session-dir",
             folder.display()
         );
     }

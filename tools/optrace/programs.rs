@@ -1,4 +1,4 @@
-//! Opens the very files that a target runs, each once.
+//! Opens the files that a target runs, each once, even if they are deleted or in a container.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::fs::MetadataExt;
@@ -17,7 +17,7 @@ type FileId = (u64, u64);
 
 /// The files that have been opened.
 pub struct Programs {
-    /// The target's processes, unless it is a command.
+    /// The target's processes. There are none if it is a command that has yet to start.
     running: Vec<Pid>,
     opened: BTreeMap<FileId, Rc<Program>>,
 }
@@ -31,9 +31,10 @@ impl Programs {
         &self.running
     }
 
-    /// The programs of the running processes. It fails only if none can be read.
+    /// Opens the executables of the running processes. Fails only if none can be read.
     pub fn open_executables(&mut self) -> anyhow::Result<Vec<Rc<Program>>> {
-        let (mut programs, mut failures) = (Vec::new(), Vec::new());
+        let mut programs = Vec::new();
+        let mut failures = Vec::new();
         for pid in self.running.clone() {
             let link = PathBuf::from(format!("/proc/{pid}/exe"));
             let shown = link.read_link().with_context(|| {
@@ -53,16 +54,19 @@ impl Programs {
         Ok(programs)
     }
 
-    /// The files that the target has mapped under this path, or else the one that it leads to.
+    /// Opens the files that the target has mapped under `path`, or else the file that is at `path`.
     pub fn open(&mut self, path: &Path) -> anyhow::Result<Vec<Rc<Program>>> {
         let real = path.canonicalize().unwrap_or_else(|_| path.into());
         let mut programs = Vec::new();
         for pid in self.running.clone() {
-            let is_it = |mapped: &MappedCode| mapped.path == path || mapped.path == real;
-            let Some(mapped) = mapped_files(pid).into_iter().find(is_it) else {
+            let has_path = |mapped: &MappedCode| mapped.path == path || mapped.path == real;
+            let Some(mapped) = mapped_files(pid).into_iter().find(has_path) else {
                 continue;
             };
-            add_once(&mut programs, self.open_as(&way_to(pid, &mapped), &mapped.path, Some(pid))?);
+            add_once(
+                &mut programs,
+                self.open_as(&path_to_open(pid, &mapped), &mapped.path, Some(pid))?,
+            );
         }
         if programs.is_empty() {
             programs.push(self.open_as(path, &real, self.running.first().copied())?);
@@ -73,13 +77,13 @@ impl Programs {
         Ok(programs)
     }
 
-    /// Every readable file that the target is known to run, once. Those that are not open yet are
-    /// opened one by one, and not kept.
+    /// Every readable file that the target is known to run, once. Files that are not open yet are
+    /// opened as the iterator reaches them, and are not kept.
     pub fn all_of_target(&self, command: Option<PathBuf>) -> impl Iterator<Item = Rc<Program>> {
         let mut files = Vec::new();
         for &pid in &self.running {
             let mapped = mapped_files(pid).into_iter();
-            files.extend(mapped.map(|mapped| (way_to(pid, &mapped), mapped.path, Some(pid))));
+            files.extend(mapped.map(|mapped| (path_to_open(pid, &mapped), mapped.path, Some(pid))));
         }
         if self.running.is_empty() {
             let opened = self.opened.values().map(|it| it.symbols.binary().path().to_owned());
@@ -124,7 +128,7 @@ fn id_of(path: &Path) -> FileId {
 }
 
 /// A path by which we reach a file that process `pid` has mapped.
-fn way_to(pid: Pid, mapped: &MappedCode) -> PathBuf {
+fn path_to_open(pid: Pid, mapped: &MappedCode) -> PathBuf {
     let range = &mapped.addresses;
     let link = PathBuf::from(format!("/proc/{pid}/map_files/{:x}-{:x}", range.start, range.end));
     // The link outlives the file's name, but following it takes privilege.

@@ -9,7 +9,8 @@ use operf_cli::warning;
 use operf_profile::Profile;
 use operf_store::{StoreError, TimingsWriter};
 
-/// It holds one profile at a time, since the memory limit allows for one copy of the call paths.
+/// The saving thread. It holds one profile at a time, since the memory limit allows for one copy of
+/// the call paths.
 pub struct Saver {
     profiles: Sender<Profile>,
     is_busy: Arc<AtomicBool>,
@@ -29,12 +30,14 @@ impl Saver {
             for profile in arrivals {
                 // Each save replaces the one before, so the next that succeeds makes up for a failure.
                 if let Err(error) = writer.save(&profile, false)
-                    && !std::mem::replace(&mut has_warned, true)
+                    && !has_warned
                 {
+                    has_warned = true;
                     warning(format_args!(
                         "timing goes on, and saving will be tried again: {error}"
                     ));
                 }
+                // Free this copy before the next can be made.
                 drop(profile);
                 busy.store(false, Ordering::Release);
             }
@@ -43,7 +46,7 @@ impl Saver {
         Self { profiles, is_busy, thread: std::thread::spawn(save_all) }
     }
 
-    /// Makes a profile and starts to save it, unless the last is still being saved. Says if it did.
+    /// Makes a profile and starts to save it. Returns false if the last one is still being saved.
     pub fn offer(&self, make: impl FnOnce() -> Profile) -> bool {
         if self.thread.is_finished() {
             // There is no file to save to, so there is no point in another try soon.

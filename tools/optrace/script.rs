@@ -13,9 +13,10 @@ use operf_report::counted;
 use operf_store::{Placement, SessionDir};
 use operf_timing::{KERNEL_DEPTH, Script, ScriptCounts};
 
-use crate::cautions;
 use crate::flags::Flags;
-use crate::views::{self, Results};
+use crate::notes;
+use crate::results::Results;
+use crate::views;
 
 /// Opens a file or a pipe. A pipe that nobody writes to reads as empty.
 fn open(path: &Path) -> io::Result<File> {
@@ -23,12 +24,13 @@ fn open(path: &Path) -> io::Result<File> {
     if !kind.is_file() && !kind.is_fifo() {
         return Err(io::Error::other("it is not a file or a pipe"));
     }
+    // Only the open is non-blocking, so that it does not wait for a writer.
     let file = File::options().read(true).custom_flags(OFlag::O_NONBLOCK.bits()).open(path)?;
     fcntl(&file, FcntlArg::F_SETFL(OFlag::empty()))?;
     Ok(file)
 }
 
-/// Reads one text, and adds a note if some of it was of no use.
+/// Reads a file, or standard input for `-`, and adds a note if some of its lines were skipped.
 fn read(script: &mut Script, path: &Path, notes: &mut Vec<Note>) -> anyhow::Result<ScriptCounts> {
     let (name, counts) = match path == "-" {
         true => ("standard input".into(), script.read(io::stdin().lock())),
@@ -47,7 +49,8 @@ fn read(script: &mut Script, path: &Path, notes: &mut Vec<Note>) -> anyhow::Resu
 }
 
 pub fn run(flags: &Flags, path: &Path) -> anyhow::Result<()> {
-    let (mut script, mut notes) = (Script::new(flags.keep()), Vec::new());
+    let mut script = Script::new(flags.keep());
+    let mut notes = Vec::new();
     if let Some(list) = &flags.probes {
         ensure!(
             read(&mut script, list, &mut notes)?.probes > 0,
@@ -68,7 +71,7 @@ pub fn run(flags: &Flags, path: &Path) -> anyhow::Result<()> {
         notes.push(TimingNote::ScriptDepthUnsure { depth: KERNEL_DEPTH as u64 }.into());
     }
     let (pairer, functions) = script.finish();
-    notes.extend(cautions::of_given_up(pairer.given_up()));
+    notes.extend(notes::of_given_up(pairer.given_up()));
     let outcome = Outcome {
         duration_ns: last.nanoseconds_since(first),
         samples: counts.hits,
@@ -90,7 +93,7 @@ pub fn run(flags: &Flags, path: &Path) -> anyhow::Result<()> {
             counted(counts.idle_functions as u64, "probed function")
         ));
     }
-    // The text can be read again, so only a session that was asked for is worth a failure.
+    // The text can be read again, so a failed save is an error only if --session-dir was given.
     match saved {
         Err(error) if flags.session_dir.is_none() => {
             warning(format_args!("the timings were not stored: {error}"))

@@ -23,6 +23,7 @@ pub fn spellings(readable: &str) -> Vec<String> {
     found
 }
 
+/// Removes ABI tags and anonymous namespaces.
 fn as_in_source(name: &str) -> String {
     let pieces = name.split("[abi:").enumerate().map(|(index, piece)| match index {
         0 => piece,
@@ -47,12 +48,13 @@ fn without_parameters(name: &str) -> &str {
     before_group(name.trim_end_matches(is_in_qualifier), '(', ')').unwrap_or(name)
 }
 
-/// Only the instances of C++ templates have their return type in their name.
+/// The length of the return type at the start of a name. Only instances of C++ templates have one.
 fn return_type_length(bare: &str) -> usize {
     if !bare.ends_with('>') {
         return 0;
     }
-    let (mut depth, mut length) = (0, 0);
+    let mut depth = 0;
+    let mut length = 0;
     for (at, letter) in bare.char_indices() {
         match letter {
             '<' | '(' => depth += 1,

@@ -8,7 +8,7 @@ use operf_report::counted;
 use operf_timing::Span;
 
 use crate::flags::Flags;
-use crate::views::Results;
+use crate::results::Results;
 
 const BAR_WIDTH: u128 = 40;
 /// Deeper calls show their depth as a number.
@@ -30,17 +30,17 @@ fn indent(depth: usize) -> String {
 pub struct Grid<Rows> {
     titles: Vec<String>,
     rows: Rows,
-    is_of_numbers: bool,
+    is_right_aligned: bool,
 }
 
 impl<Rows: Iterator<Item = Vec<String>> + Clone> Grid<Rows> {
     pub fn of_words(titles: &[&str], rows: Rows) -> Self {
         let titles = titles.iter().map(|&title| title.into()).collect();
-        Self { titles, rows, is_of_numbers: false }
+        Self { titles, rows, is_right_aligned: false }
     }
 
     fn of_numbers(titles: &[&str], rows: Rows) -> Self {
-        Self { is_of_numbers: true, ..Self::of_words(titles, rows) }
+        Self { is_right_aligned: true, ..Self::of_words(titles, rows) }
     }
 
     pub fn write(self, out: &mut impl Write) -> io::Result<()> {
@@ -55,7 +55,7 @@ impl<Rows: Iterator<Item = Vec<String>> + Clone> Grid<Rows> {
         }
         for row in rows {
             for (cell, &width) in row.iter().zip(&widths) {
-                match self.is_of_numbers {
+                match self.is_right_aligned {
                     true => write!(out, "{cell:>width$}  ")?,
                     false => write!(out, "{cell:<width$}  ")?,
                 }
@@ -140,7 +140,8 @@ fn write_histograms(out: &mut impl Write, results: &Results) -> io::Result<()> {
 
 fn write_slowest(out: &mut impl Write, results: &Results, count: usize) -> io::Result<()> {
     let rows = results.slowest(count).map(|(name, call)| {
-        let (took, start) = (duration(call.duration_ns), moment(call.start));
+        let took = duration(call.duration_ns);
+        let start = moment(call.start);
         vec![took, start, call.tid.to_string(), call.thread_name.to_string(), name.into()]
     });
     Grid::of_numbers(&["duration", "start", "tid", "thread", "function"], rows).write(out)
@@ -154,9 +155,11 @@ fn write_calls(out: &mut impl Write, results: &Results) -> io::Result<()> {
             Span::UnmatchedEntry => ("-".into(), "  [unmatched entry]"),
             Span::UnmatchedReturn => ("-".into(), "  [unmatched return]"),
         };
-        let (start, tid) = (moment(call.start), call.thread.tid);
+        let start = moment(call.start);
+        let tid = call.thread.tid;
         let thread = Name::printable(call.thread.name.as_bytes());
-        let (indent, name) = (indent(call.depth as usize), results.name_of(call));
+        let indent = indent(call.depth as usize);
+        let name = results.name_of(call);
         writeln!(out, "{start:>15}  {tid:>7}  {thread:<15}  {took:>8}  {indent}{name}{mark}")?;
     }
     Ok(())

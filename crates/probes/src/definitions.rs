@@ -1,7 +1,8 @@
 //! Our probes in tracefs's `uprobe_events`, which everybody on the machine shares.
 //!
-//! However many probes there are, they form two events, so that a thread needs only two descriptors
-//! on each CPU. Each probe records its own number.
+//! However many probes there are, they form two tracepoints, one for uprobes and one for uretprobes,
+//! so that a thread needs only two descriptors on each CPU. Each probe records its own number, which
+//! tells the hits apart. The syntax is in the kernel's `Documentation/trace/uprobetracer.rst`.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -19,60 +20,65 @@ const GROUP_PREFIX: &str = "optrace_";
 const ON_INSTRUCTIONS: &str = "hit";
 const ON_RETURNS: &str = "return";
 
-/// Where a call keeps its return address at its first and last instructions, and Go its goroutine.
-const PLACES: (&str, &str) =
-    if cfg!(target_arch = "aarch64") { ("%x30", "%x28") } else { ("$stack0", "%r14") };
+/// The fetch argument for a call's return address, valid at its first and last instructions.
+const RETURN_ADDRESS: &str = if cfg!(target_arch = "aarch64") { "%x30" } else { "$stack0" };
+/// The register in which Go keeps the running goroutine.
+const GOROUTINE: &str = if cfg!(target_arch = "aarch64") { "%x28" } else { "%r14" };
 
 /// A probe on one instruction.
 pub struct Definition<'a> {
     pub file: &'a File,
     pub offset: FileOffset,
-    /// Where to read the target of a jump, or of a switch of stacks.
+    /// The fetch argument for the target of a jump, or for the new stack pointer of a stack switch.
     pub destination: Option<&'a str>,
     pub is_go: bool,
     /// Whether the kernel is to report the return as well.
     pub has_return_probe: bool,
 }
 
-/// One of the two events that our probes form.
+/// One of the two tracepoints that our probes form.
 #[derive(Clone, Copy)]
 pub struct Tracepoint {
     pub id: u64,
     pub is_return: bool,
 }
 
-/// What a probe recorded. What it was not asked for is 0.
+/// The values that a probe fetched when it was hit. Those that it was not asked for are 0.
 #[derive(Clone, Copy, Debug)]
-pub struct Recorded {
-    /// The place of its definition.
+pub struct FetchArgs {
+    /// The probe's index among those given to [`Definitions::define`].
     pub number: usize,
-    /// In Go it counts from the top of the goroutine's stack, since that moves.
+    /// In Go this is relative to the top of the goroutine's stack, since Go moves its stacks.
     pub stack_pointer: u64,
     pub return_address: u64,
     pub destination: u64,
     pub goroutine: u64,
 }
 
-impl Recorded {
-    /// Decodes the raw part of a sample: the common fields, one address or two, then our values.
+impl FetchArgs {
+    /// Decodes the raw part of a sample. Our values are in the order of [`Definitions::define`].
     pub fn parse(raw: &[u8], is_return: bool) -> Option<Self> {
-        let words = raw.as_chunks::<8>().0.get(2 + usize::from(is_return)..)?;
+        // The kernel first writes its common fields and the probe's address, or two addresses for a return.
+        let header_words = if is_return { 3 } else { 2 };
+        let words = raw.as_chunks::<8>().0.get(header_words..)?;
         let word = |at: usize| words.get(at).map_or(0, |word| u64::from_ne_bytes(*word));
+        let [number, stack_pointer, return_address, destination, goroutine, stack_top] =
+            std::array::from_fn(word);
         Some(Self {
-            number: word(0) as usize,
-            stack_pointer: word(1).wrapping_sub(word(5)),
-            return_address: word(2),
-            destination: word(3),
-            goroutine: word(4),
+            number: number as usize,
+            stack_pointer: stack_pointer.wrapping_sub(stack_top),
+            return_address,
+            destination,
+            goroutine,
         })
     }
 }
 
-/// Probes that are deleted with this value, once every event on them is closed.
+/// One run's probes in tracefs. Dropping this deletes them, if every event on them is closed.
 pub struct Definitions {
     root: PathBuf,
     _mount: Option<OwnedFd>,
-    /// Only ever appended to: truncating it would delete everybody's probes.
+    /// `uprobe_events`, opened for appending: truncating it would delete everybody's probes.
     control: File,
     group: String,
 }
@@ -85,11 +91,11 @@ fn refusal(cause: io::Error) -> ProbeError {
 }
 
 impl Definitions {
-    /// Finds tracefs, or makes a mount that no mount table shows, and sweeps up after dead runs.
+    /// Finds tracefs, or makes a detached mount of it, and deletes the probes of dead runs.
     pub fn prepare() -> Result<Self, ProbeError> {
         let open = |root: PathBuf, _mount| {
             let control = File::options().append(true).open(root.join("uprobe_events"))?;
-            // The time tells us from a process with our id in another namespace.
+            // The time keeps the name unique if a process in another PID namespace has our id.
             let group = format!("{GROUP_PREFIX}{}_{:x}", std::process::id(), clocks::now().0);
             io::Result::Ok(Self { root, _mount, control, group })
         };
@@ -100,22 +106,27 @@ impl Definitions {
                 .and_then(|mount| open(descriptor_path(&mount), Some(mount)))
                 .map_err(refusal)?,
         };
-        definitions.sweep();
+        if definitions.lock() {
+            definitions.delete_stale_probes();
+        }
         Ok(definitions)
     }
 
-    /// The kernel keeps a probe that is in use, and a run holds the lock until its own are.
-    fn sweep(&self) {
+    /// Takes the lock on `uprobe_events`, which [`Self::mark_in_use`] releases. Gives up after two seconds.
+    fn lock(&self) -> bool {
         const ATTEMPTS: usize = 200;
-        let gets_lock = |_| {
-            self.control
-                .try_lock()
-                .inspect_err(|_| std::thread::sleep(Duration::from_millis(10)))
-                .is_ok()
-        };
-        if !(0..ATTEMPTS).any(gets_lock) {
-            return;
+        for _ in 0..ATTEMPTS {
+            if self.control.try_lock().is_ok() {
+                return true;
+            }
+            std::thread::sleep(Duration::from_millis(10));
         }
+        false
+    }
+
+    /// Deletes the probes that dead runs left behind. Those of live runs are safe: the kernel refuses
+    /// to delete a probe with an open event, and a run holds the lock until it has opened its events.
+    fn delete_stale_probes(&self) {
         for entry in fs::read_dir(self.root.join("events")).into_iter().flatten().flatten() {
             if let Some(group) =
                 entry.file_name().to_str().filter(|name| name.starts_with(GROUP_PREFIX))
@@ -125,38 +136,39 @@ impl Definitions {
         }
     }
 
-    /// Says that events are open on our probes, so that other runs may sweep.
+    /// Lets other runs delete stale probes, now that open events protect ours.
     pub fn mark_in_use(&self) {
         let _ = self.control.unlock();
     }
 
     fn delete(&self, group: &str) {
         for event in [ON_INSTRUCTIONS, ON_RETURNS] {
-            // It is missing or in use; what we leave, a later run sweeps up.
+            // This fails if the tracepoint is missing or in use. A later run deletes what is left.
             let _ = (&self.control).write_all(format!("-:{group}/{event}\n").as_bytes());
         }
     }
 
-    /// Defines the probes, and gives the events that they form.
+    /// Defines the probes, and returns the tracepoints that they form.
     pub fn define(&self, probes: &[Definition<'_>]) -> Result<Vec<Tracepoint>, ProbeError> {
-        let (group, (return_address, goroutine)) = (&self.group, PLACES);
+        let group = &self.group;
         let has_go = probes.iter().any(|probe| probe.is_go);
         let append = |line: String| {
             let written = (&self.control).write_all(format!("{line}\n").as_bytes());
             written.map_err(|cause| ProbeError::Definition(line, cause))
         };
         for (number, probe) in probes.iter().enumerate() {
-            let place = format!("{}:{:#x}", descriptor_path(probe.file).display(), probe.offset.0);
-            let common = format!(r"{place} number=\{number}:u64 sp=$stack:u64");
+            let location =
+                format!("{}:{:#x}", descriptor_path(probe.file).display(), probe.offset.0);
+            let common = format!(r"{location} number=\{number}:u64 sp=$stack:u64");
             let target = probe.destination.unwrap_or(r"\0");
-            // The probes of an event must record the same fields.
+            // The probes of one tracepoint must all have the same fields. `+8` is Go's `g.stack.hi`.
             let go = match (probe.is_go, has_go) {
-                (true, _) => format!("g={goroutine}:u64 top=+8({goroutine}):u64"),
+                (true, _) => format!("g={GOROUTINE}:u64 top=+8({GOROUTINE}):u64"),
                 (false, true) => r"g=\0:u64 top=\0:u64".into(),
                 (false, false) => String::new(),
             };
             append(format!(
-                "p:{group}/{ON_INSTRUCTIONS} {common} back={return_address}:u64 to={target}:u64 {go}"
+                "p:{group}/{ON_INSTRUCTIONS} {common} back={RETURN_ADDRESS}:u64 to={target}:u64 {go}"
             ))?;
             if probe.has_return_probe {
                 append(format!("r:{group}/{ON_RETURNS} {common}"))?;

@@ -20,7 +20,7 @@ pub enum ProbeError {
          hint: use Linux 5.4 or later, built with CONFIG_UPROBE_EVENTS"
     )]
     Unsupported(io::Error),
-    /// The kernel would not take a definition.
+    /// The kernel rejected a probe's definition.
     #[error(
         "cannot define the probe `{0}`: {1}\n\
          hint: use Linux 5.4 or later; error_log in tracefs may say more"
@@ -39,7 +39,7 @@ pub enum ProbeError {
          hint: raise the hard limit (`ulimit -Hn`)"
     )]
     OpenFileLimit(usize),
-    /// What can also stop sampling.
+    /// A failure that is not particular to probes.
     #[error(transparent)]
     Kernel(#[from] OpenError),
 }

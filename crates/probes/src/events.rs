@@ -1,4 +1,4 @@
-//! Opens the events of our probes on threads, and points them at the rings.
+//! Opens perf events for our probes on threads, and redirects their records to the ring buffers.
 
 use nix::errno::Errno;
 use operf_kernel::{Failure, Scope, SwapGuard, Swaps};
@@ -15,7 +15,7 @@ pub const SAMPLE_FIELDS: u64 = COMMON_FIELDS | field::RAW;
 struct ThreadEvents {
     _guard: Option<SwapGuard>,
     sideband: Vec<PerfEvent>,
-    /// Each with its id.
+    /// The events of the tracepoints, each with the id that its samples carry.
     probes: Vec<(u64, PerfEvent)>,
 }
 
@@ -25,11 +25,11 @@ impl ThreadEvents {
     }
 }
 
-/// Open events. A probe fires only in the processes that have one.
+/// The open events of a run. A probe fires only in processes that have an event for it.
 #[derive(Default)]
 pub struct Events {
     threads: Vec<ThreadEvents>,
-    /// For the id of each probe event, whether it is that of returns.
+    /// For the id of each probe event, whether its tracepoint is that of the uretprobes.
     pub is_return: FxHashMap<u64, bool>,
     lost_by_closed: u64,
 }
@@ -55,7 +55,7 @@ impl Events {
         let _guard = scope.guard_while_attaching()?;
         let mut thread = ThreadEvents { _guard, sideband: Vec::new(), probes: Vec::new() };
         for (cpu, ring) in rings.iter() {
-            // A probe leaves a process whose own event has died with a relative.
+            // A swap could cost a process its probes, as `keepalive` explains.
             let sideband = scope.open_sideband(cpu, Swaps::Forbidden)?;
             sideband.redirect_to(ring)?;
             thread.sideband.push(sideband);
@@ -83,18 +83,20 @@ impl Events {
         self.lost_by_closed + self.threads.iter().map(ThreadEvents::lost).sum::<u64>()
     }
 
-    /// The places of the threads that have exited, with all that inherited their events.
+    /// The indices of the threads that have exited, along with every task that inherited their events.
     pub fn ended(&self) -> Vec<usize> {
         let has_ended = |thread: &ThreadEvents| thread.sideband.iter().all(PerfEvent::has_hung_up);
-        (0..self.threads.len()).filter(|&place| has_ended(&self.threads[place])).collect()
+        (0..self.threads.len()).filter(|&index| has_ended(&self.threads[index])).collect()
     }
 
-    /// Closes the events of those that [`Self::ended`] gave, once their records have been read.
+    /// Closes the events of the threads that [`Self::ended`] returned. Read their records first.
     pub fn close(&mut self, ended: &[usize]) {
-        for &place in ended.iter().rev() {
-            let thread = self.threads.swap_remove(place);
+        for &index in ended.iter().rev() {
+            let thread = self.threads.swap_remove(index);
             self.lost_by_closed += thread.lost();
-            thread.probes.iter().for_each(|(id, _)| _ = self.is_return.remove(id));
+            for (id, _) in &thread.probes {
+                self.is_return.remove(id);
+            }
         }
     }
 }

@@ -1,4 +1,8 @@
 //! Decides which instructions to probe for each function.
+//!
+//! Every function gets a probe at its entry. With [`Method::Instructions`] its exits get probes too.
+//! A tail call is no exit if the callee can be decoded: the callee's exits are probed in its place,
+//! so one probe point can end the calls of several functions.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -8,7 +12,7 @@ use operf_profile::{FileOffset, Table};
 use operf_symbols::{Architecture, Symbol};
 use operf_timing::{Described, TimedId};
 
-use crate::code::{Body, Flow, Handling, Instruction};
+use crate::code::{Body, Flow, Instruction, ProbeHandling, function_at};
 use crate::switches::Switch;
 use crate::{Hazard, Program};
 
@@ -20,20 +24,20 @@ const MOST_FOLLOWED: usize = 16;
 pub enum Returns {
     /// By the kernel where that is known to be safe, else on the instructions.
     Auto,
-    /// Always this way.
+    /// Always by this method.
     Only(Method),
 }
 
 /// How the returns of a function are seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Method {
-    /// The kernel replaces its return address. That is cheap, and fatal to an exception.
+    /// A uretprobe, which replaces the return address. That is cheap, but fatal to an exception.
     Kernel,
-    /// Each instruction by which it ends has a probe.
+    /// A uprobe on each instruction that leaves the function.
     Instructions,
 }
 
-/// Why a function is left alone.
+/// Why a function is not probed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum Declined {
@@ -63,29 +67,34 @@ pub(crate) enum Exit {
     Return,
     /// A tail call that we cannot follow.
     Jump,
-    /// The same, unless the address in this register is one that we do follow.
+    /// A jump through this register. It ends a call unless it lands in the function's `reach`.
     JumpThrough(String),
 }
 
 /// An instruction with a probe on it.
 #[derive(Clone)]
-pub(crate) struct Site {
+pub(crate) struct ProbePoint {
     pub program: Rc<Program>,
     pub offset: FileOffset,
+    /// Its address in the file, without the load bias.
     pub address: u64,
+    /// Whether the probe records the running goroutine.
     pub is_go: bool,
+    /// The function whose entry this is.
     pub enters: Option<TimedId>,
     pub exit: Option<Exit>,
     pub switch: Option<Switch>,
-    /// The functions whose calls it can end, and the one of them that holds it.
+    /// The functions whose calls it can end.
     pub ends: Vec<TimedId>,
+    /// For a return instruction, the timed function that contains it.
     pub owner: Option<TimedId>,
 }
 
 /// How a function is timed.
 #[derive(Clone, Debug)]
-pub(crate) struct Timed {
+pub(crate) struct TimedFunction {
     pub method: Method,
+    /// Whether the kernel emulates the first instruction, which is cheaper than stepping it.
     pub is_entry_emulated: bool,
     /// The addresses of its code, and of the functions that it jumps to.
     pub reach: Vec<Range<u64>>,
@@ -96,11 +105,12 @@ pub(crate) struct Timed {
 pub struct Plan {
     /// The functions, in the order in which they were added.
     pub functions: Table<TimedId, Described>,
-    pub(crate) timed: Table<TimedId, Timed>,
-    pub(crate) sites: BTreeMap<(*const Program, u64), Site>,
+    pub(crate) timed: Table<TimedId, TimedFunction>,
+    /// The probe points, by program and address.
+    pub(crate) points: BTreeMap<(*const Program, u64), ProbePoint>,
 }
 
-/// The ways out of a function and of those that it jumps to, which include its cold part.
+/// The exits of a function and of the functions that it jumps to, which include its cold part.
 #[derive(Default)]
 struct Exits {
     reach: Vec<Range<u64>>,
@@ -112,11 +122,11 @@ fn addresses(function: &Symbol) -> Range<u64> {
 }
 
 fn has_safe_returns(body: &Body) -> bool {
-    let is_safe = |i: &Instruction| i.flow != Flow::Return || i.handling != Handling::Unsafe;
-    body.is_sound && body.instructions.iter().all(is_safe)
+    let is_safe = |i: &Instruction| i.flow != Flow::Return || i.handling != ProbeHandling::Unsafe;
+    body.is_fully_decoded && body.instructions.iter().all(is_safe)
 }
 
-/// Whether it makes no tail call, so that probes on its own returns see the end of every call.
+/// Whether a function makes no tail call, so that probes on its own returns see the end of every call.
 fn only_returns(function: &Symbol, body: &Body) -> bool {
     let stays = |instruction: &Instruction| match instruction.flow {
         Flow::Next | Flow::Return => true,
@@ -132,12 +142,17 @@ impl Exits {
         let mut pending = vec![body];
         while let Some(body) = pending.pop() {
             for instruction in body.instructions {
-                let is_followed = instruction.target().is_some_and(|target| {
-                    found.reach.iter().any(|range| range.contains(&target))
-                        || found.follow(program, target).map(|body| pending.push(body)).is_some()
-                });
+                if let Some(target) = instruction.target() {
+                    if found.reach.iter().any(|range| range.contains(&target)) {
+                        continue;
+                    }
+                    if let Some(callee) = found.follow_tail_call(program, target) {
+                        pending.push(callee);
+                        continue;
+                    }
+                }
                 let exit = match instruction.flow {
-                    _ if is_followed || instruction.handling == Handling::Unsafe => continue,
+                    _ if instruction.handling == ProbeHandling::Unsafe => continue,
                     // A probe cannot tell whether a branch is taken, so such a call stays unmatched.
                     Flow::Next | Flow::Branch(_) => continue,
                     Flow::Return => Exit::Return,
@@ -150,14 +165,17 @@ impl Exits {
         found
     }
 
-    fn follow(&mut self, program: &Program, target: u64) -> Option<Body> {
-        let callee = program.function_at(target).filter(|_| self.reach.len() < MOST_FOLLOWED)?;
-        let body = Some(program.body(&callee)).filter(has_safe_returns)?;
+    /// Adds the function at `target` to the reach and returns its code, if its exits can be probed.
+    fn follow_tail_call(&mut self, program: &Program, target: u64) -> Option<Body> {
+        let callee =
+            function_at(&program.symbols, target).filter(|_| self.reach.len() < MOST_FOLLOWED)?;
+        let body = Some(Body::of(&program.symbols, &callee)).filter(has_safe_returns)?;
         self.reach.push(addresses(&callee));
         Some(body)
     }
 }
 
+/// Picks the method. `--returns=kernel` overrules a mere suspicion; a known hazard takes `--force`.
 fn choose_method(
     hazard: Option<Hazard>,
     body: &Body,
@@ -166,7 +184,7 @@ fn choose_method(
 ) -> Result<Method, Declined> {
     match (returns, hazard) {
         (Returns::Auto, None) => Ok(Method::Kernel),
-        (Returns::Only(Method::Kernel), None | Some(Hazard::MaySwitch | Hazard::Company)) => {
+        (Returns::Only(Method::Kernel), None | Some(Hazard::MaySwitch | Hazard::UnseenCode)) => {
             Ok(Method::Kernel)
         }
         (Returns::Auto | Returns::Only(Method::Instructions), _) if has_safe_returns(body) => {
@@ -179,8 +197,23 @@ fn choose_method(
     }
 }
 
+/// The instruction that runs once at the start of each call.
+fn choose_entry(body: &Body, is_go: bool, is_forced: bool) -> Result<&Instruction, Declined> {
+    let entry = if is_go && let Some(after_check) = body.after_stack_check() {
+        after_check
+    } else if body.jump_to_start().is_some() && !is_forced {
+        return Err(Declined::LoopsToStart);
+    } else {
+        body.instructions.first().ok_or(Declined::FirstInstruction)?
+    };
+    if entry.handling == ProbeHandling::Unsafe {
+        return Err(Declined::FirstInstruction);
+    }
+    Ok(entry)
+}
+
 impl Plan {
-    /// Adds a function that is not yet in the plan. `is_forced` overrules our doubts about it.
+    /// Adds a function that is not yet in the plan. `is_forced` probes it even if that is unsafe.
     pub fn add(
         &mut self,
         program: &Rc<Program>,
@@ -196,13 +229,13 @@ impl Plan {
         if program.symbols.is_indirect(function) {
             return Err(Declined::Indirect);
         }
-        // Where its return address would be, a program's first function has the count of arguments.
+        // A program's entry point has `argc` in place of a return address, which a uretprobe would overwrite.
         if function.address == binary.entry() {
             returns = Returns::Only(Method::Instructions);
         }
-        let body = program.body(function);
-        // After a `longjmp` from the kernel's limit of depth, it follows no more calls of the
-        // thread until one of the outer calls returns, which may be never.
+        let body = Body::of(&program.symbols, function);
+        // The kernel limits how deeply uretprobes nest. After a `longjmp` from that depth, it reports
+        // no more returns of the thread until one of the outer calls returns, which may be never.
         if returns == Returns::Auto && program.links_long_jump() && only_returns(function, &body) {
             returns = Returns::Only(Method::Instructions);
         }
@@ -212,14 +245,7 @@ impl Plan {
         let is_go = (program.hazard(), method) == (Some(Hazard::Go), Method::Instructions)
             && name.contains(&b'.')
             && !name.ends_with(b".abi0");
-        let entry = match body.after_stack_check().filter(|_| is_go) {
-            None if body.jump_to_start().is_some() && !is_forced => {
-                return Err(Declined::LoopsToStart);
-            }
-            checked => checked.or(body.instructions.first()),
-        };
-        let entry = entry.filter(|entry| entry.handling != Handling::Unsafe);
-        let entry = entry.ok_or(Declined::FirstInstruction)?.clone();
+        let entry = choose_entry(&body, is_go, is_forced)?.clone();
 
         let Symbol { ref name, start, size, address } = *function;
         let described =
@@ -229,29 +255,30 @@ impl Plan {
             Method::Kernel => Exits::default(),
             Method::Instructions => Exits::of(program, function, body),
         };
-        if let Some(site) = self.site(program, entry.address, is_go) {
-            site.enters = Some(id);
+        if let Some(point) = self.point(program, entry.address, is_go) {
+            point.enters = Some(id);
         }
         for (address, exit) in exits {
-            let Some(site) = self.site(program, address, is_go) else { continue };
+            let Some(point) = self.point(program, address, is_go) else { continue };
             if exit == Exit::Return && addresses(function).contains(&address) {
-                site.owner = Some(id);
+                point.owner = Some(id);
             }
-            site.exit = Some(exit);
-            site.ends.push(id);
+            point.exit = Some(exit);
+            point.ends.push(id);
         }
-        let is_entry_emulated = entry.handling == Handling::Emulated;
-        self.timed.push(Timed { method, is_entry_emulated, reach });
+        let is_entry_emulated = entry.handling == ProbeHandling::Emulated;
+        self.timed.push(TimedFunction { method, is_entry_emulated, reach });
         Ok(method)
     }
 
-    /// Probes the switches of stacks in `files`, which are all that the target is known to run.
+    /// Probes the stack switches in `files`, which are all the files that the target is known to run.
     ///
-    /// Nearly every process has the C library's, and many call `longjmp` often. So there are no
-    /// probes unless another file shows a sign of fibers.
+    /// The C library always has switches, and many programs call its `longjmp` often. So no switch is
+    /// probed unless some other file shows a sign of fibers.
     pub fn follow_fibers(&mut self, files: impl Iterator<Item = Rc<Program>>) {
         // A target can have hundreds of libraries, which are too many to keep open.
-        let (mut switching, mut has_fibers) = (Vec::new(), false);
+        let mut switching = Vec::new();
+        let mut has_fibers = false;
         for file in files {
             has_fibers = has_fibers || !file.is_c_library() && file.may_have_fibers();
             if file.is_c_library() || !file.switches().probeable.is_empty() {
@@ -263,32 +290,37 @@ impl Plan {
         }
         for program in switching {
             for (&address, switch) in &program.switches().probeable {
-                if let Some(site) = self.site(&program, address, false) {
-                    site.switch = Some(switch.clone());
+                if let Some(point) = self.point(&program, address, false) {
+                    point.switch = Some(switch.clone());
                 }
             }
         }
     }
 
-    fn site(&mut self, program: &Rc<Program>, address: u64, is_go: bool) -> Option<&mut Site> {
+    /// Finds or adds the probe point at `address`. Returns `None` if the file has no bytes there.
+    fn point(
+        &mut self,
+        program: &Rc<Program>,
+        address: u64,
+        is_go: bool,
+    ) -> Option<&mut ProbePoint> {
         let offset = program.symbols.binary().offset_of(address)?;
-        let (program, ends) = (program.clone(), Vec::new());
-        let site = Site {
-            program,
+        let point = ProbePoint {
+            program: program.clone(),
             offset,
             address,
             is_go,
             enters: None,
             exit: None,
             switch: None,
-            ends,
+            ends: Vec::new(),
             owner: None,
         };
-        Some(self.sites.entry((Rc::as_ptr(&site.program), address)).or_insert(site))
+        Some(self.points.entry((Rc::as_ptr(&point.program), address)).or_insert(point))
     }
 
     /// How many instructions get a probe.
     pub fn probe_count(&self) -> usize {
-        self.sites.len()
+        self.points.len()
     }
 }

@@ -10,16 +10,14 @@ use std::sync::Arc;
 
 use operf_profile::{FileOffset, Image, ImageKind, Naming, Pid};
 use operf_record::SnapshotMapping;
-use operf_symbols::{Binary, BinaryError, DebugSearch, GoTable, Symbol, SymbolTable, open_regular};
+use operf_symbols::{Binary, BinaryError, DebugSearch, GoTable, SymbolTable, open_regular};
 
-use crate::code::Body;
 use crate::switches::{Switches, may_carve_stacks};
 
-const LARGEST_FUNCTION: u64 = 16 << 20;
-/// Libraries that call none of a program's functions from within an exception's reach.
+/// The parts of the C library, which throw no exception across a program's functions.
 const C_LIBRARY: [&str; 7] =
     ["libc.", "libm.", "libpthread.", "librt.", "libdl.", "libutil.", "ld-linux"];
-/// Imports that walk the stack.
+/// Prefixes of imports that may unwind the stack. `_Z` is any C++ name.
 const STACK_USERS: [&str; 6] =
     ["_Z", "_Unwind_", "__cxa_throw", "pthread_cancel", "pthread_exit", "backtrace"];
 /// Imports that make or run fibers.
@@ -31,25 +29,25 @@ pub enum Hazard {
     /// Go's runtime moves stacks.
     #[error("it is a Go program, which a kernel return probe crashes")]
     Go,
-    /// It has exceptions, panics or coroutines.
+    /// The file has exceptions, panics or coroutines.
     #[error("it can unwind or switch stacks, and doing so across a kernel return probe aborts it")]
     Unwinds,
-    /// Its code could switch stacks, though most such code does not.
+    /// The code could switch stacks, though most such code does not.
     #[error("it may switch stacks, and doing so across a kernel return probe aborts it")]
     MaySwitch,
-    /// It shows no such sign, but runs with code that we have not seen.
+    /// The file shows no hazard itself, but runs with code that we have not examined.
     #[error("code that it is linked with may throw an exception across a kernel return probe")]
-    Company,
+    UnseenCode,
 }
 
 /// An open program or library.
 pub struct Program {
-    /// The kernel finds it through this, whatever its name and wherever it is mounted.
+    /// Probes name the file by this descriptor, which works whatever its path and mount namespace.
     pub(crate) file: File,
     /// Its functions.
     pub symbols: SymbolTable,
     is_go: bool,
-    /// Its dynamic symbols and libraries, with a zero after each.
+    /// Its `.dynstr`: the names of its dynamic symbols and libraries, each ending in a zero.
     linked_names: String,
     switches: OnceCell<Switches>,
     hazard: OnceCell<Option<Hazard>>,
@@ -79,17 +77,7 @@ impl Program {
         Image { path, kind: ImageKind::File, identity, naming: Naming::Stored }
     }
 
-    pub(crate) fn code(&self, function: &Symbol) -> Vec<u8> {
-        let size = Some(function.size).filter(|&size| size <= LARGEST_FUNCTION);
-        let code = size.and_then(|size| self.symbols.binary().read_at(function.start, size));
-        code.unwrap_or_default()
-    }
-
-    pub(crate) fn body(&self, function: &Symbol) -> Body {
-        Body::decode(self.symbols.binary().architecture(), &self.code(function), function.address)
-    }
-
-    /// Whether a symbol or library that it shares with others has a name that is `wanted`.
+    /// Whether `wanted` accepts the name of any of its dynamic symbols or libraries.
     fn links(&self, wanted: impl Fn(&str) -> bool) -> bool {
         self.linked_names.split('\0').any(wanted)
     }
@@ -99,10 +87,11 @@ impl Program {
         starts_with_any(&name.to_string_lossy(), &C_LIBRARY)
     }
 
-    /// Go's own switches need no probes, since a register tells its goroutines apart.
+    /// The stack switches in the file. Go's are left out, since a register tells goroutines apart.
     pub(crate) fn switches(&self) -> &Switches {
-        self.switches
-            .get_or_init(|| if self.is_go { Switches::default() } else { Switches::of(self) })
+        self.switches.get_or_init(|| {
+            if self.is_go { Switches::default() } else { Switches::of(&self.symbols) }
+        })
     }
 
     pub(crate) fn links_long_jump(&self) -> bool {
@@ -113,21 +102,22 @@ impl Program {
         self.links(|name| name == "sigaltstack")
     }
 
-    /// A switch that saves nothing is mostly a `longjmp` or an unwinder's last step. A program
-    /// that is linked dynamically has those in its libraries, so its own must be for fibers.
+    /// Whether the file has a stack switch that serves fibers. One that does not save the old stack
+    /// pointer is mostly a `longjmp` or an unwinder's last step. But a dynamically linked program has
+    /// those in its libraries, so any switch of its own counts.
     fn has_own_fiber_switch(&self) -> bool {
         let is_dynamic_program = self.symbols.binary().has_interpreter();
         self.switches().probeable.values().any(|switch| switch.saves_old || is_dynamic_program)
     }
 
     pub(crate) fn may_have_fibers(&self) -> bool {
-        // Many runtimes have a stack for signals. It makes a fiber only if the handler jumps away.
+        // Many runtimes have a signal stack. It becomes a fiber only if the handler leaves by `longjmp`.
         self.links(|name| starts_with_any(name, &FIBER_MAKERS))
             || self.links_signal_stack() && self.links_long_jump()
             || self.has_own_fiber_switch()
     }
 
-    /// What speaks against kernel return probes.
+    /// Why uretprobes may be unsafe in this file, if they may be.
     pub(crate) fn hazard(&self) -> Option<Hazard> {
         *self.hazard.get_or_init(|| self.find_hazard())
     }
@@ -157,14 +147,8 @@ impl Program {
             let is_alone = binary.has_interpreter()
                 && !self.linked_names.is_empty()
                 && !self.links(is_unseen_code);
-            (!is_alone).then_some(Hazard::Company)
+            (!is_alone).then_some(Hazard::UnseenCode)
         }
-    }
-
-    /// The function that holds `address`, unless that is a stub for one in another file.
-    pub(crate) fn function_at(&self, address: u64) -> Option<Symbol> {
-        let function = self.symbols.lookup(self.symbols.binary().offset_of(address)?)?;
-        (!function.name.as_bytes().ends_with(b"@plt")).then_some(function)
     }
 }
 

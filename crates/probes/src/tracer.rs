@@ -1,4 +1,4 @@
-//! A timing run in progress.
+//! A timing run: defines the probes, opens their events, reads the hits, and removes it all again.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::os::fd::BorrowedFd;
@@ -13,12 +13,12 @@ use operf_profile::{
 use operf_sys::{Process, clocks, cpus, limits, wait_until_readable};
 use operf_timing::{Budget, Described, Keep, Pairer, TimedId};
 
-use crate::anchors::{self, Anchors};
+use crate::calibration::{Calibration, CostClass};
 use crate::definitions::{Definition, Definitions, Tracepoint};
+use crate::dispatcher::Dispatcher;
 use crate::events::Events;
-use crate::follower::Follower;
-use crate::plan::{Exit, Site};
-use crate::practice::{self, Practice};
+use crate::keepalive::{self, Keepalives};
+use crate::plan::{Exit, ProbePoint};
 use crate::rings::HitRings;
 use crate::{Method, Plan, ProbeError};
 
@@ -26,29 +26,31 @@ use crate::{Method, Plan, ProbeError};
 const SPARE_DESCRIPTORS: usize = 64;
 /// A probe takes some microseconds, so stack switches that come this often cost a tenth of the run.
 const COSTLY_SWITCH_INTERVAL_NS: u64 = 40_000;
+/// This many stack switches deserve no note, however short the run.
+const NEGLIGIBLE_SWITCHES: u64 = 1000;
 
 /// Probes in a target, and the calls seen so far. Dropping it removes the probes.
 pub struct Tracer {
     // Events come first, since a probe cannot be deleted while one is open.
     events: Events,
-    follower: Follower,
+    dispatcher: Dispatcher,
     definitions: Definitions,
     tracepoints: Vec<Tracepoint>,
     rings: HitRings,
-    /// The processes that we have tried to attach to, and what came of that.
+    /// The members of the cgroup that had no probes at the last look. Each is tried only once.
     tried: BTreeSet<Pid>,
     notes: Vec<Note>,
     functions: Table<TimedId, Described>,
-    costs: BTreeMap<practice::Kind, ProbeCost>,
+    costs: BTreeMap<CostClass, ProbeCost>,
 }
 
 /// What a run found.
 pub struct Traced {
     /// The calls.
     pub pairer: Pairer,
-    /// Their functions.
+    /// The functions that were timed.
     pub functions: Table<TimedId, Described>,
-    /// How it went.
+    /// The run's duration, losses and notes.
     pub outcome: Outcome,
     /// What the probes on each function cost, if that could be measured.
     pub costs: Table<TimedId, Option<ProbeCost>>,
@@ -56,18 +58,23 @@ pub struct Traced {
     pub cut_at_jumps: Table<TimedId, u64>,
     /// Whether the kernel's return probes were used.
     pub has_kernel_returns: bool,
-    /// Removes the probes, which takes the kernel a while. Join it before exiting.
+    /// The thread that removes the probes, which takes the kernel a while. Join it before exiting.
     pub removal: JoinHandle<()>,
 }
 
-fn definition<'a>(site: &'a Site, plan: &Plan) -> Definition<'a> {
-    let destination = match &site.exit {
+fn definition<'a>(point: &'a ProbePoint, plan: &Plan) -> Definition<'a> {
+    let destination = match &point.exit {
         Some(Exit::JumpThrough(register)) => Some(register.as_str()),
-        _ => site.switch.as_ref().map(|switch| switch.source.as_str()),
+        _ => point.switch.as_ref().map(|switch| switch.source.as_str()),
     };
-    let has_return_probe = site.enters.is_some_and(|id| plan.timed[id].method == Method::Kernel);
-    let (file, offset, is_go) = (&site.program.file, site.offset, site.is_go);
-    Definition { file, offset, destination, is_go, has_return_probe }
+    let has_return_probe = point.enters.is_some_and(|id| plan.timed[id].method == Method::Kernel);
+    Definition {
+        file: &point.program.file,
+        offset: point.offset,
+        destination,
+        is_go: point.is_go,
+        has_return_probe,
+    }
 }
 
 impl Tracer {
@@ -75,23 +82,26 @@ impl Tracer {
     /// every process of the machine that maps its file.
     pub fn start(plan: Plan, target: &Target, keep: Keep) -> Result<Self, ProbeError> {
         let definitions = Definitions::prepare()?;
-        // An event on a thread can wait on a CPU that is offline.
+        // Offline CPUs are included, since a thread's event can wait there until the CPU comes online.
         let cpus = cpus::present().map_err(|cause| OpenError::System("list the CPUs", cause))?;
         let threads: usize =
             target.running().into_iter().map(|pid| Process::threads_of(pid).len()).sum();
+        // A thread has a swap guard, and on each CPU a sideband event and up to two tracepoints.
         let descriptors = (3 * cpus.len() + 1) * (threads + 3) + SPARE_DESCRIPTORS;
         limits::demand_open_files(descriptors as u64 * 2);
         let mut rings = HitRings::map(&cpus, keep.memory_limit)?;
-        let practice = Practice::prepare(&plan);
-        let sites = plan.sites.values().map(|site| definition(site, &plan));
-        let probes = Vec::from_iter(sites.chain(practice.iter().flat_map(Practice::definitions)));
+        let calibration = Calibration::prepare(&plan);
+        let points = plan.points.values().map(|point| definition(point, &plan));
+        let probes =
+            Vec::from_iter(points.chain(calibration.iter().flat_map(Calibration::definitions)));
         let tracepoints = definitions.define(&probes)?;
 
-        // Closing the last event of a probe is slow, so ours stay until the target's are open.
+        // Closing a probe's last event is slow, so the calibration's events stay until the target's are open.
         let mut own_events = Events::default();
-        let measure =
-            |practice: &Practice| practice.measure(&mut own_events, &tracepoints, &mut rings);
-        let costs = practice.as_ref().map(measure).unwrap_or_default();
+        let costs = match &calibration {
+            Some(calibration) => calibration.measure(&mut own_events, &tracepoints, &mut rings),
+            None => BTreeMap::new(),
+        };
         let mut events = Events::default();
         let attached = target.for_each_thread(|scope| events.open(scope, &tracepoints, &rings));
         let attached = attached.map_err(|error| match error {
@@ -101,46 +111,45 @@ impl Tracer {
         })?;
         definitions.mark_in_use();
 
-        let follower = Follower {
+        let dispatcher = Dispatcher {
             pairer: Pairer::new(Budget::for_live_run(keep, rings.bytes_within_limit())),
-            sites: plan.sites.into_values().collect(),
+            points: plan.points.into_values().collect(),
             cut_at_jumps: plan.timed.map(|_| 0),
             timed: plan.timed,
             threads: Default::default(),
             period: clocks::now()..Timestamp::NEVER,
             duplicates: None,
-            anchors: (!Abilities::get().forbids_swaps).then(|| Anchors::new(&tracepoints)),
+            keepalives: (!Abilities::get().forbids_swaps).then(|| Keepalives::new(&tracepoints)),
             hits: 0,
             switches: 0,
             lost: 0,
         };
-        let (tried, notes) = Default::default();
-        let functions = plan.functions;
         let mut tracer = Self {
             events,
-            follower,
+            dispatcher,
             definitions,
             tracepoints,
             rings,
-            tried,
-            notes,
-            functions,
+            tried: BTreeSet::new(),
+            notes: Vec::new(),
+            functions: plan.functions,
             costs,
         };
-        tracer.follow(&attached);
+        tracer.add_attached(&attached);
         Ok(tracer)
     }
 
-    fn follow(&mut self, attached: &Attached) {
+    /// Takes note of processes whose events have just been opened, and reads the names of their threads.
+    fn add_attached(&mut self, attached: &Attached) {
         if attached.may_overlap {
-            self.follower.duplicates.get_or_insert_default();
+            self.dispatcher.duplicates.get_or_insert_default();
         }
         self.notes.extend(attached.note().map(Note::from));
         for &pid in &attached.processes {
             for tid in Process::threads_of(pid) {
                 let name =
                     std::fs::read(format!("/proc/{pid}/task/{tid}/comm")).unwrap_or_default();
-                self.follower.threads.insert(tid, name.trim_ascii_end().into());
+                self.dispatcher.threads.insert(tid, name.trim_ascii_end().into());
             }
         }
     }
@@ -149,7 +158,7 @@ impl Tracer {
     pub fn admit(&mut self, members: &[Pid]) {
         // The sideband records of the children that were born inside are in the rings by now.
         self.drain();
-        let is_probed = |pid: Pid| self.follower.threads.contains_key(&pid.main_thread());
+        let is_probed = |pid: Pid| self.dispatcher.threads.contains_key(&pid.main_thread());
         let unprobed = BTreeSet::from_iter(members.iter().copied().filter(|&pid| !is_probed(pid)));
         let newcomers = Vec::from_iter(unprobed.difference(&self.tried).copied());
         self.tried = unprobed;
@@ -157,7 +166,7 @@ impl Tracer {
             return;
         }
         // One of them may be a child whose sideband record was lost.
-        self.follower.duplicates.get_or_insert_default();
+        self.dispatcher.duplicates.get_or_insert_default();
         let open = |scope: Scope<'_>| self.events.open(scope, &self.tracepoints, &self.rings);
         let attached = attach_to(&newcomers, open);
         // Closing a probe's last event would be slow, so that waits until there are new ones.
@@ -167,7 +176,7 @@ impl Tracer {
         let note = match attached {
             Ok(attached) if attached.processes.is_empty() => return,
             Ok(attached) => {
-                self.follow(&attached);
+                self.add_attached(&attached);
                 TimingNote::ProcessesJoinedLate
             }
             Err(error) => TimingNote::NewcomersMissed { cause: error.to_string() },
@@ -179,8 +188,8 @@ impl Tracer {
 
     /// Waits until the rings need reading, one of `others` is readable or `timeout` passes; then reads.
     pub fn pump(&mut self, others: &[BorrowedFd<'_>], mut timeout: Duration) {
-        if self.follower.anchors.is_some() {
-            timeout = timeout.min(anchors::LOOK_INTERVAL);
+        if self.dispatcher.keepalives.is_some() {
+            timeout = timeout.min(keepalive::POLL_INTERVAL);
         }
         let wakers = self.rings.iter().map(|(_, ring)| ring).chain(others.iter().copied());
         // However the wait ends, the thing to do is to read.
@@ -189,41 +198,47 @@ impl Tracer {
     }
 
     fn drain(&mut self) {
-        self.rings.drain(|record, origin| self.follower.add(record, origin, &self.events));
+        self.rings.drain(|record, origin| self.dispatcher.add(record, origin, &self.events));
     }
 
-    /// The calls so far, their functions, and how the run has gone.
-    pub fn so_far(&self) -> (&Pairer, &Table<TimedId, Described>, Outcome) {
-        let Follower { pairer, period, hits, switches, lost, anchors, .. } = &self.follower;
-        let was_late = anchors.as_ref().is_some_and(|anchors| anchors.was_late);
-        let late_note = was_late.then(|| TimingNote::ChildrenProbedLate.into());
+    /// The calls so far.
+    pub fn pairer(&self) -> &Pairer {
+        &self.dispatcher.pairer
+    }
+
+    /// The functions that are being timed.
+    pub fn functions(&self) -> &Table<TimedId, Described> {
+        &self.functions
+    }
+
+    /// The run's duration, losses and notes so far.
+    pub fn outcome(&self) -> Outcome {
+        let Dispatcher { period, hits, switches, lost, keepalives, .. } = &self.dispatcher;
         let duration_ns = clocks::now().min(period.end).nanoseconds_since(period.start);
-        let switches_note = (*switches > (duration_ns / COSTLY_SWITCH_INTERVAL_NS).max(1000))
-            .then(|| TimingNote::ManyStackSwitches { switches: *switches }.into());
-        let outcome = Outcome {
-            state: RunState::Live,
-            ending: None,
-            duration_ns,
-            samples: *hits,
-            losses: Losses { samples: *lost, ..Losses::default() },
-            notes: self.notes.iter().cloned().chain(late_note).chain(switches_note).collect(),
-        };
-        (pairer, &self.functions, outcome)
+        let mut notes = self.notes.clone();
+        if keepalives.as_ref().is_some_and(|keepalives| keepalives.was_late) {
+            notes.push(TimingNote::ChildrenProbedLate.into());
+        }
+        if *switches > (duration_ns / COSTLY_SWITCH_INTERVAL_NS).max(NEGLIGIBLE_SWITCHES) {
+            notes.push(TimingNote::ManyStackSwitches { switches: *switches }.into());
+        }
+        let losses = Losses { samples: *lost, ..Losses::default() };
+        Outcome { state: RunState::Live, ending: None, duration_ns, samples: *hits, losses, notes }
     }
 
     /// Ends the run.
     pub fn stop(mut self) -> Traced {
-        self.follower.period.end = clocks::now();
+        self.dispatcher.period.end = clocks::now();
         // A ring reports a loss only with its next record, which may never come.
         let lost = self.events.lost();
         self.drain();
-        self.follower.lost = self.follower.lost.max(lost);
-        let outcome = Outcome { state: RunState::Finished, ..self.so_far().2 };
-        let Self { events, definitions, rings, follower, functions, costs, .. } = self;
-        let Follower { mut pairer, timed, cut_at_jumps, anchors, .. } = follower;
-        let removal = std::thread::spawn(move || drop((events, anchors, definitions, rings)));
+        self.dispatcher.lost = self.dispatcher.lost.max(lost);
+        let outcome = Outcome { state: RunState::Finished, ..self.outcome() };
+        let Self { events, definitions, rings, dispatcher, functions, costs, .. } = self;
+        let Dispatcher { mut pairer, timed, cut_at_jumps, keepalives, .. } = dispatcher;
+        let removal = std::thread::spawn(move || drop((events, keepalives, definitions, rings)));
         pairer.abandon_all();
-        let costs = timed.map(|timed| costs.get(&practice::kind_of(timed)).copied());
+        let costs = timed.map(|timed| costs.get(&CostClass::of(timed)).copied());
         let has_kernel_returns = timed.rows().iter().any(|timed| timed.method == Method::Kernel);
         Traced { pairer, functions, outcome, costs, cut_at_jumps, has_kernel_returns, removal }
     }

@@ -1,8 +1,8 @@
-//! arm64, where every instruction is a word of four bytes.
+//! Decodes arm64, where every instruction is a word of four bytes.
 
-use super::{Flow, Handling, Instruction};
+use super::{Flow, Instruction, ProbeHandling};
 
-/// The instructions, and whether they fill `code`.
+/// Returns the instructions, and whether they fill `code`.
 pub fn decode(code: &[u8], address: u64) -> (Vec<Instruction>, bool) {
     let (words, rest) = code.as_chunks();
     let instruction = |(index, &word)| {
@@ -18,25 +18,26 @@ fn instruction(word: u32, address: u64) -> Instruction {
         let words = (word << (32 - lowest - width)).cast_signed() >> (32 - width);
         address.wrapping_add_signed(i64::from(words) * 4)
     };
-    let is_signed_return = is(0xffff_fbff, 0xd65f_0bff);
+    let is_signed_return = is(0xffff_fbff, 0xd65f_0bff); // retaa, retab
     let flow = if is(0xffff_fc1f, 0xd65f_0000) || is_signed_return {
-        Flow::Return
+        Flow::Return // ret
     } else if is(0xffff_fc1f, 0xd61f_0000) {
-        Flow::JumpThrough(format!("%x{}", word >> 5 & 31))
+        Flow::JumpThrough(format!("%x{}", word >> 5 & 31)) // br
     } else if is(0xfc00_0000, 0x1400_0000) {
-        Flow::Jump(target(0, 26))
+        Flow::Jump(target(0, 26)) // b
     } else if is(0xff00_0000, 0x5400_0000) || is(0x7e00_0000, 0x3400_0000) {
-        Flow::Branch(target(5, 19))
+        Flow::Branch(target(5, 19)) // b.cond, cbz, cbnz
     } else if is(0x7e00_0000, 0x3600_0000) {
-        Flow::Branch(target(5, 14))
+        Flow::Branch(target(5, 14)) // tbz, tbnz
     } else {
         Flow::Next
     };
-    let (is_exclusive, traps) = (is(0x3f80_0000, 0x0800_0000), is(0xff00_0000, 0xd400_0000));
+    let is_exclusive = is(0x3f80_0000, 0x0800_0000); // ldxr, stxr and the like
+    let traps = is(0xff00_0000, 0xd400_0000); // svc, brk and the like
     let handling = match flow {
-        _ if is_signed_return || is_exclusive || traps => Handling::Unsafe,
-        Flow::Next => Handling::Stepped,
-        _ => Handling::Emulated,
+        _ if is_signed_return || is_exclusive || traps => ProbeHandling::Unsafe,
+        Flow::Next => ProbeHandling::Stepped,
+        _ => ProbeHandling::Emulated,
     };
     Instruction { address, flow, handling }
 }

@@ -1,9 +1,25 @@
-//! What a function's instructions do to the flow of control.
+//! Decodes a function, to find where each instruction leads and whether it can be probed.
 
 mod arm64;
 pub mod x86;
 
-use operf_symbols::Architecture;
+use operf_symbols::{Architecture, Symbol, SymbolTable};
+
+const LARGEST_FUNCTION: u64 = 16 << 20;
+
+/// The function that holds `address`, unless that is a PLT stub.
+pub fn function_at(symbols: &SymbolTable, address: u64) -> Option<Symbol> {
+    let function = symbols.lookup(symbols.binary().offset_of(address)?)?;
+    (!function.name.as_bytes().ends_with(b"@plt")).then_some(function)
+}
+
+/// The bytes of a function, or none if it is too large or cannot be read.
+pub fn bytes_of(symbols: &SymbolTable, function: &Symbol) -> Vec<u8> {
+    if function.size > LARGEST_FUNCTION {
+        return Vec::new();
+    }
+    symbols.binary().read_at(function.start, function.size).unwrap_or_default()
+}
 
 /// Where an instruction leads. A call leads to the next one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,19 +29,20 @@ pub enum Flow {
     Jump(u64),
     /// A jump with a condition.
     Branch(u64),
-    /// To the address in a register, which has this name in a probe's definition.
+    /// A jump to the address in a register, which is named as in a probe's definition.
     JumpThrough(String),
-    /// Through one pointer in memory, as to a library or a virtual function.
+    /// A jump through a pointer in memory, as in a tail call to a library or a virtual function.
     JumpAway,
 }
 
 /// What the kernel does with an instruction that has a probe on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Handling {
+pub enum ProbeHandling {
+    /// The kernel emulates the instruction.
     Emulated,
-    /// It runs a copy, which takes a second trap.
+    /// The kernel single-steps a copy, which takes a second trap.
     Stepped,
-    /// It refuses the instruction, or is known to mistake it for another.
+    /// The kernel refuses the instruction, or is known to mistake it for another.
     Unsafe,
 }
 
@@ -33,7 +50,7 @@ pub enum Handling {
 pub struct Instruction {
     pub address: u64,
     pub flow: Flow,
-    pub handling: Handling,
+    pub handling: ProbeHandling,
 }
 
 impl Instruction {
@@ -49,12 +66,21 @@ impl Instruction {
 #[derive(Debug, Default)]
 pub struct Body {
     pub instructions: Vec<Instruction>,
-    /// Whether they fill the function and all its jumps land on them. A probe on data would change it.
-    pub is_sound: bool,
+    /// Whether the instructions fill the function, and its jumps all land on their starts. If not, the
+    /// function may hold data, which a breakpoint would corrupt.
+    pub is_fully_decoded: bool,
 }
 
 impl Body {
-    pub fn decode(architecture: Architecture, code: &[u8], address: u64) -> Self {
+    pub fn of(symbols: &SymbolTable, function: &Symbol) -> Self {
+        Self::decode(
+            symbols.binary().architecture(),
+            &bytes_of(symbols, function),
+            function.address,
+        )
+    }
+
+    fn decode(architecture: Architecture, code: &[u8], address: u64) -> Self {
         let (instructions, is_whole) = match architecture {
             Architecture::X86_64 => x86::decode(code, address),
             Architecture::Aarch64 => arm64::decode(code, address),
@@ -63,16 +89,19 @@ impl Body {
         let is_inside = |target: &u64| target.wrapping_sub(address) < code.len() as u64;
         let mut inner = instructions.iter().filter_map(Instruction::target).filter(is_inside);
         let is_start = |target| instructions.binary_search_by_key(&target, |i| i.address).is_ok();
-        Self { is_sound: is_whole && inner.all(is_start), instructions }
+        Self { is_fully_decoded: is_whole && inner.all(is_start), instructions }
     }
 
-    /// The place of the last jump to the first instruction, which would look like another call.
+    /// The index of the last jump to the first instruction, which would look like another call.
     pub fn jump_to_start(&self) -> Option<usize> {
         let start = self.instructions.first()?.address;
         self.instructions.iter().rposition(|instruction| instruction.target() == Some(start))
     }
 
-    /// In Go, what follows the check for room on the stack. Growing the stack starts the function again.
+    /// The first instruction after the stack check in a Go function's prologue.
+    ///
+    /// If the stack is too small, the check branches to a block that grows it and jumps back to the
+    /// start. A probe on the first instruction would then count the call twice.
     pub fn after_stack_check(&self) -> Option<&Instruction> {
         const LONGEST_CHECK: usize = 8;
         let restart = self.instructions[self.jump_to_start()?].address;
@@ -99,13 +128,13 @@ mod tests {
         let through = Flow::JumpThrough("%r11".into());
         let expected =
             [Flow::Next, Flow::Branch(0x10a), through, Flow::JumpAway, Flow::Next, Flow::Return];
-        assert_eq!((flows(&body), body.is_sound), (expected.into(), true));
+        assert_eq!((flows(&body), body.is_fully_decoded), (expected.into(), true));
     }
 
     #[test]
     fn data_among_x86_instructions_is_noticed() {
         for code in [&b"\xeb\x01\xb8\xc3\x90\x90\x90"[..], b"\xc3\x06", b"\xc3\xb8\x01"] {
-            assert!(!Body::decode(Architecture::X86_64, code, 0).is_sound);
+            assert!(!Body::decode(Architecture::X86_64, code, 0).is_fully_decoded);
         }
     }
 

@@ -1,12 +1,12 @@
-//! x86-64, whose instructions can be told apart only by decoding them all.
+//! Decodes x86-64. Instructions vary in length, so a function must be decoded from its start.
 
 use iced_x86::{
     Code, Decoder, DecoderOptions, EncodingKind, FlowControl, Mnemonic, OpKind, Register,
 };
 
-use super::{Flow, Handling, Instruction};
+use super::{Flow, Instruction, ProbeHandling};
 
-/// The instructions, and whether they fill `code`.
+/// Returns the instructions, and whether they fill `code`.
 pub fn decode(code: &[u8], address: u64) -> (Vec<Instruction>, bool) {
     let mut instructions = Vec::new();
     for decoded in Decoder::with_ip(64, code, address, DecoderOptions::NONE) {
@@ -32,7 +32,8 @@ fn flow(decoded: &iced_x86::Instruction) -> Flow {
         FlowControl::Return if decoded.mnemonic() == Mnemonic::Ret => Flow::Return,
         FlowControl::UnconditionalBranch => Flow::Jump(decoded.near_branch_target()),
         FlowControl::ConditionalBranch => Flow::Branch(decoded.near_branch_target()),
-        // Compilers mark the jump of a switch with `notrack`, or take it from a table.
+        // The jump of a `switch` statement stays in the function. Compilers mark it `notrack`, which is
+        // the DS prefix, or index a jump table.
         FlowControl::IndirectBranch
             if decoded.segment_prefix() == Register::DS
                 || decoded.memory_index() != Register::None =>
@@ -47,17 +48,17 @@ fn flow(decoded: &iced_x86::Instruction) -> Flow {
     }
 }
 
-fn handling(decoded: &iced_x86::Instruction) -> Handling {
+fn handling(decoded: &iced_x86::Instruction) -> ProbeHandling {
     let has_refused_prefix = decoded.has_lock_prefix()
         || !matches!(decoded.segment_prefix(), Register::None | Register::FS | Register::GS);
     let traps = matches!(decoded.flow_control(), FlowControl::Interrupt | FlowControl::Exception)
         || decoded.is_privileged();
-    // The kernel looks vector instructions up in its table of ordinary ones.
+    // The kernel looks VEX and EVEX opcodes up in its table of legacy ones, and so mistakes them.
     if has_refused_prefix || traps || decoded.encoding() != EncodingKind::Legacy {
-        Handling::Unsafe
+        ProbeHandling::Unsafe
     } else if decoded.code() == Code::Push_r64 || decoded.near_branch_target() != 0 {
-        Handling::Emulated
+        ProbeHandling::Emulated
     } else {
-        Handling::Stepped
+        ProbeHandling::Stepped
     }
 }

@@ -2,7 +2,11 @@
 //!
 //! Fibers' stacks can lie side by side, so addresses alone do not tell a call within another from a
 //! call on the next stack. A probe on the switch does. Every library of fibers has a switch of its
-//! own, so we go by what the code does: it loads a stack pointer that it did not save there itself.
+//! own, so we go by what the code does: it loads the stack pointer from outside its function.
+//!
+//! A quick search for byte patterns finds candidates, and decoding confirms them. A candidate in a
+//! function with a symbol is decoded from the function's start. In stripped code we know no start,
+//! and a breakpoint within an instruction would corrupt the program, so more evidence is needed.
 //!
 //! The search delays the start by about 10 ms, or by 0.1 s with LLVM's 50 MB of code.
 
@@ -12,16 +16,16 @@ mod x86;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use operf_symbols::{Architecture, Binary};
+use operf_symbols::{Architecture, Binary, SymbolTable};
 
-use crate::Program;
+use crate::code::{Body, bytes_of, function_at};
 
 /// A routine that does nothing but switch has loaded the stack pointer within this many bytes.
 const LONGEST_ROUTINE: u64 = 512;
-/// Such a routine saves or restores at least this many of the registers that calls preserve.
+/// Such a routine saves or restores at least this many of the callee-saved registers.
 const CONTEXT_REGISTERS: u32 = 5;
-/// Bytes can look like a call by chance, and lead into an instruction. Decoding from there falls
-/// into step within about this many bytes.
+/// Decoding that starts within an instruction resynchronises in about this many bytes, so a load is
+/// trusted only if decoding began at least this far before it.
 const SHORTEST_LEAD: u64 = 12;
 /// Saving a context takes fewer bytes than this.
 const LONGEST_LEAD: u64 = 96;
@@ -33,7 +37,7 @@ const OVERLAP_BYTES: u64 = 12;
 /// What a probe needs to know of an instruction that loads the stack pointer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Switch {
-    /// Where the new value comes from, as a probe's definition says that.
+    /// The fetch argument that reads the new stack pointer.
     pub source: String,
     /// Whether the old value was saved, as by `swapcontext` and not by `longjmp`.
     pub saves_old: bool,
@@ -51,9 +55,9 @@ struct Load {
     saves_context: bool,
 }
 
-/// What we need of an instruction set. The searches of bytes are quick, and find too much.
-/// Their results count from the start of the bytes.
-struct Decoder {
+/// The searches for one instruction set. The `possible_` ones match byte patterns: they are quick,
+/// have false positives, and return offsets from the start of the bytes.
+struct Scanner {
     possible_loads: fn(&[u8]) -> Vec<usize>,
     possible_call_targets: fn(&[u8]) -> Vec<i64>,
     may_carve_stacks: fn(&[u8]) -> bool,
@@ -64,7 +68,7 @@ struct Decoder {
 /// The stack switches in a file.
 #[derive(Debug, Default)]
 pub struct Switches {
-    /// Those that can be probed, by address.
+    /// The switches that can be probed, by address.
     pub probeable: BTreeMap<u64, Switch>,
     /// Whether there may be any, probeable or not.
     pub may_exist: bool,
@@ -72,16 +76,16 @@ pub struct Switches {
 
 /// Whether a file could make stacks for `longjmp` to move between: by `alloca`, or in a `jmp_buf`.
 pub fn may_carve_stacks(binary: &Binary) -> bool {
-    let Some(decoder) = Decoder::of(binary) else { return false };
-    pieces_of_code(binary).any(|(_, piece)| (decoder.may_carve_stacks)(&piece))
+    let Some(scanner) = Scanner::of(binary) else { return false };
+    pieces_of_code(binary).any(|(_, piece)| (scanner.may_carve_stacks)(&piece))
 }
 
-impl Decoder {
-    /// Only for code that this machine's kernel can probe.
+impl Scanner {
+    /// Returns `None` unless this machine's kernel can probe the file's code.
     fn of(binary: &Binary) -> Option<Self> {
         match (binary.architecture(), std::env::consts::ARCH) {
-            (Architecture::X86_64, "x86_64") => Some(x86::DECODER),
-            (Architecture::Aarch64, "aarch64") => Some(arm64::DECODER),
+            (Architecture::X86_64, "x86_64") => Some(x86::SCANNER),
+            (Architecture::Aarch64, "aarch64") => Some(arm64::SCANNER),
             _ => None,
         }
     }
@@ -110,7 +114,7 @@ fn pieces_of_code(binary: &Binary) -> impl Iterator<Item = (u64, Vec<u8>)> {
     })
 }
 
-/// As many of these bytes as their segment has.
+/// Reads the bytes at `addresses`, up to the end of their segment.
 fn read(binary: &Binary, addresses: Range<u64>) -> Vec<u8> {
     let rest = binary.rest_of_segment(addresses.start);
     let wanted = addresses.end - addresses.start;
@@ -118,34 +122,38 @@ fn read(binary: &Binary, addresses: Range<u64>) -> Vec<u8> {
 }
 
 impl Switches {
-    pub fn of(program: &Program) -> Self {
-        let (binary, mut found) = (program.symbols.binary(), Self::default());
-        let Some(decoder) = Decoder::of(binary) else { return found };
-        let (mut searched_until, mut unnamed) = (0, Vec::new());
-        for address in decoder.possible_loads_in(binary) {
+    pub fn of(symbols: &SymbolTable) -> Self {
+        let binary = symbols.binary();
+        let mut found = Self::default();
+        let Some(scanner) = Scanner::of(binary) else { return found };
+        let mut searched_until = 0;
+        let mut unnamed = Vec::new();
+        for address in scanner.possible_loads_in(binary) {
             if address < searched_until {
                 continue;
             }
-            let Some(function) = program.function_at(address) else {
-                found.add_if_symmetric(&decoder, binary, address);
+            let Some(function) = function_at(symbols, address) else {
+                found.add_if_symmetric(&scanner, binary, address);
                 unnamed.push(address);
                 continue;
             };
             searched_until = function.address.saturating_add(function.size);
-            let loads = (decoder.loads)(&program.code(&function), function.address);
+            let loads = (scanner.loads)(&bytes_of(symbols, &function), function.address);
             found.may_exist |= !loads.is_empty();
-            // A probe on data, or within an instruction, would change the program.
-            // V8 runs a copy of its builtins, in which nobody would expect the breakpoint.
+            // V8 runs a copy of its builtins, where the kernel would not recognise our breakpoint.
             let is_copied = function.name.as_bytes().starts_with(b"Builtins_");
-            if !loads.is_empty() && !is_copied && program.body(&function).is_sound {
-                loads.into_iter().for_each(|load| found.add(load));
+            if !loads.is_empty() && !is_copied && Body::of(symbols, &function).is_fully_decoded {
+                for load in loads {
+                    found.add(load);
+                }
             }
         }
-        found.add_if_called(&decoder, binary, &unnamed);
+        found.add_if_called(&scanner, binary, &unnamed);
         found
     }
 
-    /// Other loads only unwind the stack that they are on, and some of those run very often.
+    /// Adds a load if it saves the old stack pointer or restores a context. Other loads only unwind
+    /// the stack that they are on, and some of them run very often.
     fn add(&mut self, Load { address, switch, restores_context, .. }: Load) {
         if let Some(switch) = switch.filter(|switch| switch.saves_old || restores_context) {
             self.may_exist = true;
@@ -153,26 +161,28 @@ impl Switches {
         }
     }
 
-    /// Bytes without a symbol count as a switch if they save one whole context and restore another.
-    fn add_if_symmetric(&mut self, decoder: &Decoder, binary: &Binary, address: u64) {
+    /// Adds a candidate in stripped code, if it saves one whole context and restores another.
+    fn add_if_symmetric(&mut self, scanner: &Scanner, binary: &Binary, address: u64) {
         let seen_from = |start| {
-            let first = decoder.loads_from(binary, start).into_iter().next();
+            let first = scanner.loads_from(binary, start).into_iter().next();
             first.filter(|load| load.address == address && load.restores_context)
         };
         if seen_from(address).is_none() {
             return;
         }
         self.may_exist = true;
-        let leads = (SHORTEST_LEAD..LONGEST_LEAD).step_by(decoder.alignment);
+        let leads = (SHORTEST_LEAD..LONGEST_LEAD).step_by(scanner.alignment);
         let mut loads = leads.filter_map(|lead| seen_from(address.checked_sub(lead)?));
         let saves_all =
             |load: &Load| load.saves_context && load.switch.as_ref().is_some_and(|it| it.saves_old);
-        loads.find(saves_all).into_iter().for_each(|load| self.add(load));
+        if let Some(load) = loads.find(saves_all) {
+            self.add(load);
+        }
     }
 
-    /// They also count if something calls a routine that leads
-    /// straight to them, and that restores a whole context.
-    fn add_if_called(&mut self, decoder: &Decoder, binary: &Binary, candidates: &[u64]) {
+    /// Adds each candidate in stripped code that is the first load after the target of some call, in a
+    /// routine that restores a whole context. `candidates` must be sorted.
+    fn add_if_called(&mut self, scanner: &Scanner, binary: &Binary, candidates: &[u64]) {
         if candidates.is_empty() {
             return;
         }
@@ -182,7 +192,7 @@ impl Switches {
         };
         let mut starts = BTreeSet::new();
         for (address, piece) in pieces_of_code(binary) {
-            let targets = (decoder.possible_call_targets)(&piece).into_iter();
+            let targets = (scanner.possible_call_targets)(&piece).into_iter();
             let targets = targets.map(|target| address.wrapping_add_signed(target));
             starts.extend(targets.filter(is_just_before_candidate));
         }
@@ -192,8 +202,10 @@ impl Switches {
                     && load.address - start >= SHORTEST_LEAD
                     && candidates.binary_search(&load.address).is_ok()
             };
-            let first = decoder.loads_from(binary, start).into_iter().next();
-            first.filter(is_proven).into_iter().for_each(|load| self.add(load));
+            let first = scanner.loads_from(binary, start).into_iter().next();
+            if let Some(load) = first.filter(is_proven) {
+                self.add(load);
+            }
         }
     }
 }

@@ -3,22 +3,22 @@
 use iced_x86::{DecoderOptions, FlowControl, Instruction, Mnemonic, OpKind, Register};
 use rustc_hash::FxHashSet;
 
-use super::{CONTEXT_REGISTERS, Decoder, LONGEST_LEAD, LONGEST_ROUTINE, Load, Switch};
+use super::{CONTEXT_REGISTERS, LONGEST_LEAD, LONGEST_ROUTINE, Load, Scanner, Switch};
 use crate::code::x86::register_name;
 
-pub(super) const DECODER: Decoder =
-    Decoder { possible_loads, possible_call_targets, may_carve_stacks, loads, alignment: 1 };
+pub(super) const SCANNER: Scanner =
+    Scanner { possible_loads, possible_call_targets, may_carve_stacks, loads, alignment: 1 };
 
 const POP_STACK_POINTER: u8 = 0x5c;
 const CALL: u8 = 0xe8;
-const PRESERVED: [Register; 6] =
+const CALLEE_SAVED: [Register; 6] =
     [Register::RBX, Register::RBP, Register::R12, Register::R13, Register::R14, Register::R15];
 
 /// Whether three bytes in a row look like a load. It has no branches, so that it can be vectorised.
 #[inline(always)]
 fn may_load(first: u8, second: u8, third: u8) -> bool {
     let is_exchange = second == 0x87;
-    // mov or xchg, with %rsp in either field of the operands' byte.
+    // mov or xchg, with %rsp in either field of the ModRM byte.
     let into_operand =
         (first & 0xfb == 0x48) & ((second == 0x89) | is_exchange) & (third & 0xc7 == 0xc4);
     let into_register =
@@ -33,7 +33,8 @@ fn may_load(first: u8, second: u8, third: u8) -> bool {
     (into_operand & !is_epilogue) | into_register | exchanges_with_rax | pops
 }
 
-/// Every byte of every library passes through here before the target starts. So a whole block is
+/// The offsets of the bytes that look like a load. Every byte of every library passes through here
+/// before the target starts, so a whole block is
 /// tested at once, and only the rare one with a match is searched.
 fn possible_loads(code: &[u8]) -> Vec<usize> {
     const BLOCK_BYTES: usize = 256;
@@ -43,8 +44,8 @@ fn possible_loads(code: &[u8]) -> Vec<usize> {
         let triples = block.iter().zip(&block[1..]).zip(&block[2..]);
         let matches = triples.map(|((&first, &second), &third)| may_load(first, second, third));
         if matches.clone().fold(0, |any, is_match| any | u8::from(is_match)) != 0 {
-            let places = matches.zip(start..).filter_map(|(is_match, at)| is_match.then_some(at));
-            found.extend(places.map(|at| at + usize::from(code[at + 1] == POP_STACK_POINTER)));
+            let offsets = matches.zip(start..).filter_map(|(is_match, at)| is_match.then_some(at));
+            found.extend(offsets.map(|at| at + usize::from(code[at + 1] == POP_STACK_POINTER)));
         }
     }
     found
@@ -71,7 +72,7 @@ fn may_carve_stacks(code: &[u8]) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Operand {
     Register(Register),
-    /// So many bytes from where a register points.
+    /// A base register and a displacement.
     Memory(Register, i64),
     Other,
 }
@@ -100,7 +101,7 @@ impl Operand {
         matches!(self, Self::Memory(Register::RSP | Register::RBP, _))
     }
 
-    /// How a probe's definition reads it.
+    /// The fetch argument by which a probe reads this operand.
     fn fetch(self) -> Option<String> {
         match self {
             Self::Register(register) => Some(register_name(register)),
@@ -138,13 +139,14 @@ impl Copies {
     }
 
     fn forget_scratch_registers(&mut self) {
-        self.held.retain(|it| !matches!(it, Operand::Register(it) if !PRESERVED.contains(it)));
+        self.held.retain(|it| !matches!(it, Operand::Register(it) if !CALLEE_SAVED.contains(it)));
         self.is_saved = false;
     }
 
-    /// Follows an instruction, and gives the source if it loads a stack pointer that is no copy.
+    /// Tracks one instruction. If it loads the stack pointer from anything but a copy, returns the source.
     fn follow(&mut self, instruction: &Instruction) -> Option<Operand> {
-        let (first, second) = (Operand::of(instruction, 0), Operand::of(instruction, 1));
+        let first = Operand::of(instruction, 0);
+        let second = Operand::of(instruction, 1);
         let source = match instruction.mnemonic() {
             Mnemonic::Xchg if first == STACK_POINTER || second == STACK_POINTER => {
                 self.is_saved = true;
@@ -160,8 +162,8 @@ impl Copies {
                 self.write(first, self.holds(Operand::Register(instruction.memory_base())));
                 None
             }
-            // The code after an epilogue still has what the preserved registers held before it.
-            Mnemonic::Pop if !PRESERVED.contains(&instruction.op0_register()) => {
+            // The code after an epilogue still has what the callee-saved registers held before it.
+            Mnemonic::Pop if !CALLEE_SAVED.contains(&instruction.op0_register()) => {
                 self.write(first, false);
                 None
             }
@@ -181,26 +183,26 @@ fn ends_routine(instruction: &Instruction) -> bool {
     !goes_on && instruction.mnemonic() != Mnemonic::Syscall
 }
 
-/// Whether the instructions around the one at `place` are a routine that restores a context.
-fn restores_context(instructions: &[Instruction], place: usize) -> bool {
+/// Whether the instructions around the one at `index` are a routine that restores a context.
+fn restores_context(instructions: &[Instruction], index: usize) -> bool {
     let start = instructions[0].ip();
     let is_near = |it: &Instruction| it.ip().wrapping_sub(start) < 2 * LONGEST_ROUTINE;
-    if !is_near(&instructions[place])
-        || instructions[..place].iter().any(|it| ends_routine(it) && !it.is_jmp_short_or_near())
+    if !is_near(&instructions[index])
+        || instructions[..index].iter().any(|it| ends_routine(it) && !it.is_jmp_short_or_near())
     {
         return false;
     }
-    let after = instructions[place..].iter().take_while(|it| !ends_routine(it) && is_near(it));
-    let routine = &instructions[..place + after.count()];
+    let after = instructions[index..].iter().take_while(|it| !ends_routine(it) && is_near(it));
+    let routine = &instructions[..index + after.count()];
     let restores = |it: &Instruction, register| {
         let is_load = it.mnemonic() == Mnemonic::Mov && it.op1_kind() == OpKind::Memory;
         (is_load || it.mnemonic() == Mnemonic::Pop) && it.op0_register() == register
     };
-    let restored = PRESERVED.iter().filter(|&&it| routine.iter().any(|load| restores(load, it)));
+    let restored = CALLEE_SAVED.iter().filter(|&&it| routine.iter().any(|load| restores(load, it)));
     restored.count() >= CONTEXT_REGISTERS as usize
 }
 
-/// Whether the last instructions of these store a whole set of registers.
+/// Whether the last of `instructions` store a whole set of registers.
 fn saves_context(instructions: &[Instruction]) -> bool {
     let last = &instructions[instructions.len().saturating_sub(LONGEST_LEAD as usize)..];
     let saves = |it: &Instruction, register| match it.mnemonic() {
@@ -208,23 +210,24 @@ fn saves_context(instructions: &[Instruction]) -> bool {
         Mnemonic::Mov => it.op0_kind() == OpKind::Memory && it.op1_register() == register,
         _ => false,
     };
-    let saved = PRESERVED.iter().filter(|&&it| last.iter().any(|store| saves(store, it)));
+    let saved = CALLEE_SAVED.iter().filter(|&&it| last.iter().any(|store| saves(store, it)));
     saved.count() >= CONTEXT_REGISTERS as usize
 }
 
 fn loads(code: &[u8], address: u64) -> Vec<Load> {
     let decoded = iced_x86::Decoder::with_ip(64, code, address, DecoderOptions::NONE).into_iter();
     let instructions = Vec::from_iter(decoded.take_while(|it| !it.is_invalid()));
-    let (mut copies, mut loads) = (Copies::default(), Vec::new());
-    for (place, instruction) in instructions.iter().enumerate() {
+    let mut copies = Copies::default();
+    let mut loads = Vec::new();
+    for (index, instruction) in instructions.iter().enumerate() {
         let Some(source) = copies.follow(instruction) else { continue };
         // Boost hands the old stack pointer to the other side, as the value of the call.
         let saves_old = copies.is_saved || copies.holds(Operand::Register(Register::RAX));
         loads.push(Load {
             address: instruction.ip(),
             switch: source.fetch().map(|source| Switch { source, saves_old }),
-            restores_context: restores_context(&instructions, place),
-            saves_context: saves_context(&instructions[..place]),
+            restores_context: restores_context(&instructions, index),
+            saves_context: saves_context(&instructions[..index]),
         });
     }
     loads
@@ -263,9 +266,9 @@ mod tests {
     fn a_possible_load_is_found_at_its_own_address_wherever_it_lies() {
         // mov %r8,%rsp, and then pop %rbx; pop %rsp; ret
         for (load, skipped) in [(b"\x4c\x89\xc4", 0), (b"\x5b\x5c\xc3", 1)] {
-            for place in 0..600 {
-                let code = [&vec![0x90; place][..], load].concat();
-                assert_eq!(possible_loads(&code), [place + skipped]);
+            for index in 0..600 {
+                let code = [&vec![0x90; index][..], load].concat();
+                assert_eq!(possible_loads(&code), [index + skipped]);
             }
         }
         // mov %rbp,%rsp; pop %r12; ret

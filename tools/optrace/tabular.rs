@@ -10,7 +10,7 @@ use operf_timing::Span;
 use serde::Serialize;
 
 use crate::flags::{Flags, Format};
-use crate::views::Results;
+use crate::results::Results;
 
 const TABLE: [&str; 18] = [
     "function",
@@ -34,6 +34,7 @@ const TABLE: [&str; 18] = [
 ];
 const CALLS: [&str; 7] =
     ["function", "start_ns", "duration_ns", "tid", "thread", "depth", "unmatched"];
+const SLOWEST: [&str; 5] = ["function", "start_ns", "duration_ns", "tid", "thread"];
 const HISTOGRAM: [&str; 4] = ["function", "from_ns", "below_ns", "calls"];
 
 #[derive(Serialize)]
@@ -109,6 +110,7 @@ pub fn write(
     writer.flush()
 }
 
+/// The cells for the columns of [`TABLE`], or `None` for a row without times.
 fn table_cells(results: &Results, row: TimedRow<'_>) -> Option<Vec<Cell>> {
     let TimedRow { function, total_ns, .. } = row;
     let times = row.times?;
@@ -121,8 +123,8 @@ fn table_cells(results: &Results, row: TimedRow<'_>) -> Option<Vec<Cell>> {
         &nanoseconds,
         &[times.mean_ns(), times.percentile_ns(50), times.percentile_ns(99)],
     ];
-    let (name, image) =
-        (Cell::text(&results.names[function]), Cell::text(results.image_of(function)));
+    let name = Cell::text(&results.names[function]);
+    let image = Cell::text(results.image_of(function));
     let numbers = numbers.concat().into_iter().map(Cell::from);
     Some([name].into_iter().chain(numbers).chain([image]).collect())
 }
@@ -139,11 +141,15 @@ pub fn write_view(
     table.sort_by_key(|row| (&results.names[row.function], row.function));
     if let Some(count) = flags.slowest {
         let rows = results.slowest(count.get()).map(|(name, call)| {
-            let [start, took, tid] =
-                [call.start.0, call.duration_ns, call.tid.into()].map(Cell::Number);
-            vec![Cell::text(name), start, took, tid, Cell::text(&call.thread_name)]
+            vec![
+                Cell::text(name),
+                Cell::Number(call.start.0),
+                Cell::Number(call.duration_ns),
+                Cell::Number(call.tid.into()),
+                Cell::text(&call.thread_name),
+            ]
         });
-        write(out, format, "calls", &CALLS[..5], rows, notes)
+        write(out, format, "calls", &SLOWEST, rows, notes)
     } else if flags.calls {
         let rows = results.calls.iter().map(|call| {
             let (took, unmatched) = match call.span {
@@ -151,10 +157,15 @@ pub fn write_view(
                 Span::UnmatchedEntry => (Cell::Missing, Cell::text("entry")),
                 Span::UnmatchedReturn => (Cell::Missing, Cell::text("return")),
             };
-            let [start, tid, depth] =
-                [call.start.0, call.thread.tid.into(), call.depth.into()].map(Cell::Number);
-            let (name, thread) = (Cell::text(results.name_of(call)), Cell::text(&call.thread.name));
-            vec![name, start, took, tid, thread, depth, unmatched]
+            vec![
+                Cell::text(results.name_of(call)),
+                Cell::Number(call.start.0),
+                took,
+                Cell::Number(call.thread.tid.into()),
+                Cell::text(&call.thread.name),
+                Cell::Number(call.depth.into()),
+                unmatched,
+            ]
         });
         write(out, format, "calls", &CALLS, rows, notes)
     } else if flags.histogram {
@@ -170,7 +181,7 @@ pub fn write_view(
         let rows = results.tree().into_iter().filter_map(|row| {
             path.truncate(row.depth);
             path.push(results.names[row.function].as_str());
-            // A marker is no function, so it shows only in the paths below it.
+            // A marker such as `[pruned]` has no row of its own, and shows only in the paths below it.
             let mut cells = table_cells(results, row)?;
             cells.extend([Cell::Number(row.depth as u64), Cell::Text(path.join(";"))]);
             Some(cells)
