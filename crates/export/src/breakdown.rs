@@ -13,7 +13,7 @@ use super::{allocations_cell, event_names, rounded_percent, weight_of};
 
 const TITLES: &str = "event,samples,percent,weight,unit,label,id,value";
 
-/// Its fields are the columns of the CSV, and the keys of a group in JSON.
+/// One value of the label, for one event. The fields are the columns of the CSV and the keys in JSON.
 #[derive(Serialize)]
 struct Row<'a> {
     event: Cow<'a, str>,
@@ -31,7 +31,8 @@ struct Row<'a> {
 fn rows<'a>(selection: &'a Selection, grouping: &Grouping, threshold: f64) -> Vec<Row<'a>> {
     let mut rows = Vec::new();
     for (column, event) in event_names(selection).into_iter().enumerate() {
-        let (whole, described) = (selection.totals().get(column), &selection.columns()[column]);
+        let whole = selection.totals().get(column);
+        let described = &selection.columns()[column];
         rows.extend(breakdown(selection, column, grouping, threshold).into_iter().map(|row| Row {
             event: event.clone().into(),
             samples: described.figure(row.tally),
@@ -69,8 +70,12 @@ pub fn write_breakdown_csv(
         TITLES.to_owned() + if selection.profile().has_heap() { ",allocations" } else { "" };
     let mut table = CsvTable::new(out, has_titles.then_some(&titles))?;
     for mut row in rows(selection, grouping, threshold) {
-        let cells = [&mut row.event, &mut row.unit, &mut row.label];
-        cells.into_iter().chain(&mut row.value).for_each(defuse);
+        defuse(&mut row.event);
+        defuse(&mut row.unit);
+        defuse(&mut row.label);
+        if let Some(value) = &mut row.value {
+            defuse(value);
+        }
         table.add(row)?;
     }
     table.finish()

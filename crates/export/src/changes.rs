@@ -10,8 +10,9 @@ use serde::Serialize;
 use super::csv_table::{CsvTable, defuse};
 use super::json::{VERSION, describe_history, describe_note};
 use super::json_writer::Object;
+use super::to_four_decimals;
 
-/// Its fields are the columns of the CSV, and the keys of a change in JSON.
+/// The change in one function's cost. The fields are the columns of the CSV and the keys in JSON.
 #[derive(Serialize)]
 struct Row<'a> {
     event: Cow<'a, str>,
@@ -32,7 +33,7 @@ const TITLES: &str = "event,function,image,verdict,before_samples,after_samples,
                       change_percent,low_percent,high_percent";
 
 fn rows(comparison: &Comparison) -> impl Iterator<Item = Row<'_>> {
-    let rounded = |percent: f64| percent.is_finite().then(|| (percent * 1e4).round() / 1e4);
+    let rounded = |percent: f64| percent.is_finite().then(|| to_four_decimals(percent));
     comparison.events.iter().flat_map(move |section| {
         let functions = section.functions.iter().map(|(pair, shift)| {
             let name = &comparison.pairing.names[*pair];
@@ -69,13 +70,13 @@ pub fn write_changes_json(
         object
     });
     let mut document = Object::new(out);
-    document.field("version", VERSION)?.column("changes", rows(comparison))?;
+    document.field("version", VERSION)?.array("changes", rows(comparison))?;
     for (key, side) in [("before_history", before), ("after_history", after)] {
         if let Some((run, _)) = side.profile().history() {
             document.field(key, describe_history(run))?;
         }
     }
-    document.column("notes", notes)?.end()?;
+    document.array("notes", notes)?.end()?;
     writeln!(out)
 }
 
@@ -87,7 +88,9 @@ pub fn write_changes_csv(
 ) -> io::Result<()> {
     let mut table = CsvTable::new(out, has_titles.then_some(TITLES))?;
     for mut row in rows(comparison) {
-        [&mut row.event, &mut row.function, &mut row.image].into_iter().for_each(defuse);
+        defuse(&mut row.event);
+        defuse(&mut row.function);
+        defuse(&mut row.image);
         table.add(row)?;
     }
     table.finish()

@@ -12,7 +12,7 @@ pub fn defuse(text: &mut Cow<'_, str>) {
     }
 }
 
-/// Keeps the kind of a failure to write, such as a closed pipe, which the library's `From` hides.
+/// Converts an error of the `csv` crate. Its own `From` hides the kind, such as a closed pipe.
 pub fn csv_failure(error: csv::Error) -> io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(cause) => cause,
@@ -20,6 +20,7 @@ pub fn csv_failure(error: csv::Error) -> io::Error {
     }
 }
 
+/// A CSV file that is being written, in which all text is quoted.
 pub struct CsvTable<W: Write>(csv::Writer<W>);
 
 impl<W: Write> CsvTable<W> {
@@ -28,7 +29,7 @@ impl<W: Write> CsvTable<W> {
             writeln!(out, "{titles}")?;
         }
         let mut builder = csv::WriterBuilder::new();
-        // Where spreadsheets split at semicolons, one in a bare name would start a cell.
+        // Some spreadsheets split at semicolons, so one in an unquoted name would start a new cell.
         builder.has_headers(false).quote_style(csv::QuoteStyle::NonNumeric);
         Ok(Self(builder.from_writer(out)))
     }

@@ -1,4 +1,7 @@
-//! Compresses on a thread of its own, since that takes as long as making an export does.
+//! Runs `flate2`'s gzip encoder on a thread of its own.
+//!
+//! Compressing an export takes about as long as making it, and the library works only on the thread
+//! that writes to it. A bounded channel joins the two threads.
 
 use std::io::{self, BufWriter, Write};
 use std::sync::mpsc::{SyncSender, sync_channel};
@@ -6,12 +9,14 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-const PIECE_BYTES: usize = 256 << 10;
-const WAITING_PIECES: usize = 4;
+const CHUNK_BYTES: usize = 256 << 10;
+/// The writer blocks once this many chunks wait for the compressor.
+const QUEUED_CHUNKS: usize = 4;
 
-struct ToPacker(SyncSender<Vec<u8>>);
+/// Sends a copy of each write to the compressor's thread.
+struct ChunkSender(SyncSender<Vec<u8>>);
 
-impl Write for ToPacker {
+impl Write for ChunkSender {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.send(bytes.into()).map(|()| bytes.len()).map_err(io::Error::other)
     }
@@ -21,25 +26,29 @@ impl Write for ToPacker {
     }
 }
 
-/// Compresses what `write` writes, as quickly as gzip can.
+/// Compresses what `write` writes into `out`, at gzip's fastest level.
 pub fn gzipped(
     out: &mut (impl Write + Send),
     write: impl FnOnce(&mut BufWriter<&mut (dyn Write + Send)>) -> io::Result<()>,
 ) -> io::Result<()> {
     std::thread::scope(|scope| {
-        let (sender, pieces) = sync_channel(WAITING_PIECES);
-        let mut sender = ToPacker(sender);
-        let packer = std::thread::Builder::new().spawn_scoped(scope, move || {
-            let mut packer = GzEncoder::new(out, Compression::fast());
-            pieces.into_iter().try_for_each(|piece| packer.write_all(&piece))?;
-            packer.try_finish()
+        let (sender, chunks) = sync_channel(QUEUED_CHUNKS);
+        let mut sender = ChunkSender(sender);
+        let compressor = std::thread::Builder::new().spawn_scoped(scope, move || {
+            let mut encoder = GzEncoder::new(out, Compression::fast());
+            for chunk in chunks {
+                encoder.write_all(&chunk)?;
+            }
+            encoder.try_finish()
         })?;
-        let mut buffered = BufWriter::with_capacity(PIECE_BYTES, &mut sender as _);
+        let mut buffered = BufWriter::with_capacity(CHUNK_BYTES, &mut sender as _);
         let written = write(&mut buffered).and_then(|()| buffered.flush());
+        // Closing the channel ends the compressor's loop.
         drop(buffered);
         drop(sender);
-        // A failure of the packer is the cause of any other.
-        packer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(written)
+        let compressed = compressor.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        // If the compressor failed, the writer saw only a closed channel, so that error comes second.
+        compressed.and(written)
     })
 }
 

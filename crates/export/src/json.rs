@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 
 use super::json_writer::Object;
 use super::rows::{Row, rows};
-use super::{event_names, weight_of};
+use super::{event_names, start_time, weight_of};
 
-/// Changes only if a key changes its meaning or goes away.
+/// The version of the documents' layout. It changes only if a key changes its meaning or goes away.
 pub const VERSION: u32 = 1;
 
 /// The part of a history that a run stands for, and for how long each host was recorded in it.
@@ -25,7 +25,7 @@ pub fn describe_history(run: &Run) -> Option<Value> {
 
 fn describe_run(run: &Run) -> Value {
     let Run { machine, target, outcome, .. } = run;
-    let started = run.clock_range().map_or(run.started, |range| range.start);
+    let started = start_time(run);
     let mut described = json!({
         "target": target.to_string(),
         "host": machine.host,
@@ -54,7 +54,7 @@ pub fn describe_note(note: &ReportNote) -> Value {
     object
 }
 
-/// A row, with the keys that CSV has no columns for. Few functions have them.
+/// A function's row, with the keys that CSV has no columns for. Few functions have them.
 #[derive(Serialize)]
 struct FunctionObject<'a> {
     #[serde(flatten)]
@@ -65,83 +65,109 @@ struct FunctionObject<'a> {
     aliases_cut: bool,
 }
 
-struct Stacks<'a, W> {
+/// Writes the items of `stacks`. There can be millions, so they are put together as text, and a
+/// stack reuses the text of its callers.
+struct StackWriter<'a, W> {
     out: &'a mut W,
     selection: &'a Selection,
+    /// What comes before the next item: nothing, and after the first a comma.
     separator: &'static str,
+    /// A comma and the index in `functions`, for each function of the current column.
+    references: Table<SymbolId, String>,
 }
 
-impl<W: Write> Stacks<'_, W> {
-    /// `positions` has a comma and the row of each function. Stacks share the text of their callers.
-    fn write(
-        &mut self,
-        column: usize,
-        event: &str,
-        tree: &StackTree,
-        positions: &Table<SymbolId, String>,
-    ) -> io::Result<()> {
+impl<W: Write> StackWriter<'_, W> {
+    fn write_column(&mut self, column: usize, event: &str, tree: &StackTree) -> io::Result<()> {
         let selection = self.selection;
-        let (mut opening, mut path, mut ends) = (String::new(), String::new(), Vec::new());
+        let column = &selection.columns()[column];
+        // The text that all stacks of the current application begin with.
+        let mut opening = String::new();
+        // The references of the current stack, and the length of that text at each depth.
+        let mut path = String::new();
+        let mut ends = Vec::new();
         tree.frames_by(std::convert::identity, |depth, symbol, own| {
             ends.truncate(depth);
             path.truncate(ends.last().copied().unwrap_or(0));
             if depth == 0 {
-                let application =
-                    &selection.profile().images[selection.symbols()[symbol].image].path;
-                let (event, application) = (json!(event), json!(application.to_string()));
+                let image = &selection.profile().images[selection.symbols()[symbol].image];
+                let event = json!(event);
+                let application = json!(image.path.to_string());
                 opening = format!(r#"{{"event":{event},"application":{application},"functions":["#);
             } else {
-                path.push_str(&positions[symbol]);
+                path.push_str(&self.references[symbol]);
             }
             ends.push(path.len());
-            if own.count > 0 {
-                let separator = std::mem::replace(&mut self.separator, ",");
-                let column = &selection.columns()[column];
-                let (path, samples) = (path.trim_start_matches(','), column.figure(own));
-                let weight = weight_of(column, own);
-                write!(
-                    self.out,
-                    r#"{separator}{opening}{path}],"samples":{samples},"weight":{weight}"#
-                )?;
-                if let Some(allocations) = column.allocations(own) {
-                    write!(self.out, r#","allocations":{allocations}"#)?;
-                }
-                self.out.write_all(b"}")?;
+            if own.count == 0 {
+                return Ok(());
             }
-            Ok(())
+            let separator = std::mem::replace(&mut self.separator, ",");
+            let path = path.trim_start_matches(',');
+            let samples = column.figure(own);
+            let weight = weight_of(column, own);
+            write!(
+                self.out,
+                r#"{separator}{opening}{path}],"samples":{samples},"weight":{weight}"#
+            )?;
+            if let Some(allocations) = column.allocations(own) {
+                write!(self.out, r#","allocations":{allocations}"#)?;
+            }
+            self.out.write_all(b"}")
         })
     }
 }
 
+/// Writes the array of all stacks. `trees` and `functions` have an item for each column.
+fn write_stacks(
+    out: &mut impl Write,
+    selection: &Selection,
+    trees: &[StackTree],
+    functions: &[Vec<Row<'_>>],
+) -> io::Result<()> {
+    let references = selection.symbols().map(|_| String::new());
+    let mut writer = StackWriter { out, selection, separator: "", references };
+    let mut index = 0_usize;
+    writer.out.write_all(b"[")?;
+    for (column, event) in event_names(selection).iter().enumerate() {
+        for row in &functions[column] {
+            writer.references[row.symbol] = format!(",{index}");
+            index += 1;
+        }
+        writer.write_column(column, event, &trees[column])?;
+    }
+    writer.out.write_all(b"]")
+}
+
 /// Writes the keys that every document starts with.
 fn start<'a, W: Write>(out: &'a mut W, selection: &Selection) -> io::Result<Object<'a, W>> {
-    let (profile, columns, names) =
-        (selection.profile(), selection.columns(), event_names(selection));
-    let events = columns.iter().zip(&names).enumerate().map(|(index, (column, name))| {
-        let total = selection.totals().get(index);
-        let mut event = json!({
-            "name": name,
-            "description": Name::printable(column.event.description.as_bytes()),
-            "unit": column.event.unit_word(),
-            "period": column.event.fixed_period(),
-            "samples": column.figure(total),
-            "weight": weight_of(column, total),
+    let profile = selection.profile();
+    let names = event_names(selection);
+    let events =
+        selection.columns().iter().zip(&names).enumerate().map(|(index, (column, name))| {
+            let total = selection.totals().get(index);
+            let mut event = json!({
+                "name": name,
+                "description": Name::printable(column.event.description.as_bytes()),
+                "unit": column.event.unit_word(),
+                "period": column.event.fixed_period(),
+                "samples": column.figure(total),
+                "weight": weight_of(column, total),
+            });
+            if let Some(allocations) = column.allocations(total) {
+                event["allocations"] = allocations.into();
+            }
+            event
         });
-        if let Some(allocations) = column.allocations(total) {
-            event["allocations"] = allocations.into();
-        }
-        event
-    });
     let mut document = Object::new(out);
-    document.field("version", VERSION)?.column("runs", profile.runs.iter().map(describe_run))?;
-    document.column("events", events)?;
+    document.field("version", VERSION)?.array("runs", profile.runs.iter().map(describe_run))?;
+    document.array("events", events)?;
     Ok(document)
 }
 
-/// Writes the notes. They come last, as the rows may have opened binaries.
+/// Writes the notes, and ends the document. Notes come last, as making the rows may open binaries,
+/// whose problems are notes too.
 fn end(mut document: Object<'_, impl Write>, selection: &Selection) -> io::Result<()> {
     let notes = NoteSources::of(selection).with_stacks(StackUse::Optional).gather();
-    document.column("notes", notes.iter().map(describe_note))?.end()
+    document.array("notes", notes.iter().map(describe_note))?.end()
 }
 
 /// Writes a document that has `rows` under `key`, in place of the functions.
@@ -152,7 +178,7 @@ pub fn write_json_table(
     rows: impl Iterator<Item: Serialize>,
 ) -> io::Result<()> {
     let mut document = start(out, selection)?;
-    document.column(key, rows)?;
+    document.array(key, rows)?;
     end(document, selection)?;
     writeln!(out)
 }
@@ -164,7 +190,8 @@ pub fn write_json(
     threshold: f64,
     has_stacks: bool,
 ) -> io::Result<()> {
-    let (columns, names) = (selection.columns(), event_names(selection));
+    let columns = selection.columns();
+    let names = event_names(selection);
     // A stack needs all its functions, however small.
     let threshold = if has_stacks { 0.0 } else { threshold };
     let trees: Vec<_> = (0..columns.len()).map(|column| StackTree::of(selection, column)).collect();
@@ -178,18 +205,9 @@ pub fn write_json(
         aliases: selection.names().aliases(row.symbol),
         aliases_cut: selection.names().has_more_aliases(row.symbol),
     });
-    document.column("functions", objects)?;
+    document.array("functions", objects)?;
     if has_stacks {
-        let mut stacks = Stacks { out: document.key("stacks")?, selection, separator: "" };
-        let (mut positions, mut next) = (selection.symbols().map(|_| String::new()), 0_usize..);
-        stacks.out.write_all(b"[")?;
-        for (column, rows) in functions.iter().enumerate() {
-            rows.iter()
-                .zip(&mut next)
-                .for_each(|(row, at)| positions[row.symbol] = format!(",{at}"));
-            stacks.write(column, &names[column], &trees[column], &positions)?;
-        }
-        stacks.out.write_all(b"]")?;
+        write_stacks(document.key("stacks")?, selection, &trees, &functions)?;
     }
     end(document, selection)?;
     writeln!(out)

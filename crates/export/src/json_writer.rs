@@ -1,11 +1,13 @@
-//! Writes JSON that is too large to build in memory first.
+//! Writes a JSON object key by key, so that a large document is never held in memory.
+//!
+//! `serde_json` writes every value. Its own `SerializeMap` could write the keys too, but it needs a
+//! type for each nested object, and does not hand out the writer, as the list of stacks needs.
 
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
-use serde_json::Value;
 
-/// An array that is written as it is made.
+/// An iterator that serializes as an array, once. The cell is there as `serialize` takes `&self`.
 struct Streamed<I>(std::cell::Cell<Option<I>>);
 
 impl<I: Iterator<Item: Serialize>> Serialize for Streamed<I> {
@@ -14,9 +16,10 @@ impl<I: Iterator<Item: Serialize>> Serialize for Streamed<I> {
     }
 }
 
-/// Writes the keys of an object one by one, since a table's columns can be too long to hold.
+/// An object that is being written. It needs at least one key, and then a call of [`Self::end`].
 pub struct Object<'a, W> {
     out: &'a mut W,
+    /// What comes before the next key: the opening brace, and after that a comma.
     separator: char,
 }
 
@@ -25,8 +28,10 @@ impl<'a, W: Write> Object<'a, W> {
         Self { out, separator: '{' }
     }
 
+    /// Writes a key, which must need no escaping. The caller writes its value.
     pub fn key(&mut self, key: &str) -> io::Result<&mut W> {
-        write!(self.out, "{}\"{key}\":", std::mem::replace(&mut self.separator, ','))?;
+        write!(self.out, "{}\"{key}\":", self.separator)?;
+        self.separator = ',';
         Ok(self.out)
     }
 
@@ -35,29 +40,18 @@ impl<'a, W: Write> Object<'a, W> {
         Ok(self)
     }
 
-    pub fn column(
+    /// Writes an array, whose items are made one at a time.
+    pub fn array(
         &mut self,
         key: &str,
-        cells: impl Iterator<Item: Serialize>,
+        items: impl Iterator<Item: Serialize>,
     ) -> io::Result<&mut Self> {
-        self.field(key, Streamed(Some(cells).into()))
+        self.field(key, Streamed(Some(items).into()))
     }
 
-    /// Starts a table. Each of `constants` names columns whose cells all have one value.
-    pub fn table(
-        &mut self,
-        key: &str,
-        length: usize,
-        constants: &[(&[&str], Value)],
-    ) -> io::Result<Object<'_, W>> {
-        let mut table = Object::new(self.key(key)?);
-        table.field("length", length)?;
-        for (keys, value) in constants {
-            for key in *keys {
-                table.column(key, std::iter::repeat_n(value, length))?;
-            }
-        }
-        Ok(table)
+    /// Opens an object within this one.
+    pub fn object(&mut self, key: &str) -> io::Result<Object<'_, W>> {
+        Ok(Object::new(self.key(key)?))
     }
 
     pub fn end(&mut self) -> io::Result<()> {

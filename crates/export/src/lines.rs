@@ -11,10 +11,10 @@ use super::event_names;
 use super::json::write_json_table;
 use super::rows::{Row, titles};
 
-/// Which rows are written.
+/// A table of source lines, and the choice of its rows.
 #[derive(Clone, Copy)]
 pub struct LineTable<'a> {
-    /// The lines.
+    /// The costs by line.
     pub lines: &'a Lines<'a>,
     /// If given, the rows are the lines that call these functions, with the callee's figures.
     pub callees: Option<&'a [SymbolId]>,
@@ -39,13 +39,16 @@ impl<'a> LineTable<'a> {
                 let row = Row::new(selection, column, event, site, cost);
                 rows.push(LineRow { row, callee: callee.map(|id| selection.name(id).into()) });
             };
-            let Some(callees) = self.callees else {
-                let costs = self.lines.costs(column, self.threshold);
-                costs.into_iter().for_each(|line| add(line.site, line.cost, None));
-                continue;
-            };
-            for (callee, calls) in self.lines.call_sites(column, callees, self.threshold) {
-                calls.into_iter().for_each(|call| add(call.site, call.cost, Some(callee.symbol)));
+            if let Some(callees) = self.callees {
+                for (callee, calls) in self.lines.call_sites(column, callees, self.threshold) {
+                    for call in calls {
+                        add(call.site, call.cost, Some(callee.symbol));
+                    }
+                }
+            } else {
+                for line in self.lines.costs(column, self.threshold) {
+                    add(line.site, line.cost, None);
+                }
             }
         }
         rows

@@ -14,7 +14,8 @@ use super::{allocations_cell, event_names, rounded_percent, weight_of};
 const TITLES: &str = "event,samples,percent,weight,unit,label,id,value,\
                       start,end,percent_of_row,percent_recorded,lost_samples";
 
-/// It begins as the row of any other `--by`. An interval without a recording has no figures.
+/// One interval, for one event. The first fields are those of any other `--by`. An interval without
+/// a recording has no figures.
 #[derive(Serialize)]
 struct Row<'a> {
     event: Cow<'a, str>,
@@ -35,9 +36,11 @@ struct Row<'a> {
 }
 
 fn rows<'a>(times: &OverTime<'a>, threshold: f64) -> Vec<Row<'a>> {
-    let (selection, mut rows) = (times.selection, Vec::new());
+    let selection = times.selection;
+    let mut rows = Vec::new();
     for (column, event) in event_names(selection).into_iter().enumerate() {
-        let (total, described) = (selection.totals().get(column), &selection.columns()[column]);
+        let total = selection.totals().get(column);
+        let described = &selection.columns()[column];
         for TimeRow { interval, tally, whole } in times.rows(column, threshold) {
             let clock = interval.clock.as_ref().map(|it| it.strftime("%FT%T%:z").to_string());
             let allocations = allocations_cell(selection, described, tally.unwrap_or_default());
@@ -83,7 +86,8 @@ pub fn write_over_time_csv(
     let titles = TITLES.to_owned() + if has_heap { ",allocations" } else { "" };
     let mut table = CsvTable::new(out, has_titles.then_some(&titles))?;
     for mut row in rows(times, threshold) {
-        [&mut row.event, &mut row.unit].into_iter().for_each(defuse);
+        defuse(&mut row.event);
+        defuse(&mut row.unit);
         table.add(row)?;
     }
     table.finish()

@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::csv_table::{CsvTable, defuse};
 use super::{allocations_cell, event_names, rounded_percent, weight_of};
 
-/// Its fields are the columns of the CSV, and the keys of a function in JSON.
+/// The cost of one function or line. The fields are the columns of the CSV and the keys in JSON.
 #[derive(Serialize)]
 pub struct Row<'a> {
     #[serde(skip)]
@@ -65,7 +65,8 @@ impl<'a> Row<'a> {
         Site { symbol, source }: Site,
         cost: Cost,
     ) -> Self {
-        let (whole, described) = (selection.totals().get(column), &selection.columns()[column]);
+        let whole = selection.totals().get(column);
+        let described = &selection.columns()[column];
         let image = &selection.profile().images[selection.symbols()[symbol].image];
         Self {
             symbol,
@@ -86,10 +87,14 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// The same with no cell that a spreadsheet would take for a formula.
+    /// Escapes each cell that a spreadsheet would take for a formula.
     pub fn defused(mut self) -> Self {
-        let cells = [&mut self.event, &mut self.function, &mut self.image];
-        cells.into_iter().chain(&mut self.file).for_each(defuse);
+        defuse(&mut self.event);
+        defuse(&mut self.function);
+        defuse(&mut self.image);
+        if let Some(file) = &mut self.file {
+            defuse(file);
+        }
         self
     }
 }
@@ -107,8 +112,9 @@ pub fn rows<'a>(
     functions.retain(|row| percent(row.cost.total, whole) >= threshold);
     functions.sort_by_key(|row| Reverse(row.cost.own.weight));
     functions.into_iter().map(move |FunctionCost { symbol, cost }| {
-        let source = selection.settings().source_lines.then(|| selection.names().source_of(symbol));
-        Row::new(selection, column, event, Site { symbol, source: source.flatten().cloned() }, cost)
+        let wants_line = selection.settings().source_lines;
+        let source = if wants_line { selection.names().source_of(symbol).cloned() } else { None };
+        Row::new(selection, column, event, Site { symbol, source }, cost)
     })
 }
 

@@ -1,13 +1,15 @@
 //! A Sysprof capture that carries its own names.
 //!
-//! Each symbol gets one made-up address, since inlined and generated functions have none of their own.
+//! A capture is a header and a series of records, which Sysprof calls frames. Samples hold addresses,
+//! and an embedded file names them. Each symbol gets one made-up address, since inlined and generated
+//! functions have none of their own.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
+use indexmap::IndexSet;
 use operf_analysis::{Apportioned, Measured, Selection, SymbolId};
-use operf_profile::{Id, ImageId, LabelSetId, Name, Table};
-use rustc_hash::FxHashSet;
+use operf_profile::{Id, ImageId, LabelSetId, LocationId, Name, Profile, Table};
 
 use super::whole_stacks::for_each_stack;
 use operf_formats::syscap::{
@@ -17,31 +19,48 @@ use operf_formats::syscap::{
 
 /// Every sample takes a frame in the file, so more than this many are scaled down to it.
 pub const SYSCAP_SAMPLE_LIMIT: u64 = 10_000_000;
-/// A frame's length must fit in 16 bits.
+/// The most addresses in a sample, as a frame's length must fit in 16 bits.
 const DEPTH_LIMIT: usize = 8000;
+const LONGEST_PATH: usize = 4096;
 const CHUNK_SIZE: usize = 32 << 10;
+/// The size of each image's range of made-up addresses.
 const IMAGE_SPAN: u64 = 1 << 32;
+const SYMBOL_SPACING: u64 = 4;
 const KERNEL_BASE: u64 = 0xffff_ffff_0000_0000;
-/// Above any real one.
+/// Made-up process ids are above any that the kernel gives.
 const FIRST_MADE_UP_PID: u32 = 1 << 23;
-/// Sysprof takes a time of 0 for none.
+/// The time at which the capture starts. It is not 0, which Sysprof takes for no time.
 const START_NS: u64 = 1_000_000_000;
+const LONGEST_DURATION_NS: u64 = 1 << 60;
 const NO_PID: u32 = u32::MAX;
+/// The fractional part of the golden ratio, in units of 2^-64.
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
-struct Frames<W> {
+/// What every frame begins with.
+#[derive(Clone, Copy)]
+struct FrameHead {
+    kind: u8,
+    pid: u32,
+    cpu: Option<u32>,
+    time: u64,
+}
+
+impl FrameHead {
+    /// The head of a frame that holds for the whole capture.
+    fn at_start(kind: u8, pid: u32) -> Self {
+        Self { kind, pid, cpu: None, time: START_NS }
+    }
+}
+
+struct FrameWriter<W> {
     out: W,
     bytes: Vec<u8>,
 }
 
-impl<W: Write> Frames<W> {
+impl<W: Write> FrameWriter<W> {
     /// Writes a frame whose body is `parts`, padded with zeros.
-    fn write(
-        &mut self,
-        kind: u8,
-        (pid, cpu): (u32, Option<u32>),
-        time: u64,
-        parts: &[&[u8]],
-    ) -> io::Result<()> {
+    fn write(&mut self, head: FrameHead, parts: &[&[u8]]) -> io::Result<()> {
+        let FrameHead { kind, pid, cpu, time } = head;
         let body: usize = parts.iter().map(|part| part.len()).sum();
         let length = (HEAD_SIZE + body).next_multiple_of(8);
         let cpu = cpu.and_then(|cpu| i16::try_from(cpu).ok()).unwrap_or(-1);
@@ -51,17 +70,21 @@ impl<W: Write> Frames<W> {
         self.bytes.extend(pid.to_le_bytes());
         self.bytes.extend(time.to_le_bytes());
         self.bytes.extend(u64::from(kind).to_le_bytes());
-        parts.iter().for_each(|part| self.bytes.extend_from_slice(part));
+        for part in parts {
+            self.bytes.extend_from_slice(part);
+        }
         self.bytes.resize(length, 0);
         self.out.write_all(&self.bytes)
     }
 
+    /// Embeds a file as chunks, of which the last is empty.
     fn embed(&mut self, path: &[u8], content: &[u8]) -> io::Result<()> {
         let padding = &[0; PATH_SIZE][path.len()..];
         for chunk in content.chunks(CHUNK_SIZE).chain([&[][..]]) {
-            let (is_last, length) = (u16::from(chunk.is_empty()), chunk.len() as u16);
+            let is_last = u16::from(chunk.is_empty());
+            let length = chunk.len() as u16;
             let parts = [&is_last.to_le_bytes(), &length.to_le_bytes(), path, padding, chunk];
-            self.write(kind::FILE_CHUNK, (NO_PID, None), START_NS, &parts)?;
+            self.write(FrameHead::at_start(kind::FILE_CHUNK, NO_PID), &parts)?;
         }
         Ok(())
     }
@@ -78,10 +101,10 @@ fn header(started: u64, end: u64) -> Vec<u8> {
     bytes
 }
 
-/// A path as a frame holds it.
+/// A path as a frame holds it: cut to length, and ended by a NUL.
 fn terminated(name: &Name) -> Vec<u8> {
     let text = name.to_string();
-    [&text.as_bytes()[..text.floor_char_boundary(4096)], b"\0"].concat()
+    [&text.as_bytes()[..text.floor_char_boundary(LONGEST_PATH)], b"\0"].concat()
 }
 
 fn image_base(image: ImageId) -> u64 {
@@ -94,7 +117,8 @@ struct Process {
     samples: Vec<(LabelSetId, Measured)>,
 }
 
-/// A process keeps its id unless that is unknown or taken, as after an exec or on another machine.
+/// Sorts the samples into processes. A process keeps its id unless that is unknown or taken, as after
+/// an exec or on another machine.
 fn processes(selection: &Selection) -> BTreeMap<u32, Process> {
     let mut by_process = BTreeMap::<_, Vec<_>>::new();
     for (labels, sample) in selection.layout().samples_with_labels() {
@@ -110,12 +134,22 @@ fn processes(selection: &Selection) -> BTreeMap<u32, Process> {
     processes
 }
 
-/// The embedded file of names, given each process and address in order.
-fn symbols_file(selection: &Selection, named: &[(u32, u64, SymbolId)]) -> io::Result<Vec<u8>> {
-    let strings_start = (named.len() + 1) * SYMBOL_SIZE;
-    let (mut records, mut strings) = (Vec::new(), b"Kernel\0".to_vec());
+/// A symbol that the samples of a process use. The order is that of the embedded file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct UsedSymbol {
+    pid: u32,
+    address: u64,
+    symbol: SymbolId,
+}
+
+/// The embedded file of names: a record for each symbol, a record of zeros, and the strings.
+fn symbols_file(selection: &Selection, symbols: &[UsedSymbol]) -> io::Result<Vec<u8>> {
+    let strings_start = (symbols.len() + 1) * SYMBOL_SIZE;
+    let mut records = Vec::new();
+    // The first string is the tag of the kernel's symbols.
+    let mut strings = b"Kernel\0".to_vec();
     let mut offsets = selection.symbols().map(|_| None);
-    for &(pid, address, symbol) in named {
+    for &UsedSymbol { pid, address, symbol } in symbols {
         let name = *offsets[symbol].get_or_insert_with(|| {
             let offset = strings_start + strings.len();
             strings.extend(selection.name(symbol).bytes().chain([0]));
@@ -123,7 +157,7 @@ fn symbols_file(selection: &Selection, named: &[(u32, u64, SymbolId)]) -> io::Re
         });
         let name = u32::try_from(name).map_err(|_| io::Error::other("its names take over 4 GB"))?;
         let tag = if address >= KERNEL_BASE { strings_start as u32 } else { 0 };
-        // Releases differ on whether a range includes its end.
+        // Sysprof's releases differ on whether a range includes its end.
         records.extend([address, address + 1].into_iter().flat_map(u64::to_le_bytes));
         records.extend([pid, name, tag, 0].into_iter().flat_map(u32::to_le_bytes));
     }
@@ -132,78 +166,143 @@ fn symbols_file(selection: &Selection, named: &[(u32, u64, SymbolId)]) -> io::Re
     Ok(records)
 }
 
-/// Writes a selection of one event. Samples have no weights here, so they are dealt out by weight.
+fn made_up_addresses(selection: &Selection) -> Table<SymbolId, u64> {
+    let addresses = selection.symbols().iter().map(|(id, symbol)| {
+        let is_in_kernel = selection.chosen().is_in_kernel(id);
+        let base = if is_in_kernel { KERNEL_BASE } else { image_base(symbol.image) };
+        base + SYMBOL_SPACING * (id.index() as u64 + 1)
+    });
+    addresses.collect()
+}
+
+/// Makes up a time for each sample, as a profile knows only the sample's time slice.
+struct SampleClock {
+    duration_ns: u64,
+    slice_ns: u64,
+    samples_so_far: u64,
+}
+
+impl SampleClock {
+    fn new(profile: &Profile, samples: u64) -> Self {
+        const MILLISECOND: u64 = 1_000_000;
+        let recorded = profile.runs.iter().map(|run| run.end().0).max().filter(|&ns| ns > 0);
+        let duration_ns = recorded.unwrap_or(samples * MILLISECOND).min(LONGEST_DURATION_NS);
+        let slice_ms = profile.runs.iter().filter_map(|run| run.time_slice_ms).min();
+        let slice_ns =
+            slice_ms.map_or(duration_ns, |ms| ms.saturating_mul(MILLISECOND).min(duration_ns));
+        Self { duration_ns, slice_ns: slice_ns.max(1), samples_so_far: 0 }
+    }
+
+    /// The time of the next sample. Multiples of the golden ratio spread any number of samples
+    /// evenly over the slice.
+    fn next_time(&mut self, slice_start_ns: u64) -> u64 {
+        let start = slice_start_ns.min(self.duration_ns);
+        let length = self.slice_ns.min(self.duration_ns - start);
+        self.samples_so_far += 1;
+        let fraction = self.samples_so_far.wrapping_mul(GOLDEN_RATIO);
+        let within = (u128::from(fraction) * u128::from(length)) >> u64::BITS;
+        START_NS + start + within as u64
+    }
+}
+
+/// Turns stacks into callchains of made-up addresses, and notes the symbols that they use.
+struct Callchains<'a> {
+    selection: &'a Selection,
+    addresses: Table<SymbolId, u64>,
+    chain: Vec<[u8; 8]>,
+    /// The symbols that the current process has used.
+    used: BTreeSet<UsedSymbol>,
+    /// The last process that used each symbol. It spares most insertions into `used`.
+    last_user: Table<SymbolId, u32>,
+}
+
+impl Callchains<'_> {
+    /// As in the kernel's callchains, a marker comes before each run of kernel or user addresses.
+    fn of(&mut self, pid: u32, locations: &[LocationId]) -> &[[u8; 8]] {
+        self.chain.clear();
+        let mut context = 0;
+        for &location in locations {
+            let symbol = self.selection.symbol_at(location);
+            let address = self.addresses[symbol];
+            let own_context = if address >= KERNEL_BASE { CONTEXT_KERNEL } else { CONTEXT_USER };
+            if context != own_context {
+                context = own_context;
+                self.chain.push(context.to_le_bytes());
+            }
+            self.chain.push(address.to_le_bytes());
+            if self.last_user[symbol] != pid {
+                self.last_user[symbol] = pid;
+                self.used.insert(UsedSymbol { pid, address, symbol });
+            }
+        }
+        self.chain.truncate(DEPTH_LIMIT);
+        &self.chain
+    }
+}
+
+/// Writes a mapping for a process's application, and for each other image of its user-space symbols.
+fn write_mappings(
+    frames: &mut FrameWriter<impl Write>,
+    selection: &Selection,
+    pid: u32,
+    application: ImageId,
+    symbols: &BTreeSet<UsedSymbol>,
+) -> io::Result<()> {
+    let in_user_space = symbols.iter().filter(|used| used.address < KERNEL_BASE);
+    let mut images = IndexSet::from([application]);
+    images.extend(in_user_space.map(|used| selection.symbols()[used.symbol].image));
+    for image in images {
+        let start = image_base(image);
+        // The file offset and the inode follow the range, and are 0.
+        let words = [start, start + IMAGE_SPAN, 0, 0].map(u64::to_le_bytes);
+        let path = terminated(&selection.profile().images[image].path);
+        frames.write(FrameHead::at_start(kind::MAP, pid), &[words.as_flattened(), &path])?;
+    }
+    Ok(())
+}
+
+/// Writes a selection of one event. Sysprof's samples have no weights, so each stack gets a number
+/// of samples in proportion to its weight.
 pub fn write_syscap(out: &mut impl Write, selection: &Selection) -> io::Result<()> {
-    let (profile, whole) = (selection.profile(), selection.totals().get(0));
-    let addresses: Table<SymbolId, u64> = (selection.symbols().iter())
-        .map(|(id, symbol)| {
-            let base = if selection.chosen().is_in_kernel(id) {
-                KERNEL_BASE
-            } else {
-                image_base(symbol.image)
-            };
-            base + 4 * (id.index() as u64 + 1)
-        })
-        .collect();
-    let taken = selection
-        .chosen()
-        .observations()
-        .fold(0_u64, |sum, sample| sum.saturating_add(sample.tally.count));
+    let profile = selection.profile();
+    let whole = selection.totals().get(0);
+    let counts = selection.chosen().observations().map(|sample| sample.tally.count);
+    let taken = counts.fold(0, u64::saturating_add);
     // A file that counts no samples of elapsed time has one for each nanosecond.
     let total = taken.min(whole.count).min(SYSCAP_SAMPLE_LIMIT);
-    let recorded = profile.runs.iter().map(|run| run.end().0).max().filter(|&ns| ns > 0);
-    let duration = recorded.unwrap_or(total * 1_000_000).min(1 << 60);
-    let slice = profile.runs.iter().filter_map(|run| run.time_slice_ms).min();
-    let slice = slice.map_or(duration, |ms| ms.saturating_mul(1_000_000).min(duration)).max(1);
-    let started = profile.runs.first().map_or(0, |run| run.started);
-    out.write_all(&header(started, START_NS + duration))?;
-
-    let mut frames = Frames { out, bytes: Vec::new() };
     let mut apportioned = Apportioned::new(whole, total);
-    let (mut named, mut chain, mut written) = (Vec::new(), Vec::<[u8; 8]>::new(), 0_u64);
-    let mut last_user = selection.symbols().map(|_| NO_PID);
+    let mut clock = SampleClock::new(profile, total);
+    let started = profile.runs.first().map_or(0, |run| run.started);
+    out.write_all(&header(started, START_NS + clock.duration_ns))?;
+
+    let mut frames = FrameWriter { out, bytes: Vec::new() };
+    let mut callchains = Callchains {
+        selection,
+        addresses: made_up_addresses(selection),
+        chain: Vec::new(),
+        used: BTreeSet::new(),
+        last_user: selection.symbols().map(|_| NO_PID),
+    };
+    let mut symbols = Vec::new();
     for (pid, Process { application, samples }) in processes(selection) {
         let command = terminated(&profile.images[application].path);
-        frames.write(kind::PROCESS, (pid, None), START_NS, &[&command])?;
-        let mut symbols = BTreeSet::new();
+        frames.write(FrameHead::at_start(kind::PROCESS, pid), &[&command])?;
         for_each_stack(profile, samples.into_iter(), |labels, sample, locations| {
-            chain.clear();
-            let mut context = 0;
-            for symbol in locations.iter().map(|&location| selection.symbol_at(location)) {
-                let address = addresses[symbol];
-                let wanted = if address >= KERNEL_BASE { CONTEXT_KERNEL } else { CONTEXT_USER };
-                if std::mem::replace(&mut context, wanted) != wanted {
-                    chain.push(wanted.to_le_bytes());
-                }
-                chain.push(address.to_le_bytes());
-                if std::mem::replace(&mut last_user[symbol], pid) != pid {
-                    symbols.insert((address, symbol));
-                }
-            }
-            chain.truncate(DEPTH_LIMIT);
             let labels = &profile.label_sets[labels];
-            let (depth, tid) = (chain.len() as u32, labels.tid.map_or(pid, |tid| tid.0));
+            let chain = callchains.of(pid, locations);
+            let depth = chain.len() as u32;
+            let tid = labels.tid.map_or(pid, |tid| tid.0);
             let parts = [&depth.to_le_bytes(), &tid.to_le_bytes(), chain.as_flattened()];
-            let start = labels.time.unwrap_or_default().0.min(duration);
             for _ in 0..apportioned.count_for(sample.tally) {
-                // The golden ratio spreads a sum's samples evenly over its slice of time.
-                written += 1;
-                let fraction = u128::from(written.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-                let within = ((fraction * u128::from(slice.min(duration - start))) >> 64) as u64;
-                frames.write(kind::SAMPLE, (pid, labels.cpu), START_NS + start + within, &parts)?;
+                let time = clock.next_time(labels.time.unwrap_or_default().0);
+                frames
+                    .write(FrameHead { kind: kind::SAMPLE, pid, cpu: labels.cpu, time }, &parts)?;
             }
             Ok(())
         })?;
-        let in_user_space = symbols.iter().filter(|(address, _)| *address < KERNEL_BASE);
-        let images = in_user_space.map(|&(_, symbol)| selection.symbols()[symbol].image);
-        let mut mapped = FxHashSet::default();
-        for image in [application].into_iter().chain(images).filter(|&image| mapped.insert(image)) {
-            let words =
-                [image_base(image), image_base(image) + IMAGE_SPAN, 0, 0].map(u64::to_le_bytes);
-            let path = terminated(&profile.images[image].path);
-            frames.write(kind::MAP, (pid, None), START_NS, &[words.as_flattened(), &path])?;
-        }
-        named.extend(symbols.into_iter().map(|(address, symbol)| (pid, address, symbol)));
+        let used = std::mem::take(&mut callchains.used);
+        write_mappings(&mut frames, selection, pid, application, &used)?;
+        symbols.extend(used);
     }
-    frames.embed(SYMBOLS_FILE, &symbols_file(selection, &named)?)
+    frames.embed(SYMBOLS_FILE, &symbols_file(selection, &symbols)?)
 }

@@ -5,8 +5,8 @@ use std::io;
 use operf_analysis::Measured;
 use operf_profile::{LabelSetId, LocationId, Profile};
 
-/// Each step outwards in a large profile waits for memory. Taking the steps of this many stacks in
-/// turn lets the waits overlap.
+/// In a large profile each step from a frame to its caller is a cache miss. Walking this many stacks
+/// in step lets the CPU overlap the misses.
 const SIDE_BY_SIDE: usize = 64;
 
 /// Visits each of `samples` in order, with its locations from the innermost.
@@ -15,7 +15,9 @@ pub fn for_each_stack(
     mut samples: impl Iterator<Item = (LabelSetId, Measured)>,
     mut visit: impl FnMut(LabelSetId, Measured, &[LocationId]) -> io::Result<()>,
 ) -> io::Result<()> {
-    let (mut batch, mut unfinished) = (Vec::new(), Vec::new());
+    let mut batch = Vec::new();
+    // Each walk that has not reached its root: its index in the batch, and its next frame.
+    let mut unfinished = Vec::new();
     let mut stacks = [const { Vec::new() }; SIDE_BY_SIDE];
     loop {
         batch.extend(samples.by_ref().take(SIDE_BY_SIDE));
@@ -27,11 +29,13 @@ pub fn for_each_stack(
             unfinished.retain_mut(|(index, stack)| {
                 let frame = profile.stacks[*stack];
                 stacks[*index].push(frame.location);
-                frame.caller.map(|caller| *stack = caller).is_some()
+                let Some(caller) = frame.caller else { return false };
+                *stack = caller;
+                true
             });
         }
-        for ((task, sample), locations) in batch.drain(..).zip(&mut stacks) {
-            visit(task, sample, locations)?;
+        for ((labels, sample), locations) in batch.drain(..).zip(&mut stacks) {
+            visit(labels, sample, locations)?;
             locations.clear();
         }
     }
