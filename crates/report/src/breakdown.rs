@@ -19,7 +19,9 @@ pub fn write_breakdown(
     let title = grouping.title();
     let add_titles = |line: &mut Line, column: &Column| {
         add_figure_titles(line, selection, figure_title(column));
-        grouping.id_title().into_iter().for_each(|title| line.text(NUMBER_WIDTH, title));
+        if let Some(id_title) = grouping.id_title() {
+            line.text(NUMBER_WIDTH, id_title);
+        }
         line.text(0, &title);
     };
     write_sections(out, selection, layout, add_titles, |out, column| {

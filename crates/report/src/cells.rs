@@ -14,7 +14,8 @@ pub(crate) fn figure_title(column: &Column) -> &'static str {
     if column.event.is_heap() { "bytes" } else { "samples" }
 }
 
-/// How many digits the heap's largest figure has; 0 without a heap. Bytes outgrow OProfile's cells.
+/// The digits of the largest total of a heap event, or 0 if there is none. Counts of bytes outgrow
+/// OProfile's cells.
 pub(crate) fn heap_digits(selection: &Selection) -> usize {
     let totals =
         selection.totals().iter().filter(|&(at, _)| selection.columns()[at].event.is_heap());
@@ -34,7 +35,7 @@ pub(crate) fn figure_width(selection: &Selection) -> usize {
 #[inline]
 pub(crate) fn pad(text: &mut String, count: usize) {
     const SPACES: &str = "                                ";
-    // Copying a fixed length takes no call.
+    // A copy of fixed length compiles to no call, so we append too many and cut the excess off.
     let end = text.len() + count;
     while text.len() < end {
         text.push_str(SPACES);
@@ -54,7 +55,7 @@ impl Line {
         self.padding += spaces;
     }
 
-    /// Adds a cell of `width` characters. One that fills them is followed by a space.
+    /// Adds a cell of `width` characters. At least one space follows it, even if it is too long.
     pub fn cell(&mut self, width: usize, content: impl Display) {
         self.add(width, |text| write!(text, "{content}").unwrap_or_default());
     }
@@ -107,7 +108,7 @@ pub(crate) struct LabelCells {
     pub application: bool,
 }
 
-/// 8, or 16 if any of the addresses needs more.
+/// The hexadecimal digits to show of each address: 8, or 16 if any of them needs more.
 pub(crate) fn address_digits(mut addresses: impl Iterator<Item = u64>) -> usize {
     if addresses.any(|address| address > u32::MAX.into()) { 16 } else { 8 }
 }
@@ -134,15 +135,17 @@ impl LabelCells {
     }
 
     pub fn source(self, line: &mut Line, source: Option<(&str, u32)>) {
+        if !self.source {
+            return;
+        }
         match source {
-            _ if !self.source => {}
             Some((file, number)) => line.cell(SOURCE_WIDTH, format_args!("{file}:{number}")),
             None => line.text(SOURCE_WIDTH, "(no location information)"),
         }
     }
 
-    /// The cells between the figures and the symbol's name.
-    pub fn place(self, line: &mut Line, label: &Label<'_>) {
+    /// Adds the cells between the figures and the symbol's name: its line, image and application.
+    pub fn location(self, line: &mut Line, label: &Label<'_>) {
         self.source(line, label.source);
         self.names(line, label.image, label.application);
     }

@@ -8,6 +8,7 @@ use operf_profile::{Metric, Name, clock_duration};
 use crate::Layout;
 use crate::cells::{IMAGE_WIDTH, Line, NUMBER_WIDTH};
 use crate::clock_range::describe_range;
+use crate::plural::counted;
 
 const COST_WIDTH: usize = 14;
 const INTERVAL_WIDTH: usize = 22;
@@ -31,12 +32,12 @@ pub fn write_comparison(
             write_titles(out, comparison, section)?;
         }
         let event = &section.event;
-        write_row(out, &section.total, event, ["-", "[total]"])?;
+        write_row(out, &section.total, event, "-", "[total]")?;
         let mut left_out = 0;
         for (pair, shift) in &section.functions {
             if with_noise || shift.verdict() != Verdict::Noise {
                 let name = &comparison.pairing.names[*pair];
-                write_row(out, shift, event, [&name.image, &name.function])?;
+                write_row(out, shift, event, &name.image, &name.function)?;
             } else {
                 left_out += 1;
             }
@@ -50,11 +51,6 @@ pub fn write_comparison(
     Ok(())
 }
 
-/// Such as `1 run` or `2 runs`.
-pub fn counted(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 /// A line for each side that is a part of a history.
 pub(crate) fn ranges(sides: [&Selection; 2]) -> impl Iterator<Item = String> {
     ["Before:", "After: "].into_iter().zip(sides).flat_map(|(word, side)| {
@@ -63,24 +59,25 @@ pub(crate) fn ranges(sides: [&Selection; 2]) -> impl Iterator<Item = String> {
     })
 }
 
-/// How much each side has recorded, such as `5 runs` or `1h`.
+/// How much each side has recorded: a number of runs, or for one part of a history its length.
 pub(crate) fn extents(comparison: &Comparison, section: &EventComparison) -> [String; 2] {
     let seconds = comparison.exposure.map_or([0; 2], |exposure| exposure.seconds());
-    [0, 1].map(|side| match (seconds[side], section.runs[side]) {
-        (1.., 1) => clock_duration(seconds[side]),
-        (_, runs) => counted(runs as u64, "run"),
+    [0, 1].map(|side| {
+        if seconds[side] > 0 && section.runs[side] == 1 {
+            clock_duration(seconds[side])
+        } else {
+            counted(section.runs[side] as u64, "run")
+        }
     })
 }
 
-/// What the costs are of: `per run`, or `per 1h recorded`.
+/// The basis of a comparison's costs, such as `per run` or `per 1h recorded`.
 pub(crate) fn cost_basis(comparison: &Comparison, section: &EventComparison) -> String {
-    match comparison.exposure.map(|exposure| exposure.seconds()) {
-        Some([_, after])
-            if after > 0 && section.scaled_side.is_none() && !section.event.is_level =>
-        {
-            format!("per {} recorded", clock_duration(after))
-        }
-        _ => "per run".into(),
+    let [_, seconds_after] = comparison.exposure.map_or([0; 2], |exposure| exposure.seconds());
+    if seconds_after > 0 && section.scaled_side.is_none() && !section.event.is_level {
+        format!("per {} recorded", clock_duration(seconds_after))
+    } else {
+        "per run".into()
     }
 }
 
@@ -89,15 +86,11 @@ fn write_titles(
     comparison: &Comparison,
     section: &EventComparison,
 ) -> io::Result<()> {
-    let extents = extents(comparison, section);
-    let [before, after] =
-        [(section.total.before, 0), (section.total.after, 1)].map(|(all, side)| {
-            let runs = extents[side].clone();
-            match section.event.is_heap() {
-                true => runs,
-                false => format!("{} in {runs}", counted(all.samples, "sample")),
-            }
-        });
+    let [mut before, mut after] = extents(comparison, section);
+    if !section.event.is_heap() {
+        before = format!("{} in {before}", counted(section.total.before.samples, "sample"));
+        after = format!("{} in {after}", counted(section.total.after.samples, "sample"));
+    }
     let event = Name::printable(section.event.name.as_bytes());
     writeln!(out, "Compared {event}: {before} before, {after} after")?;
     let plain_unit = if section.event.unit.is_time() { "milliseconds" } else { "events" };
@@ -113,7 +106,9 @@ fn write_titles(
     )?;
     let mut line = Line::default();
     line.text(NUMBER_WIDTH, "verdict");
-    ["before", "after", "change"].iter().for_each(|title| line.text(COST_WIDTH, title));
+    for title in ["before", "after", "change"] {
+        line.text(COST_WIDTH, title);
+    }
     line.text(NUMBER_WIDTH, "%");
     line.text(INTERVAL_WIDTH, "interval");
     line.text(IMAGE_WIDTH, "image name");
@@ -125,7 +120,8 @@ fn write_row(
     out: &mut impl Write,
     shift: &Shift,
     event: &Metric,
-    [image, function]: [&str; 2],
+    image: &str,
+    function: &str,
 ) -> io::Result<()> {
     let (scale, decimals) = if event.unit.is_time() { (1e-6, 1) } else { (1.0, 0) };
     let mut line = Line::default();

@@ -1,14 +1,18 @@
 //! A flame graph as SVG. Each frame is a nested `svg`, which clips its label at any width.
+//!
+//! From the top come the title and the legend, the notes, and the frames with their root first. The
+//! picture is complete as written; the script at the end only adds zoom and search.
 
 use std::io::{self, Write};
 
-use operf_analysis::{Comparison, Shift, StackUse, SymbolId, percent};
-use operf_profile::{Metric, Name, Rate, Table, Tally, Unit};
+use operf_analysis::{Comparison, Measure, Selection, Shift, StackUse, SymbolId, percent};
+use operf_profile::{Metric, Name, Table, Tally};
 
+use crate::change_words::{describe_change, describe_shift, verdict_word};
+use crate::frame_kind::{FrameKind, frame_kinds};
+use crate::quantity::Quantity;
 use crate::short_names::{fit, fit_text};
-use crate::subject::{
-    Kind, Quantity, Subject, describe_change, describe_shift, kinds, verdict_word,
-};
+use crate::subject::Subject;
 use crate::svg_notes::NoteBand;
 use crate::svg_stacks::{Frame, SvgStacks};
 use crate::viewer_files::{as_one_script, viewer_files};
@@ -22,14 +26,18 @@ const ROW_HEIGHT: usize = 17;
 const HEAD_HEIGHT: usize = 56;
 const MARGIN: usize = 10;
 const FRAMES_WIDTH: usize = WIDTH - 2 * MARGIN;
-/// In percent: about a tenth of a pixel.
+/// The share, in percent, below which no frame is drawn. It is about a tenth of a pixel.
 const NARROWEST_FRAME: f64 = 0.01;
-/// In pixels, a little over the mean of the frames' font. The script uses the same.
+/// The pixels that we allow for a letter, a little over the font's mean. `svg.js` has the same.
 const LETTER_WIDTH: f64 = 7.0;
-/// In pixels: the room before a label, and what an ellipsis needs more than a letter.
+/// The pixels before a label, plus what an ellipsis takes more than a letter.
 const LABEL_MARGINS: f64 = 7.0;
-/// What is left of the width beside the script's buttons.
+const SHORTEST_LABEL: usize = 3;
+/// The letters of the title that fit beside the script's buttons.
 const TITLE_LETTERS: usize = 68;
+/// Each colour comes in this many shades, which set neighbouring frames apart.
+const SHADES: u8 = 3;
+const LEGEND_KEY_WIDTH: usize = 80;
 
 /// Draws the stacks of a column, without the frames below `threshold` percent.
 pub fn write_flame_graph(
@@ -51,15 +59,15 @@ pub fn write_flame_graph(
     let height = frames_top + rows * ROW_HEIGHT + MARGIN;
 
     let mut facts = format!("{}, {}", Name::from(&*event.name), amount(whole, event));
-    let (total_shift, shifts) =
-        subject.comparison.and_then(|comparison| shifts_of(comparison, column)).unzip();
-    if let Some(shift) = total_shift {
-        facts += &format!("; the total is {}", describe_shift(event, shift));
+    let changes = subject.comparison.and_then(|comparison| Changes::of(comparison, column));
+    if let Some(changes) = &changes {
+        facts += &format!("; the total is {}", describe_shift(event, changes.total));
     }
     if !stacks.is_all_drawn() {
         facts += &format!("; frames under {threshold}% are left out");
     }
-    let (title, facts) = (xml_text(&fit_text(&subject.title(), TITLE_LETTERS)), xml_text(&facts));
+    let title = xml_text(&fit_text(&subject.title(), TITLE_LETTERS));
+    let facts = xml_text(&facts);
     writeln!(
         out,
         r#"<?xml version="1.0" encoding="UTF-8"?>
@@ -73,26 +81,45 @@ pub fn write_flame_graph(
     )?;
     notes.write(out, MARGIN, HEAD_HEIGHT, FRAMES_WIDTH)?;
 
-    let kinds = kinds(selection);
+    let legend = write_frames(out, selection, column, &stacks.drawn, changes.as_ref(), frames_top)?;
+    write_legend(out, &legend)?;
+    writeln!(out, r#"<metadata id="stacks">{}</metadata>"#, xml_text(&stacks.json()?))?;
+    writeln!(out, "<script><![CDATA[\n{}]]></script>\n</svg>", as_one_script(MODULES))
+}
+
+/// Returns the classes that the legend must explain, in the order of their first use.
+fn write_frames(
+    out: &mut impl Write,
+    selection: &Selection,
+    column: usize,
+    frames: &[Frame],
+    changes: Option<&Changes<'_>>,
+    frames_top: usize,
+) -> io::Result<Vec<&'static str>> {
+    let event = &selection.columns()[column].event;
+    let whole = selection.totals().get(column);
+    let kinds = frame_kinds(selection);
     let mut legend = Vec::new();
     writeln!(out, r#"<svg id="frames" x="{MARGIN}" width="{FRAMES_WIDTH}">"#)?;
-    for &Frame { depth, symbol, start, total } in &stacks.drawn {
+    for &Frame { depth, symbol, start, total } in frames {
         let name = symbol.map_or("all", |id| selection.name(id));
-        let (x, width) = (percent(start, whole), percent(total, whole));
+        let x = percent(start, whole);
+        let width = percent(total, whole);
         let y = frames_top + depth * ROW_HEIGHT;
         let mut tip = format!("{name} ({}, {width:.2}%)", amount(total, event));
-        let kind = symbol.map_or(Kind::Root, |id| kinds[id]);
+        let kind = symbol.map_or(FrameKind::Root, |id| kinds[id]);
         let mut class = class(kind);
-        if let Some(id) = symbol.filter(|_| kind != Kind::Root) {
-            if let Some((comparison, shifts)) = subject.comparison.zip(shifts.as_ref()) {
-                class = verdict_word(event, shifts[id]);
-                tip += &format!("\n{}", describe_change(event, comparison.measure, shifts[id]));
+        if let Some(id) = symbol.filter(|_| kind != FrameKind::Root) {
+            if let Some(changes) = changes {
+                let shift = changes.functions[id];
+                class = verdict_word(event, shift);
+                tip += &format!("\n{}", describe_change(event, changes.measure, shift));
             }
             if !legend.contains(&class) {
                 legend.push(class);
             }
         }
-        let shade = name.bytes().fold(0, u8::wrapping_add) % 3;
+        let shade = name.bytes().fold(0, u8::wrapping_add) % SHADES;
         let label = label(name, width);
         let narrow = if label.is_empty() { " narrow" } else { "" };
         writeln!(
@@ -106,54 +133,65 @@ pub fn write_flame_graph(
         )?;
     }
     writeln!(out, "</svg>")?;
-    for (index, class) in legend.iter().rev().enumerate() {
-        let x = WIDTH - MARGIN - (index + 1) * 80;
+    Ok(legend)
+}
+
+fn write_legend(out: &mut impl Write, classes: &[&str]) -> io::Result<()> {
+    for (index, class) in classes.iter().rev().enumerate() {
+        let x = WIDTH - MARGIN - (index + 1) * LEGEND_KEY_WIDTH;
         writeln!(
             out,
             r#"<g class="key {class}"><rect x="{x}" y="34" width="10" height="10"/><text x="{}" y="43">{class}</text></g>"#,
             x + 14
         )?;
     }
-    writeln!(out, r#"<metadata id="stacks">{}</metadata>"#, xml_text(&stacks.json()?))?;
-    writeln!(out, "<script><![CDATA[\n{}]]></script>\n</svg>", as_one_script(MODULES))
+    Ok(())
 }
 
-/// As much of a name as fits into `width` percent; nothing if that is under three letters.
+/// As much of a name as fits into `width` percent; nothing if that is too little to read.
 fn label(name: &str, width: f64) -> String {
     let letters = ((width / 100.0 * FRAMES_WIDTH as f64 - LABEL_MARGINS) / LETTER_WIDTH) as usize;
-    if letters < 3 { String::new() } else { fit(name, letters) }
+    if letters < SHORTEST_LABEL { String::new() } else { fit(name, letters) }
 }
 
-/// The change in the column's total, and in the function of each symbol.
-fn shifts_of(
-    comparison: &Comparison,
-    column: usize,
-) -> Option<(&Shift, Table<SymbolId, Option<&Shift>>)> {
-    let event = comparison.events.iter().find(|event| event.columns[1].contains(&column))?;
-    let mut of_pair = comparison.pairing.names.map(|_| None);
-    event.functions.iter().for_each(|(pair, shift)| of_pair[*pair] = Some(shift));
-    Some((&event.total, comparison.pairing.after.map(|&pair| of_pair[pair])))
+/// What a comparison found for one column of its second profile.
+struct Changes<'a> {
+    measure: Measure,
+    total: &'a Shift,
+    functions: Table<SymbolId, Option<&'a Shift>>,
+}
+
+impl<'a> Changes<'a> {
+    fn of(comparison: &'a Comparison, column: usize) -> Option<Self> {
+        let event = comparison.events.iter().find(|event| {
+            let [_, columns_after] = &event.columns;
+            columns_after.contains(&column)
+        })?;
+        let mut of_pair = comparison.pairing.names.map(|_| None);
+        for (pair, shift) in &event.functions {
+            of_pair[*pair] = Some(shift);
+        }
+        let functions = comparison.pairing.after.map(|&pair| of_pair[pair]);
+        Some(Self { measure: comparison.measure, total: &event.total, functions })
+    }
 }
 
 /// The frame's class in the style sheet, which is also its word in the legend.
-fn class(kind: Kind) -> &'static str {
+fn class(kind: FrameKind) -> &'static str {
     match kind {
-        Kind::Root => "root",
-        Kind::Program => "program",
-        Kind::Library => "library",
-        Kind::Kernel => "kernel",
-        Kind::Jit => "JIT",
-        Kind::Runtime => "runtime",
-        Kind::Marker => "marker",
+        FrameKind::Root => "root",
+        FrameKind::Program => "program",
+        FrameKind::Library => "library",
+        FrameKind::Kernel => "kernel",
+        FrameKind::Jit => "JIT",
+        FrameKind::Runtime => "runtime",
+        FrameKind::Marker => "marker",
     }
 }
 
 fn amount(Tally { count, weight }: Tally, event: &Metric) -> String {
     // At a fixed period a selection's weights are counts, except those of elapsed time.
-    let weight = match event.rate {
-        Rate::Period(period) if event.unit != Unit::WallNanoseconds => count.saturating_mul(period),
-        _ => weight,
-    };
+    let weight = event.fixed_period().map_or(weight, |period| count.saturating_mul(period));
     match Quantity::of(event) {
         _ if event.is_heap() => crate::pretty::size(weight),
         Quantity::Samples if count == 1 => "1 sample".into(),

@@ -20,7 +20,9 @@ pub fn write_folded(
     let whole = selection.totals().get(column);
     let described = &selection.columns()[column];
     let mut apportioned = Apportioned::new(whole, described.figure(whole));
-    let (mut line, mut ends) = (Vec::new(), Vec::new());
+    // The text of the current stack, and its length at each depth.
+    let mut line = Vec::new();
+    let mut ends = Vec::new();
     let rank = |id| ranks[id];
     StackTree::of(selection, column).frames_by(rank, |depth, symbol, own| {
         ends.truncate(depth);
@@ -51,5 +53,6 @@ fn frame_name(selection: &Selection, id: SymbolId) -> String {
         SymbolKind::Application => Name::printable(image.short_name()),
         _ => selection.name(id).into(),
     };
+    // A semicolon would split the frame in two.
     name.replace(';', ":")
 }

@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use operf_analysis::{Axis, Column, Selection};
 use operf_profile::{Machine, Name};
 
-/// The first machine that says what it is.
+/// The machine of the first run that names its CPU.
 pub(crate) fn machine(selection: &Selection) -> Option<&Machine> {
     let mut machines = selection.profile().runs.iter().map(|run| &run.machine);
     machines.find(|machine| !machine.cpu_name.is_empty())
 }
 
-/// A column's process, thread or CPU.
+/// The id of the process, thread or CPU that a column stands for, or `all`.
 pub(crate) fn axis_value(axis: Axis, column: &Column) -> String {
     axis.value(column).map_or("all".into(), |value| value.to_string())
 }
@@ -20,7 +20,7 @@ pub(crate) fn cpu_line(selection: &Selection) -> String {
     let Some(Machine { cpu_name, cpu_mhz, .. }) = machine(selection) else {
         return "CPU: unknown".into();
     };
-    // C's `%g`: six significant digits, without trailing zeros.
+    // The speed is rounded as by C's `%g`: to six significant digits, without trailing zeros.
     let line = match format!("{cpu_mhz:.5e}").parse::<f64>() {
         Ok(mhz) if mhz > 0.0 => format!("CPU: {cpu_name}, speed {mhz} MHz (estimated)"),
         _ => format!("CPU: {cpu_name}"),

@@ -1,18 +1,25 @@
 //! Renders selections as text, XML, folded stacks, a flame graph and the viewer.
+//!
+//! Text comes in two forms. The writers at the top of this crate keep OProfile's plain layout, which
+//! scripts parse. Those in [`pretty`] show the same rows to a person at a terminal.
 
 pub mod annotate;
 mod breakdown;
 mod cells;
+mod change_words;
 mod clock_range;
 mod comparison;
 mod flamegraph;
 mod folded;
+mod frame_kind;
 mod header;
 mod html;
 mod lines;
 mod over_time;
 mod percent;
+mod plural;
 pub mod pretty;
+mod quantity;
 mod sections;
 pub mod short_names;
 mod stack_views;
@@ -32,13 +39,14 @@ use operf_binaries::Binaries;
 use operf_profile::Profile;
 
 pub use breakdown::write_breakdown;
-pub use comparison::{counted, write_comparison};
+pub use comparison::write_comparison;
 pub use flamegraph::write_flame_graph;
 pub use folded::write_folded;
 pub use header::write_header;
 pub use html::write_html;
 pub use lines::{write_call_sites, write_lines};
 pub use over_time::write_over_time;
+pub use plural::counted;
 pub use stack_views::{write_callers, write_functions, write_tree};
 pub use subject::{Side, Subject};
 pub use summary::write_summary;

@@ -14,12 +14,13 @@ const CALLER_INDENT: usize = 2;
 
 fn titles(selection: &Selection) -> impl Fn(&mut Line, &Column) {
     |line, _| {
-        ["self", "total"].iter().for_each(|title| add_figure_titles(line, selection, title));
+        add_figure_titles(line, selection, "self");
+        add_figure_titles(line, selection, "total");
         CELLS.closing_titles(line);
     }
 }
 
-/// A row, for the caller to add to and end.
+/// Builds a row, for the caller to add to and end.
 fn row(selection: &Selection, column: usize, site: &Site, cost: Cost, indent: usize) -> Line {
     let names = selection.names();
     let source = site.source.as_ref().map(|it| (names.shorten(&it.shown_file), it.line));
@@ -28,7 +29,7 @@ fn row(selection: &Selection, column: usize, site: &Site, cost: Cost, indent: us
     let mut line = Line::default();
     add_figures(&mut line, selection, column, cost.own);
     add_figures(&mut line, selection, column, cost.total);
-    CELLS.place(&mut line, &label);
+    CELLS.location(&mut line, &label);
     line.indent(indent);
     line.text(0, label.name);
     line

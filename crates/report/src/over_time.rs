@@ -40,13 +40,16 @@ pub fn write_over_time(
                     line.text(NUMBER_WIDTH, "-");
                 }
             }
-            match row.tally.filter(|_| row.whole.weight > 0) {
-                _ if !times.is_narrowed() => {}
-                Some(tally) => line.cell(NUMBER_WIDTH, Percent(percent(tally, row.whole))),
-                None => line.text(NUMBER_WIDTH, "-"),
+            if times.is_narrowed() {
+                match row.tally.filter(|_| row.whole.weight > 0) {
+                    Some(tally) => line.cell(NUMBER_WIDTH, Percent(percent(tally, row.whole))),
+                    None => line.text(NUMBER_WIDTH, "-"),
+                }
             }
             line.cell(RECORDED_WIDTH, Percent(row.interval.recorded * 100.0));
-            row.interval.lost.into_iter().for_each(|lost| line.cell(NUMBER_WIDTH, lost));
+            if let Some(lost) = row.interval.lost {
+                line.cell(NUMBER_WIDTH, lost);
+            }
             line.text(0, &row.interval.title);
             line.end(out)?;
         }

@@ -2,23 +2,24 @@
 
 use std::fmt::{self, Display, Formatter};
 
-/// Seven characters wide, unless it is over 100.
+/// A percentage that prints seven characters wide, unless it is over 100.
 pub(crate) struct Percent(pub f64);
 
 /// A change in percent, with its sign.
 pub(crate) struct SignedPercent(pub f64);
 
-/// Below this, four decimals say too little.
+/// Up to this percentage four decimals say too little, so it is printed with an exponent.
 const SMALLEST_PLAIN: f64 = 0.001;
 
-/// C's `%.1e`, whose exponent has two digits.
+/// Writes as C's `%.1e` does, with two digits in the exponent.
 fn write_tiny(formatter: &mut Formatter<'_>, value: f64) -> fmt::Result {
     let text = format!("{value:.1e}");
     let (mantissa, exponent) = text.split_once("e-").unwrap_or((&text, "0"));
     write!(formatter, "{mantissa}e-{exponent:0>2}")
 }
 
-/// C's `%7.4f`. Exact formatting is slow, and matters only where the rounding is nearly a tie.
+/// Writes as C's `%7.4f` does. Exact formatting of a float is slow, so we round to an integer
+/// instead, except where the value is so near a tie that this might round the wrong way.
 fn write_plain(formatter: &mut Formatter<'_>, value: f64) -> fmt::Result {
     let scaled = value * 1e4;
     let rounded = (scaled + 0.5) as u32;

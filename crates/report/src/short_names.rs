@@ -41,6 +41,7 @@ pub fn fit_middle(text: &str, width: usize) -> String {
         return text.into();
     }
     let mut start = cut(text.chars(), width / 3);
+    // The end brings its own ellipsis.
     start.pop();
     let start = String::from_iter(start);
     let end = fit_path(text, width - start.width());

@@ -14,6 +14,7 @@ use crate::sections;
 use crate::symbol_texts::SymbolTexts;
 
 const INDENT_PER_LEVEL: usize = 2;
+/// The rows of a tree are written in batches of this many, whose texts are prefetched together.
 const BRANCHES_AT_ONCE: usize = 256;
 
 /// The table of one column. A tree can have millions of rows, so each cell is formatted once.
@@ -24,7 +25,7 @@ struct Section<'a> {
     cells: LabelCells,
     line: Line,
     figures: FxHashMap<Cost, String>,
-    places: SymbolTexts,
+    locations: SymbolTexts,
     names: SymbolTexts,
 }
 
@@ -34,7 +35,7 @@ impl Section<'_> {
     }
 
     fn write_branches(&mut self, out: &mut impl Write, batch: &mut Vec<Branch>) -> io::Result<()> {
-        for texts in [&self.places, &self.names] {
+        for texts in [&self.locations, &self.names] {
             texts.prefetch(batch.iter().map(|branch| branch.symbol));
         }
         batch.drain(..).try_for_each(|it| self.row(it.symbol, it.cost, it.depth).end(out))
@@ -54,12 +55,12 @@ impl Section<'_> {
             line.take()
         });
         self.line.text(0, figures);
-        let place = self.places.get(symbol, || {
+        let location = self.locations.get(symbol, || {
             let mut line = Line::default();
-            cells.place(&mut line, &label());
+            cells.location(&mut line, &label());
             line.take()
         });
-        self.line.text(0, place);
+        self.line.text(0, location);
         self.line.indent(depth * INDENT_PER_LEVEL);
         self.line.text(0, self.names.get(symbol, || selection.name(symbol)));
         &mut self.line
@@ -82,7 +83,8 @@ fn write_sections<W: Write>(
     };
     let add_titles = |line: &mut Line, _: &Column| {
         cells.opening_title(line);
-        ["self", "total"].iter().for_each(|it| sections::add_figure_titles(line, selection, it));
+        sections::add_figure_titles(line, selection, "self");
+        sections::add_figure_titles(line, selection, "total");
         cells.closing_titles(line);
     };
     sections::write_sections(out, selection, layout, add_titles, |out, column| {
@@ -93,7 +95,7 @@ fn write_sections<W: Write>(
             cells,
             line: Line::default(),
             figures: FxHashMap::default(),
-            places: SymbolTexts::new(selection),
+            locations: SymbolTexts::new(selection),
             names: SymbolTexts::new(selection),
         };
         write_rows(out, &mut section)

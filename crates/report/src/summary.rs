@@ -44,6 +44,7 @@ pub fn write_summary(
     Ok(())
 }
 
+/// The title of a column, cut to `width`.
 fn title(axis: Axis, column: &Column, width: usize) -> String {
     let name = match axis {
         Axis::Event => {
@@ -64,9 +65,10 @@ fn write_row(
     row: &ImageRow,
     whole: &Counts,
 ) -> io::Result<()> {
-    for column in 0..selection.columns().len() {
+    let width = figure_width(selection);
+    for (column, described) in selection.columns().iter().enumerate() {
         let tally = row.counts.get(column);
-        let (figure, width) = (selection.columns()[column].figure(tally), figure_width(selection));
+        let figure = described.figure(tally);
         write!(out, "{figure:width$} {} ", Percent(percent(tally, whole.get(column))))?;
     }
     writeln!(out, "{}", selection.names().shorten(&row.name.to_string()))

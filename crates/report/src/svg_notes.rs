@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::xml::xml_text;
 
-/// More would push the frames off the screen. The rest are in a tooltip.
+/// More notes than this would push the frames off the screen, so the rest go in a tooltip.
 const MOST_NOTES_SHOWN: usize = 8;
 /// SVG does not wrap text. This many letters fit the picture's width with room for wide fonts.
 const LINE_LETTERS: usize = 165;
@@ -14,6 +14,7 @@ const PADDING: usize = 6;
 pub struct NoteBand {
     /// The lines of each note that is shown.
     shown: Vec<Vec<String>>,
+    /// The notes that are only in the tooltip.
     rest: Vec<String>,
 }
 
@@ -23,12 +24,11 @@ impl NoteBand {
         Self { shown, rest: lines.collect() }
     }
 
-    /// The room that it takes, with the gap below it. Without notes that is none.
+    /// The band's height with the gap below it, or 0 if there are no notes.
     pub fn height(&self) -> usize {
-        match self.shown.iter().map(Vec::len).sum::<usize>() + usize::from(!self.rest.is_empty()) {
-            0 => 0,
-            lines => lines * LINE_HEIGHT + 2 * PADDING,
-        }
+        let lines_of_notes: usize = self.shown.iter().map(Vec::len).sum();
+        let lines = lines_of_notes + usize::from(!self.rest.is_empty());
+        if lines == 0 { 0 } else { lines * LINE_HEIGHT + 2 * PADDING }
     }
 
     pub fn write(
@@ -67,11 +67,12 @@ impl NoteBand {
     }
 }
 
-/// Breaks after spaces, and inside a word only if it is longer than a line.
+/// Breaks text into lines after spaces, and inside a word only if that is longer than a line.
 fn wrap(mut text: &str) -> Vec<String> {
     let mut lines = Vec::new();
     while let Some((limit, _)) = text.char_indices().nth(LINE_LETTERS) {
-        let (line, rest) = text.split_at(text[..limit].rfind(' ').map_or(limit, |space| space + 1));
+        let end = text[..limit].rfind(' ').map_or(limit, |space| space + 1);
+        let (line, rest) = text.split_at(end);
         lines.push(line.into());
         text = rest;
     }

@@ -13,23 +13,23 @@ pub struct Frame {
     pub depth: usize,
     /// `None` for the frame that holds everything.
     pub symbol: Option<SymbolId>,
-    /// All that lies to its left.
+    /// The cost of all that lies to the frame's left.
     pub start: Tally,
     pub total: Tally,
 }
 
-/// `viewer/src/types.d.ts` describes what the script reads of it.
+/// The serialized fields are for the script, and `viewer/src/types.d.ts` describes them.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SvgStacks<'a> {
-    /// In preorder, with siblings in the order of their names.
+    /// The frames that are drawn, in preorder, with siblings in the order of their names.
     #[serde(skip)]
     pub drawn: Vec<Frame>,
     names: Vec<SvgName<'a>>,
-    /// The name of each drawn frame but the first.
+    /// The index in `names` of each drawn frame but the first.
     drawn_names: Vec<usize>,
-    /// These three describe every frame but the first, in preorder. A search that saw only what is
-    /// drawn would miss a function that is called a little from many places.
+    /// This array and the next two describe every frame but the first, in preorder. A search that saw
+    /// only what is drawn would miss a function that is called a little from many places.
     frame_names: Vec<usize>,
     depths: Vec<usize>,
     totals: Vec<u64>,
@@ -46,9 +46,10 @@ struct SvgName<'a> {
 }
 
 impl<'a> SvgStacks<'a> {
-    /// The frames that reach `threshold` percent are drawn.
+    /// Gathers the frames of a column, and draws those that reach `threshold` percent.
     pub fn of(selection: &'a Selection, column: usize, threshold: f64) -> Self {
-        let (whole, mut start) = (selection.totals().get(column), Tally::default());
+        let whole = selection.totals().get(column);
+        let mut start = Tally::default();
         let mut stacks = Self::default();
         if whole.weight > 0 {
             stacks.drawn.push(Frame { depth: 0, symbol: None, start, total: whole });
@@ -66,7 +67,8 @@ impl<'a> SvgStacks<'a> {
                 let total = cost.total;
                 stacks.drawn.push(Frame { depth: depth + 1, symbol: Some(symbol), start, total });
                 stacks.drawn_names.push(name);
-                if !std::mem::replace(&mut is_labelled[symbol], true) {
+                if !is_labelled[symbol] {
+                    is_labelled[symbol] = true;
                     stacks.names[name].named = Named::new(selection.name(symbol));
                 }
             }
@@ -76,7 +78,7 @@ impl<'a> SvgStacks<'a> {
         stacks
     }
 
-    /// It needs no shorter forms until one of its frames is drawn.
+    /// Returns the index of the new name. It gets its shorter forms only when a frame of it is drawn.
     fn add_name(&mut self, selection: &'a Selection, symbol: SymbolId) -> usize {
         self.names.push(SvgName {
             named: Named { name: selection.name(symbol), shorter: Vec::new() },

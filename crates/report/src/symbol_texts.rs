@@ -1,11 +1,12 @@
-//! Text that a long report needs again and again for each symbol.
+//! A cache of formatted text for each symbol, which a long report prints again and again.
 
 use operf_analysis::{Selection, SymbolId};
 use operf_profile::Table;
 
-/// The texts lie side by side, to take little of the CPU's cache.
+/// The texts are kept in one string, so that they take little of the CPU's cache.
 pub(crate) struct SymbolTexts {
     all: String,
+    /// The start and end of each text in `all`.
     spans: Table<SymbolId, Option<(usize, usize)>>,
 }
 
@@ -14,8 +15,8 @@ impl SymbolTexts {
         Self { all: String::new(), spans: selection.symbols().map(|_| None) }
     }
 
-    /// Brings the texts of `symbols` into the cache. Here the waits for memory overlap; between
-    /// the writes of a report they come one by one, and take longer than the writing.
+    /// Touches the texts of `symbols`, to bring them into the CPU's cache. In this tight loop the
+    /// misses overlap. Between a report's writes they come one by one, and take longer than the writing.
     pub fn prefetch(&self, symbols: impl Iterator<Item = SymbolId>) {
         let spans = symbols.filter_map(|symbol| self.spans[symbol]);
         let ends = spans.map(|(start, end)| {
@@ -24,7 +25,7 @@ impl SymbolTexts {
         std::hint::black_box(ends.fold(0, |sum, [first, last]| sum ^ first ^ last));
     }
 
-    /// The text that `make` gave when the symbol was first asked for.
+    /// Returns a symbol's text, and calls `make` for it the first time.
     pub fn get<T: AsRef<str>>(&mut self, symbol: SymbolId, make: impl FnOnce() -> T) -> &str {
         let (start, end) = *self.spans[symbol].get_or_insert_with(|| {
             let start = self.all.len();

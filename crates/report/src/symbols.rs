@@ -37,8 +37,8 @@ struct Printer<'a> {
     cells: LabelCells,
     figure_width: usize,
     line: Line,
-    /// The cells of a call that depend on its symbol alone.
-    places: SymbolTexts,
+    /// The cells of callers and callees that depend on the symbol alone.
+    locations: SymbolTexts,
     names: SymbolTexts,
 }
 
@@ -47,36 +47,42 @@ impl<'a> Printer<'a> {
         selection: &'a Selection,
         layout: Layout,
         labels: impl Iterator<Item = &'l Label<'l>> + Clone,
-        application: bool,
+        shows_application: bool,
     ) -> Self {
         let digits = address_digits(labels.clone().map(|label| label.address));
         let cells = LabelCells {
             address_digits: layout.addresses.then_some(digits),
             source: layout.source_lines,
             image: labels.into_iter().any(|label| label.is_dependent),
-            application,
+            application: shows_application,
         };
-        let [places, names] = [(); 2].map(|()| SymbolTexts::new(selection));
-        let figure_width = figure_width(selection);
-        Self { selection, layout, cells, figure_width, line: Line::default(), places, names }
+        Self {
+            selection,
+            layout,
+            cells,
+            figure_width: figure_width(selection),
+            line: Line::default(),
+            locations: SymbolTexts::new(selection),
+            names: SymbolTexts::new(selection),
+        }
     }
 
-    fn titles(&mut self, out: &mut impl Write, changes: bool) -> io::Result<()> {
+    fn titles(&mut self, out: &mut impl Write, is_differential: bool) -> io::Result<()> {
         if self.layout.no_titles {
             return Ok(());
         }
         self.cells.opening_title(&mut self.line);
         for column in self.selection.columns() {
-            let running_title = format!("cum. {}", figure_title(column));
-            let titles = [
-                (figure_title(column), self.figure_width, true),
-                (&running_title, RUNNING_COUNT_WIDTH, self.layout.accumulated),
-                ("%", NUMBER_WIDTH, true),
-                ("cum. %", RUNNING_PERCENT_WIDTH, self.layout.accumulated),
-                ("diff %", CHANGE_WIDTH, changes),
-            ];
-            for (title, width, _) in titles.iter().filter(|(.., shown)| *shown) {
-                self.line.text(*width, title);
+            self.line.text(self.figure_width, figure_title(column));
+            if self.layout.accumulated {
+                self.line.text(RUNNING_COUNT_WIDTH, &format!("cum. {}", figure_title(column)));
+            }
+            self.line.text(NUMBER_WIDTH, "%");
+            if self.layout.accumulated {
+                self.line.text(RUNNING_PERCENT_WIDTH, "cum. %");
+            }
+            if is_differential {
+                self.line.text(CHANGE_WIDTH, "diff %");
             }
         }
         self.cells.closing_titles(&mut self.line);
@@ -87,14 +93,15 @@ impl<'a> Printer<'a> {
         self.line.cell(width, Percent(percent(part, whole)));
     }
 
-    /// `changes` is empty unless the report is differential.
+    /// Adds the figures of each column. `changes` is empty unless the report is differential.
     fn figures(&mut self, counts: &Counts, group: &mut Group<'_>, changes: &[Change]) {
         let has_vanished = changes.contains(&Change::Vanished);
         if self.layout.accumulated && !has_vanished {
             group.running += counts;
         }
         for (column, described) in self.selection.columns().iter().enumerate() {
-            let (tally, whole) = (counts.get(column), group.whole.get(column));
+            let tally = counts.get(column);
+            let whole = group.whole.get(column);
             self.line.cell(self.figure_width, described.figure(tally));
             if self.layout.accumulated {
                 self.line.cell(RUNNING_COUNT_WIDTH, described.figure(group.running.get(column)));
@@ -124,10 +131,11 @@ impl<'a> Printer<'a> {
     ) {
         self.cells.address(&mut self.line, label.address);
         self.figures(counts, group, changes);
-        self.cells.place(&mut self.line, label);
+        self.cells.location(&mut self.line, label);
         self.line.text(0, label.name);
     }
 
+    /// The group of the rows that are indented under a row whose counts are `parent`.
     fn nested<'w>(&self, parent: &'w Counts) -> Group<'w>
     where
         'a: 'w,
@@ -135,14 +143,21 @@ impl<'a> Printer<'a> {
         Group::new(if self.layout.global_percent { self.selection.totals() } else { parent })
     }
 
-    /// A call graph can have millions of these lines, so few of their cells are formatted anew.
-    fn calls(&mut self, out: &mut impl Write, under: ImageId, calls: &Calls) -> io::Result<()> {
+    /// Writes the callers or the callees of a row of `application`. A call graph can have millions of
+    /// these lines, so each symbol's cells are cached, and equal figures are formatted once.
+    fn calls(
+        &mut self,
+        out: &mut impl Write,
+        application: ImageId,
+        calls: &Calls,
+    ) -> io::Result<()> {
         let Self { selection, cells, .. } = *self;
         let mut group = self.nested(&calls.total);
-        let (mut previous, mut figures) = (None, String::new());
+        let mut previous = None;
+        let mut figures = String::new();
         self.names.prefetch(calls.symbols());
         if cells.source || cells.image {
-            self.places.prefetch(calls.symbols());
+            self.locations.prefetch(calls.symbols());
         }
         calls.iter().try_for_each(|call| {
             if self.layout.accumulated || !previous.is_some_and(|it| call.counts_as(&it)) {
@@ -151,9 +166,8 @@ impl<'a> Printer<'a> {
                 previous = Some(call);
             }
             let label = || {
-                selection
-                    .names()
-                    .label(selection.layout().row_key(under, call.symbol).0, call.symbol)
+                let (application, _) = selection.layout().row_key(application, call.symbol);
+                selection.names().label(application, call.symbol)
             };
             self.line.indent(NESTED_INDENT);
             if cells.address_digits.is_some() {
@@ -161,12 +175,12 @@ impl<'a> Printer<'a> {
             }
             self.line.text(0, &figures);
             if cells.source || cells.image {
-                let place = self.places.get(call.symbol, || {
+                let location = self.locations.get(call.symbol, || {
                     let mut line = Line::default();
-                    LabelCells { application: false, ..cells }.place(&mut line, &label());
+                    LabelCells { application: false, ..cells }.location(&mut line, &label());
                     line.take()
                 });
-                self.line.text(0, place);
+                self.line.text(0, location);
             }
             if cells.application {
                 self.line.text(IMAGE_WIDTH, label().application);
@@ -222,9 +236,10 @@ pub fn write_difference(
     rows: &[DifferenceRow<'_>],
     layout: Layout,
 ) -> io::Result<()> {
-    let application =
+    let shows_application =
         old.layout().has_several_applications() || new.layout().has_several_applications();
-    let mut printer = Printer::new(new, layout, rows.iter().map(|row| &row.label), application);
+    let mut printer =
+        Printer::new(new, layout, rows.iter().map(|row| &row.label), shows_application);
     printer.titles(out, true)?;
     let mut all = Group::new(new.totals());
     for row in rows {

@@ -11,16 +11,16 @@ use super::Annotator;
 /// A stretch of code that belongs to one row.
 #[derive(Clone, Debug)]
 pub struct Span<'a> {
-    /// As a disassembler shows them.
+    /// The link-time addresses, as a disassembler shows them.
     pub addresses: Range<u64>,
-    /// The row, if its comment belongs at the first address.
+    /// The row that starts here, whose total goes in a comment at the first address.
     pub starts: Option<&'a Row<'a>>,
 }
 
 /// What to show of one run of `objdump`.
 #[derive(Debug, Default)]
 pub struct Disassembly<'a> {
-    /// By first address.
+    /// The code to show, by its first address.
     pub spans: BTreeMap<u64, Span<'a>>,
     /// The samples that no instruction has shown yet, by address.
     pub samples: BTreeMap<u64, &'a Counts>,
@@ -73,30 +73,37 @@ impl Annotator<'_> {
                 self.write_instruction(out, &previous, address, disassembly)?;
             }
         }
-        held.map_or(Ok(()), |last| self.write_instruction(out, &last, u64::MAX, disassembly))
+        match held {
+            Some(last) => self.write_instruction(out, &last, u64::MAX, disassembly),
+            None => Ok(()),
+        }
     }
 
     fn write_instruction(
         &self,
         out: &mut impl Write,
-        &Instruction { ref introduction, address, ref text }: &Instruction,
+        instruction: &Instruction,
         next_address: u64,
-        Disassembly { spans, samples }: &mut Disassembly<'_>,
+        disassembly: &mut Disassembly<'_>,
     ) -> io::Result<()> {
+        let Disassembly { spans, samples } = disassembly;
+        let address = instruction.address;
         let before = spans.range(..=address).next_back();
         let Some((_, span)) = before.filter(|(_, span)| span.addresses.contains(&address)) else {
             return Ok(());
         };
         let starts = span.starts.filter(|_| span.addresses.start == address);
-        self.write_introduction(out, introduction, address, starts)?;
+        self.write_introduction(out, &instruction.introduction, address, starts)?;
         // The samples of a hidden callee are at the last byte of the call.
         let last_byte = next_address.min(span.addresses.end).saturating_sub(1).max(address);
         let counts = Counts::sum([address, last_byte].iter().filter_map(|at| samples.remove(at)));
         self.write_margin(out, Some(&counts))?;
-        out.write_all(text)?;
+        out.write_all(&instruction.text)?;
         writeln!(out)
     }
 
+    /// Writes the labels and source lines before an instruction. The total of the row that `starts`
+    /// there goes after that row's label.
     fn write_introduction(
         &self,
         out: &mut impl Write,
@@ -112,7 +119,7 @@ impl Annotator<'_> {
             out.write_all(line)?;
             self.end_line(out, row.as_slice())?;
         }
-        // `objdump` does not know the names that came from elsewhere than the file's own table.
+        // `objdump` printed no label, as the name is not in the file's own symbol table.
         if let Some(row) = starts {
             write!(out, "{address:016x} <{}>:", row.label.name)?;
             self.end_line(out, &[row])?;

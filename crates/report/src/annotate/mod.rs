@@ -27,6 +27,13 @@ pub enum Subject {
     Assembly,
 }
 
+/// The least width of a figure in the margin.
+const LEAST_DIGITS: usize = 6;
+/// The width of a share, with the space before it.
+const SHARE_WIDTH: usize = 8;
+/// The room after the figures, for each column.
+const GAP_PER_COLUMN: usize = 2;
+
 /// Writes the margins and comments of one selection.
 pub struct Annotator<'a> {
     selection: &'a Selection,
@@ -52,40 +59,39 @@ fn write_comment(out: &mut impl Write, lines: &[String]) -> io::Result<()> {
     writeln!(out, " */")
 }
 
+/// The lines of the header that say what the command line asked for.
+fn interpretation(subject: Subject, noun: &str) -> Vec<String> {
+    let Subject::Source { threshold, has_totals } = subject else {
+        return vec![format!("Output annotated assembly listing with {noun}")];
+    };
+    let mut lines = vec![format!("Output annotated source file with {noun}")];
+    if threshold == 0.0 {
+        lines.push("Output all files".into());
+    } else {
+        lines.push(format!("Output files where {noun} count reach {threshold}% of the {noun}"));
+    }
+    if has_totals {
+        lines.push(format!("Each line has its own {noun}, then its total with all that it calls"));
+    }
+    lines
+}
+
 impl<'a> Annotator<'a> {
     /// `command_line` is quoted in the header.
     pub fn new(selection: &'a Selection, axis: Axis, subject: Subject, command_line: &str) -> Self {
-        let noun = figure_noun(selection);
         let mut header = vec![
             format!("Command line: {command_line}"),
             String::new(),
             "Interpretation of command line:".into(),
         ];
-        match subject {
-            Subject::Assembly => {
-                header.push(format!("Output annotated assembly listing with {noun}"))
-            }
-            Subject::Source { threshold, has_totals } => {
-                header.push(format!("Output annotated source file with {noun}"));
-                header.push(match threshold {
-                    0.0 => "Output all files".into(),
-                    _ => {
-                        format!("Output files where {noun} count reach {threshold}% of the {noun}")
-                    }
-                });
-                if has_totals {
-                    header.push(format!(
-                        "Each line has its own {noun}, then its total with all that it calls"
-                    ));
-                }
-            }
-        }
+        header.extend(interpretation(subject, figure_noun(selection)));
         header.push(String::new());
         header.extend(header_lines(selection, axis));
         let has_totals = matches!(subject, Subject::Source { has_totals: true, .. });
         let margins = selection.columns().len() * if has_totals { 2 } else { 1 };
-        let digits = heap_digits(selection).max(6);
-        let blank_margin = format!("{:>1$}", ":", (digits + 10) * margins);
+        let digits = heap_digits(selection).max(LEAST_DIGITS);
+        let blank_margin =
+            format!("{:>1$}", ":", (digits + SHARE_WIDTH + GAP_PER_COLUMN) * margins);
         Self { selection, header, digits, blank_margin, has_totals }
     }
 
@@ -111,7 +117,7 @@ impl<'a> Annotator<'a> {
     fn write_figures(&self, out: &mut impl Write, figures: Option<String>) -> io::Result<()> {
         match figures {
             Some(figures) => {
-                write!(out, "{figures}{:>1$}", ":", 2 * self.selection.columns().len())
+                write!(out, "{figures}{:>1$}", ":", GAP_PER_COLUMN * self.selection.columns().len())
             }
             None => out.write_all(self.blank_margin.as_bytes()),
         }
@@ -123,14 +129,14 @@ impl<'a> Annotator<'a> {
 
     /// The figures of a line or a file of source.
     fn source_figures(&self, counts: &Counts, totals: &Counts) -> String {
-        let gap = 2 * self.selection.columns().len();
+        let gap = GAP_PER_COLUMN * self.selection.columns().len();
         match self.has_totals {
             true => format!("{}{:gap$}{}", self.figures(counts), "", self.figures(totals)),
             false => self.figures(counts),
         }
     }
 
-    /// Ends the line at which these symbols start.
+    /// Ends a line, with a comment that gives the totals of any symbols that start at it.
     fn end_line(&self, out: &mut impl Write, symbols: &[&Row<'_>]) -> io::Result<()> {
         let total = || self.figures(&Counts::sum(symbols.iter().map(|row| &row.counts)));
         match symbols {

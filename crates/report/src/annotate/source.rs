@@ -1,4 +1,4 @@
-//! One source file, line by line.
+//! An annotated source file: its banner, and each line with its figures.
 
 use std::io::{self, Write};
 
@@ -54,7 +54,7 @@ impl Annotator<'_> {
         })
     }
 
-    /// For a file that cannot be read: the comments of the symbols that start in it.
+    /// Writes only the comments of the symbols that start in a file, for when it cannot be read.
     pub fn write_symbol_comments(
         &self,
         out: &mut impl Write,

@@ -5,18 +5,19 @@ use operf_analysis::moment;
 use operf_profile::{ClockRange, Coverage, RecordedSpan, Run};
 use serde::Serialize;
 
-/// A damaged file may claim centuries.
+/// The most changes of the zone's offset that are listed, as a damaged file may span centuries.
 const MOST_OFFSETS: usize = 100;
 
-/// Times are in milliseconds on the timeline.
+/// A history's relation to the wall clock. Times are milliseconds on the timeline, except `origin`.
 #[derive(Serialize)]
 pub struct Clock {
     /// The start of the timeline, in milliseconds since the epoch.
     origin: u64,
-    /// What was asked for. The first and the last slice may reach beyond it.
+    /// The range that was asked for. The first and the last slice may reach beyond it.
     since: Option<u64>,
     until: Option<u64>,
-    /// The zone is that of the report, so that the page agrees with its notes wherever it is read.
+    /// The offsets from UTC of the zone in which the page is written. The reader's zone is not used, so
+    /// that the page agrees with its own notes.
     offsets: Vec<Offset>,
     hosts: Vec<Host>,
 }
@@ -31,7 +32,7 @@ struct Offset {
 #[derive(Serialize)]
 struct Host {
     name: String,
-    /// Each has its start, its end and its lost samples.
+    /// The start, the end and the lost samples of each stretch in which the host was recorded.
     spans: Vec<[u64; 3]>,
 }
 

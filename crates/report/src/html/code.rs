@@ -1,4 +1,6 @@
 //! The page's functions, and its sites: the lines of those functions that were hit.
+//!
+//! The two profiles of a comparison share these tables, so that a function has one number in both.
 
 use indexmap::IndexSet;
 use operf_analysis::{
@@ -9,7 +11,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::source::Files;
-use crate::subject::{Kind, Subject, kinds};
+use crate::frame_kind::{FrameKind, frame_kinds};
+use crate::subject::Subject;
 use crate::viewer_files::Named;
 
 #[derive(Serialize)]
@@ -17,8 +20,8 @@ pub struct Function<'a> {
     #[serde(flatten)]
     named: Named<'a>,
     image: Option<usize>,
-    kind: Kind,
-    /// It stands for many functions, so meeting it twice in a stack need not be recursion.
+    kind: FrameKind,
+    /// Whether the name stands for many functions, as that of unnamed code or of a marker does.
     vague: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     aliases: Vec<Box<str>>,
@@ -29,7 +32,7 @@ pub struct Function<'a> {
 #[derive(Serialize)]
 pub struct PageImage {
     path: String,
-    /// Why its file could not be asked for source lines, if it could not.
+    /// Why the image's file could not be asked for source lines, if it could not.
     #[serde(skip_serializing_if = "Option::is_none")]
     problem: Option<String>,
 }
@@ -41,38 +44,57 @@ pub struct Sites {
     lines: Vec<u32>,
 }
 
-/// One profile, and the way from its rows to the page's.
-pub struct Side<'a> {
+/// A line of a function, as indexes into the page's tables.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Site {
+    function: usize,
+    file: usize,
+    line: u32,
+}
+
+impl Site {
+    fn without_line(function: usize) -> Self {
+        Self { function, file: 0, line: 0 }
+    }
+}
+
+/// One profile, with the maps from its ids to the page's.
+pub struct SideIndex<'a> {
     pub selection: &'a Selection,
-    /// The same for symbols that are one function: the pair in a comparison.
+    /// A number that is equal for symbols that are one function. In a comparison it is their pair's.
     identities: Table<SymbolId, usize>,
+    /// The symbol at the root of each application's stacks.
     roots: FxHashMap<ImageId, SymbolId>,
     sites: Table<LocationId, Option<u32>>,
     with_source: bool,
 }
 
 pub struct Code<'a> {
-    /// The first profile of a comparison comes first.
-    pub sides: Vec<Side<'a>>,
+    /// The one or two profiles, the earlier first.
+    pub sides: Vec<SideIndex<'a>>,
     /// Each image, with the side that it was found in.
     images: IndexSet<(usize, ImageId)>,
-    /// In the order of their names.
+    /// The functions, in the order of their names.
     pub functions: Vec<Function<'a>>,
     pub sites: Sites,
     pub files: Files,
+    /// The index in `functions` of each identity.
     function_of: FxHashMap<usize, usize>,
-    site_of: FxHashMap<(usize, usize, u32), u32>,
+    site_numbers: FxHashMap<Site, u32>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> SideIndex<'a> {
     fn new(
         selection: &'a Selection,
         identities: Table<SymbolId, usize>,
         with_source: bool,
     ) -> Self {
-        let symbols = selection.symbols().iter();
-        let roots = symbols.filter(|(_, symbol)| symbol.kind == SymbolKind::Application);
-        let roots = roots.map(|(id, symbol)| (symbol.image, id)).collect();
+        let mut roots = FxHashMap::default();
+        for (id, symbol) in selection.symbols().iter() {
+            if symbol.kind == SymbolKind::Application {
+                roots.insert(symbol.image, id);
+            }
+        }
         let sites = selection.profile().locations.map(|_| None);
         Self { selection, identities, roots, sites, with_source }
     }
@@ -84,17 +106,23 @@ impl<'a> Code<'a> {
         let sides = match subject.before.zip(subject.comparison) {
             // The source on disk is at best that of the second profile.
             Some((before, Comparison { pairing, .. })) => vec![
-                Side::new(before.selection, pairing.before.map(|pair| pair.index()), false),
-                Side::new(selection, pairing.after.map(|pair| pair.index()), with_source),
+                SideIndex::new(before.selection, pairing.before.map(|pair| pair.index()), false),
+                SideIndex::new(selection, pairing.after.map(|pair| pair.index()), with_source),
             ],
             None => {
-                vec![Side::new(selection, (0..selection.symbols().len()).collect(), with_source)]
+                vec![SideIndex::new(
+                    selection,
+                    (0..selection.symbols().len()).collect(),
+                    with_source,
+                )]
             }
         };
         let mut images = IndexSet::new();
         let mut found = FxHashMap::default();
-        for (side, Side { selection, identities, .. }) in sides.iter().enumerate().rev() {
-            let (is_used, kinds) = (symbols_in_stacks(selection), kinds(selection));
+        // The later profile goes first, so a function that both have gets its image from there.
+        for (side, SideIndex { selection, identities, .. }) in sides.iter().enumerate().rev() {
+            let is_used = symbols_in_stacks(selection);
+            let kinds = frame_kinds(selection);
             for (id, symbol) in selection.symbols().iter() {
                 if !is_used[id] || symbol.kind == SymbolKind::KernelEntry {
                     continue;
@@ -107,7 +135,7 @@ impl<'a> Code<'a> {
                     named: Named::new(name),
                     image: Some(images.insert_full((side, symbol.image)).0),
                     kind: kinds[id],
-                    vague: symbol.kind == SymbolKind::Unnamed || kinds[id] == Kind::Marker,
+                    vague: symbol.kind == SymbolKind::Unnamed || kinds[id] == FrameKind::Marker,
                     aliases: selection.names().aliases(id),
                     aliases_cut: selection.names().has_more_aliases(id),
                 });
@@ -118,11 +146,15 @@ impl<'a> Code<'a> {
         Self {
             sides,
             images,
-            function_of: found.iter().enumerate().map(|(at, found)| (found.0, at)).collect(),
+            function_of: found
+                .iter()
+                .enumerate()
+                .map(|(at, (identity, _))| (*identity, at))
+                .collect(),
             functions: found.into_iter().map(|(_, function)| function).collect(),
             sites: Sites::default(),
             files: Files::default(),
-            site_of: FxHashMap::default(),
+            site_numbers: FxHashMap::default(),
         }
     }
 
@@ -147,7 +179,8 @@ impl<'a> Code<'a> {
 
     /// The site at the root of an application's stacks.
     pub fn root_site(&mut self, side: usize, application: ImageId) -> u32 {
-        self.site(side, self.sides[side].roots[&application], 0, 0)
+        let function = self.function_of_symbol(side, self.sides[side].roots[&application]);
+        self.intern(Site::without_line(function))
     }
 
     /// The site that the page gives a stack of which the user has hidden every frame.
@@ -159,46 +192,48 @@ impl<'a> Code<'a> {
             self.functions.push(Function {
                 named: Named::new(name),
                 image: None,
-                kind: Kind::Marker,
+                kind: FrameKind::Marker,
                 vague: true,
                 aliases: Vec::new(),
                 aliases_cut: false,
             });
         }
-        self.site_in(function, 0, 0)
+        self.intern(Site::without_line(function))
     }
 
     /// The site of a frame of a sample.
     pub fn site_at(&mut self, side: usize, location: LocationId) -> u32 {
-        let Side { selection, with_source, ref sites, .. } = self.sides[side];
+        let SideIndex { selection, with_source, ref sites, .. } = self.sides[side];
         if let Some(site) = sites[location] {
             return site;
         }
         let profile = selection.profile();
-        let place = profile.locations[location];
-        let source = (with_source && place.function.is_some()).then(|| {
-            selection
-                .names()
-                .source_line(selection.symbol_at(location), profile.link_address(location))
-        });
-        let source = source.flatten().filter(|source| source.line > 0);
-        let (file, line) = source.map_or((0, 0), |source| {
-            (self.files.add(&source, &profile.images[place.image]), source.line)
-        });
-        let site = self.site(side, selection.symbol_at(location), file, line);
-        *self.sides[side].sites[location].insert(site)
+        let symbol = selection.symbol_at(location);
+        let mut site = Site::without_line(self.function_of_symbol(side, symbol));
+        if with_source
+            && profile.locations[location].function.is_some()
+            && let Some(source) =
+                selection.names().source_line(symbol, profile.link_address(location))
+            && source.line > 0
+        {
+            site.file = self.files.add(&source, &profile.images[profile.locations[location].image]);
+            site.line = source.line;
+        }
+        let number = self.intern(site);
+        self.sides[side].sites[location] = Some(number);
+        number
     }
 
-    fn site(&mut self, side: usize, symbol: SymbolId, file: usize, line: u32) -> u32 {
-        let function = self.function_of[&self.sides[side].identities[symbol]];
-        self.site_in(function, file, line)
+    fn function_of_symbol(&self, side: usize, symbol: SymbolId) -> usize {
+        self.function_of[&self.sides[side].identities[symbol]]
     }
 
-    fn site_in(&mut self, function: usize, file: usize, line: u32) -> u32 {
-        *self.site_of.entry((function, file, line)).or_insert_with(|| {
-            self.sites.functions.push(function);
-            self.sites.files.push(file);
-            self.sites.lines.push(line);
+    /// Returns the number of a site, and adds the site if it is new.
+    fn intern(&mut self, site: Site) -> u32 {
+        *self.site_numbers.entry(site).or_insert_with(|| {
+            self.sites.functions.push(site.function);
+            self.sites.files.push(site.file);
+            self.sites.lines.push(site.line);
             self.sites.lines.len() as u32 - 1
         })
     }

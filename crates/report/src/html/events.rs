@@ -8,11 +8,12 @@ use serde::Serialize;
 
 use super::code::Code;
 use super::frames::Frames;
+use crate::change_words::{describe_change, describe_shift, measure_word, verdict_word};
 use crate::comparison::cost_basis;
-use crate::subject::{
-    Quantity, Subject, describe_change, describe_shift, measure_word, verdict_word,
-};
+use crate::quantity::Quantity;
+use crate::subject::Subject;
 
+/// An event as the page has it, with its samples.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Measure {
@@ -20,14 +21,15 @@ pub struct Measure {
     description: String,
     unit: Quantity,
     has_stacks: bool,
-    /// Whether its file says that it is the one to show first.
+    /// Whether the page opens with this event.
     is_default: bool,
-    /// Whether its rows are amounts that held for a time, and so never add up over it.
+    /// Whether the rows are amounts that held for a time, such as live memory, and so never add up over it.
     is_level: bool,
     rows: Rows,
     comparison: Option<Compared>,
 }
 
+/// The samples, as parallel arrays.
 #[derive(Default, Serialize)]
 struct Rows {
     frames: Vec<u32>,
@@ -39,11 +41,11 @@ struct Rows {
 struct Compared {
     /// The cost that was judged.
     cost: &'static str,
-    /// The side whose period is unknown, and which gets the other's total.
+    /// The side whose period is unknown, and which is scaled to the other's total.
     scaled: Option<&'static str>,
     /// The functions that were tested.
     changes: Vec<Change>,
-    /// What is said of any other.
+    /// The summary for any function that was not tested.
     untested: String,
 }
 
@@ -59,7 +61,7 @@ struct Change {
 #[derive(Clone, Copy)]
 struct Destination {
     measure: usize,
-    /// In a comparison, what makes its costs of the events that samples stand for.
+    /// In a comparison, the factor that turns the events which a sample stands for into a cost.
     scale: Option<f64>,
 }
 
@@ -136,24 +138,24 @@ impl Measure {
     }
 }
 
-/// Adds the stacks of the samples to `frames`, and their sites to `code`.
+/// Makes the page's events. It adds the stacks of their samples to `frames`, and the sites to `code`.
 pub fn measures(subject: Subject<'_>, code: &mut Code<'_>, frames: &mut Frames) -> Vec<Measure> {
-    let (mut measures, destinations): (Vec<_>, Vec<_>) = match subject.comparison {
-        Some(comparison) => {
-            let sections = &comparison.events;
-            (
-                sections.iter().map(|it| Measure::compared(comparison, it, code)).collect(),
-                [0, 1].map(|side| compared(sections, side)).into(),
-            )
+    let mut measures = Vec::new();
+    // For each side, where the samples of each of its columns go.
+    let mut destinations = Vec::new();
+    if let Some(comparison) = subject.comparison {
+        let sections = &comparison.events;
+        measures.extend(sections.iter().map(|it| Measure::compared(comparison, it, code)));
+        destinations.extend([0, 1].map(|side| compared_destinations(sections, side)));
+    } else {
+        let selection = subject.shown.selection;
+        let mut own = BTreeMap::new();
+        for (at, column) in selection.columns().iter().enumerate() {
+            measures.push(Measure::of(column, selection.totals().get(at).count));
+            own.insert(at, Destination { measure: at, scale: None });
         }
-        None => {
-            let selection = subject.shown.selection;
-            let columns = selection.columns().iter().enumerate();
-            let measure = |(at, column)| Measure::of(column, selection.totals().get(at).count);
-            let own = columns.clone().map(|(at, _)| (at, Destination { measure: at, scale: None }));
-            (columns.map(measure).collect(), vec![own.collect()])
-        }
-    };
+        destinations.push(own);
+    }
     let hidden_site = code.hidden_site();
     let mut first_task = 0;
     for (side, destinations) in destinations.iter().enumerate() {
@@ -166,6 +168,7 @@ pub fn measures(subject: Subject<'_>, code: &mut Code<'_>, frames: &mut Frames) 
             Vec::from_iter(observations.filter(|it| destinations.contains_key(&column(it))));
         samples.sort_by_key(|sample| application(sample));
         let mut used = FrameSubset::of(&profile.stacks);
+        // Each application is a root, with `[hidden]` as its first child and its stacks after that.
         for samples in samples.chunk_by(|a, b| application(a) == application(b)) {
             used.fill(samples.iter().map(|sample| sample.stack));
             let site = code.root_site(side, application(samples[0]));
@@ -176,15 +179,10 @@ pub fn measures(subject: Subject<'_>, code: &mut Code<'_>, frames: &mut Frames) 
                 let Destination { measure, scale } = destinations[&column(sample)];
                 let Measure { unit, has_stacks, rows, .. } = &mut measures[measure];
                 let rate = selection.columns()[column(sample)].event.rate;
-                let value = match (scale, unit) {
-                    (Some(scale), _) => events_of(sample, rate) * scale,
-                    (None, Quantity::Samples) => sample.tally.count as f64,
-                    (None, _) => sample.tally.weight as f64,
-                };
                 *has_stacks |= profile.stacks[sample.stack].caller.is_some();
                 rows.frames.push(graft.node(sample.stack).index() as u32);
                 rows.tasks.push(first_task + sample.labels.index());
-                rows.values.push(value);
+                rows.values.push(value_of(sample, rate, unit, scale));
             }
         }
         first_task += profile.label_sets.len();
@@ -192,8 +190,19 @@ pub fn measures(subject: Subject<'_>, code: &mut Code<'_>, frames: &mut Frames) 
     measures
 }
 
+fn value_of(sample: &Observation, rate: Rate, unit: &Quantity, scale: Option<f64>) -> f64 {
+    match (scale, unit) {
+        (Some(scale), _) => events_of(sample, rate) * scale,
+        (None, Quantity::Samples) => sample.tally.count as f64,
+        (None, _) => sample.tally.weight as f64,
+    }
+}
+
 /// The destination of each column of one side of a comparison.
-fn compared(sections: &[EventComparison], side: usize) -> BTreeMap<usize, Destination> {
+fn compared_destinations(
+    sections: &[EventComparison],
+    side: usize,
+) -> BTreeMap<usize, Destination> {
     let columns = sections.iter().enumerate().flat_map(|(measure, section)| {
         let destination = Destination { measure, scale: Some(section.cost_per_event[side]) };
         section.columns[side].iter().map(move |&column| (column, destination))

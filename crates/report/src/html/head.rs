@@ -1,4 +1,4 @@
-//! What was recorded, where, and what was lost.
+//! The head of the page: what was recorded, where, and what was lost.
 
 use operf_analysis::{ReportNote, StackUse};
 use operf_profile::{Name, Run};
@@ -14,7 +14,7 @@ pub struct RunFacts {
     target: String,
     started: u64,
     duration_ns: u64,
-    /// The part of a history that it stands for, in place of those two.
+    /// The part of a history that the run stands for. The page shows it instead of the start and duration.
     range: Option<String>,
     host: String,
     cpu: String,
@@ -57,7 +57,8 @@ pub fn runs(subject: Subject<'_>) -> Vec<RunFacts> {
     groups.flat_map(|(role, runs)| runs.into_iter().map(move |run| facts(role, run))).collect()
 }
 
-/// A line for each note. The page's source lines open binaries, so this comes after them.
+/// A line for each note. Call it after the source lines are looked up, as that opens binaries, whose
+/// problems are notes too.
 pub fn warnings(subject: Subject<'_>) -> Vec<String> {
     let notes = subject.note_sources().with_stacks(StackUse::Optional).with_timings().gather();
     notes.iter().map(ReportNote::line).collect()

@@ -1,6 +1,9 @@
 //! The viewer: one page that holds its script, its style and the profile.
 //!
-//! `viewer/src/types.d.ts` describes the profile as the script reads it.
+//! The profile goes into the page as JSON, which `viewer/src/types.d.ts` describes. Its large tables
+//! are parallel arrays that refer to each other by index. A *row* of an event has a value, a frame
+//! and a task. A *frame* is a node of the tree of stacks, and has a *site*: one line of a function. A
+//! *task* is a label set, and so says which thread, CPU and time slice the row belongs to.
 
 mod clock;
 mod code;
@@ -23,7 +26,7 @@ use frames::Frames;
 
 const MARKUP: &str = viewer_files!("page.html");
 const STYLE: &str = viewer_files!("theme.css", "layout.css", "tables.css");
-/// They become one script, so `main.js`, which runs the others, comes last.
+/// The modules become one script, so `main.js`, which runs the others, comes last.
 const MODULES: &str = viewer_files!(
     "aliases.js",
     "calls-panes.js",
@@ -91,7 +94,9 @@ impl<'a> Page<'a> {
         let mut frames = Frames::default();
         let mut events = events::measures(subject, &mut code, &mut frames);
         let (frames, numbers) = frames::Preorder::of(frames);
-        events.iter_mut().for_each(|event| event.renumber_frames(&numbers));
+        for event in &mut events {
+            event.renumber_frames(&numbers);
+        }
         let tasks = tasks::tasks(subject);
         let task_count = |side: Side<'_>| side.selection.profile().label_sets.len();
         Self {
@@ -116,7 +121,7 @@ impl<'a> Page<'a> {
     }
 }
 
-/// JSON without a `<`, so that no name can end the element that holds it.
+/// Writes JSON with every `<` escaped, so that no name can end the `script` element that holds it.
 struct WithinScript;
 
 impl serde_json::ser::Formatter for WithinScript {
@@ -132,9 +137,8 @@ impl serde_json::ser::Formatter for WithinScript {
 /// Writes the viewer. `with_source` adds the hot lines of the source files, which opens binaries.
 pub fn write_html(out: &mut impl Write, subject: Subject<'_>, with_source: bool) -> io::Result<()> {
     let page = Page::of(subject, with_source);
-    out.write_all(
-        MARKUP.replacen("</head>", &format!("<style>\n{STYLE}</style>\n</head>"), 1).as_bytes(),
-    )?;
+    let markup = MARKUP.replacen("</head>", &format!("<style>\n{STYLE}</style>\n</head>"), 1);
+    out.write_all(markup.as_bytes())?;
     write!(out, r#"<script id="profile" type="application/json">"#)?;
     page.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, WithinScript))?;
     writeln!(out, "</script>")?;

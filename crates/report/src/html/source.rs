@@ -13,14 +13,16 @@ use operf_profile::{Image, ImageKind, Name};
 use operf_symbols::open_regular;
 use serde::Serialize;
 
-/// To either side of a line with samples.
+/// The lines shown on either side of a line with samples.
 pub const CONTEXT_LINES: u32 = 3;
 const LARGEST_FILE: u64 = 64 << 20;
 const LONGEST_LINE: usize = 300;
 
+/// The source files that samples fell in, in the order of their numbers in the page.
 #[derive(Default)]
 pub struct Files(IndexMap<Rc<Path>, Hits>);
 
+/// The lines of one file that have samples.
 struct Hits {
     lines: BTreeSet<u32>,
     /// The first binary that was compiled from the file.
@@ -44,24 +46,13 @@ impl Files {
         number
     }
 
-    /// Reads the files, from under the root of the binaries or from their server where those have them.
+    /// Reads the lines to show of each file.
     pub fn excerpts(&self, selection: &Selection) -> Vec<Excerpts> {
-        let binaries = selection.binaries();
         let excerpts = |(path, hits): (&Rc<Path>, &Hits)| {
-            let archived =
-                binaries.root().map(|root| source_candidates(&hits.image, Some(root), path));
-            let own = source_candidates(&hits.image, None, path);
-            let found = archived.iter().flatten().chain(&own).find(|path| path.exists());
-            let read = match found.or(own.first()) {
-                Some(found) => match binaries.fetch_source(&hits.image, path, found) {
-                    Some(fetched) => hits.read(&fetched, None),
-                    None => hits.read(found, selection.profile().source_time(&hits.image)),
-                },
-                None => Ok(("has no file".into(), BTreeMap::new())),
-            };
-            let (remark, lines) = read.unwrap_or_else(|error| match error.kind() {
-                io::ErrorKind::NotFound => ("not found".into(), BTreeMap::new()),
-                _ => (error.to_string(), BTreeMap::new()),
+            let (remark, lines) = hits.find_and_read(selection, path).unwrap_or_else(|error| {
+                let is_missing = error.kind() == io::ErrorKind::NotFound;
+                let remark = if is_missing { "not found".into() } else { error.to_string() };
+                (remark, BTreeMap::new())
             });
             Excerpts { path: Name::from(&**path).to_string(), remark, lines }
         };
@@ -69,9 +60,28 @@ impl Files {
     }
 }
 
+/// A remark on a file, which may be empty, and the lines to show by their numbers.
+type RemarkAndLines = (String, BTreeMap<u32, String>);
+
 impl Hits {
-    /// A remark on the file, and the lines to show. It should be no newer than `built`.
-    fn read(&self, path: &Path, built: Option<i64>) -> io::Result<(String, BTreeMap<u32, String>)> {
+    /// Looks for the file under the root of the binaries and then in its own place. The binaries' server
+    /// may supply it instead.
+    fn find_and_read(&self, selection: &Selection, path: &Rc<Path>) -> io::Result<RemarkAndLines> {
+        let binaries = selection.binaries();
+        let archived = binaries.root().map(|root| source_candidates(&self.image, Some(root), path));
+        let own = source_candidates(&self.image, None, path);
+        let existing = archived.iter().flatten().chain(&own).find(|path| path.exists());
+        let Some(local) = existing.or(own.first()) else {
+            return Ok(("has no file".into(), BTreeMap::new()));
+        };
+        match binaries.fetch_source(&self.image, path, local) {
+            Some(fetched) => self.read(&fetched, None),
+            None => self.read(local, selection.profile().source_time(&self.image)),
+        }
+    }
+
+    /// The remark warns if the file was changed after `built`, in seconds since the epoch.
+    fn read(&self, path: &Path, built: Option<i64>) -> io::Result<RemarkAndLines> {
         let file = open_regular(path)?;
         let metadata = file.metadata()?;
         if metadata.len() > LARGEST_FILE {
@@ -96,6 +106,7 @@ impl Hits {
     }
 }
 
+/// A line as the page shows it: cut to length, with spaces for tabs, and printable.
 fn shown(line: &str) -> String {
     let start = &line[..line.floor_char_boundary(LONGEST_LINE)];
     let rest = if start.len() < line.len() { "…" } else { "" };

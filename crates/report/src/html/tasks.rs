@@ -10,12 +10,13 @@ use serde::Serialize;
 use crate::short_names::fit_text;
 use crate::subject::Subject;
 
-/// In columns. It leaves room in a menu for the number that follows a name.
+/// The most columns that a name takes in a menu, which leaves room for the number after it.
 const LONGEST_NAME: usize = 32;
 
-/// A label set that has samples. What a specification left out must not be in the page.
+/// A label set that has samples. The others are skipped, as what a specification left out must not
+/// get into the page.
 pub struct Task<'a> {
-    /// Its number in the page. Those of a comparison's first profile come first.
+    /// The task's number in the page. The tasks of a comparison's first profile come first.
     pub number: usize,
     pub is_before: bool,
     pub labels: &'a LabelSet,
@@ -23,14 +24,19 @@ pub struct Task<'a> {
 }
 
 pub fn tasks(subject: Subject<'_>) -> Vec<Task<'_>> {
-    let (mut tasks, mut first) = (Vec::new(), 0);
+    let mut tasks = Vec::new();
+    let mut first = 0;
     for (at, side) in subject.sides().enumerate() {
         let profile = side.selection.profile();
         let is_before = at == 0 && subject.before.is_some();
         let mut is_used = profile.label_sets.map(|_| false);
-        side.selection.chosen().with_history().for_each(|sample| is_used[sample.labels] = true);
+        for sample in side.selection.chosen().with_history() {
+            is_used[sample.labels] = true;
+        }
         for (number, (id, labels)) in (first..).zip(profile.label_sets.iter()) {
-            tasks.extend(is_used[id].then_some(Task { number, is_before, labels, profile }));
+            if is_used[id] {
+                tasks.push(Task { number, is_before, labels, profile });
+            }
         }
         first += profile.label_sets.len();
     }
@@ -66,7 +72,8 @@ impl Choices {
     fn add(&mut self, task: &Task<'_>, value: String, text: String) {
         let choice = self.0.entry(value.clone()).or_default();
         // A process keeps its number through exec, and is known by its last name.
-        (choice.value, choice.text) = (value, text);
+        choice.value = value;
+        choice.text = text;
         choice.is_in_before |= task.is_before;
         choice.is_in_after |= !task.is_before;
         if choice.tasks.last() != Some(&task.number) {
@@ -79,9 +86,9 @@ impl Choices {
         self.add(task, name, text);
     }
 
-    /// Makes one choice of the values that only one profile has, so that `app-1.0` meets
-    /// `app-1.1`. Nothing is left to choose if one profile lacks the label, as its whole side
-    /// would vanish.
+    /// The choices for a comparison. The values that only one profile has become a single choice, so
+    /// that `app-1.0` is compared with `app-1.1`. If one profile lacks the label there are no choices, as
+    /// any of them would empty that side.
     fn paired(self) -> Vec<Choice> {
         let (mut choices, lone): (Vec<_>, Vec<_>) =
             self.0.into_values().partition(|it| it.is_in_before && it.is_in_after);
@@ -101,6 +108,21 @@ impl Choices {
     }
 }
 
+/// Whether the page may have a menu for a label.
+fn has_menu(key: &LabelKey, is_comparison: bool) -> bool {
+    match key {
+        // A page gets mailed, and arguments may hold secrets.
+        LabelKey::Command => false,
+        // Costs are means of all runs, so one run alone would show a fraction of its cost.
+        _ if key.is_of_run() => false,
+        // The end of a level's amount belongs to the timeline.
+        _ if key.is_until() => false,
+        // Process and thread ids do not carry over from one run to the next.
+        LabelKey::Tgid | LabelKey::Tid => !is_comparison,
+        _ => true,
+    }
+}
+
 /// A facet for each label that tells some tasks from others.
 pub fn facets(tasks: &[Task<'_>], is_comparison: bool) -> Vec<Facet> {
     let mut programs = Choices::default();
@@ -111,14 +133,11 @@ pub fn facets(tasks: &[Task<'_>], is_comparison: bool) -> Vec<Facet> {
         programs.add_name(task, program.to_string());
         let other_keys = others.iter().map(|label| LabelKey::named(label.key.as_bytes()));
         for key in BTreeSet::from_iter(LabelKey::WELL_KNOWN.into_iter().chain(other_keys)) {
+            if !has_menu(&key, is_comparison) {
+                continue;
+            }
+            // An id is shown with the name of its process or thread.
             let owner = match key {
-                // A page gets mailed, and arguments may hold secrets.
-                LabelKey::Command => continue,
-                // Costs are means of all runs, so one run alone would show a fraction of its cost.
-                _ if key.is_of_run() => continue,
-                _ if key.is_until() => continue,
-                // Numbers do not carry over from one run to the next.
-                LabelKey::Tgid | LabelKey::Tid if is_comparison => continue,
                 LabelKey::Tgid => Some(program.to_string()),
                 LabelKey::Tid if *thread_name == Name::default() => Some("unnamed".into()),
                 LabelKey::Tid => Some(thread_name.to_string()),
@@ -158,7 +177,7 @@ fn menu_name(key: &LabelKey) -> String {
     }
 }
 
-/// Leaves out a menu where another offers the same choices.
+/// Leaves out a menu that divides the tasks exactly as another does.
 fn without_repeats(mut facets: Vec<Facet>) -> Vec<Facet> {
     let repeats =
         [("tid", "pid"), ("thread", APPLICATION_KEY), ("thread", "tid"), (APPLICATION_KEY, "pid")];

@@ -1,4 +1,4 @@
-//! The stretch of time that the page shows, and the place of each task in it.
+//! The stretch of time that the page shows, and the time of each task in it.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -21,9 +21,9 @@ pub struct Timeline {
     before_shift: i64,
     /// The start of each task's slice.
     times: Vec<Option<i64>>,
-    /// When the amounts of each task ceased to hold, for those of a level's past.
+    /// For each task that holds a past state of a level, such as live memory: when that state ended.
     ends: BTreeMap<usize, i64>,
-    /// One for each profile, if they are histories.
+    /// A clock for each profile, if they are histories.
     clocks: Option<Vec<Clock>>,
 }
 
@@ -34,8 +34,7 @@ impl Timeline {
             let (run, coverage) = side.selection.profile().history()?;
             Some(Clock::of(run, coverage, side.specification.clock))
         }));
-        let clocks = Some(clocks).filter(|clocks| !clocks.is_empty());
-        if clocks.as_ref().is_some_and(|clocks| clocks.len() < subject.sides().count()) {
+        if !clocks.is_empty() && clocks.len() < subject.sides().count() {
             return None;
         }
         let slices = Option::<Vec<_>>::from_iter(subject.sides().map(slice_ms))?;
@@ -50,7 +49,9 @@ impl Timeline {
             let shift = if task.is_before { before_shift } else { 0 };
             let shifted = |time: RunTime| time.as_millis() as i64 + shift;
             times[task.number] = task.labels.time.map(shifted);
-            ends.extend(task.labels.until().map(|time| (task.number, shifted(time))));
+            if let Some(until) = task.labels.until() {
+                ends.insert(task.number, shifted(until));
+            }
         }
         let longest = spans.iter().map(|span| span.end - span.start).max()?;
         let last_start = times.iter().flatten().chain(ends.values()).max()?;
@@ -61,7 +62,7 @@ impl Timeline {
             before_shift,
             times,
             ends,
-            clocks,
+            clocks: (!clocks.is_empty()).then_some(clocks),
         })
     }
 }

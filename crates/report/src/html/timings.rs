@@ -28,11 +28,11 @@ pub struct Timings<'a> {
 struct TimedName<'a> {
     #[serde(flatten)]
     named: Named<'a>,
-    /// What tells it from the others of its name; empty if there are none.
+    /// What tells the function from others of its name; empty if there are none.
     origin: String,
 }
 
-/// A row that only leads to others, such as `[pruned]`, has no figures.
+/// A function or a call path. A row that only leads to others, such as `[pruned]`, has no figures.
 #[derive(Default, Serialize)]
 struct Row {
     name: usize,
@@ -115,7 +115,9 @@ impl<'a> Timings<'a> {
         self.probe_ns = self.probe_ns.max(costs.map(|cost| cost.inside_ns).max());
 
         let mut namesakes = FxHashMap::<_, Vec<_>>::default();
-        symbols.iter().for_each(|&id| namesakes.entry(selection.name(id)).or_default().push(id));
+        for &id in &symbols {
+            namesakes.entry(selection.name(id)).or_default().push(id);
+        }
         self.names.extend(symbols.iter().map(|&id| {
             let name = selection.name(id);
             let origin = origin(selection, id, &namesakes[name]);
@@ -125,8 +127,12 @@ impl<'a> Timings<'a> {
     }
 }
 
-/// The first of its file's name, path and build, and its address, that no namesake shares.
+/// Words that tell a function from its namesakes, if it has any. They are the first of these that no
+/// namesake shares: its image's name, path or build id, its address, or else a running number.
 fn origin(selection: &Selection, id: SymbolId, namesakes: &[SymbolId]) -> Option<String> {
+    if namesakes.len() < 2 {
+        return None;
+    }
     let marks = |id: SymbolId| {
         let symbol = &selection.symbols()[id];
         let image = &selection.profile().images[symbol.image];
@@ -142,8 +148,11 @@ fn origin(selection: &Selection, id: SymbolId, namesakes: &[SymbolId]) -> Option
         ]
     };
     let others = Vec::from_iter(namesakes.iter().filter(|&&it| it != id).map(|&it| marks(it)));
-    let position = namesakes.iter().position(|&it| it == id).filter(|_| !others.is_empty())?;
-    let mut own = marks(id).into_iter().enumerate();
-    let unique = own.find(|(at, mark)| others.iter().all(|other| other[*at] != *mark));
-    Some(unique.map_or_else(|| format!("build {}", position + 1), |(_, mark)| mark))
+    for (at, mark) in marks(id).into_iter().enumerate() {
+        if others.iter().all(|other| other[at] != mark) {
+            return Some(mark);
+        }
+    }
+    let position = namesakes.iter().position(|&it| it == id)?;
+    Some(format!("build {}", position + 1))
 }

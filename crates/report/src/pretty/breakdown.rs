@@ -50,9 +50,9 @@ pub fn write_breakdown(
     })
 }
 
-/// What tells the commands of a build apart is the file that they work on, and that can stand
-/// anywhere among their flags. So folders go first, then flags, then the words that name no
-/// further file, and only then the middle.
+/// Fits a command line into `width` columns. The commands of a build differ in the file that they work
+/// on, which can stand anywhere among the flags. So we drop directories first, then flags, then all
+/// words but the program and each file's first mention, and only then cut the middle.
 fn fit_command(command: &str, width: usize) -> String {
     let is_flag = |word: &str| word.starts_with('-');
     let is_file = |word: &str| !is_flag(word) && Path::new(word).extension().is_some();
@@ -63,7 +63,11 @@ fn fit_command(command: &str, width: usize) -> String {
     let mut forms = vec![command.into(), words.join(" "), keeping(&words, |word| !is_flag(word))];
     if words[1..].iter().any(|word| is_file(word)) {
         let mut seen = HashSet::new();
-        forms.push(keeping(&words, |word| (seen.is_empty() || is_file(word)) && seen.insert(word)));
+        let is_kept = |word| {
+            let is_program = seen.is_empty();
+            (is_program || is_file(word)) && seen.insert(word)
+        };
+        forms.push(keeping(&words, is_kept));
     }
     let fitting = forms.iter().find(|form| form.width() <= width);
     fit_middle(fitting.unwrap_or(&forms[forms.len() - 1]), width)

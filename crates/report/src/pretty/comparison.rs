@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use operf_analysis::{CONFIDENCE, Comparison, EventComparison, Measure, Selection, Shift, Verdict};
 use operf_profile::{Metric, Name};
 
-use super::Screen;
 use super::figures::{AMOUNT_WIDTH, amount_of};
-use super::row::{BOLD, FAINT, GREEN, PLAIN, RED, Row};
+use super::row::{BOLD, FAINT, GREEN, PLAIN, RED, Row, Screen};
+use crate::Layout;
 use crate::comparison::{cost_basis, extents, ranges};
+use crate::plural::counted;
 use crate::short_names::fit;
-use crate::{Layout, counted};
 
 const VERDICT_WIDTH: usize = 7;
 const GROWTH_WIDTH: usize = AMOUNT_WIDTH + 1;
@@ -40,12 +40,12 @@ pub fn write_comparison(
             write_titles(out, comparison, section, screen)?;
         }
         let event = &section.event;
-        write_row(out, &section.total, event, ["", "[total]"], screen)?;
+        write_row(out, &section.total, event, "", "[total]", screen)?;
         let is_shown = |(_, shift): &&(_, Shift)| with_noise || shift.verdict() != Verdict::Noise;
         let (shown, left_out): (Vec<&_>, Vec<&_>) = section.functions.iter().partition(is_shown);
         for (pair, shift) in shown {
             let name = &comparison.pairing.names[*pair];
-            write_row(out, shift, event, [&name.brief_image, &name.function], screen)?;
+            write_row(out, shift, event, &name.brief_image, &name.function, screen)?;
         }
         if !left_out.is_empty() && !layout.no_titles {
             let functions = counted(left_out.len() as u64, "function");
@@ -91,7 +91,8 @@ fn write_row(
     out: &mut impl Write,
     shift: &Shift,
     event: &Metric,
-    [image, function]: [&str; 2],
+    image: &str,
+    function: &str,
     screen: Screen,
 ) -> io::Result<()> {
     let style = match shift.verdict() {
@@ -116,12 +117,13 @@ fn write_row(
     }
     if event.is_heap() {
         let bytes = shift.difference().round() as i64;
-        let sign = ["-", "", "+"][(bytes.signum() + 1) as usize];
-        row.right(
-            GROWTH_WIDTH,
-            &format!("{sign}{}", amount_of(event, bytes.unsigned_abs())),
-            style,
-        );
+        let sign = match bytes {
+            ..0 => "-",
+            0 => "",
+            1.. => "+",
+        };
+        let growth = format!("{sign}{}", amount_of(event, bytes.unsigned_abs()));
+        row.right(GROWTH_WIDTH, &growth, style);
     }
     row.right(CHANGE_WIDTH, &change, style).right(INTERVAL_WIDTH, &interval, FAINT);
     if screen.width >= WIDTH_FOR_IMAGES {

@@ -8,9 +8,8 @@ use operf_binaries::SourceLine;
 use operf_profile::{Image, ImageKind, Tally};
 use unicode_width::UnicodeWidthStr;
 
-use super::Screen;
 use super::figures::Scale;
-use super::row::{CYAN, FAINT, GAP, MAGENTA, PLAIN, Row};
+use super::row::{CYAN, FAINT, GAP, MAGENTA, PLAIN, Row, Screen};
 use crate::Layout;
 use crate::cells::address_digits;
 use crate::short_names::{fit, fit_path, fit_text};
@@ -18,7 +17,7 @@ use crate::short_names::{fit, fit_path, fit_text};
 /// The most that images and source lines take of the room after the figures, in percent.
 const IMAGE_PERCENT: usize = 25;
 const SOURCE_PERCENT: usize = 45;
-/// However narrow the screen, a line keeps the room for a usual file's name and a number.
+/// However narrow the screen, the source cell has room for a usual file name and a line number.
 const LEAST_SOURCE_WIDTH: usize = 15;
 
 const IMAGE_TITLE: &str = "image";
@@ -34,19 +33,26 @@ pub struct Shape {
     pub least_name_width: usize,
 }
 
-/// What a row is about.
+/// The function, and perhaps the line, that a row is about.
 #[derive(Clone, Copy)]
-pub struct Entry<'a> {
+pub struct RowSubject<'a> {
     pub symbol: SymbolId,
-    /// Its line, in a table that shows lines.
+    /// The source line, in a table that shows lines.
     pub source: Option<&'a SourceLine>,
+}
+
+/// Faint text on either side of a name.
+#[derive(Clone, Copy, Default)]
+pub struct Marks<'a> {
+    pub before: &'a str,
+    pub after: &'a str,
 }
 
 pub struct CostTable<'a> {
     selection: &'a Selection,
     scale: Scale<'a>,
     screen: Screen,
-    /// These are 0 for cells that are not shown.
+    /// The width of a cell is 0 if the cell is not shown.
     address_width: usize,
     source_width: usize,
     image_width: usize,
@@ -54,17 +60,20 @@ pub struct CostTable<'a> {
 }
 
 impl<'a> CostTable<'a> {
-    /// Makes the cells as wide as `entries` need, and writes their titles.
+    /// Makes the cells as wide as the rows about `subjects` need, and writes their titles.
     pub fn begin<'b>(
         out: &mut impl Write,
         selection: &'a Selection,
         scale: Scale<'a>,
-        (layout, screen): (Layout, Screen),
+        layout: Layout,
+        screen: Screen,
         shape: Shape,
-        entries: impl Iterator<Item = Entry<'b>>,
+        subjects: impl Iterator<Item = RowSubject<'b>>,
     ) -> io::Result<Self> {
         let mut titles = Row::on(screen);
-        shape.figures.iter().for_each(|title| scale.add_figure_titles(&mut titles, title));
+        for title in shape.figures {
+            scale.add_figure_titles(&mut titles, title);
+        }
         let mut table = Self {
             selection,
             scale,
@@ -74,9 +83,13 @@ impl<'a> CostTable<'a> {
             image_width: 0,
             name_width: 0,
         };
-        table.share_out(titles.room(), shape, layout, entries);
-        for (width, title) in table.widths().into_iter().zip(["address", SOURCE_TITLE, IMAGE_TITLE])
-        {
+        table.share_out(titles.room(), shape, layout, subjects);
+        let cells = [
+            (table.address_width, "address"),
+            (table.source_width, SOURCE_TITLE),
+            (table.image_width, IMAGE_TITLE),
+        ];
+        for (width, title) in cells {
             if width > 0 {
                 titles.left(width, title, FAINT);
             }
@@ -88,24 +101,21 @@ impl<'a> CostTable<'a> {
         Ok(table)
     }
 
-    fn widths(&self) -> [usize; 3] {
-        [self.address_width, self.source_width, self.image_width]
-    }
-
+    /// Divides `room` among the address, source and image cells. The name gets what is left.
     fn share_out<'b>(
         &mut self,
         room: usize,
         shape: Shape,
         layout: Layout,
-        entries: impl Iterator<Item = Entry<'b>>,
+        subjects: impl Iterator<Item = RowSubject<'b>>,
     ) {
         let profile = self.selection.profile();
         let mut is_shown = profile.images.map(|_| false);
         let mut widest_source = SOURCE_TITLE.len();
-        for entry in entries {
-            is_shown[self.selection.symbols()[entry.symbol].image] = true;
+        for subject in subjects {
+            is_shown[self.selection.symbols()[subject.symbol].image] = true;
             if layout.source_lines {
-                widest_source = widest_source.max(self.source_cell(entry.source).width());
+                widest_source = widest_source.max(self.source_cell(subject.source).width());
             }
         }
         if layout.addresses {
@@ -132,19 +142,25 @@ impl<'a> CostTable<'a> {
     }
 
     /// A row with the cells before the name.
-    pub fn start_row(&self, figures: &[Tally], entry: Entry<'_>) -> Row {
+    pub fn start_row(&self, figures: &[Tally], subject: RowSubject<'_>) -> Row {
         let Self { selection, address_width, source_width, image_width, .. } = *self;
-        let symbol = &selection.symbols()[entry.symbol];
+        let symbol = &selection.symbols()[subject.symbol];
         let mut row = Row::on(self.screen);
-        figures.iter().for_each(|&tally| self.scale.add_figures(&mut row, tally));
+        for &tally in figures {
+            self.scale.add_figures(&mut row, tally);
+        }
         if address_width > 0 {
             let function = symbol.function(selection.profile()).filter(|it| it.address != 0);
             let address = function.map(|it| format!("{:0address_width$x}", it.address));
             row.left(address_width, &address.unwrap_or_default(), FAINT);
         }
         if source_width > 0 {
-            let style = if entry.source.is_some() { PLAIN } else { FAINT };
-            row.left(source_width, &fit_path(&self.source_cell(entry.source), source_width), style);
+            let style = if subject.source.is_some() { PLAIN } else { FAINT };
+            row.left(
+                source_width,
+                &fit_path(&self.source_cell(subject.source), source_width),
+                style,
+            );
         }
         if image_width > 0 {
             let image = self.image_cell(&selection.profile().images[symbol.image]);
@@ -154,18 +170,19 @@ impl<'a> CostTable<'a> {
         row
     }
 
-    /// Writes a whole row. `guide` goes before the name and `remark` after it.
+    /// Writes a whole row.
     pub fn write_row(
         &self,
         out: &mut impl Write,
         figures: &[Tally],
-        entry: Entry<'_>,
-        [guide, remark]: [&str; 2],
+        subject: RowSubject<'_>,
+        marks: Marks<'_>,
     ) -> io::Result<()> {
-        let mut row = self.start_row(figures, entry);
-        let room = row.rest(guide, FAINT).room().saturating_sub(remark.width());
-        let (name, style) = self.name(entry.symbol, room);
-        row.rest(&name, style).rest(remark, FAINT).end(out)
+        let mut row = self.start_row(figures, subject);
+        row.rest(marks.before, FAINT);
+        let room = row.room().saturating_sub(marks.after.width());
+        let (name, style) = self.name(subject.symbol, room);
+        row.rest(&name, style).rest(marks.after, FAINT).end(out)
     }
 
     /// A symbol's name in at most `width` columns, and the style of its sort of code.
@@ -201,8 +218,9 @@ impl<'a> CostTable<'a> {
     }
 }
 
-/// The entry of a whole function. Its line is looked up only if lines were asked for.
-pub fn function_entry(selection: &Selection, symbol: SymbolId) -> Entry<'_> {
+/// The subject of a row about a whole function. Its line is looked up only if lines were asked for.
+pub fn function_subject(selection: &Selection, symbol: SymbolId) -> RowSubject<'_> {
     let wants_line = selection.settings().source_lines;
-    Entry { symbol, source: wants_line.then(|| selection.names().source_of(symbol)).flatten() }
+    let source = if wants_line { selection.names().source_of(symbol) } else { None };
+    RowSubject { symbol, source }
 }

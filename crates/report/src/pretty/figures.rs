@@ -85,7 +85,7 @@ impl<'a> Scale<'a> {
         self.add_figures_or(row, tally, "-");
     }
 
-    /// The same, with `nothing` in place of an empty amount.
+    /// Like [`Self::add_figures`], with `nothing` in place of an empty amount.
     pub fn add_figures_or(self, row: &mut Row, tally: Tally, nothing: &str) {
         let is_empty = tally == Tally::default();
         if is_empty {
@@ -149,7 +149,8 @@ fn amount(value: u64, unit: Unit) -> String {
     }
 }
 
-/// `value` is in the first of `units`, and each of the others is `step` times as large.
+/// Formats `value` in the unit that gives it about three digits. It comes in the first of `units`, and
+/// each unit is `step` times the one before.
 fn in_three_digits(value: f64, step: f64, units: &[&str]) -> String {
     if value.round() >= step && units.len() > 1 {
         return in_three_digits(value / step, step, &units[1..]);
@@ -159,10 +160,14 @@ fn in_three_digits(value: f64, step: f64, units: &[&str]) -> String {
 }
 
 fn decimals_for_three_digits(value: f64) -> usize {
-    usize::from(value < 9.995) + usize::from(value < 99.95)
+    match value {
+        ..9.995 => 2,
+        ..99.95 => 1,
+        _ => 0,
+    }
 }
 
-/// With a comma before each three digits.
+/// Formats a number with commas between the thousands.
 pub fn grouped(number: u64) -> String {
     match number {
         ..1000 => number.to_string(),
@@ -170,7 +175,7 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
-/// Rounding never makes a part look like nothing, or like the whole.
+/// Formats a percentage so that rounding never makes a part look like nothing, or like the whole.
 pub fn share(percent: f64) -> String {
     match percent {
         ..0.05 => "<0.1%".into(),

@@ -8,7 +8,7 @@ use operf_analysis::{Selection, SymbolId, Wait, function_costs, waits};
 use operf_profile::Tally;
 use unicode_width::UnicodeWidthStr;
 
-use super::cost_table::{CostTable, Shape, function_entry};
+use super::cost_table::{CostTable, Marks, Shape, function_subject};
 use super::figures::grouped;
 use super::row::{FAINT, Row};
 use super::{Screen, write_sections};
@@ -38,20 +38,23 @@ pub fn write_hottest(
         rows.retain(|row| scale.percent(row.tally) >= threshold);
         let left_out = rows.split_off(most_rows.min(rows.len()));
 
-        let entries = rows.iter().map(|row| function_entry(selection, row.symbol));
-        let table = CostTable::begin(out, selection, scale, (layout, screen), SHAPE, entries)?;
+        let subjects = rows.iter().map(|row| function_subject(selection, row.symbol));
+        let table = CostTable::begin(out, selection, scale, layout, screen, SHAPE, subjects)?;
         for hot in &rows {
-            let entry = function_entry(selection, hot.symbol);
+            let subject = function_subject(selection, hot.symbol);
             match &hot.wait {
                 Some(wait) => {
-                    write_wait(out, selection, &table, table.start_row(&[hot.tally], entry), wait)?
+                    let row = table.start_row(&[hot.tally], subject);
+                    write_wait(out, selection, &table, row, wait)?;
                 }
-                None => table.write_row(out, &[hot.tally], entry, ["", ""])?,
+                None => table.write_row(out, &[hot.tally], subject, Marks::default())?,
             }
         }
         if !left_out.is_empty() {
             let mut rest = Tally::default();
-            left_out.iter().for_each(|row| rest += row.tally);
+            for row in &left_out {
+                rest += row.tally;
+            }
             let mut row = Row::on(screen);
             scale.add_figures(&mut row, rest);
             let count = grouped(left_out.len() as u64);
@@ -65,8 +68,10 @@ pub fn write_hottest(
 fn rows_of(selection: &Selection, column: usize) -> Vec<Hot> {
     let waits = waits(selection, column);
     let mut own = selection.symbols().map(|_| Tally::default());
-    function_costs(selection, column).iter().for_each(|it| own[it.symbol] = it.cost.own);
-    // A marker keeps only the time of waits whose stack is unknown.
+    for function in function_costs(selection, column) {
+        own[function.symbol] = function.cost.own;
+    }
+    // Each wait gets a row, so a marker such as `[blocked]` keeps only the time whose stack is unknown.
     for wait in &waits {
         own[wait.marker].take(wait.tally);
     }

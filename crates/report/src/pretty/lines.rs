@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use operf_analysis::{Cost, Lines, Site, SymbolId};
 
-use super::cost_table::Entry;
+use super::cost_table::RowSubject;
 use super::stack_views::{Listed, Role, write_list};
 use super::{Screen, write_sections};
 use crate::Layout;
 
 fn listed(site: &Site, cost: Cost, role: Role) -> Listed<'_> {
-    Listed { entry: Entry { symbol: site.symbol, source: site.source.as_ref() }, cost, role }
+    Listed { subject: RowSubject { symbol: site.symbol, source: site.source.as_ref() }, cost, role }
 }
 
 /// Writes each line whose total reaches `threshold` percent.
@@ -26,7 +26,7 @@ pub fn write_lines(
     write_sections(out, selection, layout, screen, |out, column, scale| {
         let costs = lines.costs(column, threshold);
         let rows = Vec::from_iter(costs.iter().map(|it| listed(&it.site, it.cost, Role::Function)));
-        write_list(out, selection, scale, (layout, screen), &rows)
+        write_list(out, selection, scale, layout, screen, &rows)
     })
 }
 
@@ -45,13 +45,15 @@ pub fn write_call_sites(
         let sections = lines.call_sites(column, callees, threshold);
         let mut rows = Vec::new();
         for (callee, calls) in &sections {
-            let entry =
-                Entry { symbol: callee.symbol, source: selection.names().source_of(callee.symbol) };
-            rows.push(Listed { entry, cost: callee.cost, role: Role::Function });
+            let subject = RowSubject {
+                symbol: callee.symbol,
+                source: selection.names().source_of(callee.symbol),
+            };
+            rows.push(Listed { subject, cost: callee.cost, role: Role::Function });
             rows.extend(calls.iter().map(|call| {
                 listed(&call.site, call.cost, Role::Caller { enters_kernel: call.enters_kernel })
             }));
         }
-        write_list(out, selection, scale, (layout, screen), &rows)
+        write_list(out, selection, scale, layout, screen, &rows)
     })
 }

@@ -23,19 +23,11 @@ pub use self::figures::size;
 pub use self::hottest::write_hottest;
 pub use self::lines::{write_call_sites, write_lines};
 pub use self::over_time::write_over_time;
+pub use self::row::Screen;
 use self::row::{BOLD, FAINT, Row};
 pub use self::stack_views::{write_callers, write_functions, write_tree};
 use crate::Layout;
 use crate::clock_range::describe_range;
-
-/// What a report is written for.
-#[derive(Clone, Copy, Debug)]
-pub struct Screen {
-    /// How many columns a row may take.
-    pub width: usize,
-    /// Whether it may have colours.
-    pub has_colour: bool,
-}
 
 /// Writes a section for each event: what it adds up to, and then what `write_table` writes.
 fn write_sections<W: Write>(

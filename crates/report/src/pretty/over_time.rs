@@ -23,12 +23,14 @@ pub fn write_over_time(
 ) -> io::Result<()> {
     write_sections(out, times.selection, layout, screen, |out, column, scale| {
         let rows = times.rows(column, threshold);
-        let time_width = rows.iter().map(|row| row.interval.title.width()).fold(4, usize::max);
+        let time_width =
+            rows.iter().map(|row| row.interval.title.width()).fold("time".len(), usize::max);
         let highest = rows.iter().filter_map(|row| row.tally).max_by_key(|tally| tally.weight);
         let shows_losses = rows.iter().any(|row| lost(row) > 0);
         if !layout.no_titles {
             let mut titles = Row::on(screen);
-            scale.add_figure_titles(titles.left(time_width, "time", FAINT), "total");
+            titles.left(time_width, "time", FAINT);
+            scale.add_figure_titles(&mut titles, "total");
             if times.is_narrowed() {
                 titles.right(AMOUNT_WIDTH, "of row", FAINT);
             }

@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::Screen;
 use crate::short_names::fit_text;
 
 pub const PLAIN: Style = Style::new();
@@ -21,6 +20,16 @@ pub const CYAN: Style = AnsiColor::Cyan.on_default();
 /// The spaces between two cells.
 pub const GAP: usize = 2;
 
+/// The terminal that a report is written for.
+#[derive(Clone, Copy, Debug)]
+pub struct Screen {
+    /// How many columns a row may take.
+    pub width: usize,
+    /// Whether the report may use colours.
+    pub has_colour: bool,
+}
+
+/// A line under construction.
 pub struct Row {
     screen: Screen,
     text: String,

@@ -7,7 +7,7 @@ use operf_analysis::{
     Branch, Cost, Selection, SymbolId, TreeOptions, callers, descendants, function_costs,
 };
 
-use super::cost_table::{CostTable, Entry, Shape, function_entry};
+use super::cost_table::{CostTable, Marks, RowSubject, Shape, function_subject};
 use super::figures::Scale;
 use super::{Screen, write_sections};
 use crate::Layout;
@@ -16,10 +16,12 @@ const LIST: Shape = Shape { figures: &["self", "total"], least_name_width: 28 };
 const TREE: Shape = Shape { least_name_width: 44, ..LIST };
 /// The columns that one level of a tree takes.
 const LEVEL_WIDTH: usize = 2;
+/// The most that a tree's guide lines take of the room for names, in percent.
+const GUIDE_PERCENT: usize = 40;
 
 /// A row of a list in which callers stand under their callee.
 pub(super) struct Listed<'a> {
-    pub entry: Entry<'a>,
+    pub subject: RowSubject<'a>,
     pub cost: Cost,
     pub role: Role,
 }
@@ -34,18 +36,21 @@ pub(super) fn write_list(
     out: &mut impl Write,
     selection: &Selection,
     scale: Scale<'_>,
-    look: (Layout, Screen),
+    layout: Layout,
+    screen: Screen,
     rows: &[Listed<'_>],
 ) -> io::Result<()> {
-    let entries = rows.iter().map(|row| row.entry);
-    let table = CostTable::begin(out, selection, scale, look, LIST, entries)?;
-    rows.iter().try_for_each(|&Listed { entry, cost, role }| {
+    let subjects = rows.iter().map(|row| row.subject);
+    let table = CostTable::begin(out, selection, scale, layout, screen, LIST, subjects)?;
+    rows.iter().try_for_each(|&Listed { subject, cost, role }| {
         let marks = match role {
-            Role::Function => ["", ""],
-            Role::Caller { enters_kernel: false } => ["← ", ""],
-            Role::Caller { enters_kernel: true } => ["← ", " → [kernel]"],
+            Role::Function => Marks::default(),
+            Role::Caller { enters_kernel: false } => Marks { before: "← ", after: "" },
+            Role::Caller { enters_kernel: true } => {
+                Marks { before: "← ", after: " → [kernel]" }
+            }
         };
-        table.write_row(out, &[cost.own, cost.total], entry, marks)
+        table.write_row(out, &[cost.own, cost.total], subject, marks)
     })
 }
 
@@ -61,11 +66,11 @@ pub fn write_functions(
         let mut functions = function_costs(selection, column);
         functions.retain(|function| scale.percent(function.cost.total) >= threshold);
         let rows = Vec::from_iter(functions.iter().map(|function| Listed {
-            entry: function_entry(selection, function.symbol),
+            subject: function_subject(selection, function.symbol),
             cost: function.cost,
             role: Role::Function,
         }));
-        write_list(out, selection, scale, (layout, screen), &rows)
+        write_list(out, selection, scale, layout, screen, &rows)
     })
 }
 
@@ -79,8 +84,11 @@ pub fn write_callers(
     screen: Screen,
 ) -> io::Result<()> {
     write_sections(out, selection, layout, screen, |out, column, scale| {
-        let listed =
-            |symbol, cost, role| Listed { entry: function_entry(selection, symbol), cost, role };
+        let listed = |symbol, cost, role| Listed {
+            subject: function_subject(selection, symbol),
+            cost,
+            role,
+        };
         let mut rows = Vec::new();
         for (callee, callers) in callers(selection, column, callees) {
             rows.push(listed(callee.symbol, callee.cost, Role::Function));
@@ -89,7 +97,7 @@ pub fn write_callers(
                 listed(it.symbol, it.cost, Role::Caller { enters_kernel: it.enters_kernel })
             }));
         }
-        write_list(out, selection, scale, (layout, screen), &rows)
+        write_list(out, selection, scale, layout, screen, &rows)
     })
 }
 
@@ -107,22 +115,18 @@ pub fn write_tree(
             branches.push(branch);
             Ok::<_, Infallible>(())
         });
-        let entry = |branch: &Branch| function_entry(selection, branch.symbol);
-        let entries = branches.iter().map(entry);
-        let table = CostTable::begin(out, selection, scale, (layout, screen), TREE, entries)?;
+        let subject = |branch: &Branch| function_subject(selection, branch.symbol);
+        let subjects = branches.iter().map(subject);
+        let table = CostTable::begin(out, selection, scale, layout, screen, TREE, subjects)?;
 
-        let most_levels = (table.name_width() * 2 / 5 / LEVEL_WIDTH).max(2);
+        let most_levels = (table.name_width() * GUIDE_PERCENT / 100 / LEVEL_WIDTH).max(2);
         let mut continues = Vec::new();
         for (branch, has_later_sibling) in branches.iter().zip(later_siblings(&branches)) {
             continues.truncate(branch.depth);
             continues.push(has_later_sibling);
             let guide = guide(&continues[1..], most_levels);
-            table.write_row(
-                out,
-                &[branch.cost.own, branch.cost.total],
-                entry(branch),
-                [&guide, ""],
-            )?;
+            let marks = Marks { before: &guide, after: "" };
+            table.write_row(out, &[branch.cost.own, branch.cost.total], subject(branch), marks)?;
         }
         Ok(())
     })
@@ -130,11 +134,14 @@ pub fn write_tree(
 
 /// Whether each branch has a sibling further down.
 fn later_siblings(branches: &[Branch]) -> Vec<bool> {
+    // Going upwards: for each depth, whether a branch has been met there under the current parent.
     let mut was_met_at = Vec::new();
-    let mut has_later = Vec::from_iter(branches.iter().rev().map(|branch| {
+    let mut has_later = Vec::new();
+    for branch in branches.iter().rev() {
         was_met_at.resize(branch.depth + 1, false);
-        std::mem::replace(&mut was_met_at[branch.depth], true)
-    }));
+        has_later.push(was_met_at[branch.depth]);
+        was_met_at[branch.depth] = true;
+    }
     has_later.reverse();
     has_later
 }

@@ -1,4 +1,7 @@
 //! How the XML tells columns apart: by thread, and within a thread by class.
+//!
+//! A class is one combination of unit mask, event and CPU. The document lists the classes once, and
+//! each count refers to one by a name such as `c0`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
@@ -8,14 +11,45 @@ use operf_profile::{Pid, Tally, Tid};
 
 use super::element::{Document, Leaf, tag};
 
-/// A process and one of its threads; `None` where they are not separate.
-pub(super) type Thread = (Option<Pid>, Option<Tid>);
+/// A process and one of its threads. An id is `None` where the report does not separate by it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Thread {
+    pub pid: Option<Pid>,
+    pub tid: Option<Tid>,
+}
 
-/// The mask, event, count and CPU of a column.
-type Class<'a> = (u32, &'a str, u64, Option<u32>);
+impl Thread {
+    /// All threads together.
+    pub const ALL: Self = Self { pid: None, tid: None };
+
+    fn of(column: &Column) -> Self {
+        Self { pid: column.tgid, tid: column.tid }
+    }
+}
+
+/// Classes are sorted, and so numbered, by these fields in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Class<'a> {
+    mask: u32,
+    event: &'a str,
+    count: u64,
+    cpu: Option<u32>,
+}
 
 fn class_of(column: &Column) -> Class<'_> {
-    (column.event.unit_mask, &column.event.name, column.count, column.cpu)
+    Class {
+        mask: column.event.unit_mask,
+        event: &column.event.name,
+        count: column.count,
+        cpu: column.cpu,
+    }
+}
+
+/// How a `count` is written in a document that has no classes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unclassed {
+    NoAttribute,
+    EmptyAttribute,
 }
 
 pub(super) struct Classes<'a> {
@@ -36,7 +70,7 @@ impl<'a> Classes<'a> {
         by_class.sort_by_key(|(_, column)| class_of(column));
         let mut by_thread = BTreeMap::<_, Vec<_>>::new();
         for &(index, column) in &by_class {
-            by_thread.entry((column.tgid, column.tid)).or_default().push(index);
+            by_thread.entry(Thread::of(column)).or_default().push(index);
         }
         let mut events: Vec<_> = by_class.into_iter().map(|(_, column)| column).collect();
         let mut seen = BTreeSet::new();
@@ -51,7 +85,7 @@ impl<'a> Classes<'a> {
     }
 
     pub fn thread_of(&self, column: usize) -> Thread {
-        (self.columns[column].tgid, self.columns[column].tid)
+        Thread::of(&self.columns[column])
     }
 
     /// The columns of `thread`, in the order of their classes.
@@ -59,7 +93,7 @@ impl<'a> Classes<'a> {
         self.by_thread.get(&thread).map_or(&[], Vec::as_slice)
     }
 
-    /// Writes `setup`, and `classes` if there is a reason for them.
+    /// Writes `setup`, and also `classes` if the columns have several CPUs or events, or any unit mask.
     pub fn write_setup(&self, document: &mut Document<impl Write>) -> io::Result<()> {
         document.open(tag("setup"))?;
         for (id, Column { event, count, .. }) in self.events.iter().enumerate() {
@@ -71,7 +105,7 @@ impl<'a> Classes<'a> {
             return Ok(());
         }
         document.open(tag("classes"))?;
-        for (index, &(mask, name, count, cpu)) in self.classes.iter().enumerate() {
+        for (index, &Class { mask, event: name, count, cpu }) in self.classes.iter().enumerate() {
             let event = self.events.iter().position(|c| c.event.name == name && c.count == count);
             document.empty(
                 tag("class")
@@ -90,21 +124,21 @@ impl<'a> Classes<'a> {
         columns.map(|&column| (column, counts.get(column))).filter(|(_, tally)| tally.count > 0)
     }
 
-    /// A `count` for each column of `thread` that has samples.
-    /// With `always_classed`, one without a class gets an empty attribute.
+    /// A `count` element for each column of `thread` that has samples.
     pub fn counts(
         &self,
         counts: &Counts,
         thread: Thread,
-        always_classed: bool,
+        unclassed: Unclassed,
     ) -> impl Iterator<Item = Leaf> {
         self.within(counts, thread).map(move |(column, tally)| {
             let count = self.columns[column].figure(tally);
-            let name = self.are_shown().then(|| {
+            let name = if self.are_shown() {
                 let own = class_of(&self.columns[column]);
-                format!("c{}", self.classes.partition_point(|&class| class < own))
-            });
-            let name = name.or(always_classed.then(String::new));
+                Some(format!("c{}", self.classes.partition_point(|&class| class < own)))
+            } else {
+                (unclassed == Unclassed::EmptyAttribute).then(String::new)
+            };
             Leaf::new(tag("count").with_some("class", name), itoa::Buffer::new().format(count))
         })
     }

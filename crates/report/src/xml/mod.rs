@@ -1,4 +1,7 @@
 //! OProfile's XML report, as `schemas/opreport.xsd` describes it.
+//!
+//! The body is a tree: binaries, or processes and their threads, then modules, then symbols with
+//! their counts. A symbol there is only an id, which refers to the tables that end the document.
 
 mod classes;
 mod element;
@@ -11,10 +14,10 @@ use std::io::{self, Write};
 
 use indexmap::IndexMap;
 use operf_analysis::{Calls, Counts, Listing, Row, Selection, SymbolId};
-use operf_profile::{ImageId, Name, Table};
+use operf_profile::{ImageId, Name, Pid, Table};
 
 use crate::header::machine;
-use classes::{Classes, Thread};
+use classes::{Classes, Thread, Unclassed};
 pub(crate) use element::xml_text;
 use element::{Document, Tag, symbol_tag, tag};
 use tables::Tables;
@@ -36,13 +39,23 @@ pub struct XmlRequest {
 /// Rows by image, in the order of the listing.
 type Modules<'a> = IndexMap<ImageId, Vec<&'a Row<'a>>>;
 
+/// The rows of one process, by application and then by thread.
+type Process<'a> = IndexMap<ImageId, BTreeMap<Thread, Modules<'a>>>;
+
+/// The element that a row stands in. In a `module`, each caller and callee gets a `module` too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Parent {
+    Binary,
+    Module,
+}
+
 struct Report<'a, W> {
     document: Document<W>,
     listing: &'a Listing<'a>,
     classes: Classes<'a>,
     tables: Tables<'a>,
     module_tags: Table<ImageId, OnceCell<Tag>>,
-    /// By application and symbol, for the rows whose calls or addresses several threads share.
+    /// An index for each row whose calls or addresses several threads share, by application and symbol.
     thread_indexes: BTreeMap<(ImageId, SymbolId), ThreadIndex<'a>>,
 }
 
@@ -56,9 +69,11 @@ pub fn write_xml(
     let classes = Classes::of(selection.columns());
     let mut document = Document::start(out)?;
     document.open(profile_tag(selection).with("title", &request.title))?;
-    document.empty(
-        request.options.iter().fold(tag("options"), |tag, (name, value)| tag.with(name, value)),
-    )?;
+    let mut options = tag("options");
+    for (name, value) in &request.options {
+        options = options.with(name, value);
+    }
+    document.empty(options)?;
     classes.write_setup(&mut document)?;
     let module_tags = selection.profile().images.map(|_| OnceCell::new());
     let mut report = Report {
@@ -124,20 +139,17 @@ impl<'a, W: Write> Report<'a, W> {
         }
         for (application, mut modules) in applications {
             self.document.open(tag("binary").with("name", self.image_name(application)))?;
-            self.write_rows(
-                &modules.shift_remove(&application).unwrap_or_default(),
-                (None, None),
-                false,
-            )?;
-            self.write_modules(&modules, (None, None))?;
+            let own_rows = modules.shift_remove(&application).unwrap_or_default();
+            self.write_rows(&own_rows, Thread::ALL, Parent::Binary)?;
+            self.write_modules(&modules, Thread::ALL)?;
             self.document.close()?;
         }
         Ok(())
     }
 
-    /// A process that executed several programs has an element for each.
-    fn write_processes(&mut self) -> io::Result<()> {
-        let mut processes = BTreeMap::<_, IndexMap<ImageId, BTreeMap<Thread, Modules<'a>>>>::new();
+    /// Lists each row under every thread in which it has samples or calls.
+    fn sort_into_processes(&mut self) -> BTreeMap<Option<Pid>, Process<'a>> {
+        let mut processes = BTreeMap::<_, Process<'a>>::new();
         for row in &self.listing.rows {
             let counts = [&row.counts, &row.callers.total, &row.callees.total];
             let columns = counts.into_iter().flat_map(Counts::iter).map(|(column, _)| column);
@@ -147,17 +159,18 @@ impl<'a, W: Write> Report<'a, W> {
                 self.thread_indexes.insert((row.application, row.symbol), index);
             }
             for thread in threads {
-                let threads =
-                    processes.entry(thread.0).or_default().entry(row.application).or_default();
-                threads
-                    .entry(thread)
-                    .or_default()
-                    .entry(self.image_of(row.symbol))
-                    .or_default()
-                    .push(row);
+                let process = processes.entry(thread.pid).or_default();
+                let modules =
+                    process.entry(row.application).or_default().entry(thread).or_default();
+                modules.entry(self.image_of(row.symbol)).or_default().push(row);
             }
         }
-        for (tgid, applications) in processes {
+        processes
+    }
+
+    /// Writes an element for each process, or for each program of a process that executed several.
+    fn write_processes(&mut self) -> io::Result<()> {
+        for (tgid, applications) in self.sort_into_processes() {
             for (application, threads) in applications {
                 let process = tag("process").with("pid", id_or_all(tgid));
                 self.document.open(process.with("name", self.image_name(application)))?;
@@ -166,7 +179,7 @@ impl<'a, W: Write> Report<'a, W> {
                     self.write_sum(modules.values().flatten(), thread)?;
                 }
                 for (&thread, modules) in &threads {
-                    self.document.open(tag("thread").with("tid", id_or_all(thread.1)))?;
+                    self.document.open(tag("thread").with("tid", id_or_all(thread.tid)))?;
                     self.write_sum(modules.values().flatten(), thread)?;
                     self.write_modules(modules, thread)?;
                     self.document.close()?;
@@ -178,7 +191,10 @@ impl<'a, W: Write> Report<'a, W> {
     }
 
     fn write_counts(&mut self, counts: &Counts, thread: Thread) -> io::Result<()> {
-        self.classes.counts(counts, thread, false).try_for_each(|count| self.document.leaf(&count))
+        for count in self.classes.counts(counts, thread, Unclassed::NoAttribute) {
+            self.document.leaf(&count)?;
+        }
+        Ok(())
     }
 
     fn write_sum<'r>(
@@ -190,15 +206,18 @@ impl<'a, W: Write> Report<'a, W> {
         'a: 'r,
     {
         let mut sum = Counts::default();
-        let cells = rows.flat_map(|row| self.classes.within(&row.counts, thread));
-        cells.for_each(|(column, tally)| sum.add(column, tally));
+        for row in rows {
+            for (column, tally) in self.classes.within(&row.counts, thread) {
+                sum.add(column, tally);
+            }
+        }
         self.write_counts(&sum, thread)
     }
 
     fn write_modules(&mut self, modules: &Modules<'a>, thread: Thread) -> io::Result<()> {
         modules.iter().try_for_each(|(&image, rows)| {
             self.document.open(self.module_tag(image))?;
-            self.write_rows(rows, thread, true)?;
+            self.write_rows(rows, thread, Parent::Module)?;
             self.document.close()
         })
     }
@@ -207,7 +226,7 @@ impl<'a, W: Write> Report<'a, W> {
         &mut self,
         rows: &[&'a Row<'a>],
         thread: Thread,
-        in_module: bool,
+        parent: Parent,
     ) -> io::Result<()> {
         self.write_sum(rows.iter(), thread)?;
         for row in rows {
@@ -217,16 +236,20 @@ impl<'a, W: Write> Report<'a, W> {
                 None => row.details.iter().collect(),
             };
             details.retain(|detail| self.classes.within(&detail.counts, thread).next().is_some());
-            let symbol = symbol_tag(self.tables.id(row.symbol));
-            let range = self.tables.add_details(row.symbol, thread, details.into_iter());
-            let symbol = symbol.with_some("detaillo", range.map(|range| range.0));
-            self.document.open(symbol.with_some("detailhi", range.map(|range| range.1)))?;
+            let mut symbol = symbol_tag(self.tables.id(row.symbol));
+            let ids = self.tables.add_details(row.symbol, thread, details.into_iter());
+            if !ids.is_empty() {
+                symbol = symbol.with("detaillo", ids.start).with("detailhi", ids.end - 1);
+            }
+            self.document.open(symbol)?;
             if self.listing.has_calls {
-                let own = index.map(|index| index.calls(thread, &self.classes));
-                let [callers, callees] =
-                    own.as_ref().map_or([&row.callers, &row.callees], <[_; 2]>::each_ref);
-                self.write_calls("callers", callers, thread, in_module)?;
-                self.write_calls("callees", callees, thread, in_module)?;
+                let of_thread = index.map(|index| index.calls(thread, &self.classes));
+                let (callers, callees) = match &of_thread {
+                    Some([callers, callees]) => (callers, callees),
+                    None => (&row.callers, &row.callees),
+                };
+                self.write_calls("callers", callers, thread, parent)?;
+                self.write_calls("callees", callees, thread, parent)?;
             }
             self.write_counts(&row.counts, thread)?;
             self.document.close()?;
@@ -239,14 +262,17 @@ impl<'a, W: Write> Report<'a, W> {
         name: &'static str,
         calls: &Calls,
         thread: Thread,
-        in_module: bool,
+        parent: Parent,
     ) -> io::Result<()> {
+        let in_module = parent == Parent::Module;
         self.document.open(tag(name))?;
-        let (mut previous, mut counts) = (None, Vec::new());
+        // Neighbouring calls mostly have equal counts, whose elements are then formatted only once.
+        let mut previous = None;
+        let mut counts = Vec::new();
         calls.iter().try_for_each(|call| {
             if !previous.is_some_and(|it| call.counts_as(&it)) {
                 counts.clear();
-                counts.extend(self.classes.counts(&call.counts(), thread, false));
+                counts.extend(self.classes.counts(&call.counts(), thread, Unclassed::NoAttribute));
                 previous = Some(call);
             }
             if counts.is_empty() && !call.is_self {

@@ -1,11 +1,12 @@
 //! The tables that end the XML: symbols, their addresses and their code.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use operf_analysis::{Detail, Listing, Selection, SymbolId};
 use operf_profile::Table;
 
-use super::classes::{Classes, Thread};
+use super::classes::{Classes, Thread, Unclassed};
 use super::element::{Document, Leaf, tag};
 use crate::cells::address_digits;
 
@@ -24,6 +25,7 @@ impl<'a> Tables<'a> {
         Self { rows: Vec::new(), ids: selection.symbols().map(|_| None) }
     }
 
+    /// A symbol's id in the document, which it gets when it is first mentioned.
     pub fn id(&mut self, symbol: SymbolId) -> usize {
         *self.ids[symbol].get_or_insert_with(|| {
             self.rows.push((symbol, Vec::new()));
@@ -31,18 +33,18 @@ impl<'a> Tables<'a> {
         }) as usize
     }
 
-    /// Returns the first and the last id that they were given.
+    /// Adds a symbol's addresses in one thread, and returns their ids.
     pub fn add_details(
         &mut self,
         symbol: SymbolId,
         thread: Thread,
         details: impl Iterator<Item = &'a Detail>,
-    ) -> Option<(usize, usize)> {
+    ) -> Range<usize> {
         let id = self.id(symbol);
         let (_, all) = &mut self.rows[id];
         let first = all.len();
         all.extend(details.map(|detail| (thread, detail)));
-        (all.len() > first).then(|| (first, all.len() - 1))
+        first..all.len()
     }
 
     pub fn write_symbols(
@@ -81,16 +83,14 @@ impl<'a> Tables<'a> {
         classes: &Classes<'_>,
     ) -> io::Result<()> {
         let digits = digits(listing);
+        let names = listing.selection.names();
         document.open(tag("detailtable"))?;
         for (id, &(symbol, ref details)) in self.rows.iter().enumerate() {
             document.open(tag("symboldetails").with("id", id))?;
             for (id, &(thread, Detail { address, counts, source })) in details.iter().enumerate() {
+                // An address names its file only if that is not the symbol's own.
                 let elsewhere = source.as_ref().filter(|source| {
-                    listing
-                        .selection
-                        .names()
-                        .source_of(symbol)
-                        .is_none_or(|own| own.file != source.file)
+                    names.source_of(symbol).is_none_or(|own| own.file != source.file)
                 });
                 document.open(
                     tag("detaildata")
@@ -99,7 +99,9 @@ impl<'a> Tables<'a> {
                         .with_some("file", elsewhere.map(|source| &source.shown_file))
                         .with_some("line", source.as_ref().map(|source| source.line)),
                 )?;
-                classes.counts(counts, thread, true).try_for_each(|count| document.leaf(&count))?;
+                for count in classes.counts(counts, thread, Unclassed::EmptyAttribute) {
+                    document.leaf(&count)?;
+                }
                 document.close()?;
             }
             document.close()?;
@@ -107,7 +109,7 @@ impl<'a> Tables<'a> {
         document.close()
     }
 
-    /// A symbol whose file is not at hand has no element.
+    /// Writes the machine code of each symbol whose file is at hand.
     pub fn write_bytes(
         &self,
         document: &mut Document<impl Write>,

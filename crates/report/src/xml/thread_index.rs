@@ -1,13 +1,13 @@
 //! Which of a row's calls and addresses belong to each thread.
 //!
 //! The XML repeats a row under each of its threads. Searching the whole row each time would take
-//! the square of the number of threads.
+//! time quadratic in the number of threads.
 
 use operf_analysis::{Calls, Detail, Row};
 
 use super::classes::{Classes, Thread};
 
-/// Positions in a list, each with a thread that has samples there, in the order of both.
+/// Sorted pairs of a thread and a position in a list at which that thread has samples.
 struct Positions(Vec<(Thread, u32)>);
 
 impl Positions {
