@@ -5,7 +5,7 @@
 const MOST_LISTED = 8;
 
 /**
- * How many other names it has, such as `+2`; empty if there are none.
+ * The number of a function's other names, such as `+2`; empty if there are none.
  * @param {PageFunction} fn
  */
 export function aliasBadge({ aliases = [], aliasesCut }) {

@@ -15,7 +15,7 @@ import { differs } from './view.js';
 /** @typedef {Cost & { key: number }} CallerRow The key is the function. */
 
 const NO_STACKS = 'Recorded without call stacks. Record with operf -g to see them.';
-/** The hottest path starts unfolded, this deep and while it has this much of its root. */
+/** The hottest path starts unfolded, up to this depth and down to this share of its root. */
 const UNFOLDED_LEVELS = 12;
 const UNFOLDED_SHARE = 0.1;
 
@@ -88,14 +88,9 @@ export class DescendantsPane {
   show(view, last) {
     if (!differs(view, last, 'costs', 'selected', 'palette')) return;
     const { page, costs, selected } = view;
-    const tree = (this.tree = new Descendants(costs, selected, this.tree));
-    this.unfolded.clear();
-    let [hottest] = tree.roots;
-    const least = hottest?.total * UNFOLDED_SHARE;
-    while (hottest?.total >= least && this.unfolded.size < UNFOLDED_LEVELS) {
-      this.unfolded.add(hottest);
-      [hottest] = tree.children(hottest);
-    }
+    const tree = new Descendants(costs, selected, this.tree);
+    this.tree = tree;
+    this.unfoldHottestPath(tree);
     /** @param {Branch} branch */
     const cell = (branch) => {
       const name = nameCell(view, branch.fn);
@@ -125,6 +120,22 @@ export class DescendantsPane {
    * @private
    * @param {Descendants} tree
    */
+  unfoldHottestPath(tree) {
+    this.unfolded.clear();
+    let [hottest] = tree.roots;
+    if (!hottest) return;
+    const least = hottest.total * UNFOLDED_SHARE;
+    while (hottest && hottest.total >= least && this.unfolded.size < UNFOLDED_LEVELS) {
+      this.unfolded.add(hottest);
+      [hottest] = tree.children(hottest);
+    }
+  }
+
+  /**
+   * The branches that are in sight, in preorder.
+   * @private
+   * @param {Descendants} tree
+   */
   branches(tree) {
     const rows = [];
     const pending = tree.roots.toReversed();
@@ -139,7 +150,7 @@ export class DescendantsPane {
   /**
    * @private
    * @param {Branch} branch
-   * @param {boolean | null} expand
+   * @param {boolean | null} expand `null` toggles
    */
   fold(branch, expand) {
     const { cursor } = this.table;

@@ -8,7 +8,7 @@ import { nameLabel } from './labels.js';
 /** @import { Column } from './table.js' */
 /** @import { Page, View } from './types.js' */
 
-/** In percent. A shorter bar looks like a stray line between two columns. */
+/** The least percentage that gets a bar. A shorter one looks like a line between two columns. */
 const SHORTEST_BAR = 3;
 export const NAME_WIDTH = 'minmax(9em, 1fr)';
 export const NOTHING_PASSES = 'Nothing passes the filters.';
@@ -78,9 +78,9 @@ export function nameCell({ page, palette }, fn) {
   cell.append(swatch(palette.colour(fn)), nameLabel(described));
   const badge = aliasBadge(described);
   if (badge) cell.append(element('span', { class: 'aliases' }, badge));
-  const home = kind === 'jit' ? 'JIT' : baseName(path).replace('no-vmlinux', 'kernel');
-  const hasHome = kind !== 'root' && !vague && home !== 'no-image';
-  if (hasHome) cell.append(element('span', { class: 'image' }, home));
+  const image = kind === 'jit' ? 'JIT' : baseName(path).replace('no-vmlinux', 'kernel');
+  const showsImage = kind !== 'root' && !vague && image !== 'no-image';
+  if (showsImage) cell.append(element('span', { class: 'image' }, image));
   return cell;
 }
 

@@ -1,4 +1,4 @@
-// The times of a history's timeline on the clock, in the zone in which the page was written.
+// Turns the times of a history's timeline into dates, in the zone in which the page was written.
 
 import { clamp } from './dom.js';
 
@@ -6,6 +6,10 @@ import { clamp } from './dom.js';
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 1440 * MINUTE_MS;
+/** Positions in a date as `toJSON` writes it: `2026-03-01T03:10:00.000Z`. */
+const ISO_TIME_START = 11;
+const ISO_MINUTES_END = 16;
+const ISO_SECONDS_END = 19;
 /** The distances that ticks may have. */
 const CLOCK_TICKS = [
   ...[1, 2, 5, 10, 15, 30].map((seconds) => seconds * 1000),
@@ -33,7 +37,7 @@ function offsetAt({ offsets }, time) {
  */
 function localTime(clock, time) {
   const date = new Date(clock.origin + time + offsetAt(clock, time).seconds * 1000);
-  return (date.toJSON() ?? '').slice(0, date.getUTCSeconds() ? 19 : 16);
+  return (date.toJSON() ?? '').slice(0, date.getUTCSeconds() ? ISO_SECONDS_END : ISO_MINUTES_END);
 }
 
 /**
@@ -43,7 +47,7 @@ function localTime(clock, time) {
  */
 function exactTime(clock, time) {
   const { seconds } = offsetAt(clock, time);
-  const size = new Date(Math.abs(seconds) * 1000).toJSON().slice(11, 16);
+  const size = new Date(Math.abs(seconds) * 1000).toJSON().slice(ISO_TIME_START, ISO_MINUTES_END);
   return localTime(clock, time) + (seconds === 0 ? 'Z' : `${seconds < 0 ? '-' : '+'}${size}`);
 }
 
@@ -64,9 +68,10 @@ export function clockWords(clock, { from, to }) {
  * @param {Range} range
  */
 export function describeClockRange(clock, { from, to }) {
-  const [start, end] = [from, to].map((time) => localTime(clock, time).split('T'));
-  const rest = start[0] === end[0] ? end.slice(1) : end;
-  return [...start, 'to', ...rest, offsetAt(clock, to).name].join(' ');
+  const [startDate, ...startTime] = localTime(clock, from).split('T');
+  const [endDate, ...endTime] = localTime(clock, to).split('T');
+  const end = endDate === startDate ? endTime : [endDate, ...endTime];
+  return [startDate, ...startTime, 'to', ...end, offsetAt(clock, to).name].join(' ');
 }
 
 /** @param {Clock} clock */
@@ -75,7 +80,7 @@ export function zoneNames({ offsets }) {
 }
 
 /**
- * Ticks at round local times, at least `least` apart. One at midnight has the date.
+ * Ticks at round local times, at least `least` apart. A tick at midnight shows the date.
  * @param {Clock} clock
  * @param {number} length
  * @param {number} least
@@ -83,6 +88,7 @@ export function zoneNames({ offsets }) {
  */
 export function clockTicks(clock, length, least) {
   const step = CLOCK_TICKS.find((size) => size >= least) ?? Math.ceil(least / DAY_MS) * DAY_MS;
+  const timeEnd = step < MINUTE_MS ? ISO_SECONDS_END : ISO_MINUTES_END;
   /** @type {ReturnType<typeof clockTicks>} */
   const ticks = [];
   clock.offsets.forEach(({ from, seconds }, at) => {
@@ -90,7 +96,7 @@ export function clockTicks(clock, length, least) {
     const end = shift + (clock.offsets[at + 1]?.from ?? length);
     for (let local = Math.ceil((shift + from) / step) * step; local < end; local += step) {
       const isDate = local % DAY_MS === 0;
-      const time = new Date(local).toJSON().slice(11, step < MINUTE_MS ? 19 : 16);
+      const time = new Date(local).toJSON().slice(ISO_TIME_START, timeEnd);
       ticks.push([local - shift, isDate ? DAY_NAME.format(local) : time, isDate]);
     }
   });

@@ -1,4 +1,7 @@
 // What the frames and functions cost under the chosen filters.
+//
+// A frame's own cost is that of the samples which end in it, and its total includes its callees.
+// A function's total counts each sample once, however often the function recurses in the stack.
 
 /** @import { Samples } from './samples.js' */
 /** @import { Stacks } from './stacks.js' */
@@ -21,6 +24,7 @@ function addUpTotals({ count, functionCount, parents, functions, recursive, isHi
 }
 
 /**
+ * An array of zeros, which reuses `spent` if there is one.
  * @param {Float64Array | undefined} spent
  * @param {number} length
  * @returns {Float64Array}
@@ -32,16 +36,18 @@ function zeroed(spent, length) {
 export class Costs {
   /**
    * @param {Samples} samples
-   * @param {Uint8Array} passes for each task
+   * @param {Uint8Array} passes whether each task passes the filters
    * @param {number} scale what every value is multiplied by
-   * @param {Costs | null} [spent] gives up its arrays, as fresh memory is slow to touch
+   * @param {Costs | null} [spent] old costs whose arrays are reused, as fresh memory is slow
    */
   constructor(samples, passes, scale, spent) {
     const { stacks } = samples;
-    const [own, total] = [spent?.own, spent?.total].map((array) => zeroed(array, stacks.count));
+    const own = zeroed(spent?.own, stacks.count);
+    const total = zeroed(spent?.total, stacks.count);
     const functionOwn = new Float64Array(stacks.functionCount);
     samples.each(passes, (frame, value) => {
-      total[frame] = own[frame] += value * scale;
+      own[frame] += value * scale;
+      total[frame] = own[frame];
       functionOwn[stacks.functions[frame]] += value * scale;
     });
     this.stacks = stacks;
@@ -72,6 +78,7 @@ export class Costs {
       if (this.total[frame] === 0 || key < 0) continue;
       const part = (parts[key] ??= { key, own: 0, total: 0, countedTo: 0 });
       part.own += this.own[frame];
+      // A frame before `countedTo` lies under one of the same key, whose total already has it.
       if (frame >= part.countedTo) {
         part.total += this.total[frame];
         part.countedTo = ends[frame];

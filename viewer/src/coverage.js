@@ -12,7 +12,7 @@ export function clockOf({ timeline }, { before }) {
 }
 
 /**
- * The host that the menu has chosen, or else all.
+ * The host that the menu has chosen, or else all hosts.
  * @param {Page} page
  * @param {TaskFilter} filter
  */
@@ -55,8 +55,8 @@ export function coverageOf(page, filter, { from, to }, count) {
 }
 
 /**
- * A comparison has scaled its first history to the recorded time of its second. This makes that
- * hold for the range and the host that are chosen. If the second lacks them, nothing is scaled.
+ * The factor for the costs of a comparison's first history. They come scaled to the second's whole
+ * recorded time, and this corrects them for the time recorded in the chosen range and host.
  * @param {Page} page
  * @param {TaskFilter} filter
  */
@@ -65,8 +65,9 @@ export function scaleOfBefore(page, filter) {
   if (!timeline?.clocks) return 1;
   /** @param {TaskFilter} part */
   const ratio = (part) => {
-    const [before, after] = [true, false].map((before) =>
-      coverageOf(page, { ...part, before }, part.range ?? timeline, 1).times[0]);
+    const range = part.range ?? timeline;
+    const [before] = coverageOf(page, { ...part, before: true }, range, 1).times;
+    const [after] = coverageOf(page, { ...part, before: false }, range, 1).times;
     return before > 0 && after > 0 ? after / before : 1;
   };
   return ratio(filter) / ratio({ ...filter, choices: [], range: null });

@@ -1,8 +1,9 @@
 // All that runs under a function, merged into one tree, with repetition folded as in `--tree`.
 //
-// A frame is a node of its own, unless it completes a repetition of the calls just before it: then
-// it joins the node where those ended. Few frames do, so only they are looked at beforehand.
-// Nodes become branches when their parent is unfolded.
+// Each frame is a node of its own, unless it completes a repetition of the calls just before it.
+// In `a b a b`, the second `b` joins the node of the first, and takes its cost from the `a` between
+// them. Few frames can do that, and `Stacks` lists them, so only those are looked at beforehand.
+// Sibling nodes of one function are merged into a branch when their parent is unfolded.
 
 import { descending } from './order.js';
 
@@ -27,13 +28,13 @@ export class Descendants {
   /**
    * @param {Costs} costs
    * @param {number | null} root `null` for every program
-   * @param {Descendants | null} spent gives up its array, as fresh memory is slow to touch
+   * @param {Descendants | null} spent an old tree whose array is reused, as fresh memory is slow
    */
   constructor(costs, root, spent) {
     const { stacks } = costs;
     this.costs = costs;
     this.stacks = stacks;
-    /** Comparisons have fractions, whose sums can differ in the last digits. */
+    /** A cost below this is rounding error, which the fractional costs of comparisons have. */
     this.negligible = costs.whole * 1e-12;
     /**
      * The node that each frame joined, or 0 for none: frame 0 is a program, which none joins.
@@ -51,7 +52,7 @@ export class Descendants {
   }
 
   /**
-   * By descending total.
+   * The branches under a branch, by descending total.
    * @param {Branch} branch
    */
   children(branch) {
@@ -64,6 +65,7 @@ export class Descendants {
   }
 
   /**
+   * Folds every repetition in the subtrees of some frames.
    * @private
    * @param {number[]} tops in preorder
    */
@@ -156,8 +158,12 @@ export class Descendants {
       const kept = total[node] - (change?.lost ?? 0);
       if (this.joined[node] || kept <= this.negligible) continue;
       const fn = this.stacks.functions[node];
-      if (branchOf[fn]) branches[branchOf[fn] - 1].frames.push(node);
-      else branchOf[fn] = branches.push({ fn, depth, own: 0, total: 0, frames: [node] });
+      if (branchOf[fn]) {
+        branches[branchOf[fn] - 1].frames.push(node);
+      } else {
+        branches.push({ fn, depth, own: 0, total: 0, frames: [node] });
+        branchOf[fn] = branches.length;
+      }
       const branch = branches[branchOf[fn] - 1];
       branch.total += kept;
       branch.own += own[node];
@@ -167,6 +173,7 @@ export class Descendants {
         branch.frames.push(joiner);
       }
     }
+    // Functions are numbered in the order of their names, which thus break the ties.
     const functions = new Int32Array(branches.map(({ fn }) => fn)).sort();
     const byName = Array.from(functions, (fn) => branches[branchOf[fn] - 1]);
     for (const fn of functions) branchOf[fn] = 0;

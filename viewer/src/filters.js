@@ -83,10 +83,12 @@ export class Filters {
       button.addEventListener('click', () => this.go(undone));
       return button;
     };
-    byId('chips').replaceChildren(
-      ...(focus === null ? [] : [chip('Focus:', focus, { focus: null })]),
-      ...hidden.map((fn) => chip('Hidden:', fn, { hidden: hidden.filter((it) => it !== fn) })),
-    );
+    const chips = [];
+    if (focus !== null) chips.push(chip('Focus:', focus, { focus: null }));
+    for (const fn of hidden) {
+      chips.push(chip('Hidden:', fn, { hidden: hidden.filter((other) => other !== fn) }));
+    }
+    byId('chips').replaceChildren(...chips);
     fitLabels(byId('chips'));
   }
 }

@@ -1,4 +1,7 @@
 // The boxes of the flame graph. A box's children are worked out when they are first needed.
+//
+// A box merges the sibling frames of one function. In an inverted graph the first row has the
+// frames in which samples ended, and each further row steps from those frames to their callers.
 
 /** @import { Costs } from './costs.js' */
 
@@ -52,7 +55,8 @@ export class FlameTree {
   }
 
   /**
-   * The frames one step on from a box, each with the frame that holds its value.
+   * The frames that make up a box's children: its callees, or its callers if inverted. `origins`
+   * has, for each of them, the frame whose cost it carries.
    * @private
    * @param {Box} box
    */
@@ -65,7 +69,8 @@ export class FlameTree {
     /** @type {number[]} */
     const frames = [];
     if (box === this.root) {
-      const [own, other] = [this.costs.own, (this.other ?? this.costs).own];
+      const { own } = this.costs;
+      const other = (this.other ?? this.costs).own;
       for (let frame = 0; frame < stacks.count; frame++) {
         if (own[frame] > 0 || other[frame] > 0) frames.push(frame);
       }
@@ -79,7 +84,8 @@ export class FlameTree {
   }
 
   /**
-   * From left to right. Those under `least` may be left out, as they can be very many.
+   * A box's children, from left to right. Those that cost less than `least` may be left out, as
+   * they can be very many.
    * @param {Box} box
    * @param {number} least
    */
@@ -90,6 +96,7 @@ export class FlameTree {
     const values = inverted ? this.costs.own : this.costs.total;
     const otherValues = inverted ? this.other?.own : this.other?.total;
     const { frames, origins } = this.steps(box);
+    // Add up the cost of each function.
     const present = [];
     for (let at = 0; at < frames.length; at++) {
       const fn = functions[frames[at]];
@@ -97,16 +104,24 @@ export class FlameTree {
       sums[fn] += values[origins[at]];
     }
 
+    // Make a box for each function that is wide enough, unless an earlier call has made it.
     const known = box.children.length > 0 ? new Map(box.children.map((it) => [it.fn, it])) : null;
     box.children = [];
     box.least = least;
     let { start } = box;
     for (const fn of present.length > 1 ? this.leftToRight(present, least) : present) {
       if (sums[fn] >= least) {
-        box.children.push(known?.get(fn) ?? (found[fn] = newBox(fn, box, start, sums[fn])));
+        let child = known?.get(fn);
+        if (!child) {
+          child = newBox(fn, box, start, sums[fn]);
+          found[fn] = child;
+        }
+        box.children.push(child);
       }
       start += sums[fn];
     }
+
+    // Give the new boxes their frames, and clear the scratch space.
     for (let at = 0; at < frames.length; at++) {
       const child = found[functions[frames[at]]];
       if (!child) continue;
@@ -122,8 +137,8 @@ export class FlameTree {
   }
 
   /**
-   * Inverted, the widest come first. Otherwise it goes by the functions' numbers, and so by their
-   * names, which keeps boxes in place while the filters change.
+   * Sorts sibling functions. In an inverted graph the widest come first. Otherwise they go by their
+   * numbers, and so by their names, which keeps boxes in place while the filters change.
    * @private
    * @param {number[]} functions
    * @param {number} least
@@ -177,7 +192,7 @@ export class FlameTree {
   }
 
   /**
-   * The boxes to draw, by depth: the path to `zoom`, and those under it of at least `least`.
+   * The boxes to draw, by depth: the path to `zoom`, and the boxes under it that cost `least`.
    * @param {Box} zoom
    * @param {number} least
    */

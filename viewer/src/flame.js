@@ -12,11 +12,14 @@ import { differs } from './view.js';
 /** @import { Box } from './flame-tree.js' */
 /** @import { Go, Named, View } from './types.js' */
 
+/** Lengths are in CSS pixels. */
 const BOX_HEIGHT = 19;
 const LEAST_BOX_WIDTH = 0.75;
 const LEAST_LABELLED_WIDTH = 28;
 const LEAST_CURSOR_WIDTH = 6;
 const LABEL_MARGIN = 4;
+const SELECTION_OUTLINE = 1.5;
+const CURSOR_OUTLINE = 2.5;
 /** @type {Named} */
 const EVERYTHING = { name: 'all' };
 
@@ -64,8 +67,8 @@ class FlameLayout {
   }
 
   /**
-   * An inverted graph has its narrowest boxes together at the right. This is the cost of those just
-   * under the zoomed box that are not drawn, which would otherwise pass for that box's own.
+   * The cost of the zoomed box's children that are too narrow to draw, in an inverted graph. They
+   * lie together at the right, where a blank would pass for the zoomed box's own cost.
    */
   undrawn() {
     const { view, zoom, rows } = this;
@@ -84,9 +87,9 @@ export class Flame {
   constructor(go) {
     this.go = go;
     this.caption = new Caption('flame');
-    /** `show` sets these two before any event can come. */
+    /** `show` sets the layout and the cursor before any event can come. */
     this.layout = /** @type {FlameLayout} */ (/** @type {unknown} */ (null));
-    /** Where the keyboard is. */
+    /** The box that the arrow keys move from. */
     this.cursor = /** @type {Box} */ (/** @type {unknown} */ (null));
     this.pendingPaint = 0;
     this.window = byId('flame');
@@ -151,7 +154,7 @@ export class Flame {
   }
 
   /**
-   * Also puts the cursor on a box of the selected function, unless it is on one.
+   * Lays the boxes out, and keeps the cursor on a box of the selected function.
    * @private
    * @param {View} view
    * @param {FlameTree} tree
@@ -159,7 +162,8 @@ export class Flame {
   layOut(view, tree) {
     // A window that another pane covers has no width.
     const width = this.window.clientWidth || innerWidth;
-    const layout = (this.layout = new FlameLayout(view, tree, width));
+    const layout = new FlameLayout(view, tree, width);
+    this.layout = layout;
     if (this.cursor.fn !== view.selected || !layout.isDrawn(this.cursor)) {
       this.cursor = layout.widest((fn) => fn === view.selected) ?? layout.zoom;
     }
@@ -178,7 +182,7 @@ export class Flame {
    * Keeps a box in the upper part of the window, so that what it calls is seen too.
    * @private
    * @param {Box} box
-   * @param {number} part
+   * @param {number} part the share of the window's height that may lie above the box
    */
   scrollTo(box, part = 0.6) {
     const { scrollTop, clientHeight } = this.window;
@@ -188,7 +192,7 @@ export class Flame {
   }
 
   /**
-   * Selects a box's function. The zoom also follows where the box would be out of sight.
+   * Selects a box's function. It zooms to the box if asked to, or if the box is out of sight.
    * @private
    * @param {Box} box
    * @param {boolean} zooms
@@ -218,7 +222,8 @@ export class Flame {
     const { clientHeight, scrollTop } = this.window;
     const height = Math.min(clientHeight, layout.rows.length * BOX_HEIGHT);
     const context = blankContext(this.canvas, layout.width, height);
-    const [ink, outline] = [themeValue('frame-ink'), themeValue('text')];
+    const ink = themeValue('frame-ink');
+    const outline = themeValue('text');
     context.font = `12px ${themeValue('sans')}`;
     context.textBaseline = 'middle';
     context.strokeStyle = outline;
@@ -228,6 +233,7 @@ export class Flame {
     for (const box of layout.rows.slice(first, first + height / BOX_HEIGHT + 2).flat()) {
       const [x, width] = layout.span(box);
       const y = box.depth * BOX_HEIGHT - scrollTop;
+      // A gap of one pixel parts the boxes that can spare it.
       const inner = width > 3 ? width - 1 : width;
       const faded = matches ? !matches[box.fn] : box.depth < layout.zoom.depth;
       context.globalAlpha = faded ? 0.3 : 1;
@@ -239,14 +245,14 @@ export class Flame {
         const label = fitted(layout.nameOf(box), inner - 2 * LABEL_MARGIN, widthOf);
         context.fillText(label, x + LABEL_MARGIN, y + BOX_HEIGHT / 2);
       }
-      if (box.fn === selected) outlineBox(context, x, y, inner, 1.5);
+      if (box.fn === selected) outlineBox(context, x, y, inner, SELECTION_OUTLINE);
     }
     this.paintUndrawn(context, widthOf);
     if (this.window.matches(':focus-visible')) {
       const [x, width] = layout.span(cursor);
       const y = cursor.depth * BOX_HEIGHT - scrollTop;
       context.globalAlpha = 1;
-      outlineBox(context, x, y, Math.max(width - 1, LEAST_CURSOR_WIDTH), 2.5);
+      outlineBox(context, x, y, Math.max(width - 1, LEAST_CURSOR_WIDTH), CURSOR_OUTLINE);
     }
   }
 
@@ -325,6 +331,7 @@ export class Flame {
  * @param {number} thickness
  */
 function outlineBox(context, x, y, width, thickness) {
-  const line = (context.lineWidth = Math.min(thickness, width / 2));
+  const line = Math.min(thickness, width / 2);
+  context.lineWidth = line;
   context.strokeRect(x + line / 2, y + line / 2, width - line, BOX_HEIGHT - 1 - line);
 }

@@ -26,15 +26,19 @@ export function formatCount(value) {
 
 /** @param {number} nanoseconds */
 export function formatTime(nanoseconds) {
-  const unit = TIME_UNITS.find(([size]) => nanoseconds >= size * 0.9995);
-  if (unit) return `${THREE_DIGITS.format(nanoseconds / unit[0])} ${unit[1]}`;
+  for (const [size, unit] of TIME_UNITS) {
+    // A value that would round to 1,000 of the smaller unit takes this one.
+    if (nanoseconds >= size * 0.9995) return `${THREE_DIGITS.format(nanoseconds / size)} ${unit}`;
+  }
   return nanoseconds === 0 ? '0' : `${Math.round(nanoseconds)} ns`;
 }
 
 /** @param {number} bytes */
 function formatSize(bytes) {
-  const unit = SIZE_UNITS.find(([size]) => bytes >= size);
-  return unit ? `${(bytes / unit[0]).toFixed(2)} ${unit[1]}` : `${formatCount(bytes)} B`;
+  for (const [size, unit] of SIZE_UNITS) {
+    if (bytes >= size) return `${(bytes / size).toFixed(2)} ${unit}`;
+  }
+  return `${formatCount(bytes)} B`;
 }
 
 /**
@@ -48,7 +52,7 @@ export function formatValue(value, unit) {
 }
 
 /**
- * A value that says what it counts.
+ * A value with its unit, such as `3 samples`.
  * @param {number} value
  * @param {Unit} unit
  */

@@ -1,7 +1,7 @@
 // The state as the fragment of a URL, such as `#time=0.5-1.2&select=parse&search=hash`.
 //
 // It holds names and not positions, so a link still means the same after the page is written anew.
-// Whatever it names that the page lacks is left at its default.
+// A field that names something which the page lacks keeps its default.
 
 import { isFilterable } from './view.js';
 
@@ -41,14 +41,18 @@ export function rangeText({ from, to }, origin = 0) {
 }
 
 /**
- * Either end may be left out.
+ * Reads a range in seconds. An end that is left out is that of the run.
  * @param {string} text
  * @param {Range} run
  * @param {number} origin
  */
 function parseRange(text, run, origin) {
-  const [from, to] = text.split('-').map((seconds, end) =>
-    (seconds ? Math.round(Number(seconds) * 1000) - origin : [run.from, run.to][end]));
+  const [start, end] = text.split('-');
+  if (end === undefined) return null;
+  /** @param {string} seconds */
+  const onTimeline = (seconds) => Math.round(Number(seconds) * 1000) - origin;
+  const from = start ? onTimeline(start) : run.from;
+  const to = end ? onTimeline(end) : run.to;
   return from < to && Number.isFinite(to) ? { from, to } : null;
 }
 
@@ -59,7 +63,10 @@ function checksum(text) {
   return sum.toString(36);
 }
 
-/** A short word for each of some named things. */
+/**
+ * A short key for each event or function, which can stand in a URL. A plain name is its own key.
+ * Any other is cut down and gets a checksum, and namesakes are numbered: `parse`, `parse*2`.
+ */
 class Keys {
   /** @param {Named[]} things */
   constructor(things) {
@@ -86,8 +93,8 @@ class Keys {
   }
 
   /**
-   * Someone who types a link writes a name as the page shows it, which will do if only one thing
-   * has it.
+   * The position of a key's thing, or -1. Someone who types a link writes a name as the page shows
+   * it, so that is accepted too if only one thing has it.
    * @private
    * @param {string} key
    */
@@ -103,14 +110,14 @@ export class Fragment {
   constructor(page) {
     this.page = page;
     this.first = firstState(page);
-    /** A history's times count from the epoch, as its start moves on. */
+    /** In a link, a history's times count from the epoch, since its own start moves on. */
     this.origin = page.timeline?.clocks?.at(-1)?.origin ?? 0;
     this.events = new Keys(page.events);
     this.functions = new Keys(page.functions);
   }
 
   /**
-   * Without the `#`. It is empty for the first state.
+   * The fragment for a state, without the `#`. It is empty for the first state.
    * @param {State} state
    */
   encode(state) {

@@ -98,8 +98,10 @@ function sortableCostColumns(view) {
 function changeColumns(view, { cost }) {
   const { measure, palette, costs } = view;
   const other = /** @type {Costs} */ (view.other);
-  const [before, after] = (view.before ? [costs, other] : [other, costs])
-    .map((side) => (cost === 'total' ? side.functionTotal : side.functionOwn));
+  /** @param {Costs} side */
+  const comparedCosts = (side) => (cost === 'total' ? side.functionTotal : side.functionOwn);
+  const before = comparedCosts(view.before ? costs : other);
+  const after = comparedCosts(view.before ? other : costs);
   /** @type {(side: string, values: Float64Array) => Column<number>} */
   const sideColumn = (side, values) => ({
     title: `${cost === 'total' ? 'Total' : 'Self'} ${side}`,
@@ -111,7 +113,7 @@ function changeColumns(view, { cost }) {
   /** @param {number} fn */
   const change = (fn) => {
     const cell = numberCell(before[fn] || after[fn] ? formatChange(before[fn], after[fn]) : '');
-    // What the filters leave of a function may have moved against its verdict.
+    // The verdict is on the whole profile, and a filtered part may have changed the other way.
     if (!isFiltered(view)) cell.classList.add(palette.tints[fn]);
     return cell;
   };

@@ -1,4 +1,4 @@
-// What was recorded, where, and what was lost.
+// The head of the page: what was recorded, where, and what was lost.
 
 import { byId, element } from './dom.js';
 import { formatAmount, formatCount, formatTime, formatValue } from './format.js';
@@ -32,14 +32,17 @@ function runLine(run, withTarget = false) {
 
 /** @param {Page} page */
 export function showHead({ title, scope, narrowing, runs, warnings, timings }) {
-  document.title = byId('title').textContent = title;
+  document.title = title;
+  byId('title').textContent = title;
   byId('title').title = runs.map(({ target }) => target).find(Boolean) ?? title;
   const targetsDiffer = runs.some(({ target }) => target !== runs[0].target);
   const lines = runs.map((run) => runLine(run, targetsDiffer));
-  const summary = element('summary', {}, `${runs.length} recordings`);
-  const shown = runs.length > MOST_RUNS_SHOWN ? [element('details', {}, summary)] : lines;
-  if (shown !== lines) lines.forEach((line) => shown[0].append(line));
-  byId('runs').append(...shown);
+  let list = byId('runs');
+  if (runs.length > MOST_RUNS_SHOWN) {
+    const summary = element('summary', {}, `${runs.length} recordings`);
+    list = list.appendChild(element('details', {}, summary));
+  }
+  for (const line of lines) list.append(line);
   byId('warnings').append(...warnings.map((warning) => element('li', {}, warning)));
   const isRecorded = runs.some(({ target, host }) => target || host);
   byId('intact').hidden = warnings.length > 0 || !isRecorded;

@@ -11,7 +11,7 @@ const ruler = /** @type {CanvasRenderingContext2D} */ (element('canvas').getCont
 ruler.font = `12px ${themeValue('sans')}`;
 
 /**
- * It has the whole name until `fitLabels` sees it.
+ * Makes a label, which shows the whole name until `fitLabels` shortens it.
  * @param {Named} named
  */
 export function nameLabel(named) {

@@ -1,4 +1,8 @@
 // Reads the profile out of the page, and shows its samples, its timed calls, or a tab for each.
+//
+// Data flows one way. A pane calls `go` to change the state, which `navigation.js` keeps in the
+// URL. `view.js` works out the costs that follow from the new state, and each pane then redraws
+// what differs from the last view. `types.d.ts` describes the profile, the state and the view.
 
 import { bindKeys, enableThemes } from './controls.js';
 import { byId, onClick } from './dom.js';
@@ -14,7 +18,8 @@ import { Viewer } from './viewer.js';
 const TABS = ['samples', 'timings'];
 
 /**
- * What Escape undoes: the first of these that is set.
+ * The change that Escape makes. It undoes one thing: the maximised pane, the search, the zoom, the
+ * range or the selection, whichever comes first and is set.
  * @param {State} state
  * @returns {Partial<State>}
  */
@@ -67,7 +72,8 @@ function start(page) {
       byId(id).focus();
     };
     const paneKeys = tabs[tab]?.paneIds.map((id, at) => [at + 1, () => visit(id)]) ?? [];
-    return { ...keys, ...Object.fromEntries(paneKeys), ...(tab === 'samples' && tabs[tab]?.keys) };
+    const tabKeys = tab === 'samples' ? tabs.samples?.keys : {};
+    return { ...keys, ...Object.fromEntries(paneKeys), ...tabKeys };
   });
   show();
   document.body.ariaBusy = 'false';

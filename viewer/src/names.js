@@ -1,8 +1,8 @@
-// Picks the form of a name that fits. The forms come from `crates/report/src/short_names.rs`.
+// Picks the form of a name that fits. The forms come from `shorter_forms` in `crates/analysis`.
 
 /** @import { Named } from './types.js' */
 
-/** In pixels. Longer texts than this allows are not even measured. */
+/** No letter has fewer pixels, so a text that is too long even at this width is not measured. */
 const NARROWEST_LETTER = 3;
 
 /**
@@ -23,6 +23,7 @@ export function fitted({ name, shorter = [] }, room, widthOf) {
     const cut = isPath ? `…${shortest.slice(-length)}` : `${shortest.slice(0, length)}…`;
     const width = widthOf(cut);
     if (width <= room) return cut;
+    // Guess the length that fits from the width of this one.
     length = Math.min(length - 1, Math.ceil((length * room) / width));
   }
   return '…';

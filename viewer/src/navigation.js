@@ -62,7 +62,8 @@ export class Navigation {
   }
 
   /**
-   * A value that equals the present one does not replace it, so nothing is worked out again.
+   * The state after a change. A value that equals the present one keeps its identity, so that
+   * nothing that depends on it is worked out again.
    * @private
    * @param {Partial<State>} change
    * @returns {State}

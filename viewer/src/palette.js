@@ -23,7 +23,7 @@ const TINTS = {
   untested: { label: 'untested', hue: 90, chroma: 0.02, paler: 0.1 },
 };
 
-/** Few, as a canvas remembers only so many of the colours that it has parsed. */
+/** There are few shades, as a canvas caches only so many of the colours that it has parsed. */
 const SHADES = [0, 1, -0.5, 0.5, -1];
 
 export class Palette {
@@ -45,7 +45,7 @@ export class Palette {
     this.colours = [];
   }
 
-  /** Whether the theme has changed since it was made. */
+  /** Whether the theme has changed since the palette was made. */
   isStale() {
     return this.theme !== document.documentElement.dataset.theme;
   }

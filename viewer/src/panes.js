@@ -5,13 +5,13 @@ import { fitLabels, nameLabel } from './labels.js';
 
 /** @import { Go, Named } from './types.js' */
 
-/** In pixels. */
+/** Lengths are in CSS pixels. */
 const SMALLEST_PANE = 80;
 const SPLITTER_STEP = 40;
 
-/** What a pane is about: a name, which gives up room first, and some facts. */
+/** The line above a pane: a name and some facts. The name is shortened first if room is short. */
 export class Caption {
-  /** @param {string} id that of the pane's content */
+  /** @param {string} id the id of the pane's content */
   constructor(id) {
     this.pane = byId(`${id}-pane`);
     this.host = byId(`${id}-subject`);
@@ -57,7 +57,7 @@ export class Caption {
    * @param {string} facts
    */
   set(named, facts) {
-    // A screen reader speaks every change.
+    // A screen reader would speak the caption again if it were redrawn.
     if (named === this.named && facts === this.facts) return;
     this.named = named;
     this.facts = facts;

@@ -22,7 +22,8 @@ export function chosenTasks(page, { before, choices }) {
 }
 
 /**
- * Whether each task passes, as 1 or 0. A level is taken at the end of the range, or of the run.
+ * Whether each task passes all the filters, as 1 or 0. Of a level, such as live memory, only the
+ * tasks pass whose amounts still held at the end of the range, or of the run.
  * @param {Page} page
  * @param {Measure} measure
  * @param {TaskFilter} filter
@@ -70,13 +71,17 @@ export class Samples {
     for (let row = 0; row < frames.length; row++) values[row] *= isKept[frames[row]];
   }
 
-  /** @private */
+  /**
+   * Gives the samples of hidden frames to the frames that are shown in their place.
+   * @private
+   */
   moveToHeirs() {
     const { frames, stacks } = this;
     for (let row = 0; row < frames.length; row++) frames[row] = stacks.heirOf(frames[row]);
   }
 
   /**
+   * Visits each row that has a value and whose task passes.
    * @param {Uint8Array} passes for each task
    * @param {(frame: number, value: number, task: number) => void} visit
    */

@@ -26,7 +26,8 @@ export function matcher(text) {
 }
 
 /**
- * The first of some matches that is called exactly `text`, in full or in short; else the first.
+ * Picks the match that the user most likely means: one whose name, or a form of it, is exactly
+ * `text`. If there is none, it picks the first.
  * @param {Named[]} matches
  * @param {string} text
  * @returns {number} its position
@@ -42,5 +43,9 @@ export function bestMatch(matches, text) {
     (named) => forms(named).some((form) => form.toLowerCase() === lower),
     (named) => forms(named).some((form) => form.toLowerCase().endsWith(`::${lower}`)),
   ];
-  return tests.map((test) => matches.findIndex(test)).find((at) => at >= 0) ?? 0;
+  for (const test of tests) {
+    const at = matches.findIndex(test);
+    if (at >= 0) return at;
+  }
+  return 0;
 }

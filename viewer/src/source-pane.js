@@ -7,7 +7,7 @@ import { differs } from './view.js';
 
 /** @import { Cost, Page, SourceFile, View } from './types.js' */
 
-/** The lines shown for one function, so that a click on generated code stays quick. */
+/** The most lines shown for one function, so that a click on generated code stays quick. */
 const MOST_HOT_LINES = 80;
 
 export class SourcePane {
@@ -49,7 +49,9 @@ export class SourcePane {
     /** @type {Map<number, Map<number, Cost>>} The hottest file comes first. */
     const hotLines = new Map();
     for (const { key: site, ...cost } of sites.slice(0, MOST_HOT_LINES)) {
-      hotLines.set(files[site], (hotLines.get(files[site]) ?? new Map()).set(lines[site], cost));
+      const ofFile = hotLines.get(files[site]) ?? new Map();
+      ofFile.set(lines[site], cost);
+      hotLines.set(files[site], ofFile);
     }
     const excerpts = [...hotLines].map(([file, hot]) => excerpt(view, this.files[file], hot));
     host.replaceChildren(...excerpts);
@@ -106,6 +108,7 @@ function excerpt(view, file, hot) {
   sorted.forEach((line, at) => {
     const startsPassage = sorted[at - 1] !== line - 1;
     if (startsPassage) {
+      // A run of consecutive lines loses the indentation that all of them have.
       const passage = texts.slice(at).filter((_, next) => sorted[at + next] === line + next);
       indent = Math.min(...passage.map((text) => text.search(/\S/)).filter((first) => first >= 0));
     }

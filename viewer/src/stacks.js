@@ -11,51 +11,81 @@ export class Stacks {
     this.functionCount = page.functions.length;
     /** Whether each function's frames are passed over, as 1 or 0. */
     this.isHidden = new Uint8Array(this.functionCount);
-    /** Each frame's function and source line. */
+    /** Each frame's site, which is a line of a function. */
     this.sites = new Int32Array(sites);
+    /** Each frame's function. */
     this.functions = new Int32Array(count);
-    /** Where each function's frames begin in `byFunction`, which has them in preorder. */
-    const starts = (this.starts = new Int32Array(this.functionCount + 1));
     for (let frame = 0; frame < count; frame++) {
-      starts[(this.functions[frame] = page.sites.functions[sites[frame]])]++;
+      this.functions[frame] = page.sites.functions[sites[frame]];
     }
-    for (let fn = 0; fn < this.functionCount; fn++) starts[fn + 1] += starts[fn];
+    /** All frames, sorted by function and then in preorder. */
     this.byFunction = new Int32Array(count);
-    for (let frame = count - 1; frame >= 0; frame--) {
-      this.byFunction[--starts[this.functions[frame]]] = frame;
-    }
-    /** -1 for a root. Unlike `callerOf`, this may give a hidden frame. */
+    /** Where each function's frames begin in `byFunction`. */
+    this.starts = new Int32Array(this.functionCount + 1);
+    /** Each frame's parent, or -1 for a root. Unlike `callerOf`, this may give a hidden frame. */
     this.parents = new Int32Array(count);
     /** The first frame past each frame's subtree. */
     this.ends = new Int32Array(count).fill(count);
     /** Whether the frame's function is also among its callers. */
     this.recursive = new Uint8Array(count);
-    /** @type {number[]} Recursive frames whose parent is recursive too, or of their function. */
-    this.repeatersInFull = [];
     /** The few frames that may complete a repeated cycle of calls, in preorder. `hide` sets it. */
     this.repeaters = new Int32Array();
+    /**
+     * The repeaters while nothing is hidden: the recursive frames whose parent is recursive too,
+     * or is of the same function.
+     * @type {number[]}
+     */
+    this.repeatersInFull = [];
+    this.sortByFunction();
+    this.linkFrames(depths);
+  }
 
-    /** @type {number[]} */
+  /**
+   * Fills `byFunction` and `starts` by a counting sort.
+   * @private
+   */
+  sortByFunction() {
+    const { count, functions, starts, byFunction } = this;
+    for (let frame = 0; frame < count; frame++) starts[functions[frame]]++;
+    for (let fn = 0; fn < this.functionCount; fn++) starts[fn + 1] += starts[fn];
+    for (let frame = count - 1; frame >= 0; frame--) {
+      const fn = functions[frame];
+      starts[fn]--;
+      byFunction[starts[fn]] = frame;
+    }
+  }
+
+  /**
+   * Works out each frame's parent, the end of its subtree, and whether it is recursive.
+   * @private
+   * @param {number[]} depths
+   */
+  linkFrames(depths) {
+    const { count, functions, parents, ends, recursive } = this;
+    /** @type {number[]} The frames from a root down to the current one. */
     const path = [];
-    const open = new Int32Array(this.functionCount);
+    const timesOnPath = new Int32Array(this.functionCount);
     for (let frame = 0; frame < count; frame++) {
       while (path.length > depths[frame]) {
         const closed = /** @type {number} */ (path.pop());
-        this.ends[closed] = frame;
-        open[this.functions[closed]]--;
+        ends[closed] = frame;
+        timesOnPath[functions[closed]]--;
       }
-      const parent = (this.parents[frame] = path.length > 0 ? path[path.length - 1] : -1);
-      const fn = this.functions[frame];
+      const parent = path.length > 0 ? path[path.length - 1] : -1;
+      const fn = functions[frame];
+      parents[frame] = parent;
+      if (timesOnPath[fn] > 0) {
+        recursive[frame] = 1;
+        if (recursive[parent] || functions[parent] === fn) this.repeatersInFull.push(frame);
+      }
       path.push(frame);
-      if (open[fn]++ === 0) continue;
-      this.recursive[frame] = 1;
-      if (this.recursive[parent] || this.functions[parent] === fn) this.repeatersInFull.push(frame);
+      timesOnPath[fn]++;
     }
   }
 
   /**
    * Hides these functions, and no others.
-   * @param {number[]} hidden no program is among them
+   * @param {number[]} hidden functions, of which none is a program
    */
   hide(hidden) {
     const { isHidden, functions, recursive } = this;
@@ -142,7 +172,7 @@ export class Stacks {
   }
 
   /**
-   * Those of them that have no other above them.
+   * The frames of a function that have no frame of the same function above them.
    * @param {number} fn
    */
   outermost(fn) {

@@ -5,12 +5,12 @@ import { matcher } from './search.js';
 
 /** @import { SvgStacks } from './types.js' */
 
-/** In percent: more than the rounding of a position, and less than any width. */
+/** The tolerance for positions, in percent: more than their rounding, and less than any width. */
 const SLACK = 0.001;
-/** These two are in pixels, as in `flamegraph.rs`. */
+/** A label's measures in pixels, as `flamegraph.rs` has them. */
 const LETTER_WIDTH = 7;
 const LABEL_MARGINS = 7;
-/** An em space, as Chromium leaves `dx` out when it aligns the end of a text. */
+/** Buttons are parted by an em space, as Chromium ignores `dx` when it aligns a text's end. */
 const BUTTON_GAP = '\u2003';
 
 /** @param {string} id */
@@ -87,7 +87,8 @@ function reset() {
 }
 
 /**
- * The file's own titles stay as flame graphs usually have them, for the scripts that read them.
+ * Adds a line of explanation to a frame's tooltip. It is not in the file, whose titles keep the
+ * form that scripts expect of a flame graph.
  * @param {Element} node
  */
 function explainTitle(node) {

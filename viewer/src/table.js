@@ -4,9 +4,9 @@ import { clamp, element } from './dom.js';
 import { fitLabels } from './labels.js';
 import { descending } from './order.js';
 
-/** As `--row` in the style sheet. */
+/** This must equal `--row` in the style sheet. */
 const ROW_HEIGHT = 22;
-/** In pixels, for each level of a tree. */
+/** The pixels by which each level of a tree is indented. */
 const INDENT = 11;
 /** The most of its cell that a name gives up to indentation. */
 const INDENT_SHARE = 0.3;
@@ -57,7 +57,9 @@ export class Table {
     host.addEventListener('scroll', () => this.redraw());
     host.addEventListener('keydown', (event) => this.press(event));
     this.body.addEventListener('click', (event) => this.click(event));
-    host.addEventListener('focus', () => host.matches(':focus-visible') && this.point(this.cursor));
+    host.addEventListener('focus', () => {
+      if (host.matches(':focus-visible')) this.point(this.cursor);
+    });
     new ResizeObserver(() => this.point(this.cursor)).observe(host);
   }
 
@@ -120,6 +122,7 @@ export class Table {
       return cell;
     }
     if (title === this.sortedBy) {
+      // Figures are first sorted from the highest, and names from the start of the alphabet.
       cell.ariaSort = this.reversed === Boolean(numeric) ? 'ascending' : 'descending';
     }
     const button = element('button', {}, title);

@@ -9,9 +9,9 @@ const LEAST_GAP_HEIGHT = 4;
 const LOSS_MARK_SIZE = 3;
 
 /**
- * Hatches as much of each bar's room, from the top, as is missing of its recording.
+ * Hatches the top of each bar's column, in proportion to the time that was not recorded.
  * @param {CanvasRenderingContext2D} context
- * @param {Float64Array} shares
+ * @param {Float64Array} shares the share of each bar's time that was recorded
  * @param {number} step the width of a bar
  * @param {number} floor
  */
@@ -52,12 +52,13 @@ export function paintLosses(context, lost, step, floor) {
 }
 
 /**
- * What a stretch of time lacks, if anything.
+ * Phrases that say what a stretch of time lacks; none if it lacks nothing.
  * @param {number} share
  * @param {number} lost
  */
 export function describeShortfall(share, lost) {
-  const recorded = share > 0 ? `${formatShare(share, 1)} recorded` : 'not recorded';
-  const losses = `${formatCount(lost)} ${lost === 1 ? 'sample' : 'samples'} lost`;
-  return [...(share < 1 ? [recorded] : []), ...(lost > 0 ? [losses] : [])];
+  const phrases = [];
+  if (share < 1) phrases.push(share > 0 ? `${formatShare(share, 1)} recorded` : 'not recorded');
+  if (lost > 0) phrases.push(`${formatCount(lost)} ${lost === 1 ? 'sample' : 'samples'} lost`);
+  return phrases;
 }

@@ -1,4 +1,5 @@
-// Cost or a level over time. A range, dragged or chosen with the keys, filters everything else.
+// The timeline: bars of cost over time, or of a level such as live memory. A range that is dragged
+// or chosen with the keys filters all the other panes.
 
 import { clockTicks, clockWords, describeClockRange, zoneNames } from './clock.js';
 import { clockOf, coverageOf } from './coverage.js';
@@ -40,7 +41,7 @@ function levelBars(changes, selectedChanges, slicesEach) {
 }
 
 /**
- * Ticks at round numbers of seconds into the run, as `clockTicks` has them.
+ * Ticks at round numbers of seconds into the run, in the form that `clockTicks` returns.
  * @param {number} start
  * @param {number} length
  * @param {number} least
@@ -99,7 +100,9 @@ export class Timeline {
     });
     this.host.addEventListener('keydown', (event) => this.press(event));
     onClick('whole-run', () => go({ range: null }));
-    new ResizeObserver(() => this.view && this.measure(this.view)).observe(this.host);
+    new ResizeObserver(() => {
+      if (this.view) this.addUpBars(this.view);
+    }).observe(this.host);
   }
 
   /**
@@ -113,14 +116,15 @@ export class Timeline {
       this.anchor = this.sliceOf(range.from);
       this.reach = this.sliceOf(range.to - 1);
     }
-    if (differs(view, last, 'costs', 'selected', 'palette')) this.measure(view);
+    if (differs(view, last, 'costs', 'selected', 'palette')) this.addUpBars(view);
   }
 
   /**
+   * Adds the samples up into bars, for all functions and for the selected one, and paints them.
    * @private
    * @param {View} view
    */
-  measure(view) {
+  addUpBars(view) {
     const { page, measure, samples, selected } = view;
     const slicesEach = Math.ceil((this.slices * LEAST_BAR_WIDTH) / (this.host.clientWidth || 1));
     // A level's changes are noted in the slices where they happen, and are added up afterwards.
@@ -204,7 +208,8 @@ export class Timeline {
    */
   range() {
     const { from, slice } = this.span;
-    const [first, last] = [Math.min(this.anchor, this.reach), Math.max(this.anchor, this.reach)];
+    const first = Math.min(this.anchor, this.reach);
+    const last = Math.max(this.anchor, this.reach);
     return { from: from + first * slice, to: from + (last + 1) * slice };
   }
 
@@ -275,11 +280,7 @@ export class Timeline {
       context.strokeStyle = themeValue('accent');
       context.strokeRect(left + 0.5, 0.5, right - left - 1, floor - 1);
     }
-    const { isLevel, unit } = this.view?.measure ?? {};
-    const top = isLevel && unit ? `Up to ${formatAmount(Math.max(...all), unit)}. ` : '';
-    byId('range').textContent = range ? this.specification(range) : `${top}Drag to choose a range`;
-    byId('whole-run').hidden = !range;
-    this.showShortfall(range);
+    this.showCaption(range);
     this.paintAxis(context, perMs);
   }
 
@@ -287,8 +288,12 @@ export class Timeline {
    * @private
    * @param {Range | null} [range]
    */
-  showShortfall(range) {
+  showCaption(range) {
     const { view } = this;
+    const { isLevel, unit } = view?.measure ?? {};
+    const top = isLevel && unit ? `Up to ${formatAmount(Math.max(...this.bars.all), unit)}. ` : '';
+    byId('range').textContent = range ? this.specification(range) : `${top}Drag to choose a range`;
+    byId('whole-run').hidden = !range;
     const part = view && range && this.coverage && coverageOf(view.page, view, range, 1);
     const words = part ? describeShortfall(part.shares[0], part.lost[0]) : [];
     byId('shortfall').textContent = words.join(', ');
@@ -297,7 +302,7 @@ export class Timeline {
   /**
    * @private
    * @param {CanvasRenderingContext2D} context
-   * @param {number} perMs pixels
+   * @param {number} perMs pixels for each millisecond
    */
   paintAxis(context, perMs) {
     const { clientWidth: width, clientHeight: height } = this.host;

@@ -24,12 +24,13 @@ export function boxFigures({ page, measure, costs, inverted }, { fn, depth, tota
   if (inverted) meaning = depth === 1 ? 'self' : 'self of the top function, reached this way';
   const ofBox = `This box: ${size} (${meaning})`;
   if (page.functions[fn].kind === 'root') return [ofBox];
-  const [everywhere, own] = [costs.functionTotal[fn], costs.functionOwn[fn]].map(share);
+  const everywhere = share(costs.functionTotal[fn]);
+  const own = share(costs.functionOwn[fn]);
   return [ofBox, `The function: ${everywhere} total, ${own} self`];
 }
 
 /**
- * A name, then a line for each fact.
+ * The lines of a box's tooltip: its name, and then a line for each fact.
  * @param {View} view
  * @param {Box} box
  */

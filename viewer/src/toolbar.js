@@ -14,7 +14,9 @@ export class Toolbar {
   constructor(go, accept) {
     this.box = /** @type {HTMLInputElement} */ (byId('search'));
     this.box.addEventListener('input', () => go({ search: this.box.value }, 'typing'));
-    this.box.addEventListener('keydown', ({ key }) => key === 'Enter' && accept());
+    this.box.addEventListener('keydown', ({ key }) => {
+      if (key === 'Enter') accept();
+    });
   }
 
   startSearch() {

@@ -19,9 +19,9 @@ export interface Page {
   events: Measure[];
   /** `problem` says why the file gave no source lines. */
   images: { path: string; problem?: string }[];
-  /** In the order of their names. */
+  /** The functions, in the order of their names. */
   functions: PageFunction[];
-  /** Lines of functions; line 0 is unknown. */
+  /** A site is one line of a function. Line 0 means that the line is unknown. */
   sites: { functions: number[]; files: number[]; lines: number[] };
   /** The tree of stacks, in preorder. Each root is a program, whose first child is `[hidden]`. */
   frames: { depths: number[]; sites: number[] };
@@ -29,7 +29,7 @@ export interface Page {
   files: SourceFile[] | null;
   /** How many lines `files` holds to either side of a hot one. */
   context: number;
-  /** A task is a set of labels. Those of a comparison's first profile come first. */
+  /** A task is a set of labels. The tasks of a comparison's first profile come first. */
   taskCount: number;
   firstTaskAfter: number;
   facets: Facet[];
@@ -50,7 +50,7 @@ export interface PageFunction extends Named {
   kind: Kind;
   /** Whether the name stands for many functions. */
   vague: boolean;
-  /** Whether it has more aliases than those listed. */
+  /** Whether the function has more aliases than those listed. */
   aliasesCut?: boolean;
 }
 
@@ -59,21 +59,23 @@ export interface Run {
   target: string;
   started: number;
   durationNs: number;
-  /** The part of a history that it stands for, in place of those two. */
+  /** The part of a history that the run stands for, shown instead of its start and duration. */
   range: string | null;
   host: string;
   cpu: string;
   kernel: string;
 }
 
+/** An event, with its samples. */
 export interface Measure {
   name: string;
   description: string;
   unit: Unit;
   hasStacks: boolean;
   isDefault: boolean;
-  /** Whether its rows are amounts that held from the times of their tasks to their ends. */
+  /** Whether each row is an amount, such as live memory, that held from its task's time to its end. */
   isLevel: boolean;
+  /** The samples, as parallel arrays. */
   rows: { frames: number[]; tasks: number[]; values: number[] };
   comparison: Comparison | null;
 }
@@ -81,7 +83,7 @@ export interface Measure {
 export interface Comparison {
   /** The cost that was judged. */
   cost: 'self' | 'total';
-  /** The side whose period is unknown, and which gets the other's total. */
+  /** The side whose period is unknown, and which is scaled to the other's total. */
   scaled: 'before' | 'after' | null;
   /** The functions that were tested, and what is said of any other. */
   changes: { fn: number; verdict: Verdict; summary: string }[];
@@ -95,7 +97,7 @@ export interface Facet {
   choices: { value: string; text: string; tasks: number[] }[];
 }
 
-/** In milliseconds, up to but not including `to`. */
+/** A stretch of time in milliseconds, up to but not including `to`. */
 export interface Range {
   from: number;
   to: number;
@@ -108,22 +110,22 @@ export interface Span extends Range {
   beforeShift: number;
   /** The start of each task's slice. */
   times: (number | null)[];
-  /** For the tasks of a level's past: when their amounts ceased to hold. */
+  /** For each task that holds a past state of a level: when that state ended. */
   ends: Record<number, number>;
-  /** One for each profile, if they are histories. */
+  /** A clock for each profile, if they are histories. */
   clocks: Clock[] | null;
 }
 
 /** Where the timeline of a history lies on the clock. Times are milliseconds on the timeline. */
 export interface Clock {
-  /** What was asked for. The first and the last slice may reach beyond it. */
+  /** The range that was asked for. The first and the last slice may reach beyond it. */
   since: number | null;
   until: number | null;
   /** The start of the timeline, since the epoch. */
   origin: number;
   /** The offsets from UTC of the zone in which the page was written. */
   offsets: { from: number; seconds: number; name: string }[];
-  /** When each was being recorded, in order. */
+  /** When each host was being recorded, in order. */
   hosts: { name: string; spans: [from: number, to: number, lost: number][] }[];
 }
 
@@ -137,7 +139,7 @@ export interface Timings {
   /** `origin` tells apart the functions of one name. */
   names: (Named & { origin: string })[];
   functions: Timing[];
-  /** In preorder. */
+  /** The tree of call paths, in preorder. */
   paths: Timing[];
   slowest: { name: number; thread: string; duration: number }[];
   /** What the probes add to a call, if that was measured. */
@@ -166,7 +168,7 @@ export interface SvgStacks {
   names: (Named & { isProgram?: boolean })[];
   /** The name of each drawn frame but the first, which holds everything. */
   drawnNames: number[];
-  /** These three describe all the other frames, drawn or not, in preorder. */
+  /** This array and the next two describe every frame but the first, drawn or not, in preorder. */
   frameNames: number[];
   depths: number[];
   totals: number[];
@@ -223,5 +225,5 @@ export interface View extends State, Search {
   palette: Palette;
 }
 
-/** Changes the state. Changes in a row with one `gesture`, such as typing, are one step back. */
+/** Changes the state. Successive changes with one `gesture`, such as typing, are undone as one. */
 export type Go = (change: Partial<State>, gesture?: string) => void;

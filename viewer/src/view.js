@@ -10,7 +10,7 @@ import { Stacks } from './stacks.js';
 /** @import { Page, Search, State, TaskFilter, View } from './types.js' */
 
 /**
- * Whether any of these parts of a view is another than in the last one.
+ * Whether any of these parts of a view has changed since the last view, by identity.
  * @param {View} view
  * @param {View | null} last
  * @param {...keyof View} parts
@@ -80,8 +80,10 @@ function costsOf({ page, measure, samples }, filter, spent) {
   const passes = passingTasks(page, measure, filter);
   let scale = 1;
   if (measure.comparison?.scaled === (filter.before ? 'before' : 'after')) {
+    // This side's period is unknown, so it is scaled to the total of the other.
     const others = passingTasks(page, measure, { ...filter, before: !filter.before });
-    const [own, other] = [samples.sum(passes), samples.sum(others)];
+    const own = samples.sum(passes);
+    const other = samples.sum(others);
     if (own > 0 && other > 0) scale = other / own;
   } else if (filter.before && !measure.isLevel) {
     scale = scaleOfBefore(page, filter);

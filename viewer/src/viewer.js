@@ -53,7 +53,8 @@ export class Viewer {
   /** @param {State} state */
   show(state) {
     const last = this.view;
-    const view = (this.view = this.views.of(state, last));
+    const view = this.views.of(state, last);
+    this.view = view;
     if (differs(view, last, 'costs')) {
       showAmount(view);
       const largest = Math.max(view.costs.whole, view.other?.whole ?? 0);
@@ -64,6 +65,7 @@ export class Viewer {
   }
 
   /**
+   * Applies the change of state that `action` works out from the current view, if any.
    * @private
    * @param {(this: Viewer, view: View) => Partial<State> | null} action
    */
@@ -108,7 +110,7 @@ export class Viewer {
   }
 
   /**
-   * Also zooms to the match, if none of its boxes is wide enough to be read.
+   * Selects the search's best match, and zooms to it if none of its boxes is wide enough to read.
    * @private
    * @param {View} view
    */

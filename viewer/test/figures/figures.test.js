@@ -179,7 +179,7 @@ function checkComparison(sides, source, measure) {
   });
 }
 
-/** The two round a tie in different ways. */
+/** The page and the text round a tie in different ways. */
 function isSameChange(shown, reported) {
   const difference = parseFloat(shown.replace('−', '-')) - parseFloat(reported);
   return shown === reported || Math.abs(difference) < 0.1001;

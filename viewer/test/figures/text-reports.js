@@ -14,7 +14,7 @@ function matching(pattern, text) {
 }
 
 const IMAGE_WIDTH = 25;
-/** With the spaces after it. That of a marker has spaces within it too. */
+/** The cell of an image, with the spaces after it. A marker's has spaces within it too. */
 const IMAGE = '(?<place>(?:\\[[^\\]]*\\]|\\S+) +)';
 const COST_ROW = new RegExp(`^\\d+ +(?<own>\\S+) +\\d+ +(?<total>\\S+) +${IMAGE}(?<name>.*)`);
 
