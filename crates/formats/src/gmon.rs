@@ -1,11 +1,14 @@
-//! `gmon.out`, as `gprof` reads it.
+//! Writes `gmon.out` for `gprof`: a header, one histogram of samples by address, and call arcs.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+const VERSION: u32 = 1;
+const SPARE_HEADER_BYTES: usize = 12;
 const HISTOGRAM_TAG: u8 = 0;
 const ARC_TAG: u8 = 1;
-/// Two bytes each. Samples further apart than this are not in one program's code.
+/// The limit on a histogram's bins, of two bytes each. Samples that lie further apart than these
+/// reach are not in one program's code.
 const MOST_BINS: u64 = 1 << 29;
 
 /// The samples cannot be put in a histogram.
@@ -26,7 +29,7 @@ pub struct Histogram {
 }
 
 impl Histogram {
-    /// Takes counts by address.
+    /// Sorts sample counts, keyed by address, into bins.
     pub fn new(samples: &BTreeMap<u64, u64>) -> Result<Self, TooWide> {
         let bin_bytes = if samples.keys().all(|address| address % 4 == 0) { 8 } else { 2 };
         let first = samples.keys().next().copied().unwrap_or(0);
@@ -57,29 +60,49 @@ pub fn write(
     arcs: &BTreeMap<(u64, u64), u64>,
     is_64_bit: bool,
 ) -> io::Result<()> {
-    let address = |address: u64| match is_64_bit {
-        true => address.to_ne_bytes().to_vec(),
-        false => (address as u32).to_ne_bytes().to_vec(),
-    };
+    out.write_all(b"gmon")?;
+    out.write_all(&VERSION.to_ne_bytes())?;
+    out.write_all(&[0; SPARE_HEADER_BYTES])?;
+    write_histogram(out, histogram, is_64_bit)?;
+    for (&(return_address, callee), &count) in arcs {
+        out.write_all(&[ARC_TAG])?;
+        write_address(out, return_address, is_64_bit)?;
+        write_address(out, callee, is_64_bit)?;
+        out.write_all(&u32::try_from(count).unwrap_or(u32::MAX).to_ne_bytes())?;
+    }
+    Ok(())
+}
+
+fn write_histogram(out: &mut impl Write, histogram: &Histogram, is_64_bit: bool) -> io::Result<()> {
+    const SAMPLES_PER_UNIT: u32 = 1;
     let Histogram { low, high, bin_bytes, bins } = histogram;
-    let (version, samples_per_unit) = (1_u32.to_ne_bytes(), 1_u32.to_ne_bytes());
-    let length = (high - low) / bin_bytes;
-    out.write_all(&[&b"gmon"[..], &version, &[0; 12], &[HISTOGRAM_TAG]].concat())?;
-    out.write_all(&[address(*low), address(*high)].concat())?;
-    out.write_all(&[(length as u32).to_ne_bytes(), samples_per_unit].concat())?;
-    // The unit's name in 15 bytes, and its abbreviation.
+    let bin_count = (high - low) / bin_bytes;
+    out.write_all(&[HISTOGRAM_TAG])?;
+    write_address(out, *low, is_64_bit)?;
+    write_address(out, *high, is_64_bit)?;
+    out.write_all(&(bin_count as u32).to_ne_bytes())?;
+    out.write_all(&SAMPLES_PER_UNIT.to_ne_bytes())?;
+    // The unit's name takes 15 bytes, and its abbreviation one.
     out.write_all(b"samples\0\0\0\0\0\0\0\x001")?;
     let mut next = 0;
     for (&index, &count) in bins {
-        (next..index).try_for_each(|_| out.write_all(&[0; 2]))?;
+        write_empty_bins(out, index - next)?;
         out.write_all(&u16::try_from(count).unwrap_or(u16::MAX).to_ne_bytes())?;
         next = index + 1;
     }
-    (next..length).try_for_each(|_| out.write_all(&[0; 2]))?;
-    arcs.iter().try_for_each(|(&(from, to), &count)| {
-        let count = u32::try_from(count).unwrap_or(u32::MAX).to_ne_bytes();
-        out.write_all(&[&[ARC_TAG][..], &address(from), &address(to), &count].concat())
-    })
+    write_empty_bins(out, bin_count - next)
+}
+
+fn write_empty_bins(out: &mut impl Write, count: u64) -> io::Result<()> {
+    (0..count).try_for_each(|_| out.write_all(&[0; 2]))
+}
+
+fn write_address(out: &mut impl Write, address: u64, is_64_bit: bool) -> io::Result<()> {
+    if is_64_bit {
+        out.write_all(&address.to_ne_bytes())
+    } else {
+        out.write_all(&(address as u32).to_ne_bytes())
+    }
 }
 
 #[cfg(test)]

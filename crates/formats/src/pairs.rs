@@ -1,4 +1,4 @@
-//! Stacks cut into pairs of frames, for the formats that hold nothing more.
+//! Cuts stacks into pairs of caller and callee, for the formats that hold nothing more.
 
 use operf_profile::{CallArc, ImageKind, Profile};
 use rustc_hash::FxHashMap;

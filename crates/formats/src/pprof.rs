@@ -16,7 +16,8 @@ pub mod label {
 /// The kernel's file in a mapping, as perf's converters spell it.
 pub const KERNEL_FILE: &str = "[kernel.kallsyms]";
 
-/// Messages that follow one another add up to one, so a profile is read and written in pieces.
+/// A whole profile, or a piece of one. Protobuf merges messages that follow one another, so a
+/// profile can be read and written in pieces.
 #[derive(Message)]
 pub struct Profile {
     #[prost(message, repeated, tag = "1")]
@@ -53,17 +54,17 @@ pub struct ValueType {
 
 #[derive(Message)]
 pub struct Sample {
-    /// Innermost first.
+    /// The ids of the stack's locations, innermost first.
     #[prost(uint64, repeated, tag = "1")]
     pub locations: Vec<u64>,
-    /// One for each sample type.
+    /// A value for each sample type.
     #[prost(int64, repeated, tag = "2")]
     pub values: Vec<i64>,
     #[prost(message, repeated, tag = "3")]
     pub labels: Vec<Label>,
 }
 
-/// It has a text or a number.
+/// A key with either a text or a number.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Message)]
 pub struct Label {
     #[prost(uint64, tag = "1")]
@@ -130,7 +131,8 @@ pub struct Function {
     pub mangled_name: u64,
     #[prost(uint64, tag = "4")]
     pub file: u64,
-    /// The line of its heading. Go's compiler knows a call by its distance from there.
+    /// The line where the function's definition begins. Go's compiler knows a call by its distance
+    /// from there.
     #[prost(uint64, tag = "5")]
     pub start_line: u64,
 }

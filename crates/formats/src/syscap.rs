@@ -1,10 +1,11 @@
-//! The numbers of Sysprof's capture format: a header, and then frames that each have a head.
+//! The constants of Sysprof's capture format. A capture is a header and then records, which Sysprof
+//! calls frames.
 
 pub const MAGIC: u32 = 0xfdca_975e;
 pub const VERSION: u8 = 1;
 pub const HEADER_SIZE: usize = 256;
 pub const DATE_SIZE: usize = 64;
-/// A frame's length, CPU, process, time and kind.
+/// The size of the head of every frame: its length, CPU, process, time and kind.
 pub const HEAD_SIZE: usize = 24;
 pub const PATH_SIZE: usize = 256;
 
@@ -18,9 +19,10 @@ pub mod kind {
     pub const FILE_CHUNK: u8 = 13;
 }
 
-/// In a stack, these say whose addresses follow.
+/// In a stack, these markers say whether kernel or user addresses follow, as in perf's call chains.
 pub const CONTEXT_KERNEL: u64 = -128_i64 as u64;
 pub const CONTEXT_USER: u64 = -512_i64 as u64;
+/// Every value from this one up is a marker, and no address.
 pub const CONTEXT_LOWEST: u64 = -4095_i64 as u64;
 
 /// The embedded file that names ranges of addresses, and the size of each of its records.

@@ -38,10 +38,10 @@ const ENTRIES: [(&str, usize); 31] = [
     ("little_endian", cfg!(target_endian = "little") as usize),
 ];
 
-/// Why text is no `abi` file.
+/// Why a text cannot be read as an `abi` file.
 #[derive(Debug, thiserror::Error)]
 pub enum AbiError {
-    /// A line is of another form.
+    /// The line with this number is not `NAME VALUE`.
     #[error("line {0} is not a name and a number below 65536")]
     Line(usize),
     /// An entry is absent.
@@ -62,6 +62,7 @@ impl Abi {
         Self(ENTRIES.map(|(_, value)| value))
     }
 
+    /// The value of an entry. `name` must be one of [`ENTRIES`].
     pub(super) fn get(&self, name: &str) -> usize {
         let index = ENTRIES.iter().position(|(known, _)| *known == name);
         self.0[index.expect("the code asks only for names in the table")]
@@ -79,11 +80,13 @@ impl FromStr for Abi {
                 [name, value] => (name, value.parse::<u16>().map_err(|_| AbiError::Line(number))?),
                 _ => return Err(AbiError::Line(number)),
             };
-            if let Some(index) = ENTRIES.iter().position(|(known, _)| *known == name)
-                && given[index].replace(value).is_some_and(|earlier| earlier != value)
-            {
+            let Some(index) = ENTRIES.iter().position(|(known, _)| *known == name) else {
+                continue;
+            };
+            if given[index].is_some_and(|earlier| earlier != value) {
                 return Err(AbiError::Contradiction(ENTRIES[index].0));
             }
+            given[index] = Some(value);
         }
         let mut abi = Self::host();
         for (index, value) in given.into_iter().enumerate() {
@@ -95,10 +98,10 @@ impl FromStr for Abi {
 
 impl Display for Abi {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        ENTRIES
-            .iter()
-            .zip(self.0)
-            .try_for_each(|((name, _), value)| writeln!(formatter, "{name} {value}"))
+        for ((name, _), value) in ENTRIES.iter().zip(self.0) {
+            writeln!(formatter, "{name} {value}")?;
+        }
+        Ok(())
     }
 }
 

@@ -1,4 +1,4 @@
-//! Turns sample files into rows of the model.
+//! Turns the sample files of an OProfile session into a profile.
 
 use operf_events::{Catalog, CpuType};
 use operf_profile::{
@@ -8,69 +8,73 @@ use operf_profile::{
 };
 use rustc_hash::FxHashMap;
 
-use super::names::{EventName, Place, Range, SampleName};
-use super::read::Tree;
-use super::sample_file::{Header, SampleFile};
+use super::contents::{Contents, NamedFile};
+use super::names::{AnonymousRange, EventName, ImageName, SampleName};
+use super::sample_file::{Header, split_arc_key};
 use super::stats;
 
-/// An image in the profile, and what turns a key into its offset.
+/// The image that a sample file's keys refer to.
 #[derive(Clone, Copy)]
-struct Home {
+struct KeyedImage {
     image: ImageId,
+    /// The number to add to a key to get an offset in the image.
     base: u64,
 }
 
 pub(super) struct Converter<'a> {
-    tree: &'a Tree,
+    session: &'a Contents,
     builder: ProfileBuilder,
     catalog: Option<Catalog>,
     events: FxHashMap<EventName, MetricId>,
-    /// What the names file says of each place; it overrides the headers.
-    exported: FxHashMap<Place, ImageId>,
-    /// The function at each offset, and the line that the profile states.
+    /// The images that the names file describes. It overrides the sample files' headers.
+    exported: FxHashMap<ImageName, ImageId>,
+    /// The function and source line at each offset, from the names file.
     functions: FxHashMap<(ImageId, FileOffset), (FunctionId, u32)>,
-    /// A header describes only its own image, so applications and callees are looked up here.
-    described: FxHashMap<&'a Place, &'a Header>,
-    /// A path to calls into anonymous memory has `anon` for every label.
-    labels: FxHashMap<Range, &'a Name>,
+    /// A header for each image. A header describes only its own file's image, so applications and
+    /// callees are looked up here.
+    headers: FxHashMap<&'a ImageName, &'a Header>,
+    /// The label of each anonymous range, such as `[heap]`, from the flat files. The paths of call
+    /// graph files have `anon` for every label.
+    anonymous_labels: FxHashMap<AnonymousRange, &'a Name>,
     samples: u64,
 }
 
 impl<'a> Converter<'a> {
-    pub fn new(tree: &'a Tree) -> Self {
-        let cpu_type = tree.files.first().map(|(_, file, _)| file.header.cpu_type.to_string());
+    pub fn new(session: &'a Contents) -> Self {
+        let cpu_type = session.files.first().map(|file| file.content.header.cpu_type.to_string());
         let mut converter = Self {
-            tree,
+            session,
             builder: ProfileBuilder::default(),
             catalog: cpu_type.and_then(|number| Catalog::of_cpu_type(&number).ok()),
             events: FxHashMap::default(),
             exported: FxHashMap::default(),
             functions: FxHashMap::default(),
-            described: FxHashMap::default(),
-            labels: FxHashMap::default(),
+            headers: FxHashMap::default(),
+            anonymous_labels: FxHashMap::default(),
             samples: 0,
         };
-        for (name, file, _) in &tree.files {
-            converter.described.entry(&name.image).or_insert(&file.header);
-            if let (Place::Anonymous { label, range }, None) = (&name.image, &name.callee) {
-                converter.labels.entry(*range).or_insert(label);
+        for NamedFile { name, content, .. } in &session.files {
+            converter.headers.entry(&name.image).or_insert(&content.header);
+            if let (ImageName::Anonymous { label, range }, None) = (&name.image, &name.callee) {
+                converter.anonymous_labels.entry(*range).or_insert(label);
             }
         }
-        if let Some(names) = &tree.names {
-            converter.learn(names);
+        if let Some(names) = &session.names {
+            converter.add_names(names);
         }
         converter
     }
 
-    fn learn(&mut self, names: &Profile) {
+    /// Takes the events, images and functions of the names file.
+    fn add_names(&mut self, names: &Profile) {
         for metric in names.metrics.rows() {
             let id = self.builder.metric(Metric { has_stacks: false, ..metric.clone() });
             self.events.entry(EventName::of(metric)).or_insert(id);
         }
         let images = names.images.map(|image| self.builder.image(image.clone()));
-        self.exported.extend(
-            Place::of_all(&names.images).iter().map(|(id, place)| (place.clone(), images[id])),
-        );
+        for (id, name) in ImageName::of_all(&names.images).iter() {
+            self.exported.insert(name.clone(), images[id]);
+        }
         let functions = names.functions.map(|function| {
             self.builder.function(Function { image: images[function.image], ..function.clone() })
         });
@@ -86,22 +90,25 @@ impl<'a> Converter<'a> {
         }
     }
 
-    pub fn add(&mut self, name: &SampleName, file: &SampleFile) {
-        let (metric, labels) = self.owner(name, &file.header);
-        let home = self.home(name, &name.image, Some(&file.header), file.header.is_kernel);
-        let callee = name.callee.as_ref().map(|callee| {
-            let header = self.described.get(callee).copied();
-            self.home(name, callee, header, file.header.callee_is_kernel)
+    pub fn add(&mut self, NamedFile { name, content, .. }: &NamedFile) {
+        let header = &content.header;
+        let metric = self.metric(name, header);
+        let labels = self.labels(name);
+        let image = self.image(name, &name.image, Some(header), header.is_kernel);
+        let callee_image = name.callee.as_ref().map(|callee| {
+            let callee_header = self.headers.get(callee).copied();
+            self.image(name, callee, callee_header, header.callee_is_kernel)
         });
-        for &(key, count) in file.nodes.iter().filter(|(_, count)| *count > 0) {
+        for &(key, count) in content.nodes.iter().filter(|(_, count)| *count > 0) {
             let count = u64::from(count);
-            if let Some(callee) = callee {
-                // The files hold return addresses, and the model the byte before.
-                let caller = self.location(home, (key >> 32).saturating_sub(1));
-                let callee = self.location(callee, key & 0xffff_ffff);
+            if let Some(callee_image) = callee_image {
+                let (return_offset, callee_offset) = split_arc_key(key);
+                // The files hold return addresses, and the model holds the byte before them.
+                let caller = self.location(image, return_offset.saturating_sub(1));
+                let callee = self.location(callee_image, callee_offset);
                 self.builder.add_arc(CallArc { metric, labels, caller, callee, count });
             } else {
-                let location = self.location(home, key);
+                let location = self.location(image, key);
                 let stack = self.builder.frame(None, location);
                 let tally = Tally { count, weight: count.saturating_mul(name.event.count) };
                 self.builder.observe(Observation { metric, labels, stack, tally });
@@ -110,102 +117,107 @@ impl<'a> Converter<'a> {
         }
     }
 
-    /// A sample that a filter treats as it would the whole file, with `mark` for its count.
-    pub fn stand_in(&mut self, name: &SampleName, file: &SampleFile, mark: u64) -> Observation {
-        let (metric, labels) = self.owner(name, &file.header);
-        let home = self.home(name, &name.image, Some(&file.header), file.header.is_kernel);
-        let location = self.location(home, 0);
+    /// Makes one observation that stands for a whole file: a filter keeps it if it would keep the
+    /// file's samples. Its count is `mark`, by which the caller knows it again.
+    pub fn stand_in(
+        &mut self,
+        NamedFile { name, content, .. }: &NamedFile,
+        mark: u64,
+    ) -> Observation {
+        let header = &content.header;
+        let metric = self.metric(name, header);
+        let labels = self.labels(name);
+        let image = self.image(name, &name.image, Some(header), header.is_kernel);
+        let location = self.location(image, 0);
         let stack = self.builder.frame(None, location);
         Observation { metric, labels, stack, tally: Tally { count: mark, weight: 0 } }
     }
 
     pub fn finish(mut self) -> Profile {
-        match (&self.tree.names, self.tree.files.first()) {
-            (Some(names), _) => names.runs.iter().for_each(|run| self.builder.add_run(run.clone())),
-            (None, Some((_, file, _))) => {
-                let losses = stats::read(&self.tree.folder);
-                let outcome = Outcome { samples: self.samples, losses, ..Outcome::default() };
-                self.builder.add_run(Run {
-                    machine: machine(&file.header),
-                    outcome,
-                    ..Run::default()
-                });
+        if let Some(names) = &self.session.names {
+            for run in &names.runs {
+                self.builder.add_run(run.clone());
             }
-            (None, None) => {}
+        } else if let Some(file) = self.session.files.first() {
+            let machine = machine(&file.content.header);
+            let losses = stats::read(&self.session.folder);
+            let outcome = Outcome { samples: self.samples, losses, ..Outcome::default() };
+            self.builder.add_run(Run { machine, outcome, ..Run::default() });
         }
         self.builder.finish()
     }
 
-    fn location(&mut self, Home { image, base }: Home, key: u64) -> LocationId {
+    fn location(&mut self, KeyedImage { image, base }: KeyedImage, key: u64) -> LocationId {
         let offset = FileOffset(base.wrapping_add(key));
         let (function, line) = self.functions.get(&(image, offset)).copied().unzip();
         self.builder.location(Location { image, offset, function, line: line.unwrap_or(0) })
     }
 
-    fn owner(&mut self, name: &SampleName, header: &Header) -> (MetricId, LabelSetId) {
-        let metric = *self.events.entry(name.event.clone()).or_insert_with(|| {
+    fn metric(&mut self, name: &SampleName, header: &Header) -> MetricId {
+        *self.events.entry(name.event.clone()).or_insert_with(|| {
             self.builder.metric(metric(&name.event, header, self.catalog.as_ref()))
-        });
-        let described = self.described.get(&name.application).copied();
-        let is_kernel = described.is_some_and(|header| header.is_kernel);
-        let application = self.home(name, &name.application, described, is_kernel).image;
-        let SampleName { tgid, tid, cpu, .. } = *name;
-        (
-            metric,
-            self.builder.label_set(LabelSet {
-                tgid: tgid.map(Pid),
-                tid: tid.map(Tid),
-                cpu,
-                ..LabelSet::of(application)
-            }),
-        )
+        })
     }
 
-    fn home(
+    fn labels(&mut self, name: &SampleName) -> LabelSetId {
+        let header = self.headers.get(&name.application).copied();
+        let is_kernel = header.is_some_and(|header| header.is_kernel);
+        let application = self.image(name, &name.application, header, is_kernel).image;
+        self.builder.label_set(LabelSet {
+            tgid: name.tgid.map(Pid),
+            tid: name.tid.map(Tid),
+            cpu: name.cpu,
+            ..LabelSet::of(application)
+        })
+    }
+
+    /// Adds one of the images that the path `file` names: its application, image or callee.
+    fn image(
         &mut self,
-        name: &SampleName,
-        place: &Place,
+        file: &SampleName,
+        name: &ImageName,
         header: Option<&Header>,
         is_kernel: bool,
-    ) -> Home {
-        if let Some(&image) = self.exported.get(place) {
-            return Home { image, base: 0 };
+    ) -> KeyedImage {
+        if let Some(&image) = self.exported.get(name) {
+            return KeyedImage { image, base: 0 };
         }
-        let (image, base) = match place {
-            Place::File(path) => (file_image(path, header, is_kernel), 0),
-            Place::Anonymous { label, range } => {
-                let known = self.labels.get(range).filter(|_| name.callee.is_some());
-                self.anonymous_image(known.copied().unwrap_or(label), *range)
+        match name {
+            ImageName::File(path) => KeyedImage {
+                image: self.builder.image(file_image(path, header, is_kernel)),
+                base: 0,
+            },
+            ImageName::Anonymous { label, range } => {
+                let label = match self.anonymous_labels.get(range) {
+                    Some(&flat_label) if file.callee.is_some() => flat_label,
+                    _ => label,
+                };
+                self.anonymous_image(label, *range)
             }
-        };
-        Home { image: self.builder.image(image), base }
+        }
     }
 
-    /// `TGID.jo` is the image of all of its process's ranges, and its offsets are addresses.
-    fn anonymous_image(&self, label: &Name, range: Range) -> (Image, u64) {
-        let Range { tgid, start, last } = range;
+    /// Adds the image of an anonymous range. If the process has a `TGID.jo`, that one file is the
+    /// image of all its ranges, and offsets in it are addresses.
+    fn anonymous_image(&mut self, label: &Name, range: AnonymousRange) -> KeyedImage {
+        let AnonymousRange { tgid, start, last } = range;
         let ending = format!("{{anon:{label}}}/{tgid}.jo");
-        let object = self.tree.jit_objects.iter().find(|path| path.ends_with(&ending));
-        match object.map(|path| self.tree.folder.join(path).canonicalize()) {
-            Some(Ok(path)) => {
-                let image = Image::without_file(path.as_path(), ImageKind::File);
-                (Image { naming: Naming::FromFile, ..image }, start)
-            }
-            _ => (
-                Image::without_file(
-                    label.clone(),
-                    ImageKind::Anonymous {
-                        tgid: Pid(tgid),
-                        start: Address(start),
-                        last: Address(last),
-                    },
-                ),
-                0,
-            ),
+        let object = self.session.jit_objects.iter().find(|path| path.ends_with(&ending));
+        if let Some(object) = object
+            && let Ok(path) = self.session.folder.join(object).canonicalize()
+        {
+            let image = Image::without_file(path.as_path(), ImageKind::File);
+            let image = self.builder.image(Image { naming: Naming::FromFile, ..image });
+            return KeyedImage { image, base: start };
         }
+        let kind =
+            ImageKind::Anonymous { tgid: Pid(tgid), start: Address(start), last: Address(last) };
+        KeyedImage { image: self.builder.image(Image::without_file(label.clone(), kind)), base: 0 }
     }
 }
 
+/// The image of a file. A header does not tell a module from the kernel, so the path must: a
+/// module's ends in `.ko`, or is a bare name such as `/ext4`.
 fn file_image(path: &Name, header: Option<&Header>, is_kernel: bool) -> Image {
     let is_bare = path.base_name().len() + 1 == path.as_bytes().len();
     let kind = match path.as_bytes() {

@@ -1,6 +1,10 @@
-//! OProfile's sessions: a tree of sample files, whose paths say what each one counts.
+//! Reads and writes OProfile's sessions: a tree of sample files, whose paths say what each counts.
+//!
+//! A *flat* file holds sample counts by offset in one image. A *call graph* file, which has `{cg}`
+//! in its path, holds counts by caller and callee. Neither holds the names of functions.
 
 mod abi;
+mod contents;
 mod convert;
 mod export;
 mod names;
@@ -22,11 +26,12 @@ pub const TREE_FOLDERS: [&str; 2] = ["{root}", "{kern}"];
 /// The folder of a session that holds its losses.
 pub const STATS_FOLDER: &str = "stats";
 
-/// A file beside an exported tree, which OProfile's tools ignore: a profile without samples.
-/// It keeps what the tree has no place for, such as the names of kernel and JIT functions.
+/// The file that we add to an exported tree, and that OProfile's tools ignore. It holds a profile
+/// without samples, for what the tree cannot express, such as the names of kernel and JIT
+/// functions.
 pub const NAMES_FILE: &str = "names.profile";
 
-/// What a tool will read of one file. OProfile's largest are a few megabytes.
+/// The size limit of one file. OProfile's largest are a few megabytes.
 const FILE_LIMIT: u64 = 256 << 20;
 
 /// Reads a regular file. Anything else could block, or never end.

@@ -7,19 +7,18 @@ use std::path::{Path, PathBuf};
 use operf_profile::{Image, ImageId, ImageKind, Metric, Name, Rate, Table};
 use rustc_hash::FxHashSet;
 
-/// An image, as a path names it.
+/// An image as the path of a sample file spells it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Place {
-    /// An absolute path.
+pub(super) enum ImageName {
+    /// A file, by its absolute path: `{root}/PATH` or `{kern}/NAME`.
     File(Name),
-    Anonymous {
-        label: Name,
-        range: Range,
-    },
+    /// Memory without a file: `{anon:LABEL}/TGID.0xSTART.0xLAST`.
+    Anonymous { label: Name, range: AnonymousRange },
 }
 
+/// The addresses of an anonymous mapping in one process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Range {
+pub(super) struct AnonymousRange {
     pub tgid: u32,
     pub start: u64,
     pub last: u64,
@@ -33,19 +32,21 @@ pub(super) struct EventName {
     pub unit_mask: u32,
 }
 
+/// All that the path of a sample file says. A number that is `None` is spelt `all`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct SampleName {
-    /// `None` sorts first, so that flat files come before those of calls.
-    pub callee: Option<Place>,
-    pub application: Place,
-    pub image: Place,
+    /// The callee's image, in a call graph file. It is the first field so that flat files sort
+    /// first.
+    pub callee: Option<ImageName>,
+    pub application: ImageName,
+    pub image: ImageName,
     pub event: EventName,
     pub tgid: Option<u32>,
     pub tid: Option<u32>,
     pub cpu: Option<u32>,
 }
 
-impl Place {
+impl ImageName {
     fn parse(components: &[&[u8]]) -> Option<Self> {
         match components {
             [b"{root}" | b"{kern}", path @ ..] if !path.is_empty() => {
@@ -55,7 +56,7 @@ impl Place {
                 let label = label.strip_prefix(b"{anon:")?.strip_suffix(b"}")?.into();
                 let [tgid, start, last] = parts(range)?;
                 let address = |text: &str| u64::from_str_radix(text.strip_prefix("0x")?, 16).ok();
-                let range = Range {
+                let range = AnonymousRange {
                     tgid: tgid.parse().ok()?,
                     start: address(start)?,
                     last: address(last)?,
@@ -73,33 +74,33 @@ impl Place {
                 path.push(if relative.contains(&b'/') { "{root}" } else { "{kern}" });
                 path.push(OsStr::from_bytes(relative));
             }
-            Self::Anonymous { label, range: Range { tgid, start, last } } => {
+            Self::Anonymous { label, range: AnonymousRange { tgid, start, last } } => {
                 path.push(format!("{{anon:{label}}}/{tgid}.{start:#x}.{last:#x}"));
             }
         }
     }
 
-    /// `attempt` counts the earlier choices that another image had taken.
+    /// Proposes a name for an image. `attempt` is how many earlier proposals were taken already.
     fn of(image: &Image, attempt: u32) -> Self {
         let suffix = if attempt == 0 { String::new() } else { format!(".{}", attempt + 1) };
         let range = match image.kind {
             ImageKind::Anonymous { tgid, start, last } => {
-                Range { tgid: tgid.0, start: start.0, last: last.0 }
+                AnonymousRange { tgid: tgid.0, start: start.0, last: last.0 }
             }
             // One vDSO stands for that of every process, at every address.
-            ImageKind::Vdso => Range { tgid: 0, start: 0, last: 0xffff },
+            ImageKind::Vdso => AnonymousRange { tgid: 0, start: 0, last: 0xffff },
             _ => return Self::File([plain_path(&image.path), suffix.into()].concat().into()),
         };
         let label = image.path.to_string().replace(['/', '{', '}'], "_") + &suffix;
         Self::Anonymous { label: label.into(), range }
     }
 
-    /// A place of its own for each image. Of two builds of one path, the second gets a number.
+    /// Gives each image a name of its own. Of two builds with one path, the second gets a number.
     pub fn of_all(images: &Table<ImageId, Image>) -> Table<ImageId, Self> {
         let mut taken = FxHashSet::default();
         images.map(|image| {
             let mut choices = (0..).map(|attempt| Self::of(image, attempt));
-            choices.find(|place| taken.insert(place.clone())).expect("the choices are endless")
+            choices.find(|name| taken.insert(name.clone())).expect("the choices are endless")
         })
     }
 }
@@ -115,6 +116,7 @@ fn plain_path(path: &Name) -> Vec<u8> {
     if plain.is_empty() { b"/_".into() } else { plain }
 }
 
+/// Splits a name at its dots, if that gives exactly `N` parts.
 fn parts<const N: usize>(name: &[u8]) -> Option<[&str; N]> {
     str::from_utf8(name).ok()?.split('.').collect::<Vec<_>>().try_into().ok()
 }
@@ -127,16 +129,16 @@ impl EventName {
 }
 
 impl SampleName {
-    /// Reads a path from the session's folder.
+    /// Parses a path that starts in the session's folder.
     pub fn parse(path: &Path) -> Option<Self> {
         let components: Vec<&[u8]> = path.iter().map(OsStr::as_bytes).collect();
-        let (leaf, places) = components.split_last()?;
-        let mut halves = places.splitn(2, |component| *component == b"{dep}");
-        let application = Place::parse(halves.next()?)?;
+        let (leaf, folders) = components.split_last()?;
+        let mut halves = folders.splitn(2, |component| *component == b"{dep}");
+        let application = ImageName::parse(halves.next()?)?;
         let mut halves = halves.next()?.splitn(2, |component| *component == b"{cg}");
-        let image = Place::parse(halves.next()?)?;
+        let image = ImageName::parse(halves.next()?)?;
         let callee = match halves.next() {
-            Some(callee) => Some(Place::parse(callee)?),
+            Some(callee) => Some(ImageName::parse(callee)?),
             None => None,
         };
         let [name, count, unit_mask, tgid, tid, cpu] = parts(leaf)?;

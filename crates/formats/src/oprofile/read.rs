@@ -7,11 +7,12 @@ use operf_profile::{ImportingNote, Note, Profile, Query};
 use operf_store as store;
 use walkdir::WalkDir;
 
+use super::contents::{Contents, NamedFile};
 use super::convert::Converter;
 use super::names::SampleName;
 use super::{Abi, NAMES_FILE, STATS_FOLDER, SampleFile, TREE_FOLDERS, read_file};
 
-/// The most counts in all the files of a session.
+/// The limit on the number of counts in all the files of a session.
 const COUNT_LIMIT: usize = 1 << 24;
 
 /// Why a session's tree gave no files.
@@ -20,7 +21,7 @@ pub enum TreeError {
     /// A folder could not be listed.
     #[error("cannot read {}: {}\nhint: {}", .0.display(), .1, operf_store::reading_hint(.1))]
     Unlisted(PathBuf, io::Error),
-    /// It holds more than a report may load.
+    /// The session holds more than a report may load.
     #[error(
         "{} is past the limit of {COUNT_LIMIT} counts in sample files\n\
          hint: record for less time, or separate fewer things",
@@ -32,22 +33,18 @@ pub enum TreeError {
 /// The sample files in a session's folder. A folder that holds only our own runs has none.
 #[derive(Debug, Default)]
 pub struct Tree {
-    pub(super) folder: PathBuf,
-    /// Each with its path from the folder; flat files first.
-    pub(super) files: Vec<(SampleName, SampleFile, PathBuf)>,
-    /// The files that name JIT code, with paths from the folder.
-    pub(super) jit_objects: Vec<PathBuf>,
-    /// The content of [`NAMES_FILE`].
-    pub(super) names: Option<Profile>,
-    /// One for each file that was left out.
+    contents: Contents,
+    /// A note for each file that was left out.
     pub notes: Vec<Note>,
 }
 
 impl Tree {
     /// Reads a folder such as `oprofile_data/samples/current`.
     pub fn read(folder: &Path) -> Result<Self, TreeError> {
-        let mut tree = Self { folder: folder.into(), ..Self::default() };
-        let (abi, mut counts) = (Abi::host(), 0);
+        let contents = Contents { folder: folder.into(), ..Contents::default() };
+        let mut tree = Self { contents, notes: Vec::new() };
+        let abi = Abi::host();
+        let mut counts = 0;
         for top in TREE_FOLDERS.map(|name| folder.join(name)).iter().filter(|top| top.is_dir()) {
             for entry in WalkDir::new(top).sort_by_file_name() {
                 match entry {
@@ -64,18 +61,18 @@ impl Tree {
                 }
             }
         }
-        tree.files.sort_by(|a, b| a.0.cmp(&b.0));
-        if !tree.files.is_empty() {
+        tree.contents.files.sort_by(|a, b| a.name.cmp(&b.name));
+        if !tree.contents.files.is_empty() {
             tree.read_names();
         }
         Ok(tree)
     }
 
-    /// Says how many counts the file brought.
+    /// Reads one file of the tree, and returns how many counts it holds.
     fn add(&mut self, path: &Path, abi: &Abi) -> usize {
-        let relative = path.strip_prefix(&self.folder).unwrap_or(path).to_owned();
+        let relative = path.strip_prefix(&self.contents.folder).unwrap_or(path).to_owned();
         if path.extension().is_some_and(|extension| extension == "jo") {
-            self.jit_objects.push(relative);
+            self.contents.jit_objects.push(relative);
             return 0;
         }
         let read = || -> Result<_, Box<dyn std::error::Error>> {
@@ -83,9 +80,9 @@ impl Tree {
             Ok((name, SampleFile::decode(&read_file(path)?, abi)?))
         };
         match read() {
-            Ok((name, file)) => {
-                let counts = file.nodes.len();
-                self.files.push((name, file, relative));
+            Ok((name, content)) => {
+                let counts = content.nodes.len();
+                self.contents.files.push(NamedFile { name, content, path: relative });
                 counts
             }
             Err(cause) => {
@@ -101,57 +98,77 @@ impl Tree {
     }
 
     fn read_names(&mut self) {
-        let path = self.folder.join(NAMES_FILE);
+        let path = self.contents.folder.join(NAMES_FILE);
+        if !path.exists() {
+            return;
+        }
         let read = || -> Result<_, Box<dyn std::error::Error>> {
             Ok(store::read_bytes(&read_file(&path)?, &path, &Query::default())?)
         };
-        match path.exists().then(read) {
-            Some(Ok(session)) if session.profile.notes.is_empty() => {
-                self.names = Some(session.profile)
+        match read() {
+            Ok(session) if session.profile.notes.is_empty() => {
+                self.contents.names = Some(session.profile)
             }
-            Some(Ok(_)) => self.leave_out(&path, "it is damaged"),
-            Some(Err(cause)) => self.leave_out(&path, cause),
-            None => {}
+            Ok(_) => self.leave_out(&path, "it is damaged"),
+            Err(cause) => self.leave_out(&path, cause),
         }
     }
 
     /// The sum of the files. Only exported trees and JIT code come with names.
     pub fn profile(&self) -> Profile {
-        if self.files.is_empty() {
+        if self.contents.files.is_empty() {
             return Profile::default();
         }
-        let mut converter = Converter::new(self);
-        self.files.iter().for_each(|(name, file, _)| converter.add(name, file));
+        let mut converter = Converter::new(&self.contents);
+        for file in &self.contents.files {
+            converter.add(file);
+        }
         converter.finish()
     }
 
-    /// The files that a copy needs, with paths from the folder, if it is to hold the sample files
-    /// that `keep` leaves in a profile.
+    /// Lists the files to copy for an archive of part of the session, by their paths from its
+    /// folder.
+    ///
+    /// `keep` filters a profile. The list has the sample files whose samples it would keep, the JIT
+    /// objects that those need, the losses and the names file.
     pub fn files_for(&self, keep: impl FnOnce(&mut Profile)) -> Vec<PathBuf> {
-        if self.files.is_empty() {
-            return Vec::new();
+        let mut paths = self.sample_files_for(keep);
+        if paths.is_empty() {
+            return paths;
         }
-        let mut converter = Converter::new(self);
-        let files = self.files.iter().zip(0..);
-        let stand_ins = files.map(|((name, file, _), index)| converter.stand_in(name, file, index));
-        let observations = stand_ins.collect();
-        let mut profile = Profile { observations, ..converter.finish() };
-        keep(&mut profile);
-        let kept =
-            profile.observations.iter().map(|sample| &self.files[sample.tally.count as usize].2);
-        let mut paths: Vec<PathBuf> = kept.cloned().collect();
         let is_needed = |object: &&PathBuf| {
             object.parent().is_some_and(|label| paths.iter().any(|path| path.starts_with(label)))
         };
-        let objects: Vec<_> = self.jit_objects.iter().filter(is_needed).cloned().collect();
-        if !paths.is_empty() {
-            let stats = WalkDir::new(self.folder.join(STATS_FOLDER)).sort_by_file_name();
-            let stats = stats.into_iter().flatten().filter(|entry| entry.file_type().is_file());
-            paths.extend(
-                stats.flat_map(|entry| entry.path().strip_prefix(&self.folder).map(PathBuf::from)),
-            );
-            paths.extend(objects.into_iter().chain(self.names.as_ref().map(|_| NAMES_FILE.into())));
+        let jit_objects: Vec<_> =
+            self.contents.jit_objects.iter().filter(is_needed).cloned().collect();
+        let stats = WalkDir::new(self.contents.folder.join(STATS_FOLDER)).sort_by_file_name();
+        for entry in stats.into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+            if let Ok(path) = entry.path().strip_prefix(&self.contents.folder) {
+                paths.push(path.into());
+            }
+        }
+        paths.extend(jit_objects);
+        if self.contents.names.is_some() {
+            paths.push(NAMES_FILE.into());
         }
         paths
+    }
+
+    /// Runs the filter on a profile with one observation for each file, whose count is its index.
+    fn sample_files_for(&self, keep: impl FnOnce(&mut Profile)) -> Vec<PathBuf> {
+        let files = &self.contents.files;
+        if files.is_empty() {
+            return Vec::new();
+        }
+        let mut converter = Converter::new(&self.contents);
+        let stand_ins = files.iter().zip(0..).map(|(file, index)| converter.stand_in(file, index));
+        let observations = stand_ins.collect();
+        let mut profile = Profile { observations, ..converter.finish() };
+        keep(&mut profile);
+        profile
+            .observations
+            .iter()
+            .map(|kept| files[kept.tally.count as usize].path.clone())
+            .collect()
     }
 }

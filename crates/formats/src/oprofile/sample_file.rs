@@ -1,4 +1,8 @@
-//! One sample file: a header, and a hash table of counts.
+//! The bytes of one sample file, which is a hash table of counts with chained buckets.
+//!
+//! The file has a header, a descriptor with the table's capacity and the number of nodes in use,
+//! the nodes, and last the buckets. A node holds a key, a count and the index of the next node in
+//! its chain.
 
 use super::abi::Abi;
 
@@ -6,19 +10,19 @@ const MAGIC: &[u8] = b"DAE\n";
 const VERSION: u64 = 0x13;
 const SMALLEST_TABLE: usize = 128;
 
-/// Why bytes are no sample file of the given layout.
+/// Why a file cannot be read as a sample file of the given layout.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SampleFileError {
-    /// It does not start like one.
+    /// The magic number is missing.
     #[error("it is not a sample file")]
     Magic,
-    /// Its numbers are the other way round.
+    /// The file has the opposite byte order.
     #[error("it has the byte order of another architecture\nhint: convert it with opimport")]
     ByteOrder,
     /// Another release of OProfile wrote it.
     #[error("it has format version {0:#x}, and only OProfile 1.x's {VERSION:#x} can be read")]
     Version(u64),
-    /// Its length does not fit its table.
+    /// The file's length does not fit its table.
     #[error(
         "it is damaged, or has the layout of another architecture\n\
          hint: opimport converts files from other machines"
@@ -45,8 +49,24 @@ pub(super) struct Header {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SampleFile {
     pub(super) header: Header,
-    /// Keys and counts. A key can come more than once.
+    /// The keys and their counts. A key can come more than once.
     pub(super) nodes: Vec<(u64, u32)>,
+}
+
+/// The key of an arc in a call graph file, which keeps 32 bits of each offset.
+pub(super) fn arc_key(return_offset: u64, callee_offset: u64) -> u64 {
+    (return_offset << 32) | (callee_offset & 0xffff_ffff)
+}
+
+/// The inverse of [`arc_key`].
+pub(super) fn split_arc_key(key: u64) -> (u64, u64) {
+    (key >> 32, key & 0xffff_ffff)
+}
+
+/// The bucket that OProfile's tools search for a key. `capacity` is a power of two.
+fn bucket_of(key: u64, capacity: usize) -> usize {
+    let folded = (key ^ (key >> 32)) as u32;
+    (folded ^ (folded >> 8)) as usize & (capacity - 1)
 }
 
 /// Where a number lies in a structure.
@@ -67,9 +87,11 @@ impl Field {
     }
 
     fn read(self, structure: &[u8]) -> Result<u64, SampleFileError> {
-        let bytes = structure.get(self.offset..self.offset + self.size);
+        if !(1..=8).contains(&self.size) {
+            return Err(SampleFileError::Length);
+        }
         let bytes =
-            bytes.filter(|_| (1..=8).contains(&self.size)).ok_or(SampleFileError::Length)?;
+            structure.get(self.offset..self.offset + self.size).ok_or(SampleFileError::Length)?;
         let shift_in = |value: u64, &byte: &u8| value << 8 | u64::from(byte);
         Ok(match self.little_endian {
             true => bytes.iter().rev().fold(0, shift_in),
@@ -85,10 +107,8 @@ impl Field {
 impl Header {
     fn decode(bytes: &[u8], abi: &Abi) -> Result<Self, SampleFileError> {
         let field = |name: &str, kind| Field::of(abi, &format!("header_{name}"), kind);
-        if !bytes
-            .get(abi.get("offsetof_header_magic")..)
-            .is_some_and(|rest| rest.starts_with(MAGIC))
-        {
+        let magic = bytes.get(abi.get("offsetof_header_magic")..).unwrap_or_default();
+        if !magic.starts_with(MAGIC) {
             return Err(SampleFileError::Magic);
         }
         match field("version", "u32").read(bytes)? {
@@ -113,14 +133,21 @@ impl Header {
     }
 
     fn encode(&self, bytes: &mut Vec<u8>) {
-        let Self { cpu_type, event, unit_mask, count, .. } = *self;
-        let words = [VERSION as u32, cpu_type, event, unit_mask, count, self.is_kernel.into(), 0];
+        const PADDING: [u8; 4] = [0; 4];
         bytes.extend(MAGIC);
-        bytes.extend(words.map(u32::to_ne_bytes).as_flattened());
-        bytes.extend([self.cpu_mhz.to_bits(), self.mtime].map(u64::to_ne_bytes).as_flattened());
-        bytes.extend([self.callee_is_kernel.into(), 0].map(u32::to_ne_bytes).as_flattened());
-        bytes
-            .extend([self.anon_start, self.callee_anon_start].map(u64::to_ne_bytes).as_flattened());
+        bytes.extend((VERSION as u32).to_ne_bytes());
+        bytes.extend(self.cpu_type.to_ne_bytes());
+        bytes.extend(self.event.to_ne_bytes());
+        bytes.extend(self.unit_mask.to_ne_bytes());
+        bytes.extend(self.count.to_ne_bytes());
+        bytes.extend(u32::from(self.is_kernel).to_ne_bytes());
+        bytes.extend(PADDING);
+        bytes.extend(self.cpu_mhz.to_ne_bytes());
+        bytes.extend(self.mtime.to_ne_bytes());
+        bytes.extend(u32::from(self.callee_is_kernel).to_ne_bytes());
+        bytes.extend(PADDING);
+        bytes.extend(self.anon_start.to_ne_bytes());
+        bytes.extend(self.callee_anon_start.to_ne_bytes());
     }
 }
 
@@ -152,21 +179,23 @@ impl SampleFile {
         let capacity = used.next_power_of_two().max(SMALLEST_TABLE);
         let mut bytes = Vec::new();
         self.header.encode(&mut bytes);
-        bytes.extend(
-            [capacity as u32, used as u32, 0, 0, 0, 0, 0, 0].map(u32::to_ne_bytes).as_flattened(),
-        );
+        // The descriptor has two numbers, and is padded to 32 bytes.
+        bytes.extend((capacity as u32).to_ne_bytes());
+        bytes.extend((used as u32).to_ne_bytes());
+        bytes.extend([0; 24]);
+        // Node 0 stands for the end of a chain.
         let unused_node = [0; 16];
         bytes.extend(unused_node);
         let mut buckets = vec![0_u32; capacity];
-        for (&(key, value), index) in self.nodes.iter().zip(1..) {
-            let folded = (key ^ key >> 32) as u32;
-            let bucket = &mut buckets[(folded ^ folded >> 8) as usize & (capacity - 1)];
+        for (&(key, count), index) in self.nodes.iter().zip(1..) {
+            let next_in_chain = std::mem::replace(&mut buckets[bucket_of(key, capacity)], index);
             bytes.extend(key.to_ne_bytes());
-            bytes.extend(
-                [value, std::mem::replace(bucket, index)].map(u32::to_ne_bytes).as_flattened(),
-            );
+            bytes.extend(count.to_ne_bytes());
+            bytes.extend(next_in_chain.to_ne_bytes());
         }
-        (used..capacity).for_each(|_| bytes.extend(unused_node));
+        for _ in used..capacity {
+            bytes.extend(unused_node);
+        }
         bytes.extend(buckets.into_iter().flat_map(u32::to_ne_bytes));
         bytes
     }
