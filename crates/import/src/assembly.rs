@@ -1,4 +1,8 @@
-//! Builds the profile of a file that is not made of the kernel's records, within a limit of memory.
+//! Builds a profile within a limit of memory. Every reader of stacks uses this but that of
+//! `perf.data`, whose records go through the recorder.
+//!
+//! A few bytes of a file can stand for much decoded data. So a reader *charges* what it keeps in
+//! tables of its own, and checks the limit whenever the profile has grown.
 
 use std::ffi::OsStr;
 
@@ -12,10 +16,13 @@ use rustc_hash::FxHashMap;
 use super::Problem;
 
 pub const MEMORY_LIMIT: usize = 384 << 20;
+/// What a hash table's entry is charged, besides the bytes of its key.
+pub const ENTRY_BYTES: usize = 64;
 /// The one frame of a sample for which a file gives none.
 pub const UNKNOWN: &[u8] = b"[unknown]";
 
-/// Reports quote the files that a profile names, so one from a stranger must not name any it likes.
+/// The extensions of the source files that a profile may name. Reports quote those files, so a
+/// stranger's profile must not be able to name any file it likes.
 const SOURCE_EXTENSIONS: &str = "asm c c++ cc cjs cpp cs cxx d dart erl ex exs f f90 go h hh hpp hs hxx \
     inc inl java jl js jsx kt lua m mjs ml mts php pl py rb rs s scala swift tcc ts tsx zig";
 
@@ -26,7 +33,7 @@ pub fn is_source_file(path: &Name) -> bool {
     path.as_path().extension().is_some_and(is_known)
 }
 
-/// Refuses a profile that takes `bytes`, if that is too many.
+/// Fails if `bytes` of decoded data are past the limit.
 pub fn check_memory(bytes: usize) -> Result<(), Problem> {
     if bytes > MEMORY_LIMIT {
         return Err(Problem::TooLarge(format!("{} MB of decoded data", MEMORY_LIMIT >> 20)));
@@ -34,7 +41,7 @@ pub fn check_memory(bytes: usize) -> Result<(), Problem> {
     Ok(())
 }
 
-/// An event of which a file tells little. It has stacks, and each sample counts once.
+/// An event of which a file tells no more than a name. It has stacks, and its unit is a count.
 pub fn plain_event(name: &str, description: &str) -> Metric {
     Metric { description: description.into(), ..Metric::new(name, Unit::Count) }
 }
@@ -44,30 +51,37 @@ pub fn unnamed_event() -> Metric {
     plain_event(Metric::UNNAMED, "The file does not say of what")
 }
 
-/// The image of code, or the application of samples, of which a file tells no more than names.
+/// The stand-in for the image or the application, where a file does not give one.
 pub fn no_image() -> Image {
     Image::without_file(Image::NO_IMAGE, ImageKind::Label)
 }
 
+/// A profile that is being built, and the account of the memory that its reader uses.
 #[derive(Default)]
 pub struct Assembly {
     pub builder: ProfileBuilder,
-    /// The functions that came from binaries, by their starts and sizes.
+    /// The functions that were named from binaries, by image, start and size.
     from_files: FxHashMap<(ImageId, FileOffset, u64), FunctionId>,
     /// The bytes of what the reader keeps beside the profile.
     other_bytes: usize,
 }
 
 impl Assembly {
-    /// Accounts for `bytes` that the reader keeps, and checks all against the limit.
+    /// Accounts for `bytes` that the reader keeps, and checks the total against the limit.
     pub fn charge(&mut self, bytes: usize) -> Result<(), Problem> {
         self.other_bytes += bytes;
+        self.check_limit()
+    }
+
+    /// Fails if the profile and the reader's own tables have outgrown the limit.
+    pub fn check_limit(&mut self) -> Result<(), Problem> {
         check_memory(self.other_bytes + self.builder.footprint())
     }
 
     pub fn image(&mut self, image: Image) -> Result<ImageId, Problem> {
         let id = self.builder.image(image);
-        self.charge(0).map(|()| id)
+        self.check_limit()?;
+        Ok(id)
     }
 
     /// A location, with the symbol that a binary or the kernel gives it.
@@ -76,7 +90,8 @@ impl Assembly {
         self.builder.location(Location::new(image, FileOffset(offset), function))
     }
 
-    /// A location with all that its binary tells: a function and its aliases, or else bounds.
+    /// A location that is named from its binary's symbols. In stripped code it has no function, and
+    /// the bounds from the unwind table are noted instead.
     pub fn location_in_file(
         &mut self,
         image: ImageId,
@@ -103,7 +118,7 @@ impl Assembly {
         Ok(self.builder.frame(None, location))
     }
 
-    /// A line in a function of which the name and the source are known.
+    /// A location at a line of source. The line is dropped if a report must not quote its file.
     pub fn source_location(
         &mut self,
         image: ImageId,
@@ -112,10 +127,12 @@ impl Assembly {
         source: FunctionSource,
         line: u32,
     ) -> LocationId {
-        // No report opens a pseudo-file.
-        let is_harmless = is_source_file(&source.file)
-            || self.builder.profile().images[image].kind == ImageKind::Source
-                && Image::is_pseudo_file(source.file.as_bytes());
+        // No report opens a pseudo-file, so any name of one is harmless.
+        let is_pseudo_file = || {
+            self.builder.profile().images[image].kind == ImageKind::Source
+                && Image::is_pseudo_file(source.file.as_bytes())
+        };
+        let is_harmless = is_source_file(&source.file) || is_pseudo_file();
         if !is_harmless || Marker::named(name).is_some() {
             return self.named_location(image, offset, name);
         }
@@ -124,7 +141,8 @@ impl Assembly {
         self.builder.location(Location { image, offset: FileOffset(offset), function, line })
     }
 
-    /// A location in a function of which only the name is known.
+    /// A location in a function of which only the name is known. A name such as `[truncated]` gives
+    /// its marker back.
     pub fn named_location(&mut self, image: ImageId, offset: u64, name: &[u8]) -> LocationId {
         if let Some(marker) = Marker::named(name) {
             return self.builder.marker(marker);

@@ -1,5 +1,6 @@
 //! Takes little-endian fields off the front of some bytes.
 
+/// The bytes that have not been taken yet. Taking more than there are gives `None`.
 #[derive(Clone, Copy)]
 pub struct Fields<'a>(pub &'a [u8]);
 
@@ -12,7 +13,7 @@ impl<'a> Fields<'a> {
         self.0.split_off(..count)
     }
 
-    /// What is left after `count` more bytes.
+    /// A copy that starts `count` bytes further on. It is empty if that is past the end.
     pub fn at(self, count: usize) -> Self {
         Self(self.0.get(count..).unwrap_or_default())
     }
@@ -29,7 +30,7 @@ impl<'a> Fields<'a> {
         self.array().map(u64::from_le_bytes)
     }
 
-    /// All the words that are left.
+    /// All the 64-bit words that are left.
     pub fn words(self) -> impl Iterator<Item = u64> + 'a {
         self.0.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word))
     }

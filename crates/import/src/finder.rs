@@ -1,4 +1,9 @@
 //! Finds the binary that a foreign profile mentions. A file that is known to differ is never used.
+//!
+//! The candidates are the path itself (under `--root`), perf's build id cache, and the files of the
+//! same name under `--image-path`. If the profile has a build id, that decides. If it has none, a
+//! file is accepted when the user has pointed to it, or when neither its inode nor its time of
+//! modification speaks against it.
 
 use std::fs::File;
 use std::os::unix::fs::MetadataExt;
@@ -15,21 +20,29 @@ use super::Options;
 /// What a profile tells of a file besides its path.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Evidence {
-    /// Empty if it is not known.
+    /// The GNU build id; empty if it is not known.
     pub build_id: Vec<u8>,
     pub inode: Option<u64>,
+}
+
+/// A file that may be the one that ran.
+struct Candidate {
+    path: PathBuf,
+    /// Whether the user has pointed to it, with `--root` or `--image-path`.
+    is_vouched_for: bool,
 }
 
 #[derive(Clone)]
 pub struct Finder {
     binaries: Rc<Binaries>,
-    /// By when the recording had ended, in seconds since the epoch.
+    /// A time by which the recording had ended, in seconds since the epoch.
     ended: i64,
 }
 
 /// perf keeps only this much of a longer build id, and once padded shorter ones to it with zeros.
 const PERF_BUILD_ID_SIZE: usize = 20;
 
+/// Whether the build id in a profile is that of a file, given that perf may have cut or padded it.
 pub fn same_build_id(recorded: &[u8], found: &[u8]) -> bool {
     let mut as_perf_keeps_it = found.to_vec();
     as_perf_keeps_it.resize(PERF_BUILD_ID_SIZE, 0);
@@ -59,19 +72,11 @@ impl Finder {
         self.binaries.debug_search()
     }
 
-    /// The file, or why none can be used.
+    /// Opens the first candidate that fits. The error says why the first of all did not.
     pub fn open(&self, path: &Name, evidence: &Evidence) -> Result<File, String> {
-        // Each with whether the user has vouched for it.
-        let mut places = vec![(self.rooted(path.as_path()), self.binaries.root().is_some())];
-        places.extend(perf_cache(&evidence.build_id).map(|folder| (folder.join("elf"), false)));
-        // A name alone cannot choose between several files.
-        let namesakes =
-            self.binaries.namesakes(&Image::without_file(path.clone(), ImageKind::File));
-        places.extend(namesakes.iter().map(|found| (found.clone(), namesakes.len() == 1)));
         let mut first_reason = None;
-        for (place, is_vouched_for) in places {
-            let opened = open_regular(&place).map_err(|cause| cause.to_string());
-            match opened.and_then(|file| self.check(file, &place, evidence, is_vouched_for)) {
+        for candidate in self.candidates(path, evidence) {
+            match self.open_candidate(&candidate, evidence) {
                 Ok(file) => return Ok(file),
                 Err(reason) => first_reason.get_or_insert(reason),
             };
@@ -80,15 +85,29 @@ impl Finder {
             + "; give the one that ran with --image-path or --root")
     }
 
-    fn check(
-        &self,
-        file: File,
-        place: &Path,
-        evidence: &Evidence,
-        is_vouched_for: bool,
-    ) -> Result<File, String> {
+    fn candidates(&self, path: &Name, evidence: &Evidence) -> Vec<Candidate> {
+        let has_root = self.binaries.root().is_some();
+        let mut candidates =
+            vec![Candidate { path: self.rooted(path.as_path()), is_vouched_for: has_root }];
+        if let Some(folder) = perf_cache(&evidence.build_id) {
+            candidates.push(Candidate { path: folder.join("elf"), is_vouched_for: false });
+        }
+        let namesakes =
+            self.binaries.namesakes(&Image::without_file(path.clone(), ImageKind::File));
+        // A name alone cannot choose between several files.
+        let is_vouched_for = namesakes.len() == 1;
+        candidates
+            .extend(namesakes.iter().map(|path| Candidate { path: path.clone(), is_vouched_for }));
+        candidates
+    }
+
+    fn open_candidate(&self, candidate: &Candidate, evidence: &Evidence) -> Result<File, String> {
+        let file = open_regular(&candidate.path).map_err(|cause| cause.to_string())?;
         if !evidence.build_id.is_empty() {
-            let binary = file.try_clone().ok().and_then(|file| Binary::from_file(file, place).ok());
+            let binary = file
+                .try_clone()
+                .ok()
+                .and_then(|file| Binary::from_file(file, &candidate.path).ok());
             let is_same =
                 |binary: Binary| same_build_id(&evidence.build_id, &binary.identity().build_id);
             return match binary.is_some_and(is_same) {
@@ -97,9 +116,9 @@ impl Finder {
             };
         }
         let found = file.metadata().map_err(|cause| cause.to_string())?;
-        // An overlay file system keeps its own mark in the upper bits.
+        // An overlay file system keeps its own mark in the upper bits of an inode number.
         let is_other = |inode: u64| inode as u32 != found.ino() as u32;
-        if is_vouched_for {
+        if candidate.is_vouched_for {
             Ok(file)
         } else if evidence.inode.is_some_and(is_other) {
             Err("the profile has no build id for it, and the file there has another inode".into())
@@ -120,7 +139,9 @@ impl Finder {
             Ok(binary) => {
                 let symbols = SymbolTable::load(Arc::new(binary), &self.debug_search());
                 let binary = symbols.binary();
-                binary.omissions().into_iter().for_each(|note| self.binaries.note(note));
+                for note in binary.omissions() {
+                    self.binaries.note(note);
+                }
                 (Image { identity: binary.identity().clone(), ..image }, Some(symbols))
             }
             Err(reason) => (Image { naming: Naming::Unavailable(reason), ..image }, None),
@@ -128,8 +149,8 @@ impl Finder {
     }
 }
 
-/// The image of a file whose names the profile gives. It does not say where they lie in the file,
-/// so the file can add nothing, and is never opened.
+/// The image of a file whose function names the profile gives. The profile does not say where they
+/// lie in the file, so the file can add nothing, and is never opened.
 pub fn labelled_image(path: &Name, evidence: &Evidence) -> Image {
     let identity = FileIdentity { build_id: evidence.build_id.clone(), ..FileIdentity::default() };
     Image { identity, ..Image::without_file(path.clone(), ImageKind::Label) }

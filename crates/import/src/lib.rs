@@ -1,4 +1,9 @@
-//! Reads a profile from a file of any format that we know, which is told by its content.
+//! Reads other profilers' files into our model.
+//!
+//! A format is told by the file's content, never by its name. Each format has a module with two
+//! functions: `recognises` judges the file's *head*, its first 64 KB, and `read` makes the profile.
+//!
+//! Files come from strangers. No content may cause a panic, and every reader bounds its memory.
 
 mod assembly;
 mod fields;
@@ -7,9 +12,11 @@ mod folded;
 mod gperftools;
 mod kernel;
 pub mod ld_profile;
+mod options;
 mod perf;
 mod perf_script;
 mod pprof;
+mod problem;
 mod rates;
 mod source;
 mod sysprof;
@@ -17,40 +24,15 @@ mod text;
 mod unread;
 mod v8;
 
-use std::io;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
-use operf_binaries::Binaries;
-use operf_profile::{Profile, Query, RunTime};
+use operf_profile::Profile;
 use operf_store as store;
 
+pub use options::Options;
+use problem::Problem;
+pub use source::STANDARD_INPUT;
 use source::Source;
-
-/// The path that stands for standard input.
-pub const STANDARD_INPUT: &str = "-";
-
-/// Where binaries are looked for, and what is kept apart if the file tells it.
-#[derive(Clone, Default)]
-pub struct Options {
-    /// Knows the root and the image path.
-    pub binaries: Rc<Binaries>,
-    /// Keep threads apart.
-    pub separate_threads: bool,
-    /// Keep CPUs apart.
-    pub separate_cpus: bool,
-    /// Keep slices of time this long apart.
-    pub time_slice_ms: Option<u64>,
-    /// What is wanted of our own files, which can be read in part.
-    pub query: Query,
-}
-
-impl Options {
-    /// The start of the slice that holds a moment, if slices are kept apart.
-    fn slice_at(&self, elapsed_ns: u64) -> Option<RunTime> {
-        self.time_slice_ms.map(|slice| RunTime::from_millis(elapsed_ns / 1_000_000 / slice * slice))
-    }
-}
 
 /// Why a file gave no profile.
 #[derive(Debug, thiserror::Error)]
@@ -60,28 +42,13 @@ pub struct ImportError {
     problem: Problem,
 }
 
-#[derive(Debug, thiserror::Error)]
-enum Problem {
-    #[error("{0}\nhint: check the path, and that the file is whole and yours to read")]
-    Io(#[from] io::Error),
-    #[error("it is a damaged {0}: {1}\nhint: copy it again in binary mode, or record it again")]
-    Damaged(&'static str, String),
-    #[error("it is past the limit of {0}\nhint: record for less time, or less often")]
-    TooLarge(String),
-    /// With the cause and a hint.
-    #[error("{0}\nhint: {1}")]
-    Refused(String, &'static str),
-    #[error(transparent)]
-    Store(#[from] store::StoreError),
-}
-
 struct Format {
-    /// Judges by the file's first few thousand bytes.
+    /// Says whether a file with this head is of the format.
     recognises: fn(&[u8]) -> bool,
     read: fn(Source<'_>, &Options) -> Result<Profile, Problem>,
 }
 
-/// The formats that no other can be taken for.
+/// The formats that have a magic number or the like, and so cannot be mistaken.
 const FORMATS: &[Format] = &[
     Format { recognises: store::is_run_file, read: read_run },
     Format { recognises: perf::recognises, read: perf::read },
@@ -92,16 +59,18 @@ const FORMATS: &[Format] = &[
     Format { recognises: v8::recognises, read: v8::read },
 ];
 
-/// The formats that have no mark of their own. They are tried after those that we know but do not read.
+/// The formats that must be guessed from their shape. They are tried last, after [`unread`] has
+/// ruled out the files that only look like them.
 const UNMARKED_FORMATS: &[Format] = &[
     Format { recognises: perf_script::recognises, read: perf_script::read },
     Format { recognises: folded::recognises, read: folded::read },
     Format { recognises: pprof::recognises, read: pprof::read },
 ];
 
-const KNOWN: &str = "file: takes perf.data, the text of 'perf script', Sysprof captures, pprof, gperftools' profiles, \
+const KNOWN_FORMATS_HINT: &str = "file: takes perf.data, the text of 'perf script', Sysprof captures, pprof, gperftools' profiles, \
     V8's .cpuprofile, folded stacks, LD_PROFILE data and operf's run-N.profile";
 
+/// Reads one of our own `run-N.profile` files.
 fn read_run(source: Source<'_>, options: &Options) -> Result<Profile, Problem> {
     let path = source.path;
     let session = match source.is_plain_file() {
@@ -120,16 +89,19 @@ fn format_of(head: &[u8]) -> Result<&'static Format, Problem> {
         return Err(refusal);
     }
     let cause = if head.is_empty() { "it is empty" } else { "its format is unknown" };
-    among(UNMARKED_FORMATS).ok_or_else(|| Problem::Refused(cause.into(), KNOWN))
+    among(UNMARKED_FORMATS).ok_or_else(|| Problem::Refused(cause.into(), KNOWN_FORMATS_HINT))
 }
 
-/// Reads a file, gzipped or not. `progress` hears how many bytes have been read so far.
+/// Reads a file, gzipped or not. `progress` is called with the number of bytes read so far.
 pub fn read_file(
     path: &Path,
     options: &Options,
     progress: &dyn Fn(u64),
 ) -> Result<Profile, ImportError> {
-    let read = |source: Source<'_>| (format_of(source.head())?.read)(source, options);
-    let read = Source::open(path, progress).and_then(read);
-    read.map_err(|problem| ImportError { path: path.into(), problem })
+    Source::open(path, progress)
+        .and_then(|source| {
+            let format = format_of(source.head())?;
+            (format.read)(source, options)
+        })
+        .map_err(|problem| ImportError { path: path.into(), problem })
 }

@@ -8,7 +8,10 @@ use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 
-use super::{Problem, STANDARD_INPUT};
+use crate::problem::Problem;
+
+/// The path that stands for standard input.
+pub const STANDARD_INPUT: &str = "-";
 
 /// The most that is unpacked from gzip, or held in memory whole.
 pub const SIZE_LIMIT: u64 = 256 << 20;
@@ -19,7 +22,7 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 pub trait Seekable: Read + Seek {}
 impl<T: Read + Seek> Seekable for T {}
 
-/// An input whose first bytes have been looked at.
+/// An input whose head has been read, so that its format can be told before a reader takes it all.
 pub struct Source<'a> {
     pub path: &'a Path,
     pub metadata: Metadata,
@@ -27,18 +30,21 @@ pub struct Source<'a> {
     rest: Rest<'a>,
 }
 
+/// What follows the head.
 enum Rest<'a> {
-    File(Watched<'a>),
+    /// A regular file that is not gzipped, and so can seek.
+    File(ProgressFile<'a>),
     Stream(Box<dyn Read + 'a>),
 }
 
-struct Watched<'a> {
+/// A file that reports how far it has been read.
+struct ProgressFile<'a> {
     file: File,
     position: u64,
     progress: &'a dyn Fn(u64),
 }
 
-impl Read for Watched<'_> {
+impl Read for ProgressFile<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read(buffer)?;
         self.position += count as u64;
@@ -47,14 +53,14 @@ impl Read for Watched<'_> {
     }
 }
 
-impl Seek for Watched<'_> {
+impl Seek for ProgressFile<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.position = self.file.seek(to)?;
         Ok(self.position)
     }
 }
 
-/// Fails at the limit, where `Take` would only end.
+/// A gzip stream that fails at [`SIZE_LIMIT`], where `Take` alone would end as if the file did.
 struct Unpacked<R>(io::Take<MultiGzDecoder<R>>);
 
 impl<R: Read> Read for Unpacked<R> {
@@ -99,7 +105,7 @@ fn read_head(reader: impl Read) -> io::Result<Vec<u8>> {
 
 impl<'a> Source<'a> {
     pub fn open(path: &'a Path, progress: &'a dyn Fn(u64)) -> Result<Self, Problem> {
-        let mut file = Watched { file: open(path)?, position: 0, progress };
+        let mut file = ProgressFile { file: open(path)?, position: 0, progress };
         let metadata = file.file.metadata()?;
         let head = read_head(&mut file)?;
         let (head, rest) = if head.starts_with(&GZIP_MAGIC) {
@@ -113,7 +119,7 @@ impl<'a> Source<'a> {
         Ok(Self { path, metadata, head, rest })
     }
 
-    /// Whether its path leads to the very bytes that it gives.
+    /// Whether opening its path again would give the same bytes.
     pub fn is_plain_file(&self) -> bool {
         matches!(self.rest, Rest::File(_)) && self.path != Path::new(STANDARD_INPUT)
     }
@@ -122,12 +128,12 @@ impl<'a> Source<'a> {
         &self.head
     }
 
-    /// When it was last written, in seconds since the epoch. A pipe is still being written.
+    /// When the input was last written, in seconds since the epoch. A pipe is still being written.
     pub fn written(&self) -> i64 {
         if self.metadata.is_file() { self.metadata.mtime() } else { i64::MAX }
     }
 
-    /// All of it, to be read once.
+    /// The whole input, head included, to be read once.
     pub fn into_stream(self) -> impl BufRead + 'a {
         let rest = match self.rest {
             Rest::File(file) => Box::new(file),
@@ -136,7 +142,7 @@ impl<'a> Source<'a> {
         buffered(Cursor::new(self.head).chain(rest))
     }
 
-    /// All of it, in memory.
+    /// The whole input, in memory.
     pub fn into_bytes(self) -> Result<Vec<u8>, Problem> {
         let (mut stream, mut bytes) = (self.into_stream(), Vec::new());
         stream.by_ref().take(SIZE_LIMIT).read_to_end(&mut bytes)?;
@@ -147,7 +153,7 @@ impl<'a> Source<'a> {
         Ok(bytes)
     }
 
-    /// All of it, at its start. Only what is not a plain file is held in memory.
+    /// The whole input, positioned at its start. A pipe or a gzipped file is read into memory.
     pub fn into_seekable(self) -> Result<Box<dyn Seekable + 'a>, Problem> {
         if let Rest::File(mut file) = self.rest {
             file.rewind()?;

@@ -1,14 +1,14 @@
-//! Folded stacks: a line of `outer;...;inner COUNT` for each.
+//! Reads folded stacks, the input of flame graph tools: a line of `outer;...;inner COUNT` for each.
 
 mod figures;
 
 use operf_profile::{Image, LabelSet, LocationId, Observation, Profile, StackId};
 use rustc_hash::FxHashMap;
 
-use super::assembly::{Assembly, UNKNOWN, no_image, unnamed_event};
+use super::assembly::{Assembly, ENTRY_BYTES, UNKNOWN, no_image, unnamed_event};
 use super::source::Source;
 use super::text::{self, is_remark};
-use super::{Options, Problem};
+use crate::{Options, Problem};
 use figures::{Figure, Figures};
 
 /// What `stackcollapse-perf.pl --kernel` adds to a kernel function's name.
@@ -22,7 +22,8 @@ fn split_count(line: &[u8]) -> Option<(&[u8], Figure)> {
     Some((rest.trim_ascii_end(), Figure::parse(&word[1..])?))
 }
 
-/// Other tools' reports have lines that end in a number too, but not most of them.
+/// Whether at least half the lines look like stacks. Other tools' reports have some lines that end
+/// in a number too.
 pub fn recognises(head: &[u8]) -> bool {
     let text = text::of_head(head);
     let lines = text::lines(&text).map(<[u8]>::trim_ascii);
@@ -31,22 +32,22 @@ pub fn recognises(head: &[u8]) -> bool {
         let has_frames = line.contains(&b';') && line.last().is_some_and(u8::is_ascii_digit);
         // One line can be longer than the head.
         let is_cut = line.len() > text.len() / 2 && line.len() > 4096 && line.contains(&b';');
-        *if has_frames || is_cut || split_count(line).is_some() {
-            &mut stacks
+        if has_frames || is_cut || split_count(line).is_some() {
+            stacks += 1;
         } else {
-            &mut others
-        } += 1;
+            others += 1;
+        }
     }
     stacks > 0 && stacks >= others
 }
 
-/// The frames of the lines so far.
+/// Turns the frames of each line into a stack.
 #[derive(Default)]
 struct Stacks {
     assembly: Assembly,
     locations: FxHashMap<Box<[u8]>, LocationId>,
-    /// The last line's frames. Sorted lines share most of theirs.
-    last: Vec<(LocationId, StackId)>,
+    /// The frames of the previous line, outermost first. Sorted lines share most of theirs.
+    previous: Vec<(LocationId, StackId)>,
 }
 
 impl Stacks {
@@ -58,7 +59,7 @@ impl Stacks {
             Some(name) => (name, Image::kernel()),
             None => (frame, no_image()),
         };
-        self.assembly.charge(frame.len() + 64)?;
+        self.assembly.charge(frame.len() + ENTRY_BYTES)?;
         let image = self.assembly.image(image)?;
         let location = self.assembly.named_location(image, 0, name);
         self.locations.insert(frame.into(), location);
@@ -70,23 +71,26 @@ impl Stacks {
         let mut stack = None;
         for (depth, frame) in frames.filter(|frame| !frame.is_empty()).enumerate() {
             let location = self.location(frame)?;
-            if self.last.get(depth).is_none_or(|&(last, _)| last != location) {
-                self.last.truncate(depth);
-                self.last.push((location, self.assembly.builder.frame(stack, location)));
-                self.assembly.charge(0)?;
+            if self.previous.get(depth).is_none_or(|&(previous, _)| previous != location) {
+                self.previous.truncate(depth);
+                self.previous.push((location, self.assembly.builder.frame(stack, location)));
+                self.assembly.check_limit()?;
             }
-            stack = Some(self.last[depth].1);
+            let (_, so_far) = self.previous[depth];
+            stack = Some(so_far);
         }
         Ok(stack)
     }
 }
 
 pub fn read(source: Source<'_>, _: &Options) -> Result<Profile, Problem> {
-    let (mut stacks, mut figures) = (Stacks::default(), Figures::default());
+    let mut stacks = Stacks::default();
+    let mut figures = Figures::default();
     let application = stacks.assembly.image(no_image())?;
     let labels = stacks.assembly.builder.label_set(LabelSet::of(application));
     let metric = stacks.assembly.builder.metric(unnamed_event());
-    let (mut lines, mut lines_with_two_counts) = (0_u64, 0);
+    let mut lines = 0_u64;
+    let mut lines_with_two_counts = 0;
     text::for_each_line(source.into_stream(), |number, line| {
         let line = line.trim_ascii();
         if is_remark(line) {
@@ -107,7 +111,7 @@ pub fn read(source: Source<'_>, _: &Options) -> Result<Profile, Problem> {
         if let Some(stack) = stack.filter(|_| tally.weight > 0) {
             stacks.assembly.builder.observe(Observation { metric, labels, stack, tally });
         }
-        stacks.assembly.charge(0)
+        stacks.assembly.check_limit()
     })?;
     if lines > 1 && lines == lines_with_two_counts {
         return Err(Problem::Refused(

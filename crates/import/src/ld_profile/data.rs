@@ -1,40 +1,45 @@
-//! The file that the loader writes: a histogram of ticks over the code, then a table of calls.
+//! Decodes the file that the loader writes: a histogram of timer ticks over the library's code, and
+//! then a table of calls.
+//!
+//! The histogram's header has the bounds of the code, the number of bins, the ticks a second and
+//! the name of the unit.
 
 use std::ops::Range;
 
 use crate::fields::Fields;
 
-/// `gmon`, and a version that `gmon.out` does not have.
+/// The magic number of `gmon.out`, with a version that only the loader uses.
 pub const MAGIC: &[u8] = b"gmon\xff\xff\x01\x00";
+/// The position of the histogram's header.
 const BOUNDS_AT: usize = 24;
 const DIMENSION: &[u8] = b"seconds\0\0\0\0\0\0\0\0s";
 const CALLS_TAG: u32 = 1;
-/// Of bins with ticks and calls together. The loader keeps about a million calls.
+/// The limit on bins with ticks and calls together. The loader keeps about a million calls.
 pub const RECORD_LIMIT: usize = 3 << 19;
 
-/// Addresses are as linked.
+/// The content of the file. Its addresses are as linked, without the load bias.
 pub struct Data {
     pub is_64: bool,
     /// The library's executable segments, rounded out to pages.
     pub code: Range<u64>,
     pub ticks_per_second: u32,
-    /// The bins that are not empty.
+    /// The addresses and ticks of the bins that are not empty.
     pub bins: Vec<(Range<u64>, u16)>,
-    /// A later run repeats those of an earlier one.
+    /// The calls. A pair of caller and callee can come again for a later run of the program.
     pub calls: Vec<Call>,
     /// Whether the loader met more pairs than the file holds.
     pub lacks_calls: bool,
 }
 
 pub struct Call {
-    /// `None` for a caller outside the library.
+    /// The return address; `None` for a caller outside the library.
     pub returns_to: Option<u64>,
     pub callee: u64,
     pub count: u32,
 }
 
 impl Data {
-    /// It keeps no more bins, and no more calls, than show that it is past [`RECORD_LIMIT`].
+    /// Decodes a file. It stops keeping bins, or calls, once those are past [`RECORD_LIMIT`].
     pub fn parse(bytes: &[u8]) -> Result<Self, &'static str> {
         // Nothing says how wide an address is, but the name of the unit follows two of them.
         let has_width =
@@ -54,9 +59,12 @@ impl Data {
         let word =
             |from: &mut Fields<'_>| if is_64 { from.u64() } else { from.u32().map(u64::from) };
         let code = word(&mut fields)?..word(&mut fields)?;
-        let (bin_count, ticks_per_second) = (fields.u32()?, fields.u32().filter(|&it| it > 0)?);
-        let size = code.end.checked_sub(code.start)?;
-        let bin_size = size.checked_div(bin_count.into()).filter(|&it| it > 0)?;
+        let bin_count = fields.u32()?;
+        let ticks_per_second = fields.u32()?;
+        let bin_size = code.end.checked_sub(code.start)?.checked_div(bin_count.into())?;
+        if ticks_per_second == 0 || bin_size == 0 {
+            return None;
+        }
         fields.bytes(DIMENSION.len())?;
         let mut bins = Vec::new();
         for start in (0..u64::from(bin_count)).map(|index| code.start + index * bin_size) {
@@ -66,10 +74,15 @@ impl Data {
                 bins.push((start..start + bin_size, ticks));
             }
         }
-        fields.u32().filter(|&tag| tag == CALLS_TAG)?;
+        if fields.u32()? != CALLS_TAG {
+            return None;
+        }
         let announced = fields.u32()? as usize;
         let records = std::iter::from_fn(|| {
-            let (from, to, count) = (word(&mut fields)?, word(&mut fields)?, fields.u32()?);
+            // Both addresses count from the start of the code.
+            let from = word(&mut fields)?;
+            let to = word(&mut fields)?;
+            let count = fields.u32()?;
             let returns_to = (from != 0).then(|| code.start.saturating_add(from));
             Some(Call { returns_to, callee: code.start.saturating_add(to), count })
         });

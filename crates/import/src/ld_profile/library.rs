@@ -8,7 +8,7 @@ use operf_symbols::SymbolTable;
 
 use super::data::Data;
 
-/// The profile may come from a machine with any of these.
+/// The page sizes that the recorded machine may have had.
 const PAGE_SIZES: [u64; 3] = [4 << 10, 16 << 10, 64 << 10];
 
 /// The folders under `root` in which distributions keep libraries.
@@ -21,7 +21,8 @@ pub fn system_folders(root: &Path) -> Vec<PathBuf> {
     folders.collect()
 }
 
-/// The files called `name` in `first`, in this folder, in `LD_LIBRARY_PATH` and in the system's.
+/// The files called `name` in the folders `first`, the working directory, `LD_LIBRARY_PATH` and the
+/// system's folders, in that order.
 pub fn libraries_named(name: &OsStr, first: &[PathBuf], root: &Path) -> Vec<PathBuf> {
     let variable = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
     let folders = (first.iter().cloned().chain([PathBuf::from(".")]))
@@ -30,8 +31,9 @@ pub fn libraries_named(name: &OsStr, first: &[PathBuf], root: &Path) -> Vec<Path
     folders.map(|folder| folder.join(name)).filter(|path| path.is_file()).collect()
 }
 
-/// Says why the profile cannot be of this library. The file holds no build id, so this goes by the
-/// place of the code, and by the rule that a call leads to the start of a function.
+/// Fails, with the reason, if the profile cannot be of this library. The file holds no build id, so
+/// this goes by the bounds of the executable segments, and by the rule that a call leads to the
+/// start of a function.
 pub fn check(data: &Data, symbols: &SymbolTable) -> Result<(), String> {
     let binary = symbols.binary();
     if binary.is_64() != data.is_64 {

@@ -6,16 +6,16 @@ mod data;
 mod library;
 
 use std::ffi::OsStr;
+use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::Arc;
 
-use operf_profile::ImportingNote;
 use operf_profile::{
-    CallArc, FileOffset, Image, ImageKind, LabelSet, Location, LocationId, Metric, Observation,
-    Outcome, Profile, ProfileBuilder, Rate, Run, RunState, Tally, Unit,
+    CallArc, FileOffset, Image, ImageId, ImageKind, ImportingNote, LabelSet, Location, LocationId,
+    Metric, Observation, Outcome, Profile, ProfileBuilder, Rate, Run, RunState, Tally, Unit,
 };
-use operf_symbols::{Binary, DebugSearch, SymbolTable};
+use operf_symbols::{Binary, DebugSearch, Symbol, SymbolTable};
 
 use super::assembly::plain_event;
 use super::{ImportError, Options, Problem, Source};
@@ -42,14 +42,14 @@ fn parse(source: Source<'_>) -> Result<Data, Problem> {
     Ok(data)
 }
 
-/// Reads the profile of a library that is known.
+/// Reads the profile at `path`, of a library that the caller has found.
 pub fn read_for(path: &Path, library: Binary) -> Result<Profile, ImportError> {
     let symbols = SymbolTable::load(Arc::new(library), &DebugSearch::default());
     let read = Source::open(path, &|_| ()).and_then(|source| profile(&parse(source)?, &symbols));
     read.map_err(|problem| ImportError { path: path.into(), problem })
 }
 
-/// Takes the library's name from the file's, and the first library of that name that fits.
+/// Reads `SONAME.profile`, with the first library called `SONAME` that fits it.
 pub(super) fn read(source: Source<'_>, options: &Options) -> Result<Profile, Problem> {
     let path = source.path;
     let data = parse(source)?;
@@ -81,6 +81,30 @@ pub(super) fn read(source: Source<'_>, options: &Options) -> Result<Profile, Pro
     }))
 }
 
+fn function_at(symbols: &SymbolTable, address: u64) -> Option<Symbol> {
+    symbols.lookup(symbols.binary().offset_of(address)?)
+}
+
+/// The address that gets the ticks of a bin: its start, unless that is padding before a function.
+fn address_of_bin(symbols: &SymbolTable, bin: &Range<u64>) -> u64 {
+    if function_at(symbols, bin.start).is_some() {
+        return bin.start;
+    }
+    function_at(symbols, bin.end - 1).map_or(bin.start, |function| function.address)
+}
+
+fn locate(
+    builder: &mut ProfileBuilder,
+    symbols: &SymbolTable,
+    image: ImageId,
+    address: u64,
+) -> LocationId {
+    let function = function_at(symbols, address)
+        .map(|symbol| builder.function(symbols.with_aliases(symbol, image)));
+    let offset = symbols.binary().offset_of(address).unwrap_or(FileOffset(address));
+    builder.location(Location::new(image, offset, function))
+}
+
 fn profile(data: &Data, symbols: &SymbolTable) -> Result<Profile, Problem> {
     let binary = symbols.binary();
     library::check(data, symbols).map_err(|reason| {
@@ -102,38 +126,25 @@ fn profile(data: &Data, symbols: &SymbolTable) -> Result<Profile, Problem> {
     let image =
         builder.image(Image { identity, ..Image::without_file(binary.path(), ImageKind::File) });
     let labels = builder.label_set(LabelSet::of(image));
-    let lookup = |address| symbols.lookup(binary.offset_of(address)?);
-    let locate = |builder: &mut ProfileBuilder, address: u64| -> LocationId {
-        let function =
-            lookup(address).map(|symbol| builder.function(symbols.with_aliases(symbol, image)));
-        let offset = binary.offset_of(address).unwrap_or(FileOffset(address));
-        builder.location(Location::new(image, offset, function))
-    };
 
     let mut outcome = Outcome::default();
-    for (addresses, ticks) in &data.bins {
-        // A bin can begin in the padding before a function.
-        let address = lookup(addresses.start).map(|_| addresses.start);
-        let address = address.or_else(|| Some(lookup(addresses.end - 1)?.address));
-        let location = locate(&mut builder, address.unwrap_or(addresses.start));
-        let (stack, count) = (builder.frame(None, location), u64::from(*ticks));
-        builder.observe(Observation {
-            metric,
-            labels,
-            stack,
-            tally: Tally { count, weight: count * period },
-        });
+    for (bin, ticks) in &data.bins {
+        let location = locate(&mut builder, symbols, image, address_of_bin(symbols, bin));
+        let stack = builder.frame(None, location);
+        let count = u64::from(*ticks);
+        let tally = Tally { count, weight: count * period };
+        builder.observe(Observation { metric, labels, stack, tally });
         outcome.samples += count;
     }
     for call in &data.calls {
         let caller = match call.returns_to {
-            Some(address) => locate(&mut builder, address - 1),
+            Some(address) => locate(&mut builder, symbols, image, address - 1),
             None => {
                 let image = builder.image(Image::without_file(OUTSIDE, ImageKind::Label));
                 builder.location(Location::new(image, FileOffset(0), None))
             }
         };
-        let callee = locate(&mut builder, call.callee);
+        let callee = locate(&mut builder, symbols, image, call.callee);
         builder.add_arc(CallArc { metric, labels, caller, callee, count: call.count.into() });
     }
     if data.lacks_calls {

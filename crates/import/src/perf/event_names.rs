@@ -2,15 +2,17 @@
 
 use operf_profile::Unit;
 
-/// A name without modifiers such as `:ppp`.
+/// An event's name without modifiers such as `:ppp`.
 pub fn bare(name: &str) -> &str {
     let is_modifier = |letter| "ukhpPGHIDWSe".contains(letter);
-    name.rsplit_once(':')
-        .filter(|(_, end)| end.chars().all(is_modifier))
-        .map_or(name, |(bare, _)| bare)
+    match name.rsplit_once(':') {
+        Some((bare, modifiers)) if modifiers.chars().all(is_modifier) => bare,
+        _ => name,
+    }
 }
 
-/// The names as reports show them: without modifiers where that leaves no two alike.
+/// The names as reports show them. Modifiers stay only where they tell two events apart, and a name
+/// that comes again gets `#` and its position.
 pub fn distinct(names: &[String]) -> Vec<String> {
     let shown = |(index, full): (usize, &String)| {
         let namesakes = names.iter().filter(|other| bare(other) == bare(full));
@@ -37,10 +39,17 @@ pub fn unit_of_period(name: &str) -> Unit {
     }
 }
 
-/// Whether an event counts in the kernel, and whether in user mode, as its modifiers say.
-pub fn modes(name: &str) -> (bool, bool) {
-    // Those of `cpu_core/cycles:u/` stand within the slashes, and those of `cpu/cycles/u` after them.
+/// The privilege levels in which an event counts.
+pub struct Modes {
+    pub kernel: bool,
+    pub user: bool,
+}
+
+/// Reads the modifiers `k` and `u`. With neither, an event counts in both modes.
+pub fn modes(name: &str) -> Modes {
+    // Modifiers can stand within slashes, as in `cpu_core/cycles:u/`, or after them:
+    // `cpu/cycles/u`.
     let (event, outer) = name.rsplit_once('/').unwrap_or((name, ""));
     let has = |letter| event[bare(event).len()..].contains(letter) || outer.contains(letter);
-    (has('k') || !has('u'), has('u') || !has('k'))
+    Modes { kernel: has('k') || !has('u'), user: has('u') || !has('k') }
 }

@@ -20,29 +20,33 @@ const VDSO_LIMIT: u64 = 1 << 20;
 
 pub struct PastHost {
     pub finder: Finder,
-    /// Who owns the recording, and so is trusted to name its JIT code.
+    /// The user who owns the recording, and so is trusted to name its JIT code.
     pub owner: u32,
-    /// Those of every process.
+    /// How to convert the times in a jitdump. It is the same for every process.
     pub runtime_clocks: RuntimeClocks,
     pub is_running_kernel: bool,
     pub kernel_functions: KernelFunctions,
-    /// Empty if it is not known.
+    /// The build id of the recorded vDSO; empty if it is not known.
     pub vdso_build_id: Vec<u8>,
 }
 
+/// Copies the vDSO out of our own memory.
 fn own_vdso() -> Option<Vec<u8>> {
     let maps = std::fs::read("/proc/self/maps").ok()?;
     let maps = String::from_utf8_lossy(&maps);
     let line = maps.lines().find(|line| line.ends_with(" [vdso]"))?;
     let mut bounds = line.split(['-', ' ']).map(|digits| u64::from_str_radix(digits, 16).ok());
-    let (start, end) = (bounds.next()??, bounds.next()??);
+    let start = bounds.next()??;
+    let end = bounds.next()??;
     let mut bytes = vec![0; (end - start) as usize];
     File::open("/proc/self/mem").ok()?.read_exact_at(&mut bytes, start).ok()?;
     Some(bytes)
 }
 
+/// Reads the copy of a vDSO that perf keeps in its build id cache.
 fn cached_vdso(build_id: &[u8]) -> Option<Vec<u8>> {
-    let (file, mut bytes) = (open_regular(&perf_cache(build_id)?.join("vdso")).ok()?, Vec::new());
+    let file = open_regular(&perf_cache(build_id)?.join("vdso")).ok()?;
+    let mut bytes = Vec::new();
     file.take(VDSO_LIMIT).read_to_end(&mut bytes).ok()?;
     Some(bytes)
 }
@@ -67,7 +71,7 @@ impl Host for PastHost {
     }
 
     fn vdso(&mut self, _tid: Tid, addresses: Range<Address>) -> Option<Vec<u8>> {
-        // 32-bit processes have another.
+        // A 32-bit process has another vDSO than ours.
         if addresses.end <= Address(1 << 32) {
             return None;
         }
@@ -95,7 +99,7 @@ impl Host for PastHost {
     }
 }
 
-/// Anyone can write to `/tmp`, so a map counts only if the right user did.
+/// The path of a perf map. Anyone can write to `/tmp`, so it counts only if one of `owners` did.
 struct PerfMap {
     path: PathBuf,
     owners: [u32; 3],
@@ -107,7 +111,8 @@ impl PerfMapHome for PerfMap {
         let Ok(entry) = self.path.symlink_metadata() else { return Ok(None) };
         let file = open_regular(&self.path).map_err(|cause| distrust(&cause.to_string()))?;
         let found = file.metadata().map_err(|cause| distrust(&cause.to_string()))?;
-        if (found.dev(), found.ino(), found.nlink()) != (entry.dev(), entry.ino(), 1) {
+        let is_same_file = found.dev() == entry.dev() && found.ino() == entry.ino();
+        if !is_same_file || found.nlink() != 1 {
             Err(distrust("it is a link"))
         } else if !self.owners.contains(&found.uid()) {
             Err(distrust("it belongs to neither you, root nor the owner of the recording"))

@@ -1,4 +1,13 @@
 //! Names the kernel's addresses, if the recorded kernel is running here or perf kept its symbols.
+//!
+//! The recording has no kernel symbols. It says where `_text` and each module lay, and it names BPF
+//! programs. Symbols come from `/proc/kallsyms`, or else from perf's copy of it. They may be of
+//! another boot, in which KASLR moved the kernel, so an address in the kernel proper is looked up
+//! by its offset from `_text`. An address in a module is named only if the module has not moved.
+//!
+//! One thing is guessed: a recording without the kernel's build id is taken to be of the running
+//! kernel if the release and the host name agree. Whether kernel functions get names from
+//! `/proc/kallsyms` depends on that, and so does the use of our own vDSO.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -14,7 +23,7 @@ use rustc_hash::FxHashMap;
 use super::header::Header;
 use crate::fields::Fields;
 use crate::finder::{perf_cache, same_build_id};
-use crate::kernel::{KernelPlace, saved_symbols};
+use crate::kernel::{KernelLocation, saved_symbols};
 
 const KERNEL_PATH: &[u8] = b"[kernel.kallsyms]";
 const REGION_LIMIT: usize = 1 << 16;
@@ -22,29 +31,41 @@ const NAME_LIMIT: usize = 512;
 
 /// Whether the recording is of the kernel that runs here, perhaps in an earlier boot.
 pub fn is_running(header: &Header) -> bool {
-    match (header.build_id(KERNEL_PATH), KernelPaths::default().build_id()) {
-        (recorded @ [_, ..], Some(running)) => same_build_id(recorded, &running),
-        _ => nix::sys::utsname::uname().is_ok_and(|here| {
-            here.release() == &*header.machine.kernel && here.nodename() == &*header.machine.host
-        }),
+    let recorded = header.build_id(KERNEL_PATH);
+    if !recorded.is_empty()
+        && let Some(running) = KernelPaths::default().build_id()
+    {
+        return same_build_id(recorded, &running);
     }
+    nix::sys::utsname::uname().is_ok_and(|here| {
+        here.release() == &*header.machine.kernel && here.nodename() == &*header.machine.host
+    })
 }
 
-enum Region {
-    Module(Name),
-    /// A function that the kernel made, such as a BPF program.
-    Generated(Name),
+/// Kernel code that lies outside the kernel proper.
+struct Region {
+    length: u64,
+    name: Name,
+    kind: RegionKind,
+}
+
+#[derive(Clone, Copy)]
+enum RegionKind {
+    Module,
+    /// One function that the kernel generated, such as a BPF program.
+    Generated,
 }
 
 /// Where the kernel's parts lay while it was recorded.
 #[derive(Default)]
 pub struct KernelLayout {
-    /// The address of `_text`, and how far the kernel reached from there.
+    /// The address of `_text`, and the length of the kernel's mapping.
     text: Option<(Address, u64)>,
-    /// By start, each with its length.
-    regions: BTreeMap<Address, (u64, Region)>,
+    /// The modules and generated functions, by their starts.
+    regions: BTreeMap<Address, Region>,
 }
 
+/// The symbols of the recorded kernel, at the addresses of the boot that they are from.
 enum Symbols {
     Running(Box<KernelSymbols>),
     Saved(Box<SavedKernelSymbols>),
@@ -52,11 +73,11 @@ enum Symbols {
 
 impl Symbols {
     fn find(is_running: bool, build_id: &[u8]) -> Option<Self> {
-        let running = is_running.then(|| KernelSymbols::load(KernelPaths::default()));
-        running.flatten().map(|symbols| Self::Running(symbols.into())).or_else(|| {
-            let copy = perf_cache(build_id)?.join("kallsyms");
-            Some(Self::Saved(saved_symbols(operf_symbols::open_regular(&copy).ok()?)?.into()))
-        })
+        if is_running && let Some(symbols) = KernelSymbols::load(KernelPaths::default()) {
+            return Some(Self::Running(symbols.into()));
+        }
+        let copy = operf_symbols::open_regular(&perf_cache(build_id)?.join("kallsyms")).ok()?;
+        Some(Self::Saved(saved_symbols(copy)?.into()))
     }
 
     fn text_base(&self) -> Address {
@@ -79,7 +100,7 @@ pub struct KernelFunctions {
     layout: Rc<RefCell<KernelLayout>>,
     is_running: bool,
     build_id: Vec<u8>,
-    /// Looked for when they are first needed, which in most files is never.
+    /// The symbols are looked for when they are first needed, which in most files is never.
     symbols: Option<Option<Symbols>>,
 }
 
@@ -89,12 +110,12 @@ impl KernelFunctions {
         Self { layout, is_running: is_running(header), build_id, symbols: None }
     }
 
-    /// Where the function that holds an address started.
+    /// The recorded address at which the function that holds `address` starts.
     pub fn start_of(&mut self, address: Address) -> Option<Address> {
         let find = || Symbols::find(self.is_running, &self.build_id);
-        let place =
-            self.layout.borrow().place(address, self.symbols.get_or_insert_with(find).as_mut());
-        let within = place.offset.0.wrapping_sub(place.symbol?.start.0);
+        let symbols = self.symbols.get_or_insert_with(find);
+        let location = self.layout.borrow().locate(address, symbols.as_mut());
+        let within = location.offset.0.wrapping_sub(location.symbol?.start.0);
         Some(Address(address.0.wrapping_sub(within)))
     }
 }
@@ -113,78 +134,104 @@ impl KernelLayout {
         self.regions.len() >= REGION_LIMIT
     }
 
-    fn add_region(&mut self, start: Address, length: u64, region: Region) {
+    fn add_region(&mut self, start: Address, region: Region) {
         if !self.is_full() && start != Address(0) {
-            self.regions.insert(start, (length, region));
+            self.regions.insert(start, region);
         }
     }
 
+    /// Takes the mapping of the kernel or of a module.
     pub fn add_mapping(&mut self, mapped: &Mapped<'_>) {
         match mapped.path.strip_prefix(KERNEL_PATH) {
-            // In place of an offset it has the address of the symbol that ends the path.
+            // In place of an offset, this mapping has the address of the symbol that ends its path.
             Some(b"_text") if mapped.offset.0 != 0 => {
                 self.text = Some((Address(mapped.offset.0), mapped.length))
             }
             Some(_) => {}
             None => {
-                self.add_region(
-                    mapped.start,
-                    mapped.length,
-                    Region::Module(module_name(mapped.path)),
-                );
+                let region = Region {
+                    length: mapped.length,
+                    name: module_name(mapped.path),
+                    kind: RegionKind::Module,
+                };
+                self.add_region(mapped.start, region);
             }
         }
     }
 
-    /// Takes the body of a record that announces generated code.
+    /// Takes the body of a `PERF_RECORD_KSYMBOL`, which announces generated code.
     pub fn add_symbol(&mut self, mut body: Fields<'_>) -> Option<()> {
         const UNREGISTERED: u16 = 1;
-        let (start, length, _kind, flags) = (body.u64()?, body.u32()?, body.u16()?, body.u16()?);
+        let start = Address(body.u64()?);
+        let length = body.u32()?.into();
+        let _kind = body.u16()?;
+        let flags = body.u16()?;
         let name = body.string();
         if flags & UNREGISTERED == 0 && name.len() <= NAME_LIMIT {
-            self.add_region(Address(start), length.into(), Region::Generated(name.into()));
+            self.add_region(
+                start,
+                Region { length, name: name.into(), kind: RegionKind::Generated },
+            );
         }
         Some(())
     }
 
-    fn place(&self, address: Address, symbols: Option<&mut Symbols>) -> KernelPlace {
-        let region = self.regions.range(..=address).next_back();
-        match region.filter(|(start, (length, _))| address.distance_from(**start) < *length) {
-            Some((&start, (size, Region::Generated(name)))) => {
-                let (module, name) = (Some("bpf".into()), name.clone());
-                let function =
-                    KernelSymbol { module, image_base: 0, name, start: start.0, size: *size };
-                KernelPlace::in_function(address, function)
+    /// Finds the image, offset and function of a recorded address.
+    fn locate(&self, address: Address, symbols: Option<&mut Symbols>) -> KernelLocation {
+        let Some((start, region)) = self.region_at(address) else {
+            return self.locate_in_text(address, symbols);
+        };
+        match region.kind {
+            RegionKind::Generated => {
+                let function = KernelSymbol {
+                    module: Some("bpf".into()),
+                    image_base: 0,
+                    name: region.name.clone(),
+                    start: start.0,
+                    size: region.length,
+                };
+                KernelLocation::in_function(address, function)
             }
-            // A module can be rebuilt between boots, so it must still be where it was.
-            Some((&start, (_, Region::Module(name)))) => symbols
-                .and_then(|symbols| symbols.lookup(address))
-                .filter(|found| found.module.as_ref() == Some(name) && found.image_base == start.0)
-                .map_or_else(
-                    || {
-                        KernelPlace::unnamed(
-                            Image::module(name.as_bytes()),
-                            address.offset_from(start),
-                        )
-                    },
-                    |found| KernelPlace::in_function(address, found),
-                ),
-            None => {
-                let (text, length) = self.text.unwrap_or_default();
-                let offset = address.offset_from(text);
-                // Each boot puts the kernel at another address.
-                let named = symbols.filter(|_| offset.0 < length).and_then(|symbols| {
-                    let moved = Address(symbols.text_base().0.wrapping_add(offset.0));
-                    let found = symbols.lookup(moved).filter(|found| found.module.is_none())?;
-                    Some(KernelPlace::in_function(moved, found))
-                });
-                named.unwrap_or_else(|| KernelPlace::unnamed(Image::kernel(), offset))
+            RegionKind::Module => {
+                // A module can be rebuilt between boots, so it must still be where it was.
+                if let Some(found) = symbols.and_then(|symbols| symbols.lookup(address))
+                    && found.module.as_ref() == Some(&region.name)
+                    && found.image_base == start.0
+                {
+                    return KernelLocation::in_function(address, found);
+                }
+                KernelLocation::unnamed(
+                    Image::module(region.name.as_bytes()),
+                    address.offset_from(start),
+                )
             }
         }
     }
 
-    /// Places and names the kernel's locations, which hold plain addresses so far.
-    /// Says whether that left some without names for want of the kernel's symbols.
+    fn region_at(&self, address: Address) -> Option<(Address, &Region)> {
+        let (&start, region) = self.regions.range(..=address).next_back()?;
+        (address.distance_from(start) < region.length).then_some((start, region))
+    }
+
+    fn locate_in_text(&self, address: Address, symbols: Option<&mut Symbols>) -> KernelLocation {
+        let (text, length) = self.text.unwrap_or_default();
+        let offset = address.offset_from(text);
+        if offset.0 < length
+            && let Some(symbols) = symbols
+        {
+            let moved = Address(symbols.text_base().0.wrapping_add(offset.0));
+            if let Some(found) = symbols.lookup(moved)
+                && found.module.is_none()
+            {
+                return KernelLocation::in_function(moved, found);
+            }
+        }
+        KernelLocation::unnamed(Image::kernel(), offset)
+    }
+
+    /// Gives the profile's kernel locations, which hold plain addresses so far, their images,
+    /// offsets and functions. Returns whether some lack names because the symbols or the address of
+    /// `_text` are missing.
     pub fn name(&self, profile: &mut Profile, header: &Header) -> bool {
         let Profile { images, functions, locations, .. } = profile;
         let Some((kernel, _)) = images.iter().find(|(_, image)| image.kind == ImageKind::Kernel)
@@ -195,14 +242,14 @@ impl KernelLayout {
         let mut image_ids = FxHashMap::<Image, ImageId>::from_iter([(Image::kernel(), kernel)]);
         let mut function_ids = FxHashMap::<Function, FunctionId>::default();
         for location in locations.rows_mut().iter_mut().filter(|row| row.image == kernel) {
-            let place = self.place(Address(location.offset.0), symbols.as_mut());
-            let image = image_ids.entry(place.image);
+            let found = self.locate(Address(location.offset.0), symbols.as_mut());
+            let image = image_ids.entry(found.image);
             let image = *image.or_insert_with_key(|image| images.push(image.clone()));
-            let function = place.symbol.map(|symbol| {
+            let function = found.symbol.map(|symbol| {
                 let function = function_ids.entry(symbol.in_image(image));
                 *function.or_insert_with_key(|function| functions.push(function.clone()))
             });
-            *location = Location::new(image, place.offset, function);
+            *location = Location::new(image, found.offset, function);
         }
         symbols.is_none() || self.text.is_none()
     }

@@ -1,4 +1,8 @@
-//! `perf.data`, as `perf record` writes it to a file or to a pipe.
+//! Reads `perf.data`, as `perf record` writes it to a file or to a pipe.
+//!
+//! The file holds the kernel's own records, so it goes through the same recorder as a live run.
+//! [`records`] splits and decompresses the data, [`queue`] puts the records in order of time, and
+//! [`replay`] hands them to the recorder, whose questions about files [`host`] answers.
 
 pub mod event_names;
 mod events;
@@ -21,14 +25,14 @@ use super::fields::Fields;
 use super::finder::Finder;
 use super::rates::settle_rates;
 use super::source::{Source, buffered};
-use super::{Options, Problem};
-use header::Header;
+use crate::{Options, Problem};
+use header::{Header, damaged};
 use queue::Queue;
-use records::kind;
+use records::{HEADER_SIZE, kind};
 use replay::Replay;
 
 const MAGIC: &[u8] = b"PERFILE2";
-/// That of a big-endian machine, and that of perf before Linux 3.4.
+/// The magic numbers of a big-endian machine, and of perf before Linux 3.4.
 const OTHER_MAGICS: [&[u8]; 2] = [b"2ELIFREP", b"PERFFILE"];
 const PIPE_HEADER_SIZE: usize = 16;
 
@@ -36,35 +40,46 @@ pub fn recognises(head: &[u8]) -> bool {
     head.starts_with(MAGIC) || OTHER_MAGICS.iter().any(|magic| head.starts_with(magic))
 }
 
-fn damaged(cause: &str) -> Problem {
-    Problem::Damaged("perf.data", cause.into())
-}
-
+/// Parses the body of a record of the kind [`kind::TIME_CONVERSION`].
 fn cycle_scale(mut body: Fields<'_>) -> Option<CycleScale> {
-    let (shift, multiplier, zero) = (body.u64()?, body.u64()?, body.u64()?);
+    let shift = body.u64()?;
+    let multiplier = body.u64()?;
+    let zero = body.u64()?;
     CycleScale::of_perf(zero, multiplier, shift)
 }
 
+/// The records whose types we do not know.
+#[derive(Clone, Copy)]
+struct UnknownRecords {
+    first_type: u32,
+    count: u64,
+}
+
+/// Takes the records in the order of the file, and passes the kernel's on in order of time.
 struct Reader<'a> {
     header: Header,
     options: &'a Options,
     finder: Finder,
     owner: u32,
     queue: Queue,
-    /// The earliest time of any record so far.
+    /// The earliest time of any sample or `COMM` record so far.
     start: Option<Timestamp>,
-    /// Waits for the first records that are due, as a pipe describes its events only as it goes.
+    /// The replay starts only when the first records are due, as a pipe describes its events in
+    /// records too.
     replay: Option<Replay>,
-    /// The type of the first record that we do not know, and how many such records there were.
-    unknown: Option<(u32, u64)>,
+    unknown: Option<UnknownRecords>,
 }
 
 impl Reader<'_> {
     fn add(&mut self, kind: u32, record: &[u8]) -> Result<(), Problem> {
-        let mut body = Fields(record).at(8);
+        let mut body = Fields(record).at(HEADER_SIZE);
         match kind {
-            _ if !kind::is_known(kind) => self.unknown.get_or_insert((kind, 0)).1 += 1,
+            _ if !kind::is_known(kind) => {
+                self.unknown.get_or_insert(UnknownRecords { first_type: kind, count: 0 }).count +=
+                    1;
+            }
             kind::ATTRIBUTES if self.replay.is_none() => {
+                // A `perf_event_attr` has its own size after its type. The event's ids follow it.
                 let size = body.at(4).u32().unwrap_or(0) as usize;
                 let attributes = body.bytes(size).unwrap_or_default();
                 self.header.add_event(attributes, body)?;
@@ -81,21 +96,23 @@ impl Reader<'_> {
                 Timestamp::ZERO => {}
                 time => self.replay_until(time)?,
             },
-            ..kind::ATTRIBUTES => {
-                let (_, time) = self.header.events.identify(kind, record);
-                if time != Timestamp::ZERO
-                    && (kind == wire::kind::SAMPLE || kind == wire::kind::COMM)
-                {
-                    self.start = Some(self.start.map_or(time, |start| start.min(time)));
-                }
-                self.queue.push(time, record);
-                if let Some(time) = self.queue.overflow() {
-                    self.replay_until(time)?;
-                }
-            }
+            // The kernel's types are those below perf's first.
+            ..kind::ATTRIBUTES => self.add_kernel_record(kind, record)?,
             _ => {}
         }
         Ok(())
+    }
+
+    fn add_kernel_record(&mut self, kind: u32, record: &[u8]) -> Result<(), Problem> {
+        let (_, time) = self.header.events.identify(kind, record);
+        if time != Timestamp::ZERO && matches!(kind, wire::kind::SAMPLE | wire::kind::COMM) {
+            self.start = Some(self.start.map_or(time, |start| start.min(time)));
+        }
+        self.queue.push(time, record);
+        match self.queue.overflow() {
+            Some(time) => self.replay_until(time),
+            None => Ok(()),
+        }
     }
 
     fn new_replay(&self) -> Replay {
@@ -111,9 +128,26 @@ impl Reader<'_> {
         queue.take_until(time, |record| replay.add(header, record))
     }
 
-    /// Says whether all the data was whole records.
+    /// Takes all of the data, and returns whether it was whole records.
     fn add_all(&mut self, data: impl BufRead) -> Result<bool, Problem> {
         records::for_each(data, &mut |kind, record| self.add(kind, record))
+    }
+
+    /// Reads the form that perf writes to a pipe, and returns whether it was whole.
+    fn read_pipe(&mut self, source: Source<'_>) -> Result<bool, Problem> {
+        let mut stream = source.into_stream();
+        stream.read_exact(&mut [0; PIPE_HEADER_SIZE])?;
+        self.add_all(stream)
+    }
+
+    /// Reads the form that perf writes to a file, and returns whether it was whole.
+    fn read_file(&mut self, source: Source<'_>) -> Result<bool, Problem> {
+        let mut file = source.into_seekable()?;
+        let (header, data) = Header::read(&mut *file)?;
+        self.header = header;
+        file.seek(SeekFrom::Start(data.range.start))?;
+        let records = file.take(data.range.end - data.range.start);
+        Ok(self.add_all(buffered(records))? && data.is_complete)
     }
 }
 
@@ -124,42 +158,42 @@ pub fn read(source: Source<'_>, options: &Options) -> Result<Profile, Problem> {
             "give the output of 'perf script'",
         ));
     }
-    let (path, finder) =
-        (source.path.display().to_string(), Finder::new(options, source.written()));
-    let (header, queue, owner) = (Header::default(), Queue::default(), source.metadata.uid());
-    let mut reader =
-        Reader { header, options, finder, owner, queue, start: None, replay: None, unknown: None };
-    let is_whole = if Fields(source.head()).at(8).u64() == Some(PIPE_HEADER_SIZE as u64) {
-        let mut stream = source.into_stream();
-        stream.read_exact(&mut [0; PIPE_HEADER_SIZE])?;
-        reader.add_all(stream)?
-    } else {
-        let mut file = source.into_seekable()?;
-        let (header, data) = Header::read(&mut *file)?;
-        reader.header = header;
-        file.seek(SeekFrom::Start(data.section.start))?;
-        let records = file.take(data.section.end - data.section.start);
-        reader.add_all(buffered(records))? && data.is_complete
+    let path = source.path.display().to_string();
+    let mut reader = Reader {
+        header: Header::default(),
+        options,
+        finder: Finder::new(options, source.written()),
+        owner: source.metadata.uid(),
+        queue: Queue::default(),
+        start: None,
+        replay: None,
+        unknown: None,
     };
+    // The header's size, which follows the magic number, tells the two forms apart.
+    let is_pipe = Fields(source.head()).at(MAGIC.len()).u64() == Some(PIPE_HEADER_SIZE as u64);
+    let is_whole = if is_pipe { reader.read_pipe(source)? } else { reader.read_file(source)? };
     if reader.header.events.attributes.is_empty() {
         return Err(damaged("it describes no event"));
     }
     let mut replay = reader.replay.take().unwrap_or_else(|| reader.new_replay());
     reader.queue.take_until(Timestamp::NEVER, |record| replay.add(&reader.header, record))?;
     let mut profile = replay.finish(&reader.header, &path);
-    // Off-CPU time and the scheduler's statistics claim a period of 1, and give each sample its own.
+    // Off-CPU time and the scheduler's statistics claim a period of 1, and give each sample its
+    // own.
     settle_rates(&mut profile, |metric| matches!(metric.rate, Rate::Period(_)));
     for &section in &reader.header.skipped {
         let note =
             ImportingNote::HeaderSectionSkipped { path: path.clone(), section: section.into() };
         profile.notes.push(note.into());
     }
-    if let Some((first_type, records)) = reader.unknown {
+    if let Some(UnknownRecords { first_type, count: records }) = reader.unknown {
         let note = ImportingNote::UnknownRecordsSkipped { path: path.clone(), records, first_type };
         profile.notes.push(note.into());
     }
     if !is_whole {
-        profile.runs.iter_mut().for_each(|run| run.outcome.state = RunState::Cut);
+        for run in &mut profile.runs {
+            run.outcome.state = RunState::Cut;
+        }
         profile.notes.insert(0, ImportingNote::PerfDataCut { path }.into());
     }
     Ok(profile)

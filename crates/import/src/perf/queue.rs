@@ -1,22 +1,35 @@
-//! Puts records in order of time. perf writes them as it drains each CPU's ring in turn.
+//! Puts records in order of time.
+//!
+//! perf drains each CPU's ring buffer in turn, and marks the end of each such *round*. A record can
+//! be older than some in the round before its own, but not than any from two rounds before. So when
+//! a round ends, all records up to the latest time of the previous round are due.
+
+use std::ops::Range;
 
 use operf_profile::Timestamp;
 
-use super::Problem;
+use crate::Problem;
 
-/// With more than this waiting, the older half is taken to be in order.
+/// The bytes of records that may wait. Beyond this, the older half is taken to be in order.
 const LIMIT: usize = 96 << 20;
 
+/// A record that waits, and where it lies in [`Queue::bytes`].
 #[derive(Clone, Copy)]
-struct Entry {
+struct QueuedRecord {
     time: Timestamp,
     start: u32,
     length: u32,
 }
 
+impl QueuedRecord {
+    fn range(&self) -> Range<usize> {
+        self.start as usize..(self.start + self.length) as usize
+    }
+}
+
 #[derive(Default)]
 pub struct Queue {
-    entries: Vec<Entry>,
+    entries: Vec<QueuedRecord>,
     bytes: Vec<u8>,
     latest: Timestamp,
     latest_of_last_round: Timestamp,
@@ -24,18 +37,21 @@ pub struct Queue {
 
 impl Queue {
     pub fn push(&mut self, time: Timestamp, record: &[u8]) {
-        let (start, length) = (self.bytes.len() as u32, record.len() as u32);
-        self.entries.push(Entry { time, start, length });
+        self.entries.push(QueuedRecord {
+            time,
+            start: self.bytes.len() as u32,
+            length: record.len() as u32,
+        });
         self.bytes.extend_from_slice(record);
         self.latest = self.latest.max(time);
     }
 
-    /// Ends a round of all the rings, and gives the time up to which no record can still come.
+    /// Ends a round, and returns the time up to which records are due.
     pub fn end_round(&mut self) -> Timestamp {
         std::mem::replace(&mut self.latest_of_last_round, self.latest)
     }
 
-    /// If too much is waiting, the time up to which to take it.
+    /// If too much is waiting, returns the time up to which records must be taken.
     pub fn overflow(&mut self) -> Option<Timestamp> {
         if self.bytes.len() + size_of_val(&self.entries[..]) < LIMIT {
             return None;
@@ -50,17 +66,24 @@ impl Queue {
         time: Timestamp,
         mut visit: impl FnMut(&[u8]) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
-        let range = |entry: &Entry| entry.start as usize..(entry.start + entry.length) as usize;
         self.entries.sort_by_key(|entry| entry.time);
         let due = self.entries.partition_point(|entry| entry.time <= time);
-        self.entries.drain(..due).try_for_each(|entry| visit(&self.bytes[range(&entry)]))?;
+        for entry in self.entries.drain(..due) {
+            visit(&self.bytes[entry.range()])?;
+        }
+        self.compact();
+        Ok(())
+    }
+
+    /// Moves the records that are left to the front of the buffer.
+    fn compact(&mut self) {
         self.entries.sort_by_key(|entry| entry.start);
         let mut end = 0;
         for entry in &mut self.entries {
-            self.bytes.copy_within(range(entry), end as usize);
-            (entry.start, end) = (end, end + entry.length);
+            self.bytes.copy_within(entry.range(), end as usize);
+            entry.start = end;
+            end += entry.length;
         }
         self.bytes.truncate(end as usize);
-        Ok(())
     }
 }

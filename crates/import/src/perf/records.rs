@@ -25,28 +25,43 @@ pub mod kind {
     pub const SIMPLEPERF: std::ops::Range<u32> = 0x8000..0x8100;
     pub const SIMPLEPERF_IDS: u32 = 0x8006;
 
-    /// Whether we know what a type holds, and so that no sample is lost where it is passed over.
+    /// Whether we know what a type holds, and so that skipping it loses no sample.
     pub fn is_known(kind: u32) -> bool {
         matches!(kind, 1..=DEFERRED_CHAIN | ATTRIBUTES..=84 | 0x8001..=0x800a)
     }
 }
 
+/// The size of a `perf_event_header`.
+pub const HEADER_SIZE: usize = 8;
 const SIZE_LIMIT: usize = 64 << 20;
-const HEADER_SIZE: usize = 8;
-/// Copies of stacks shrink some hundreds of times at best.
+/// The limit on the compression ratio. Copies of stacks shrink some hundreds of times at best.
 const RATIO_LIMIT: u64 = 4096;
+/// The bytes that may be unpacked whatever the ratio.
 const ALWAYS_ALLOWED: u64 = 64 << 20;
+/// The size of the header of a zstd block.
 const BLOCK_HEADER_SIZE: usize = 3;
 const EMPTY_LAST_BLOCK: [u8; BLOCK_HEADER_SIZE] = [1, 0, 0];
 
-/// A record's type and size; `None` if these bytes start no record.
+/// A `perf_event_header`, with which every record starts.
+pub struct RecordHeader {
+    kind: u32,
+    pub misc: u16,
+    pub size: u16,
+}
+
+impl RecordHeader {
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
+        let mut fields = Fields(bytes);
+        Some(Self { kind: fields.u32()?, misc: fields.u16()?, size: fields.u16()? })
+    }
+}
+
+/// A record's type and size; `None` if these bytes cannot be the start of a record.
 fn parse_header(bytes: &[u8]) -> Option<(u32, usize)> {
-    let mut fields = Fields(bytes);
-    let kind = fields.u32()?;
-    let misc = usize::from(fields.u16()?);
-    let mut size = usize::from(fields.u16()?);
+    let RecordHeader { kind, misc, size } = RecordHeader::parse(bytes)?;
+    let mut size = usize::from(size);
     if kind::SIMPLEPERF.contains(&kind) {
-        size |= misc << 16;
+        size |= usize::from(misc) << 16;
     }
     // Stray bytes seldom pass for a type near the known ones, or for a size in whole words.
     let is_plausible = kind < 256 || kind::SIMPLEPERF.contains(&kind) || size % 8 == 0;
@@ -54,12 +69,27 @@ fn parse_header(bytes: &[u8]) -> Option<(u32, usize)> {
         .then_some((kind, size))
 }
 
-/// One zstd stream runs through all the compressed records, and perf never ends it.
+/// The bytes that the next zstd block takes with its header, if that much has come.
+fn whole_block_size(packed: &[u8]) -> Option<usize> {
+    // A block of this type is one byte, and its header says how often that repeats.
+    const RUN_LENGTH_BLOCK: usize = 1;
+    let &[low, middle, high] = packed.first_chunk()?;
+    let header = u32::from_le_bytes([low, middle, high, 0]) as usize;
+    let block_type = (header >> 1) & 3;
+    let content_size = if block_type == RUN_LENGTH_BLOCK { 1 } else { header >> 3 };
+    let size = BLOCK_HEADER_SIZE + content_size;
+    (size <= packed.len()).then_some(size)
+}
+
+/// Decompresses records. One zstd stream runs through all the compressed records, and perf never
+/// ends it.
 #[derive(Default)]
 struct Unpacker {
     decoder: Option<FrameDecoder>,
+    /// The start of a block whose rest has yet to come.
     packed: Vec<u8>,
-    /// Starts with a record, and may end within one.
+    /// The bytes that are unpacked but not yet visited. They start with a record, and may end
+    /// within one.
     plain: Vec<u8>,
     packed_total: u64,
     plain_total: u64,
@@ -68,7 +98,8 @@ struct Unpacker {
 type Visit<'a> = dyn FnMut(u32, &[u8]) -> Result<(), Problem> + 'a;
 
 impl Unpacker {
-    /// Visits the records that are now whole, and says whether the data made sense.
+    /// Takes more of the stream, and visits the records that are now whole. Returns whether the
+    /// data made sense.
     fn add(&mut self, packed: &[u8], visit: &mut Visit<'_>) -> Result<bool, Problem> {
         self.packed_total += packed.len() as u64;
         let mut pending = std::mem::take(&mut self.packed);
@@ -82,14 +113,10 @@ impl Unpacker {
                 }
                 continue;
             };
-            // One block at a time, since a few bytes can stand for very many.
-            let Some(&[low, middle, high]) = rest.first_chunk() else { break };
-            let head = u32::from_le_bytes([low, middle, high, 0]) as usize;
-            let is_one_repeated_byte = head >> 1 & 3 == 1;
-            let size = BLOCK_HEADER_SIZE + if is_one_repeated_byte { 1 } else { head >> 3 };
-            if rest.len() < size {
+            if whole_block_size(rest).is_none() {
                 break;
             }
+            // Decode one block at a time, since a few bytes can stand for very many.
             let one = ruzstd::decoding::BlockDecodingStrategy::UptoBlocks(1);
             if decoder.decode_blocks(&mut rest, one).is_err() {
                 return Ok(false);
@@ -126,13 +153,17 @@ impl Unpacker {
     fn finish(mut self, visit: &mut Visit<'_>) -> Result<bool, Problem> {
         let was_whole = std::mem::take(&mut self.packed).is_empty();
         let is_open = self.decoder.as_ref().is_some_and(|decoder| !decoder.is_finished());
-        Ok((!is_open || self.add(&EMPTY_LAST_BLOCK, visit)?) && was_whole && self.plain.is_empty())
+        if is_open && !self.add(&EMPTY_LAST_BLOCK, visit)? {
+            return Ok(false);
+        }
+        Ok(was_whole && self.plain.is_empty())
     }
 }
 
 /// Visits each record with its type, and says whether all the data was whole records.
 pub fn for_each(mut data: impl BufRead, visit: &mut Visit<'_>) -> Result<bool, Problem> {
-    let (mut record, mut unpacker) = (Vec::new(), Unpacker::default());
+    let mut record = Vec::new();
+    let mut unpacker = Unpacker::default();
     let is_whole = loop {
         record.clear();
         if !append(&mut data, HEADER_SIZE, &mut record)? {
@@ -148,17 +179,24 @@ pub fn for_each(mut data: impl BufRead, visit: &mut Visit<'_>) -> Result<bool, P
             skipped.map(|skipped| Some(skipped) == count)
         };
         let makes_sense = match kind {
+            // These two are followed by data that their headers' sizes leave out.
             kind::TRACING_DATA => skip(body.u32().map(u64::from))?,
             kind::AUX_TRACE => skip(body.u64())?,
             kind::COMPRESSED => unpacker.add(body.0, visit)?,
-            kind::COMPRESSED_ALIGNED => match body.u64().and_then(|size| body.bytes(size as usize))
-            {
-                Some(packed) => unpacker.add(packed, visit)?,
-                None => false,
-            },
-            // Unpacked records lag behind these marks, which then promise nothing.
+            kind::COMPRESSED_ALIGNED => {
+                let packed = body.u64().and_then(|size| body.bytes(size as usize));
+                match packed {
+                    Some(packed) => unpacker.add(packed, visit)?,
+                    None => false,
+                }
+            }
+            // The decoder holds records back past the end of their round, so the mark proves
+            // nothing.
             kind::FINISHED_ROUND if unpacker.packed_total > 0 => true,
-            _ => visit(kind, &record).map(|()| true)?,
+            _ => {
+                visit(kind, &record)?;
+                true
+            }
         };
         if !makes_sense {
             break false;

@@ -1,4 +1,4 @@
-//! Hands perf's records, in order of time, to the recorder that live ones go to.
+//! Hands perf's records, in order of time, to the recorder that also takes those of a live run.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -10,29 +10,31 @@ use operf_profile::{
 };
 use operf_record::{Architecture, Batch, KernelNames, Namer, PerfSamples, Recorder, Settings};
 use operf_sys::clocks::RuntimeClocks;
-use operf_wire::FileKey;
-use operf_wire::{self as wire, Mapped, Mode, Sample, Sideband, field};
+use operf_wire::{self as wire, FileKey, Mapped, Mode, Sample, Sideband, field};
 
 use super::group::{self, Readings};
 use super::header::Header;
 use super::host::PastHost;
 use super::kernel::{self, KernelFunctions, KernelLayout};
-use super::records::kind;
+use super::records::{HEADER_SIZE, RecordHeader, kind};
 use crate::assembly::check_memory;
 use crate::fields::Fields;
 use crate::finder::Finder;
 use crate::{Options, Problem};
 
-/// The bytes of profile beyond which new stacks are pruned. It leaves room for the segment in hand.
+/// The size of profile beyond which new stacks are pruned. It leaves room within the limit of
+/// memory for the segment that is being recorded.
 const STACKS_BUDGET: usize = 256 << 20;
+/// The recorder's window is ended, and the limit of memory checked, after this many records.
 const RECORDS_PER_BATCH: u32 = 1 << 14;
-/// A child's first mapping copies all of its parent's, so a few records can take much memory.
+/// The same is done once this many bytes of mappings may have been copied. A child's first mapping
+/// copies all of its parent's, so a few records can take much memory.
 const COPIED_PER_BATCH: usize = 64 << 20;
 /// The process in the records of the kernel's own mappings.
 const KERNEL_PID: Pid = Pid(u32::MAX);
-/// In a fork: perf made it up for a process that was running already, and inherits nothing.
+/// A flag in the `misc` of a fork: perf made it up for a process that was running already.
 const MISC_MADE_UP_FORK: u16 = 1 << 13;
-/// In a record of dropped samples: the user's filter dropped them.
+/// A flag in the `misc` of a record of dropped samples: the user's BPF filter dropped them.
 const MISC_FILTERED: u16 = 1 << 15;
 
 pub struct Replay {
@@ -44,13 +46,17 @@ pub struct Replay {
     has_lbr_stacks: bool,
     has_foreign_stacks: bool,
     has_deferred_stacks: bool,
-    /// The times of the first and the latest record that have one.
-    times: (Timestamp, Timestamp),
+    /// When the recording began; zero if its records have no times.
+    start_time: Timestamp,
+    latest_time: Timestamp,
     records_in_batch: u32,
     copied_in_batch: usize,
-    /// perf repeats the rings' losses as a total of dropped samples, so the two do not add up.
+    /// The records that the ring buffers had no room for.
     lost: u64,
+    /// The samples that perf reports as dropped. That total repeats `lost`, so the two do not add
+    /// up.
     dropped: u64,
+    /// The samples that could not be decoded.
     unreadable: u64,
     readings: Readings,
 }
@@ -62,6 +68,22 @@ fn architecture(name: &str) -> Option<Architecture> {
         "i386" | "i486" | "i586" | "i686" => Some(Architecture::X86),
         "aarch64" | "arm64" => Some(Architecture::Arm64),
         _ => None,
+    }
+}
+
+/// Gives the recorder a metric for each event. A metric's id is then its event's index.
+fn add_metrics(recorder: &mut Recorder, header: &Header) {
+    let metrics = header.events.describe();
+    let events = || header.events.attributes.iter().zip(&metrics);
+    let has_kernel_leader =
+        events().any(|(event, metric)| metric.kernel && group::has_counts(&event.layout));
+    for (event, metric) in events() {
+        // A member of a group is sampled wherever its leader is, so its samples in the kernel are
+        // not skid.
+        let kernel = metric.kernel || (has_kernel_leader && group::has_counts(&event.layout));
+        recorder.add_metric(metric.clone(), |id, metric| {
+            PerfSamples::new(id, &Metric { kernel, ..metric.clone() })
+        });
     }
 }
 
@@ -92,31 +114,20 @@ impl Replay {
             ..Run::default()
         };
         let kernel = Rc::default();
+        let is_monotonic = sampled().all(|event| event.has_monotonic_clock());
+        let has_default_clock = sampled().all(|event| event.has_default_clock());
+        let cycle_scale = header.cycle_scale.filter(|_| has_default_clock);
         let host = PastHost {
             finder,
             owner,
-            runtime_clocks: RuntimeClocks::of_recording(
-                start,
-                sampled().all(|event| event.has_monotonic_clock()),
-                header.cycle_scale.filter(|_| sampled().all(|event| event.has_default_clock())),
-            ),
+            runtime_clocks: RuntimeClocks::of_recording(start, is_monotonic, cycle_scale),
             is_running_kernel: kernel::is_running(header),
             kernel_functions: KernelFunctions::new(Rc::clone(&kernel), header),
             vdso_build_id: header.build_id(b"[vdso]").into(),
         };
         let (outlet, batches) = channel();
         let mut recorder = Recorder::new(settings, Box::new(host), Box::new(outlet));
-        let metrics = header.events.describe();
-        let events = || header.events.attributes.iter().zip(&metrics);
-        let has_kernel_leader =
-            events().any(|(event, metric)| metric.kernel && group::has_counts(&event.layout));
-        for (event, metric) in events() {
-            // A member of a group is sampled wherever its leader is, and that is no skid.
-            let kernel = metric.kernel || has_kernel_leader && group::has_counts(&event.layout);
-            recorder.add_metric(metric.clone(), |id, metric| {
-                PerfSamples::new(id, &Metric { kernel, ..metric.clone() })
-            });
-        }
+        add_metrics(&mut recorder, header);
         Self {
             recorder,
             batches,
@@ -126,7 +137,8 @@ impl Replay {
             has_lbr_stacks: sampled().any(|event| event.has_lbr_stacks()),
             has_foreign_stacks,
             has_deferred_stacks: false,
-            times: (start, start),
+            start_time: start,
+            latest_time: start,
             records_in_batch: 0,
             copied_in_batch: 0,
             lost: 0,
@@ -139,12 +151,16 @@ impl Replay {
     pub fn add(&mut self, header: &Header, record: &[u8]) -> Result<(), Problem> {
         let kind = wire::kind_of(record).unwrap_or(0);
         let (event, time) = header.events.identify(kind, record);
-        self.times.1 = self.times.1.max(time);
+        self.latest_time = self.latest_time.max(time);
         match kind {
             wire::kind::SAMPLE => {
-                self.unreadable += u64::from(self.add_sample(header, event, record).is_none());
+                if self.add_sample(header, event, record).is_none() {
+                    self.unreadable += 1;
+                }
             }
-            kind::KERNEL_SYMBOL => _ = self.kernel.borrow_mut().add_symbol(Fields(record).at(8)),
+            kind::KERNEL_SYMBOL => {
+                self.kernel.borrow_mut().add_symbol(Fields(record).at(HEADER_SIZE));
+            }
             kind::DEFERRED_CHAIN => self.has_deferred_stacks = true,
             _ => self.add_sideband(header, event, time, record),
         }
@@ -152,16 +168,25 @@ impl Replay {
         if self.records_in_batch < RECORDS_PER_BATCH && self.copied_in_batch < COPIED_PER_BATCH {
             return Ok(());
         }
-        (self.records_in_batch, self.copied_in_batch) = (0, 0);
-        self.recorder.tidy(self.times.1);
-        self.recorder.cut(self.times.1);
-        self.batches.try_iter().for_each(|batch| self.profile.apply(self.namer.name(batch)));
+        self.end_batch()
+    }
+
+    fn end_batch(&mut self) -> Result<(), Problem> {
+        self.records_in_batch = 0;
+        self.copied_in_batch = 0;
+        self.recorder.tidy(self.latest_time);
+        self.recorder.cut(self.latest_time);
+        for batch in self.batches.try_iter() {
+            self.profile.apply(self.namer.name(batch));
+        }
         let processes = self.recorder.footprint_of_processes();
         check_memory(self.profile.footprint() + self.readings.footprint() + processes)
     }
 
+    /// Returns `None` if the sample is damaged, or its event is unknown.
     fn add_sample(&mut self, header: &Header, event: Option<usize>, record: &[u8]) -> Option<()> {
-        let attributes = &header.events.attributes[event?];
+        let event = event?;
+        let attributes = &header.events.attributes[event];
         let mut sample: Sample<'_> = attributes.layout.sample(record)?;
         if !attributes.has(field::STACK_USER) {
             // Without a copy of the stack, registers lead nowhere.
@@ -172,10 +197,13 @@ impl Replay {
         {
             sample.ip = Address(u64::from_ne_bytes(first));
         }
-        // Otherwise the lack of a chain would mean that the interrupt came after a return to user mode.
-        sample.is_precise &= sample.mode != Mode::Kernel || attributes.has_kernel_chains();
+        if sample.mode == Mode::Kernel && !attributes.has_kernel_chains() {
+            // The recorder takes a precise sample without a kernel chain to mean that the interrupt
+            // came after a return to user mode.
+            sample.is_precise = false;
+        }
         if !group::has_counts(&attributes.layout) {
-            self.recorder.add_sample(MetricId::from_index(event?), &sample);
+            self.recorder.add_sample(MetricId::from_index(event), &sample);
             return Some(());
         }
         let thread = attributes.is_inherited().then_some(sample.tid);
@@ -196,7 +224,7 @@ impl Replay {
         time: Timestamp,
         record: &[u8],
     ) {
-        let misc = Fields(record).at(4).u16().unwrap_or(0);
+        let misc = RecordHeader::parse(record).map_or(0, |header| header.misc);
         match Sideband::parse(record) {
             Some(Sideband::Mapped(mapped)) if mapped.pid == KERNEL_PID => {
                 self.kernel.borrow_mut().add_mapping(&mapped);
@@ -205,30 +233,41 @@ impl Replay {
                 self.copied_in_batch += self.recorder.size_of_mappings(mapped.pid);
                 self.recorder.add_sideband(time, &Sideband::Mapped(with_build_id(header, mapped)));
             }
+            // A process that was running already inherits nothing: perf lists its mappings.
             Some(Sideband::Forked { pid, parent_pid, .. })
-                if pid != parent_pid
-                    && (misc & MISC_MADE_UP_FORK != 0
-                        || time == Timestamp::ZERO && self.times.0 != Timestamp::ZERO) => {}
+                if pid != parent_pid && self.is_made_up_fork(misc, time) => {}
             Some(Sideband::Lost(count)) => self.lost = self.lost.saturating_add(count),
             Some(Sideband::Dropped(_)) if misc & MISC_FILTERED != 0 => {}
             Some(Sideband::Dropped(count)) => self.dropped = self.dropped.saturating_add(count),
-            None if operf_wire::Throttle::parse(record).is_some() => {
-                event.inspect(|&event| self.recorder.note_throttling(MetricId::from_index(event)));
-            }
             Some(sideband) => self.recorder.add_sideband(time, &sideband),
-            None => {}
+            None => {
+                if wire::Throttle::parse(record).is_some()
+                    && let Some(event) = event
+                {
+                    self.recorder.note_throttling(MetricId::from_index(event));
+                }
+            }
         }
+    }
+
+    /// Whether perf made up a fork, for a process that ran before the recording. It flags those, or
+    /// gives them no time.
+    fn is_made_up_fork(&self, misc: u16, time: Timestamp) -> bool {
+        let has_times = self.start_time != Timestamp::ZERO;
+        misc & MISC_MADE_UP_FORK != 0 || (has_times && time == Timestamp::ZERO)
     }
 
     /// The profile, with notes about the file at `path`.
     pub fn finish(mut self, header: &Header, path: &str) -> Profile {
         self.recorder.losses().samples = self.lost.max(self.dropped);
-        self.recorder.finish(self.times.1);
-        self.batches.try_iter().for_each(|batch| self.profile.apply(self.namer.name(batch)));
+        self.recorder.finish(self.latest_time);
+        for batch in self.batches.try_iter() {
+            self.profile.apply(self.namer.name(batch));
+        }
         let mut profile = self.profile.finish();
         let has_too_many_modules = self.kernel.borrow().is_full();
         let lacks_kernel = self.kernel.borrow().name(&mut profile, header);
-        // A file that was not found is still the same build as in other profiles.
+        // A file that was not found keeps its build id, by which it adds up with other profiles.
         for image in profile.images.rows_mut() {
             if let Naming::Unavailable(_) = image.naming {
                 image.identity.build_id = header.build_id(image.path.as_bytes()).into();
@@ -254,7 +293,7 @@ impl Replay {
 fn with_build_id<'a>(header: &Header, mapped: Mapped<'a>) -> Mapped<'a> {
     match (mapped.file, header.build_id(mapped.path)) {
         (FileKey::BuildId { length: 1.., .. }, _) => mapped,
-        // Such a file is long gone, and runtimes use it for the code that their perf map names.
+        // A memfd is long gone, and runtimes use one for the code that their perf map names.
         (_, []) if mapped.path.starts_with(b"/memfd:") => Mapped { path: b"//anon", ..mapped },
         (_, []) => mapped,
         (_, id) => {

@@ -9,8 +9,8 @@
 
 use operf_profile::Image;
 
-use super::words::{Word, last_word, split_once, words};
-use crate::text::number;
+use super::words::{Word, last_word, words};
+use crate::text::{number, split_once};
 
 /// A period fills ten columns, and a thread's id at most seven.
 const PERIOD_WIDTH: usize = 10;
@@ -24,21 +24,23 @@ pub struct Heading<'a> {
     pub time_ns: Option<u64>,
     pub period: Option<u64>,
     pub event: &'a [u8],
-    /// What follows the event.
+    /// The text after the last field that was recognised.
     pub rest: &'a [u8],
 }
 
+/// Parses a time, `SECONDS.FRACTION:`.
 fn nanoseconds(word: &[u8]) -> Option<u64> {
     let (seconds, fraction) = split_once(word.strip_suffix(b":")?, b'.')?;
     let scale = 10_u64.pow(9_usize.checked_sub(fraction.len())? as u32);
     number(seconds, 10)?.checked_mul(1_000_000_000)?.checked_add(number(fraction, 10)? * scale)
 }
 
-/// `Some(None)` for the -1 that stands for an unknown id.
+/// Parses an id. The result is `Some(None)` for the -1 that stands for an unknown one.
 fn id(digits: &[u8]) -> Option<Option<u32>> {
     if digits == b"-1" { Some(None) } else { number(digits, 10)?.try_into().ok().map(Some) }
 }
 
+/// Parses `[CPU]`, with the same results as [`id`].
 fn cpu(word: &[u8]) -> Option<Option<u32>> {
     let inside = word.strip_prefix(b"[")?.strip_suffix(b"]")?;
     if inside == b"-01" { Some(None) } else { id(inside) }
@@ -50,17 +52,39 @@ fn ids(word: &[u8]) -> Option<(Option<u32>, Option<u32>)> {
     id(pid).zip(id(tid))
 }
 
-/// Whether a word is the last of those that say whose a sample is.
+/// Whether a word can be the last of `COMM PID/TID [CPU]`.
 fn ends_task(word: &[u8]) -> bool {
     ids(word).is_some() || cpu(word).is_some()
 }
 
+/// Parses `EVENT:`.
 fn event(word: &[u8]) -> Option<&[u8]> {
     word.strip_suffix(b":").filter(|name| !name.is_empty())
 }
 
+/// The period at the start of `text`, and what follows it. A number there is a period unless it is
+/// padded as an address, or followed by something other than an event or an address.
+fn leading_period(text: &[u8]) -> Option<(u64, &[u8])> {
+    let mut words = words(text);
+    let first = words.next().filter(|word| !word.is_padded_address())?;
+    let period = first.decimal()?;
+    let can_follow = |next: Word<'_>| event(next.text).is_some() || next.hexadecimal().is_some();
+    words.next().is_none_or(can_follow).then_some((period, first.after))
+}
+
+/// The word that names the event, in a heading without a time. A thread's name can end in a colon
+/// too, as in `tmux: server`, so the first that follows an id or a CPU is preferred.
+fn event_word(text: &[u8]) -> Option<Word<'_>> {
+    let is_event = |word: &Word<'_>| event(word.text).is_some();
+    let mut pairs = words(text).zip(words(text).skip(1));
+    match pairs.find(|(previous, word)| ends_task(previous.text) && is_event(word)) {
+        Some((_, word)) => Some(word),
+        None => words(text).filter(is_event).last(),
+    }
+}
+
 impl<'a> Heading<'a> {
-    /// Reads a line that has a time.
+    /// Parses a line that has a time.
     pub fn with_time(line: &'a [u8]) -> Option<Self> {
         // Most lines are frames, and few of those have a colon after a digit.
         let may_end_time = |at: usize| line[..at].last().is_some_and(u8::is_ascii_digit);
@@ -68,36 +92,29 @@ impl<'a> Heading<'a> {
         let (word, time) = words(line).find_map(|word| Some((word, nanoseconds(word.text)?)))?;
         let mut heading = Self { time_ns: Some(time), rest: word.after, ..Self::default() };
         heading.read_task(word.before);
-        let mut following = words(heading.rest);
-        if let Some(first) = following.next()
-            && !first.is_padded_address()
-            && let Some(period) = first.decimal()
-            && following
-                .next()
-                .is_none_or(|it| event(it.text).is_some() || it.hexadecimal().is_some())
-        {
-            (heading.period, heading.rest) = (Some(period), first.after);
+        if let Some((period, after)) = leading_period(heading.rest) {
+            heading.period = Some(period);
+            heading.rest = after;
         }
         if let Some(word) = words(heading.rest).next()
             && let Some(event) = event(word.text)
         {
-            (heading.event, heading.rest) = (event, word.after);
+            heading.event = event;
+            heading.rest = word.after;
         }
         Some(heading)
     }
 
-    /// Reads a line that has no time. Almost any short one will do, so only frames can prove it right.
+    /// Parses a line that has no time. Almost any short line passes, so the caller needs more
+    /// evidence: a frame, or [`Self::is_convincing`].
     pub fn without_time(line: &'a [u8]) -> Option<Self> {
+        let mut heading = Self::default();
+        // The fields are taken off the end of `front`, until the thread's name is left.
         let address = words(line).find(Word::is_padded_address);
-        let (mut front, mut heading) = (address.map_or(line, |it| it.before), Self::default());
-        let is_event = |word: &Word<'_>| event(word.text).is_some();
-        // A thread's name can have a colon too, as `tmux: server` does.
-        let after_number =
-            words(front).zip(words(front).skip(1)).find(|(a, b)| ends_task(a.text) && is_event(b));
-        let found =
-            after_number.map(|pair| pair.1).or_else(|| words(front).filter(is_event).last());
-        if let Some(word) = found {
-            (front, heading.event) = (word.before, event(word.text)?);
+        let mut front = address.map_or(line, |address| address.before);
+        if let Some(word) = event_word(front) {
+            front = word.before;
+            heading.event = event(word.text)?;
             heading.rest = &line[front.len() + word.text.len()..];
         } else {
             front = front.trim_ascii_end();
@@ -106,13 +123,14 @@ impl<'a> Heading<'a> {
         if let Some(word) = last_word(front).filter(|word| word.width >= PERIOD_WIDTH)
             && let Some(period) = word.decimal()
         {
-            (front, heading.period) = (word.before, Some(period));
+            front = word.before;
+            heading.period = Some(period);
         }
         heading.read_task(front);
         (heading.thread_name.len() <= Image::COMM_LENGTH).then_some(heading)
     }
 
-    /// Reads `COMM PID/TID [CPU] MODE` from its end.
+    /// Parses `COMM PID/TID [CPU] MODE` from its end. `MODE` is the letters that `-F +misc` prints.
     fn read_task(&mut self, mut text: &'a [u8]) {
         let is_mode = |word: &Word<'_>| {
             word.text.iter().all(|letter| b"KUHGgMESp".contains(letter))
@@ -124,14 +142,24 @@ impl<'a> Heading<'a> {
         if let Some(word) = last_word(text)
             && let Some(cpu) = cpu(word.text)
         {
-            (text, self.cpu) = (word.before, cpu);
+            text = word.before;
+            self.cpu = cpu;
         }
         if let Some(word) = last_word(text)
-            && let Some(ids) = ids(word.text)
+            && let Some((pid, tid)) = ids(word.text)
         {
-            (text, (self.pid, self.tid)) = (word.before, ids);
+            text = word.before;
+            self.pid = pid;
+            self.tid = tid;
         }
         self.thread_name = text.trim_ascii();
+    }
+
+    /// Whether the line is surely a sample's even if no frame goes with it: it has two of a time, a
+    /// thread id and an event.
+    pub fn is_convincing(&self) -> bool {
+        let fields = [self.time_ns.is_some(), self.tid.is_some(), !self.event.is_empty()];
+        fields.into_iter().filter(|&has| has).count() >= 2
     }
 
     /// The frame on this line, from its address on. A sample with a call chain has none.
@@ -148,10 +176,13 @@ impl<'a> Heading<'a> {
 
     /// The time that one of the scheduler's statistics states, as in `runtime=185227 [ns]`.
     pub fn traced_time(&self) -> Option<u64> {
+        if !self.event.starts_with(b"sched:sched_stat_") {
+            return None;
+        }
         let value = |word: Word<'_>| {
             let (key, value) = split_once(word.text, b'=')?;
             number(value, 10).filter(|_| matches!(key, b"runtime" | b"delay"))
         };
-        words(self.rest).find_map(value).filter(|_| self.event.starts_with(b"sched:sched_stat_"))
+        words(self.rest).find_map(value)
     }
 }

@@ -1,4 +1,21 @@
-//! The text of `perf script`: for each sample a heading, and then its frames, innermost first.
+//! Reads the text of `perf script`: for each sample a heading, and then its frames, innermost
+//! first.
+//!
+//! ```text
+//! gzip 4711/4711 [002] 1234.567890:     250000 cpu-clock:
+//!             55d0c8e0 deflate+0x1a0 (/usr/bin/gzip)
+//!             55d0d1f4 main+0x84 (/usr/bin/gzip)
+//! ```
+//!
+//! The text has no grammar: `-F` can leave out any field, names can hold spaces and colons, and a
+//! pasted copy may have lost its padding. So two things are guessed. [`line`] guesses the kind of
+//! each line from its indentation and its words. [`heading`] guesses which fields a heading has
+//! from their forms and the widths of perf's columns. Both are much surer if the headings have
+//! times, as they do by default.
+//!
+//! Every sample's thread, event, weight and stack depend on those guesses. A line that fits no form
+//! is skipped and counted in a note. `tests/formats/perf_script.rs` has the forms that must be
+//! read.
 
 mod frame;
 mod heading;
@@ -9,40 +26,43 @@ mod words;
 use operf_profile::{ImportingNote, Name, Profile, Run, RunState};
 
 use super::source::Source;
+use super::text::split_once;
 use super::{Options, Problem, text};
 use heading::Heading;
 use line::Line;
 use samples::{Sample, Samples};
-use words::split_once;
 
-/// What `--header` starts with. It can be longer than the part of a file that we look at.
+/// A line near the start of what `--header` prints. That header can be longer than the head of the
+/// file, which then shows no sample.
 const HEADER: &str = "# captured on";
 
+/// Whether any line is a heading with a time.
 fn has_times(text: &[u8]) -> bool {
     let is_timed = |line| matches!(Line::parse(line, true), Line::Heading(_));
     text::lines(text).any(is_timed)
 }
 
-/// Most lines must be those of a sample.
+/// Whether at least half the lines that matter are those of samples.
 pub fn recognises(head: &[u8]) -> bool {
     let text = text::of_head(head);
     let has_times = has_times(&text);
     let (mut fitting, mut others) = (0, 0);
     for line in text::lines(&text) {
         match Line::parse(line, has_times) {
-            Line::Blank | Line::Remark | Line::Source | Line::Aside | Line::Lost(_) => {}
+            Line::Blank | Line::Remark | Line::Source | Line::Ignored | Line::Lost(_) => {}
             Line::Frame => fitting += 1,
-            Line::Heading(it) if it.frame().is_some() || is_sample_alone(&it) => fitting += 1,
+            Line::Heading(it) if it.frame().is_some() || it.is_convincing() => fitting += 1,
             Line::Heading(_) | Line::Unknown => others += 1,
         }
     }
     fitting >= others && (fitting > 0 || text::contains(&text, HEADER))
 }
 
-/// Whether a heading is a sample's even if no frame goes with it.
-fn is_sample_alone(heading: &Heading<'_>) -> bool {
-    let fields = [heading.time_ns.is_some(), heading.tid.is_some(), !heading.event.is_empty()];
-    fields.into_iter().filter(|&has| has).count() >= 2
+/// The lines that made no sense.
+#[derive(Clone, Copy)]
+struct SkippedLines {
+    first_line: u64,
+    count: u64,
 }
 
 struct Reader<'a> {
@@ -51,8 +71,7 @@ struct Reader<'a> {
     /// The sample whose lines are being read.
     open: Option<Sample>,
     run: Run,
-    /// The first line that made no sense, and how many did not.
-    skipped: Option<(u64, u64)>,
+    skipped: Option<SkippedLines>,
     is_last_line_skipped: bool,
 }
 
@@ -66,29 +85,30 @@ impl Reader<'_> {
                 self.open = Some(Sample::new(number, &heading));
             }
             (Line::Frame, Some(sample)) => sample.add_frame(line.trim_ascii())?,
-            // Without the fields of a heading, only empty lines part the call chains.
+            // Where there are no headings, only blank lines separate the call chains.
             (Line::Frame, None) if !self.has_times => {
                 let sample = self.open.insert(Sample::new(number, &Heading::default()));
                 sample.add_frame(line.trim_ascii())?;
             }
             (Line::Blank, _) if !self.has_times => self.close()?,
             (Line::Source, Some(sample)) => sample.add_source(line.trim_ascii()),
-            (Line::Remark, _) => self.add_fact(line),
+            (Line::Remark, _) => self.add_header_line(line),
             (Line::Lost(count), _) => {
                 let lost = &mut self.run.outcome.losses.samples;
                 *lost = lost.saturating_add(count);
             }
-            (Line::Blank | Line::Aside, _) => {}
+            (Line::Blank | Line::Ignored, _) => {}
             (Line::Frame | Line::Source | Line::Unknown, _) => self.skip(number),
         }
         Ok(())
     }
 
     fn skip(&mut self, number: u64) {
-        self.skipped.get_or_insert((number, 0)).1 += 1;
+        self.skipped.get_or_insert(SkippedLines { first_line: number, count: 0 }).count += 1;
         self.is_last_line_skipped = true;
     }
 
+    /// Ends the sample whose lines were being read.
     fn close(&mut self) -> Result<(), Problem> {
         match self.open.take() {
             Some(sample) if sample.is_doubtful() => self.skip(sample.line_number),
@@ -99,7 +119,7 @@ impl Reader<'_> {
     }
 
     /// Takes what a line of `--header` says of the recording.
-    fn add_fact(&mut self, line: &[u8]) {
+    fn add_header_line(&mut self, line: &[u8]) {
         let Some((key, value)) = split_once(line, b':') else { return };
         let value = Name::from(value.trim_ascii());
         match key.trim_ascii() {
@@ -124,9 +144,10 @@ pub fn read(source: Source<'_>, options: &Options) -> Result<Profile, Problem> {
     };
     let has_end =
         text::for_each_line(source.into_stream(), |number, line| reader.add(number, line))?;
-    // A pasted text lacks its last line end too, but then its last sample looks like the others.
-    let cut_sample = reader.open.take_if(|sample| !has_end && reader.samples.is_odd(sample));
-    let is_cut = cut_sample.is_some() || !has_end && reader.is_last_line_skipped;
+    // A text without a last line end was cut short, or pasted. If it was pasted, its last sample
+    // looks like the others.
+    let cut_sample = reader.open.take_if(|sample| !has_end && reader.samples.has_new_shape(sample));
+    let is_cut = cut_sample.is_some() || (!has_end && reader.is_last_line_skipped);
     reader.close()?;
 
     let mut notes = Vec::new();
@@ -134,7 +155,7 @@ pub fn read(source: Source<'_>, options: &Options) -> Result<Profile, Problem> {
         reader.run.outcome.state = RunState::Cut;
         notes.push(ImportingNote::InputCut { path: path.clone() }.into());
     }
-    if let Some((first_line, lines)) = reader.skipped {
+    if let Some(SkippedLines { first_line, count: lines }) = reader.skipped {
         notes.push(ImportingNote::LinesSkipped { path, lines, first_line }.into());
     }
     Ok(Profile { notes, ..reader.samples.finish(reader.run) })

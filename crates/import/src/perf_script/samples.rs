@@ -11,14 +11,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frame::Frame;
 use super::heading::Heading;
-use crate::assembly::{Assembly, UNKNOWN, plain_event, unnamed_event};
+use crate::assembly::{Assembly, ENTRY_BYTES, UNKNOWN, plain_event, unnamed_event};
 use crate::perf::event_names;
 use crate::rates::settle_rates;
 use crate::{Options, Problem};
 
 const SAMPLE_LIMIT: usize = 16 << 20;
 const EVENT_LIMIT: usize = 4096;
-/// What is kept of the name of a thread or an event.
+/// The most bytes that are kept of the name of a thread or an event.
 const NAME_LENGTH: usize = 256;
 
 /// One sample, gathered from its lines.
@@ -31,17 +31,24 @@ pub struct Sample {
     cpu: Option<u32>,
     time_ns: Option<u64>,
     period: Option<u64>,
-    is_sample_alone: bool,
+    has_convincing_heading: bool,
+    /// Whether it has frames on lines of their own.
     has_chain: bool,
     /// Whether the latest frame has its line of source.
     has_source: bool,
-    /// The text of the frames, and the part of it that each has, innermost first.
+    /// The text of all the frames.
     text: Vec<u8>,
+    /// Each frame's part of `text`, innermost first.
     frames: Vec<Range<usize>>,
 }
 
-/// Which parts a sample has: an event, a frame, and a file at the end of its last frame.
-type Shape = [bool; 3];
+/// Which parts a sample has. One that is cut short lacks some.
+#[derive(PartialEq, Eq, Hash)]
+struct Shape {
+    has_event: bool,
+    has_frames: bool,
+    ends_with_file: bool,
+}
 
 impl Sample {
     pub fn new(line_number: u64, heading: &Heading<'_>) -> Self {
@@ -57,7 +64,7 @@ impl Sample {
             cpu,
             time_ns,
             period: heading.period.or_else(|| heading.traced_time()),
-            is_sample_alone: super::is_sample_alone(heading),
+            has_convincing_heading: heading.is_convincing(),
             has_chain: false,
             has_source: false,
             text: frame.unwrap_or_default().into(),
@@ -66,8 +73,9 @@ impl Sample {
     }
 
     pub fn add_frame(&mut self, frame: &[u8]) -> Result<(), Problem> {
-        // Beside a call chain, an address in the heading is one of data.
-        if !std::mem::replace(&mut self.has_chain, true) {
+        if !self.has_chain {
+            // In a sample with a call chain, an address in the heading is that of data.
+            self.has_chain = true;
             self.frames.clear();
         }
         if self.text.len() + size_of_val(&self.frames[..]) > SAMPLE_LIMIT {
@@ -79,26 +87,33 @@ impl Sample {
         Ok(())
     }
 
+    /// Adds a line of source to the latest frame, unless that has one.
     pub fn add_source(&mut self, line: &[u8]) {
-        if let Some(frame) = self.frames.last_mut()
-            && !std::mem::replace(&mut self.has_source, true)
+        if !self.has_source
+            && let Some(frame) = self.frames.last_mut()
         {
+            self.has_source = true;
             self.text.push(b'\n');
             self.text.extend_from_slice(line);
             frame.end = self.text.len();
         }
     }
 
-    /// Whether its heading may as well have been any other line.
+    /// Whether there is too little to show that its heading was one, and not some other line.
     pub fn is_doubtful(&self) -> bool {
-        self.frames.is_empty() && !self.is_sample_alone
+        self.frames.is_empty() && !self.has_convincing_heading
     }
 
     fn shape(&self) -> Shape {
-        [!self.event.as_bytes().is_empty(), !self.frames.is_empty(), self.text.ends_with(b")")]
+        Shape {
+            has_event: !self.event.as_bytes().is_empty(),
+            has_frames: !self.frames.is_empty(),
+            ends_with_file: self.text.ends_with(b")"),
+        }
     }
 }
 
+/// What the samples of one event have shown so far.
 struct Event {
     metric: MetricId,
     has_periods: bool,
@@ -109,22 +124,30 @@ pub struct Samples<'a> {
     options: &'a Options,
     assembly: Assembly,
     events: IndexMap<Name, Event>,
-    /// The location of each frame's text. Inlined functions are not here: their images depend on their callers.
+    /// The location of each frame's text. Inlined functions are not here: their images depend on
+    /// their callers.
     locations: FxHashMap<Box<[u8]>, LocationId>,
     shapes: FxHashSet<Shape>,
-    /// From the first sample's time to the latest.
+    /// The times from the first sample's to the latest.
     times: Option<Range<u64>>,
     count: u64,
 }
 
 impl<'a> Samples<'a> {
     pub fn new(options: &'a Options) -> Self {
-        let (assembly, events, locations, shapes) = Default::default();
-        Self { options, assembly, events, locations, shapes, times: None, count: 0 }
+        Self {
+            options,
+            assembly: Assembly::default(),
+            events: IndexMap::new(),
+            locations: FxHashMap::default(),
+            shapes: FxHashSet::default(),
+            times: None,
+            count: 0,
+        }
     }
 
-    /// Whether a sample lacks what all the earlier ones had, or has what none did.
-    pub fn is_odd(&self, sample: &Sample) -> bool {
+    /// Whether there have been samples, and none had the shape of this one.
+    pub fn has_new_shape(&self, sample: &Sample) -> bool {
         !self.shapes.is_empty() && !self.shapes.contains(&sample.shape())
     }
 
@@ -136,7 +159,7 @@ impl<'a> Samples<'a> {
         self.assembly.builder.observe(Observation { metric, labels, stack, tally });
         self.shapes.insert(sample.shape());
         self.count += 1;
-        self.assembly.charge(0)
+        self.assembly.check_limit()
     }
 
     fn metric(&mut self, sample: &Sample) -> Result<MetricId, Problem> {
@@ -179,7 +202,8 @@ impl<'a> Samples<'a> {
     }
 
     fn stack(&mut self, sample: &Sample) -> Result<StackId, Problem> {
-        let (mut stack, mut caller) = (None, None);
+        let mut stack = None;
+        let mut caller = None;
         for range in sample.frames.iter().rev() {
             let location = self.location(&sample.text[range.clone()], caller)?;
             stack = Some(self.assembly.builder.frame(stack, location));
@@ -193,11 +217,12 @@ impl<'a> Samples<'a> {
             return Ok(known);
         }
         let frame = Frame::parse(text).unwrap_or_default();
-        // An inlined function lies in the file of its host, which is the caller at the same address.
-        let host = caller.map(|id| self.assembly.builder.profile().locations[id]);
-        let image = match host.filter(|host| frame.is_inlined && host.offset.0 == frame.address) {
-            Some(host) => host.image,
-            None => self.assembly.image(frame.image())?,
+        // An inlined function lies in the file of the function that holds it, which is its caller
+        // at the same address.
+        let caller = caller.map(|id| self.assembly.builder.profile().locations[id]);
+        let image = match caller {
+            Some(caller) if frame.is_inlined && caller.offset.0 == frame.address => caller.image,
+            _ => self.assembly.image(frame.image())?,
         };
         let location = match (frame.function, frame.source) {
             (Some(name), Some((file, line))) => {
@@ -209,13 +234,14 @@ impl<'a> Samples<'a> {
             (None, _) => self.assembly.location(image, frame.address, None),
         };
         if !frame.is_inlined {
-            self.assembly.charge(text.len() + 64)?;
+            self.assembly.charge(text.len() + ENTRY_BYTES)?;
             self.locations.insert(text.into(), location);
         }
-        self.assembly.charge(0).map(|()| location)
+        self.assembly.check_limit()?;
+        Ok(location)
     }
 
-    /// The profile, with a run that has what the header said.
+    /// Ends the profile. `run` has what the header said.
     pub fn finish(mut self, mut run: Run) -> Profile {
         run.outcome.samples = self.count;
         run.outcome.duration_ns = self.times.as_ref().map_or(0, |times| times.end - times.start);
@@ -246,7 +272,7 @@ impl Event {
         } else if !is_tracepoint && !name.is_empty() {
             metric.unit_name = Some(Metric::UNNAMED.into());
         }
-        (metric.kernel, metric.user) = event_names::modes(full_name);
-        Metric { has_stacks: self.has_stacks, ..metric }
+        let modes = event_names::modes(full_name);
+        Metric { kernel: modes.kernel, user: modes.user, has_stacks: self.has_stacks, ..metric }
     }
 }

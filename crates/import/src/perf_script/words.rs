@@ -8,10 +8,11 @@ pub const ADDRESS_WIDTH: usize = 17;
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
     pub text: &'a [u8],
-    /// Its length with the spaces before it.
+    /// The word's length with the spaces before it.
     pub width: usize,
-    /// All of the line that comes before it, and all that comes after.
+    /// All of the line before the word.
     pub before: &'a [u8],
+    /// All of the line after the word.
     pub after: &'a [u8],
 }
 
@@ -43,8 +44,4 @@ pub fn words(line: &[u8]) -> impl Iterator<Item = Word<'_>> + Clone {
 
 pub fn last_word(line: &[u8]) -> Option<Word<'_>> {
     words(line).last()
-}
-
-pub fn split_once(text: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
-    memchr::memchr(separator, text).map(|at| (&text[..at], &text[at + 1..]))
 }

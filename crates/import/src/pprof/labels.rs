@@ -12,7 +12,8 @@ use crate::assembly::Assembly;
 use crate::{Options, Problem};
 
 const LABEL_LIMIT: usize = 1024;
-/// A label takes a few bytes of the file, however long the strings that it refers to.
+/// The limit on the text of one sample's labels. A label takes a few bytes of the file, however
+/// long the strings that it refers to.
 const TEXT_LIMIT: usize = 1 << 20;
 const THREAD_NAME_LENGTH: usize = 64;
 
@@ -24,9 +25,12 @@ pub struct Labeller<'a> {
     applications: FxHashMap<&'a [u8], ImageId>,
     /// The application of samples that name none.
     program: ImageId,
+    /// Whether the report needs a key, by the index of its string.
     is_wanted: FxHashMap<u64, bool>,
+    /// The strings that have been copied, by their indices.
     names: FxHashMap<u64, Name>,
-    /// Samples repeat their labels, and looking up indices is quick however long the text is.
+    /// The label sets so far. Samples repeat their labels, and indices are quick to look up however
+    /// long the text is.
     known: FxHashMap<Vec<pprof::Label>, LabelSetId>,
 }
 
@@ -37,8 +41,15 @@ impl<'a> Labeller<'a> {
         applications: FxHashMap<&'a [u8], ImageId>,
         program: ImageId,
     ) -> Self {
-        let (is_wanted, names, known) = Default::default();
-        Self { tables, options, applications, program, is_wanted, names, known }
+        Self {
+            tables,
+            options,
+            applications,
+            program,
+            is_wanted: FxHashMap::default(),
+            names: FxHashMap::default(),
+            known: FxHashMap::default(),
+        }
     }
 
     pub fn label_set(
@@ -60,7 +71,8 @@ impl<'a> Labeller<'a> {
         }
         let all = self.decode(&wanted)?;
         let text_bytes: usize = all.iter().map(Label::text_bytes).sum();
-        let (labels, before) = (self.sort(all), assembly.builder.footprint());
+        let labels = self.to_label_set(all);
+        let before = assembly.builder.footprint();
         let id = assembly.builder.label_set(labels);
         // Text that adds nothing to the profile counts too, since comparing it takes time.
         let compared = text_bytes.saturating_sub(assembly.builder.footprint() - before);
@@ -69,12 +81,14 @@ impl<'a> Labeller<'a> {
         Ok(id)
     }
 
-    /// A label that the report does not go by, such as a time stamp, could set every sample apart.
+    /// Whether the report needs the labels with this key. Others are dropped, since one such as a
+    /// time stamp could set every sample apart.
     fn is_wanted(&mut self, key: u64, assembly: &mut Assembly) -> Result<bool, Problem> {
         if let Some(&is_wanted) = self.is_wanted.get(&key) {
             return Ok(is_wanted);
         }
-        let (name, options) = (self.tables.string(key)?, self.options);
+        let name = self.tables.string(key)?;
+        let options = self.options;
         let is_wanted = match str::from_utf8(name).unwrap_or_default() {
             label::APPLICATION | label::THREAD | label::PID => true,
             label::TID if options.separate_threads => true,
@@ -82,9 +96,11 @@ impl<'a> Labeller<'a> {
             _ => options.query.labels.contains(&LabelKey::named(name)),
         };
         self.is_wanted.insert(key, is_wanted);
-        assembly.charge(32).map(|()| is_wanted)
+        assembly.charge(32)?;
+        Ok(is_wanted)
     }
 
+    /// Replaces the indices in labels with their strings.
     fn decode(&mut self, found: &[pprof::Label]) -> Result<Vec<Label>, Problem> {
         let mut room = TEXT_LIMIT;
         let mut name = |index| -> Result<Name, Problem> {
@@ -105,18 +121,20 @@ impl<'a> Labeller<'a> {
     }
 
     /// Sorts labels into the typed fields and the others.
-    fn sort(&self, mut all: Vec<Label>) -> LabelSet {
+    fn to_label_set(&self, mut all: Vec<Label>) -> LabelSet {
         let mut labels = LabelSet::of(self.program);
         all.sort_by(|a, b| a.key.cmp(&b.key));
         for same_key in all.chunk_by(|a, b| a.key == b.key) {
-            if !self.fill_field(&same_key[0], &mut labels) || same_key.len() > 1 {
+            let is_kept_whole = self.fill_field(&same_key[0], &mut labels);
+            if !is_kept_whole || same_key.len() > 1 {
                 labels.others.extend_from_slice(same_key);
             }
         }
         labels
     }
 
-    /// Fills the typed field that a label is for, if any. Returns whether that says all of it.
+    /// Fills the typed field that a label is for, if any. Returns whether an export could make the
+    /// very same label again from that field.
     fn fill_field(&self, Label { key, value }: &Label, labels: &mut LabelSet) -> bool {
         let (text, number) = match value {
             LabelValue::Text(text) => {
@@ -127,8 +145,9 @@ impl<'a> Labeller<'a> {
         };
         match str::from_utf8(key.as_bytes()).unwrap_or_default() {
             label::APPLICATION => {
-                let image = self.applications.get(text);
-                return image.map(|&image| labels.application = image).is_some();
+                let Some(&image) = self.applications.get(text) else { return false };
+                labels.application = image;
+                return true;
             }
             label::THREAD => {
                 labels.thread_name = text[..text.len().min(THREAD_NAME_LENGTH)].into();

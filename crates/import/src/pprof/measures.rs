@@ -1,4 +1,9 @@
-//! What a file's sample types count, and how precisely.
+//! Turns a file's sample types into metrics.
+//!
+//! Each sample has one value for each sample type. A type such as `samples` and the one after it
+//! make one metric, with a count and a weight. Any other type is a metric of its own, whose count
+//! is its figure. Comparisons need to know how many real samples lie behind such a figure, so its
+//! granularity is worked out from the file's period and units.
 
 use operf_formats::pprof;
 use operf_profile::{Metric, MetricId, Name, Profile, SampleType, Unit, ValueType};
@@ -7,9 +12,10 @@ use super::message::Tables;
 use crate::Problem;
 use crate::assembly::{Assembly, plain_event};
 
+const NAME_LENGTH: usize = 256;
 const SAMPLE_TYPE_LIMIT: usize = 256;
 
-/// An event, and which of a sample's values give its count and its weight.
+/// A metric, and the indices of the values of a sample that give its count and its weight.
 pub struct Measure {
     pub metric: MetricId,
     pub count: usize,
@@ -22,17 +28,18 @@ pub struct Measure {
 /// How the real samples, which a file need not count, became a figure.
 #[derive(Clone, Copy)]
 enum Sampling {
-    /// Each added this much.
+    /// Each sample added this much.
     Every(u64),
-    /// The objects of a heap, where one was sampled in every `period` bytes and then scaled up.
-    /// The value at `bytes` is their size. Comparisons assume the smallest size in the file.
+    /// The figure counts the objects of a heap, where one was sampled in every `period` bytes and
+    /// then scaled up. The value at the index `bytes` is their total size. Comparisons assume the
+    /// smallest object in the file.
     Objects { period: u64, bytes: usize },
-    /// The file does not say. There were as many as the value at this index, or else one.
+    /// The figure is a sum of unknown amounts. Their number is the value at this index, or else 1.
     Sum(Option<usize>),
 }
 
 impl Sampling {
-    /// That of the figure at `index`, given the units of all.
+    /// Works out the sampling of the figure at `index`. `units` has the unit of every sample type.
     fn of(tables: &Tables<'_>, units: &[&[u8]], index: usize) -> Result<Self, Problem> {
         let period_unit = tables.period_type.map(|it| tables.string(it.unit)).transpose()?;
         let period_unit = period_unit.filter(|_| tables.period > 1);
@@ -54,23 +61,25 @@ impl Measure {
     pub fn observe(&mut self, values: &[i64]) {
         let value = |index: usize| values[index] as u64;
         let figure = value(self.count);
-        self.granularity = self.granularity.max(match self.sampling {
+        let per_sample = match self.sampling {
             Sampling::Every(amount) => amount,
             Sampling::Objects { period, bytes } => {
                 period.saturating_mul(figure).checked_div(value(bytes)).unwrap_or(1)
             }
             Sampling::Sum(count) => figure / count.map_or(1, value).max(1),
-        });
+        };
+        self.granularity = self.granularity.max(per_sample);
     }
 }
 
-/// A count of samples and the figure after it make one event. Any other figure is its own event.
+/// Adds the metrics of a file's sample types.
 pub fn measures(tables: &Tables<'_>, assembly: &mut Assembly) -> Result<Vec<Measure>, Problem> {
     if tables.sample_types.len() > SAMPLE_TYPE_LIMIT {
         return Err(Problem::TooLarge(format!("{SAMPLE_TYPE_LIMIT} sample types")));
     }
-    let text =
-        |index| tables.string(index).map(|text| Name::printable(&text[..text.len().min(256)]));
+    let text = |index| {
+        tables.string(index).map(|text| Name::printable(&text[..text.len().min(NAME_LENGTH)]))
+    };
     let units = tables.sample_types.iter().map(|it| tables.string(it.unit));
     let units = units.collect::<Result<Vec<_>, _>>()?;
     let value_type = |it: &pprof::ValueType| -> Result<ValueType, Problem> {
@@ -87,7 +96,8 @@ pub fn measures(tables: &Tables<'_>, assembly: &mut Assembly) -> Result<Vec<Meas
     while let Some((count, first)) = types.next() {
         let name = text(first.name)?;
         let is_count = name == "samples" || name.ends_with("_samples") || name.ends_with("_sample");
-        let (weight, figure) = is_count.then(|| types.next()).flatten().unwrap_or((count, first));
+        let next = if is_count { types.next() } else { None };
+        let (weight, figure) = next.unwrap_or((count, first));
         let is_default = name == default_name || text(figure.name)? == default_name;
         let sample_type = SampleType {
             position: count as u32,

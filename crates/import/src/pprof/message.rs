@@ -1,14 +1,16 @@
-//! Walks the outer message field by field, since decoding it whole takes many times its size.
+//! Walks the outer protobuf message field by field, since decoding it whole takes many times its
+//! size. Only the inner messages are left to `prost`.
 
+use operf_formats::pprof::{Function, Location, Mapping, Sample, ValueType};
 use prost::Message;
 use rustc_hash::FxHashMap;
 
 use crate::Problem;
 use crate::assembly::Assembly;
-use operf_formats::pprof::{Function, Location, Mapping, Sample, ValueType};
 
 const FIELD_LIMIT: usize = 1 << 20;
 
+/// The numbers of the fields of the message `Profile`.
 mod tag {
     pub const SAMPLE_TYPE: usize = 1;
     pub const SAMPLE: usize = 2;
@@ -34,22 +36,30 @@ pub fn damaged(cause: impl ToString) -> Problem {
     Problem::Damaged("pprof file", cause.to_string())
 }
 
-/// Each field's tag and value. A `None` marks bytes that are no field, and is the last.
+/// Takes a field's tag and value off the front, if it has one of the two wire types that a profile
+/// uses.
+fn take_field<'a>(rest: &mut &'a [u8]) -> Option<(usize, Value<'a>)> {
+    const VARINT: usize = 0;
+    const LENGTH_DELIMITED: usize = 2;
+    // This function of `prost` reads any varint.
+    let key = prost::decode_length_delimiter(&mut *rest).ok()?;
+    let number = prost::decode_length_delimiter(&mut *rest).ok()?;
+    let tag = key >> 3;
+    match key & 7 {
+        _ if tag == 0 => None,
+        VARINT => Some((tag, Value::Number(number as u64))),
+        LENGTH_DELIMITED => Some((tag, Value::Bytes(rest.split_off(..number)?))),
+        _ => None,
+    }
+}
+
+/// Each field's tag and value. A `None` marks bytes that are no field, and is the last item.
 fn fields(mut rest: &[u8]) -> impl Iterator<Item = Option<(usize, Value<'_>)>> {
     std::iter::from_fn(move || {
         if rest.is_empty() {
             return None;
         }
-        let mut next = || {
-            let key = prost::decode_length_delimiter(&mut rest).ok()?;
-            let number = prost::decode_length_delimiter(&mut rest).ok()?;
-            match (key >> 3, key & 7) {
-                (tag @ 1.., 0) => Some((tag, Value::Number(number as u64))),
-                (tag @ 1.., 2) => Some((tag, Value::Bytes(rest.split_off(..number)?))),
-                _ => None,
-            }
-        };
-        let field = next();
+        let field = take_field(&mut rest);
         if field.is_none() {
             rest = &[];
         }
@@ -85,7 +95,14 @@ pub fn samples(bytes: &[u8]) -> impl Iterator<Item = Result<Sample, Problem>> {
     })
 }
 
-/// All but the samples.
+/// A function, with its strings looked up.
+pub struct FunctionText<'a> {
+    pub name: &'a [u8],
+    pub file: &'a [u8],
+    pub first_line: u32,
+}
+
+/// Everything in a profile but its samples.
 #[derive(Default)]
 pub struct Tables<'a> {
     pub sample_types: Vec<ValueType>,
@@ -147,11 +164,13 @@ impl<'a> Tables<'a> {
         found.copied().ok_or_else(|| damaged("a string is missing"))
     }
 
-    /// A function's name, source file and first line.
-    pub fn function(&self, id: u64) -> Result<(&'a [u8], &'a [u8], u32), Problem> {
+    pub fn function(&self, id: u64) -> Result<FunctionText<'a>, Problem> {
         let &Function { name, mangled_name, file, start_line, .. } =
             self.functions.get(&id).ok_or_else(|| damaged("a function is missing"))?;
-        let name = self.string(if name == 0 { mangled_name } else { name })?;
-        Ok((name, self.string(file)?, start_line.try_into().unwrap_or(0)))
+        Ok(FunctionText {
+            name: self.string(if name == 0 { mangled_name } else { name })?,
+            file: self.string(file)?,
+            first_line: start_line.try_into().unwrap_or(0),
+        })
     }
 }

@@ -1,12 +1,16 @@
-//! pprof's `profile.proto`, as Go, gperftools' converters and others write it.
+//! Reads pprof's `profile.proto`, as Go, gperftools' converters and others write it.
+//!
+//! The message's fields can come in any order, so it is read twice: first for its tables, and then
+//! for its samples. A mapping whose locations have no names gets them from its binary.
 
 mod labels;
 mod measures;
 mod message;
 
+use operf_formats::pprof;
 use operf_profile::{
     FunctionSource, Image, ImageId, ImageKind, LocationId, Name, Observation, Outcome, Profile,
-    Run, Tally,
+    Run, StackId, Tally,
 };
 use operf_symbols::SymbolTable;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,27 +19,29 @@ use super::assembly::{Assembly, no_image};
 use super::finder::{Evidence, Finder, labelled_image};
 use super::rates::settle_rates;
 use super::source::Source;
-use super::{Options, Problem};
+use crate::{Options, Problem};
 use labels::Labeller;
 pub use measures::metric_of;
-use measures::{Measure, mark_empty, measures};
+use measures::{mark_empty, measures};
 pub use message::recognises;
-use message::{Tables, damaged};
-use operf_formats::pprof;
+use message::{FunctionText, Tables, damaged};
 
-/// One byte of a stack can stand for any number of inlined frames.
+/// The limit on frames for each byte of the file. One byte of a stack can stand for any number of
+/// inlined frames.
 const FRAMES_PER_BYTE_LIMIT: usize = 32;
 
-/// A mapping: its image, what turns an address into an offset, and symbols if it needs ours.
-struct Home {
+/// The image of one of the file's mappings.
+struct MappedImage {
     image: ImageId,
-    bias: u64,
+    /// The address that byte 0 of the file would have.
+    base: u64,
     path: Name,
+    /// The binary's symbols, if the profile has no names for it.
     symbols: Option<SymbolTable>,
 }
 
-/// The mappings that are source files of a runtime, as our export writes them: all their locations
-/// are at their start, in functions of that very file.
+/// The ids of the mappings that stand for the source files of interpreted code. Our export writes
+/// those with all their locations at their start, in functions of that very file.
 fn source_files(tables: &Tables<'_>) -> Result<FxHashSet<u64>, Problem> {
     let mappings = FxHashMap::from_iter(tables.mappings.iter().map(|it| (it.id, it)));
     let mut is_source = FxHashMap::default();
@@ -43,7 +49,7 @@ fn source_files(tables: &Tables<'_>) -> Result<FxHashSet<u64>, Problem> {
         let Some(mapping) = mappings.get(&location.mapping) else { continue };
         let is_in_source = match &location.lines[..] {
             [line] if location.address == mapping.start && mapping.start != 0 => {
-                let file = tables.function(line.function)?.1;
+                let file = tables.function(line.function)?.file;
                 !file.is_empty() && file == tables.string(mapping.file)?
             }
             _ => false,
@@ -53,18 +59,19 @@ fn source_files(tables: &Tables<'_>) -> Result<FxHashSet<u64>, Problem> {
     Ok(is_source.into_iter().filter_map(|(id, is_source)| is_source.then_some(id)).collect())
 }
 
-fn homes(
+/// The image of each mapping, by its id.
+fn mapped_images(
     tables: &Tables<'_>,
     finder: &Finder,
     assembly: &mut Assembly,
-) -> Result<FxHashMap<u64, Home>, Problem> {
-    let mappings_of = |has_names: bool| -> FxHashSet<u64> {
-        let locations = tables.locations.iter();
-        locations.filter(|at| at.lines.is_empty() != has_names).map(|at| at.mapping).collect()
-    };
-    let (with_names, without_names) = (mappings_of(true), mappings_of(false));
+) -> Result<FxHashMap<u64, MappedImage>, Problem> {
+    let (mut with_names, mut without_names) = (FxHashSet::default(), FxHashSet::default());
+    for location in &tables.locations {
+        let set = if location.lines.is_empty() { &mut without_names } else { &mut with_names };
+        set.insert(location.mapping);
+    }
     let sources = source_files(tables)?;
-    let mut homes = FxHashMap::default();
+    let mut images = FxHashMap::default();
     for mapping in &tables.mappings {
         let file = tables.string(mapping.file)?;
         let path = Name::from(if file.is_empty() { Image::NO_IMAGE.as_bytes() } else { file });
@@ -80,28 +87,30 @@ fn homes(
         } else {
             (labelled_image(&path, &evidence), None)
         };
-        assembly.charge(size_of::<Home>() + file.len())?;
-        let (image, bias) = (assembly.image(image)?, mapping.start.wrapping_sub(mapping.offset));
-        homes.insert(mapping.id, Home { image, bias, path, symbols });
+        assembly.charge(size_of::<MappedImage>() + file.len())?;
+        let image = assembly.image(image)?;
+        let base = mapping.start.wrapping_sub(mapping.offset);
+        images.insert(mapping.id, MappedImage { image, base, path, symbols });
     }
-    Ok(homes)
+    Ok(images)
 }
 
-/// The frames of each of the file's locations, outermost first.
+/// The frames of each of the file's locations, by its id. A location has several, outermost first,
+/// where functions are inlined.
 fn frames(
     tables: &Tables<'_>,
-    homes: &FxHashMap<u64, Home>,
+    images: &FxHashMap<u64, MappedImage>,
     no_image: ImageId,
     assembly: &mut Assembly,
 ) -> Result<FxHashMap<u64, Vec<LocationId>>, Problem> {
     let mut frames = FxHashMap::default();
     for location in &tables.locations {
-        let home = homes.get(&location.mapping);
-        let image = home.map_or(no_image, |home| home.image);
-        let offset = location.address.wrapping_sub(home.map_or(0, |home| home.bias));
+        let mapped = images.get(&location.mapping);
+        let image = mapped.map_or(no_image, |mapped| mapped.image);
+        let offset = location.address.wrapping_sub(mapped.map_or(0, |mapped| mapped.base));
         let mut found = Vec::new();
         for line in location.lines.iter().rev() {
-            let (name, file, first_line) = tables.function(line.function)?;
+            let FunctionText { name, file, first_line } = tables.function(line.function)?;
             // Interpreted code has no addresses, and its lines must still stay apart.
             let offset = if location.address == 0 { line.line } else { offset };
             let source = FunctionSource { file: file.into(), first_line };
@@ -110,7 +119,7 @@ fn frames(
             assembly.charge(32)?;
         }
         if found.is_empty() {
-            found.push(match home.and_then(|home| home.symbols.as_ref()) {
+            found.push(match mapped.and_then(|mapped| mapped.symbols.as_ref()) {
                 Some(table) => assembly.location_in_file(image, offset, table),
                 None => assembly.location(image, offset, None),
             });
@@ -121,56 +130,83 @@ fn frames(
     Ok(frames)
 }
 
-pub fn read(source: Source<'_>, options: &Options) -> Result<Profile, Problem> {
-    let finder = Finder::new(options, source.written());
-    let (bytes, mut assembly) = (source.into_bytes()?, Assembly::default());
-    let tables = Tables::read(&bytes, &mut assembly)?;
-    let mut measures = measures(&tables, &mut assembly)?;
-    let no_image = assembly.image(no_image())?;
-    let homes = homes(&tables, &finder, &mut assembly)?;
-    let frames = frames(&tables, &homes, no_image, &mut assembly)?;
-    let in_order = || tables.mappings.iter().map(|mapping| &homes[&mapping.id]);
-    let applications = in_order().rev().map(|home| (home.path.as_bytes(), home.image)).collect();
-    // By convention the first mapping is the program.
-    let program = in_order().next().map_or(no_image, |home| home.image);
-    let mut labeller = Labeller::new(&tables, options, applications, program);
+/// Checks that a sample has a value for each sample type, and none below zero.
+fn check_values(values: &[i64], tables: &Tables<'_>) -> Result<(), Problem> {
+    if values.len() != tables.sample_types.len() {
+        return Err(damaged("a sample has the wrong number of values"));
+    }
+    if values.iter().any(|&value| value < 0) {
+        return Err(Problem::Refused(
+            "it has negative values, as a difference of two profiles does".into(),
+            "compare the two original files: opreport -l { file:OLD } { file:NEW }",
+        ));
+    }
+    Ok(())
+}
 
-    let mut frames_left = FRAMES_PER_BYTE_LIMIT * bytes.len();
-    for sample in message::samples(&bytes) {
-        let sample = sample?;
-        if sample.values.len() != tables.sample_types.len() {
-            return Err(damaged("a sample has the wrong number of values"));
-        }
-        if sample.values.iter().any(|&value| value < 0) {
-            return Err(Problem::Refused(
-                "it has negative values, as a difference of two profiles does".into(),
-                "compare the two original files: opreport -l { file:OLD } { file:NEW }",
-            ));
-        }
+/// Turns the location ids of samples into stacks.
+struct Stacks {
+    frames: FxHashMap<u64, Vec<LocationId>>,
+    /// How many more frames [`FRAMES_PER_BYTE_LIMIT`] allows.
+    frames_left: usize,
+}
+
+impl Stacks {
+    fn stack(
+        &mut self,
+        innermost_first: &[u64],
+        assembly: &mut Assembly,
+    ) -> Result<StackId, Problem> {
         let mut stack = None;
-        for id in sample.locations.iter().rev() {
-            let locations = frames.get(id).ok_or_else(|| damaged("a location is missing"))?;
-            frames_left = frames_left.checked_sub(locations.len()).ok_or_else(|| {
+        for id in innermost_first.iter().rev() {
+            let locations = self.frames.get(id).ok_or_else(|| damaged("a location is missing"))?;
+            self.frames_left = self.frames_left.checked_sub(locations.len()).ok_or_else(|| {
                 Problem::TooLarge(format!("{FRAMES_PER_BYTE_LIMIT} frames for each of its bytes"))
             })?;
             for &location in locations {
                 stack = Some(assembly.builder.frame(stack, location));
             }
-            assembly.charge(0)?;
+            assembly.check_limit()?;
         }
-        let stack = stack.map_or_else(|| assembly.unknown_stack(), Ok)?;
+        stack.map_or_else(|| assembly.unknown_stack(), Ok)
+    }
+}
+
+pub fn read(source: Source<'_>, options: &Options) -> Result<Profile, Problem> {
+    let finder = Finder::new(options, source.written());
+    let bytes = source.into_bytes()?;
+    let mut assembly = Assembly::default();
+    let tables = Tables::read(&bytes, &mut assembly)?;
+    let mut measures = measures(&tables, &mut assembly)?;
+    let no_image = assembly.image(no_image())?;
+    let images = mapped_images(&tables, &finder, &mut assembly)?;
+    let frames = frames(&tables, &images, no_image, &mut assembly)?;
+    let in_order = || tables.mappings.iter().map(|mapping| &images[&mapping.id]);
+    // Of the mappings of one path, the first is collected last, and so wins.
+    let applications =
+        in_order().rev().map(|mapped| (mapped.path.as_bytes(), mapped.image)).collect();
+    // By convention the first mapping is the program.
+    let program = in_order().next().map_or(no_image, |mapped| mapped.image);
+    let mut labeller = Labeller::new(&tables, options, applications, program);
+
+    let mut stacks = Stacks { frames, frames_left: FRAMES_PER_BYTE_LIMIT * bytes.len() };
+    for sample in message::samples(&bytes) {
+        let sample = sample?;
+        check_values(&sample.values, &tables)?;
+        let stack = stacks.stack(&sample.locations, &mut assembly)?;
         let labels = labeller.label_set(&sample.labels, &mut assembly)?;
         for measure in &mut measures {
             measure.observe(&sample.values);
-            let Measure { metric, count, weight, .. } = *measure;
-            let [count, weight] = [count, weight].map(|index| sample.values[index] as u64);
+            let metric = measure.metric;
+            let count = sample.values[measure.count] as u64;
+            let weight = sample.values[measure.weight] as u64;
             if count > 0 || weight > 0 {
                 // A sample that has a weight but a count of 0 counts as one.
                 let tally = Tally { count: count.max(1), weight };
                 assembly.builder.observe(Observation { metric, labels, stack, tally });
             }
         }
-        assembly.charge(0)?;
+        assembly.check_limit()?;
     }
     assembly.builder.add_run(Run {
         started: tables.time_nanos / 1_000_000_000,

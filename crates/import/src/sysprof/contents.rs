@@ -1,79 +1,102 @@
-//! Everything in a capture but its samples.
+//! Everything in a capture but its samples: processes, mappings, JIT names and embedded files.
 
 use std::io::Read;
 
+use operf_formats::syscap::{PATH_SIZE, SYMBOL_SIZE, SYMBOLS_FILE, kind};
 use operf_profile::Name;
 use rustc_hash::FxHashMap;
 
 use super::frames::Frame;
 use super::processes::{Map, Processes};
+use crate::assembly::ENTRY_BYTES;
 use crate::fields::Fields;
 use crate::finder::Evidence;
 use crate::source::unpack;
-use operf_formats::syscap::{PATH_SIZE, SYMBOL_SIZE, SYMBOLS_FILE, kind};
 
 pub const KALLSYMS_FILE: &[u8] = b"/proc/kallsyms";
+
+#[derive(Default)]
+struct EmbeddedFile {
+    is_gzipped: bool,
+    bytes: Vec<u8>,
+}
 
 #[derive(Default)]
 pub struct Contents {
     pub processes: Processes,
     pub jit_names: FxHashMap<u64, Name>,
-    /// The embedded files that name addresses, each with whether it is gzipped.
-    files: FxHashMap<&'static [u8], (bool, Vec<u8>)>,
+    /// The embedded files that name addresses.
+    files: FxHashMap<&'static [u8], EmbeddedFile>,
+}
+
+fn parse_map(time: u64, mut body: Fields<'_>) -> Option<Map> {
+    let addresses = body.u64()?..body.u64()?;
+    let offset = body.u64()?;
+    let inode = body.u64()?;
+    let path = body.string();
+    let path = path.strip_suffix(b" (deleted)").unwrap_or(path).into();
+    // Sysprof 45 and later add the build id after the path.
+    let build_id = body.string().strip_prefix(b"@").and_then(|id| hex::decode(id).ok());
+    let build_id = build_id.filter(|id| id.len() >= 8).unwrap_or_default();
+    let evidence = Evidence { build_id, inode: (inode != 0).then_some(inode) };
+    Some(Map { time, addresses, offset, path, evidence })
 }
 
 impl Contents {
-    /// Takes in a frame, and says how many bytes that took; `None` if it is shorter than its fields.
+    /// Takes in a frame, and returns about how many bytes of memory that took; `None` if the frame
+    /// is shorter than its fields.
     pub fn add(&mut self, Frame { kind, pid, time, mut body, .. }: Frame<'_>) -> Option<usize> {
-        const PER_ENTRY: usize = 192;
-        let mut kept = body.0.len() + PER_ENTRY;
-        let processes = &mut self.processes.0;
+        const PER_FRAME: usize = 192;
+        let mut kept = body.0.len() + PER_FRAME;
         match kind {
             kind::MAP => {
-                let (addresses, offset, inode) =
-                    (body.u64()?..body.u64()?, body.u64()?, body.u64()?);
-                let path = body.string();
-                let path = path.strip_suffix(b" (deleted)").unwrap_or(path).into();
-                // Sysprof 45 and later add the build id after the path.
-                let build_id = body.string().strip_prefix(b"@").and_then(|id| hex::decode(id).ok());
-                let build_id = build_id.filter(|id| id.len() >= 8).unwrap_or_default();
-                let evidence = Evidence { build_id, inode: (inode != 0).then_some(inode) };
-                let map = Map { time, addresses, offset, path, evidence };
-                processes.entry(pid).or_default().maps.push(map);
+                let map = parse_map(time, body)?;
+                self.processes.entry(pid).maps.push(map);
             }
-            kind::PROCESS => {
-                processes.entry(pid).or_default().commands.push((time, body.string().into()));
-            }
+            kind::PROCESS => self.processes.entry(pid).commands.push((time, body.string().into())),
             kind::FORK => {
                 let child = body.u32()?;
                 if child != pid {
-                    processes.entry(child).or_default().parent = Some((pid, time));
+                    self.processes.entry(child).parent = Some((pid, time));
                 }
             }
             kind::JIT_NAMES => {
                 for _ in 0..body.u32()? {
-                    self.jit_names.insert(body.u64()?, body.string().into());
-                    kept += 64;
+                    let address = body.u64()?;
+                    self.jit_names.insert(address, body.string().into());
+                    kept += ENTRY_BYTES;
                 }
             }
             kind::FILE_CHUNK => {
-                let (_is_last, length) = (body.u16()?, body.u16()?);
+                let _is_last = body.u16()?;
+                let length = body.u16()?;
                 let path = Fields(body.bytes(PATH_SIZE)?).string();
-                let (chunk, plain) = (body.bytes(length.into())?, path.strip_suffix(b".gz"));
-                let mut wanted = [SYMBOLS_FILE, KALLSYMS_FILE].into_iter();
-                let Some(name) = wanted.find(|&name| name == plain.unwrap_or(path)) else {
+                let chunk = body.bytes(length.into())?;
+                if !self.add_chunk(path, chunk) {
                     return Some(0);
-                };
-                self.files.entry(name).or_insert((plain.is_some(), Vec::new())).1.extend(chunk);
+                }
             }
             _ => return Some(0),
         }
         Some(kept)
     }
 
-    /// An embedded file; empty if there is none.
+    /// Adds a piece of an embedded file, and returns whether that is one that we need.
+    fn add_chunk(&mut self, path: &[u8], chunk: &[u8]) -> bool {
+        let is_gzipped = path.ends_with(b".gz");
+        let path = path.strip_suffix(b".gz").unwrap_or(path);
+        let Some(name) = [SYMBOLS_FILE, KALLSYMS_FILE].into_iter().find(|&name| name == path)
+        else {
+            return false;
+        };
+        let file = self.files.entry(name).or_insert(EmbeddedFile { is_gzipped, bytes: Vec::new() });
+        file.bytes.extend(chunk);
+        true
+    }
+
+    /// Removes an embedded file and returns its bytes, unpacked; none if there is no such file.
     pub fn take_file(&mut self, name: &'static [u8]) -> std::io::Result<Vec<u8>> {
-        let (is_gzipped, bytes) = self.files.remove(name).unwrap_or_default();
+        let EmbeddedFile { is_gzipped, bytes } = self.files.remove(name).unwrap_or_default();
         if !is_gzipped {
             return Ok(bytes);
         }
@@ -83,7 +106,29 @@ impl Contents {
     }
 }
 
-/// The names that Sysprof looked up when it recorded: records sorted by process and address.
+/// One record of [`Symbols`].
+struct SymbolRecord {
+    first: u64,
+    last: u64,
+    pid: u32,
+    /// The position of its name in the file.
+    name: u32,
+}
+
+impl SymbolRecord {
+    fn parse(record: &[u8; SYMBOL_SIZE]) -> Option<Self> {
+        let mut fields = Fields(record);
+        Some(Self {
+            first: fields.u64()?,
+            last: fields.u64()?,
+            pid: fields.u32()?,
+            name: fields.u32()?,
+        })
+    }
+}
+
+/// The names that Sysprof looked up when it recorded. The file has records that are sorted by
+/// process and address, then one of zeros, and then the names.
 pub struct Symbols {
     bytes: Vec<u8>,
     count: usize,
@@ -102,15 +147,12 @@ impl Symbols {
 
     pub fn name(&self, pid: u32, address: u64) -> Option<&[u8]> {
         let records = &self.bytes.as_chunks::<SYMBOL_SIZE>().0[..self.count];
-        let parse = |record: &[u8; SYMBOL_SIZE]| {
-            let mut fields = Fields(record);
-            Some((fields.u64()?..=fields.u64()?, fields.u32()?, fields.u32()?))
-        };
         let after = records.partition_point(|record| {
-            parse(record).is_some_and(|(range, owner, _)| (owner, *range.start()) <= (pid, address))
+            SymbolRecord::parse(record).is_some_and(|it| (it.pid, it.first) <= (pid, address))
         });
-        let (range, owner, name) = parse(records[..after].last()?)?;
-        let name = Fields(&self.bytes).at(name as usize).string();
-        (owner == pid && range.contains(&address) && !name.is_empty()).then_some(name)
+        let record = SymbolRecord::parse(records[..after].last()?)?;
+        let name = Fields(&self.bytes).at(record.name as usize).string();
+        let covers = record.pid == pid && (record.first..=record.last).contains(&address);
+        (covers && !name.is_empty()).then_some(name)
     }
 }

@@ -1,11 +1,12 @@
-//! Walks the frames of a capture.
+//! Walks the records of a capture. Sysprof calls them frames, though they are not those of a stack.
 
 use std::io::SeekFrom;
+
+use operf_formats::syscap::{HEAD_SIZE, HEADER_SIZE};
 
 use crate::Problem;
 use crate::fields::Fields;
 use crate::source::{Seekable, append, buffered};
-use operf_formats::syscap::{HEAD_SIZE, HEADER_SIZE};
 
 pub struct Frame<'a> {
     pub kind: u8,
@@ -16,10 +17,14 @@ pub struct Frame<'a> {
 }
 
 fn parse(bytes: &[u8]) -> Option<Frame<'_>> {
-    let mut head = Fields(bytes).at(2);
-    let (cpu, pid, time) = (head.u16()? as i16, head.u32()?, head.u64()?);
-    let body = Fields(bytes.get(HEAD_SIZE..)?);
-    Some(Frame { kind: *head.0.first()?, cpu: cpu.try_into().ok(), pid, time, body })
+    let mut head = Fields(bytes);
+    let _length = head.u16()?;
+    // The CPU is -1 where it is not known.
+    let cpu = head.u16()?.cast_signed().try_into().ok();
+    let pid = head.u32()?;
+    let time = head.u64()?;
+    let kind = *head.0.first()?;
+    Some(Frame { kind, cpu, pid, time, body: Fields(bytes.get(HEAD_SIZE..)?) })
 }
 
 /// Visits every frame, and returns the position of the first that is cut or damaged, if one is.
@@ -29,7 +34,8 @@ pub fn for_each(
     mut visit: impl FnMut(Frame<'_>) -> Result<Option<()>, Problem>,
 ) -> Result<Option<u64>, Problem> {
     let mut position = file.seek(SeekFrom::Start(HEADER_SIZE as u64))?;
-    let (mut reader, mut bytes) = (buffered(file), Vec::new());
+    let mut reader = buffered(file);
+    let mut bytes = Vec::new();
     loop {
         bytes.clear();
         append(&mut reader, HEAD_SIZE, &mut bytes)?;
@@ -39,9 +45,13 @@ pub fn for_each(
         let is_whole = length >= HEAD_SIZE
             && length % 8 == 0
             && append(&mut reader, length - HEAD_SIZE, &mut bytes)?;
-        match parse(&bytes).filter(|_| is_whole).map(&mut visit).transpose()? {
-            Some(Some(())) => position += length as u64,
-            _ => return Ok(Some(position)),
+        if is_whole
+            && let Some(frame) = parse(&bytes)
+            && visit(frame)?.is_some()
+        {
+            position += length as u64;
+        } else {
+            return Ok(Some(position));
         }
     }
 }

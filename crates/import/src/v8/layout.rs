@@ -2,7 +2,13 @@
 
 use serde::Deserialize;
 
-/// Times are in microseconds.
+use crate::Problem;
+
+pub fn damaged(cause: impl ToString) -> Problem {
+    Problem::Damaged(".cpuprofile", cause.to_string())
+}
+
+/// A whole profile. Its times are in microseconds.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct CpuProfile {
@@ -27,7 +33,7 @@ pub struct Node {
     pub hit_count: u32,
     #[serde(default)]
     pub children: Box<[u32]>,
-    /// Profiles that were taken out of a trace have this in place of children.
+    /// The caller. Profiles that were taken out of a trace have this in place of `children`.
     pub parent: Option<u32>,
     /// The node's own samples, by line.
     #[serde(default)]
@@ -46,7 +52,7 @@ pub struct CallFrame {
 
 #[derive(Deserialize)]
 pub struct LineTicks {
-    /// From 1.
+    /// The line's number, counted from 1.
     pub line: i32,
     pub ticks: u32,
 }

@@ -14,8 +14,8 @@ use rustc_hash::FxHashMap;
 use crate::assembly::{Assembly, no_image, plain_event};
 use crate::source::Source;
 use crate::{Options, Problem, text};
-use layout::CpuProfile;
-use tree::Leaf;
+use layout::{CpuProfile, damaged};
+use tree::NodeStacks;
 
 const SIZE_LIMIT: u64 = 128 << 20;
 const SAMPLE_LIMIT: usize = 8 << 20;
@@ -31,8 +31,8 @@ pub fn recognises(head: &[u8]) -> bool {
         && !is_other
 }
 
-fn damaged(cause: impl ToString) -> Problem {
-    Problem::Damaged(".cpuprofile", cause.to_string())
+fn missing_node() -> Problem {
+    damaged("the node of a sample is missing")
 }
 
 fn parse(source: Source<'_>) -> Result<CpuProfile, Problem> {
@@ -53,7 +53,7 @@ fn nanoseconds(microseconds: f64) -> u64 {
     (microseconds * 1000.0).round() as u64
 }
 
-/// The samples so far.
+/// Adds the samples to the profile. Those of an idle thread are only summed, for a note.
 struct Samples<'a> {
     options: &'a Options,
     assembly: Assembly,
@@ -84,19 +84,20 @@ impl Samples<'_> {
             });
             self.busy += tally;
         }
-        self.assembly.charge(0)
+        self.assembly.check_limit()
     }
 
-    /// A sample stands for the time until the next one. The last gets the mean of the others.
+    /// Adds samples that have times. Each stands for the time until the next, and the last gets the
+    /// mean of the others.
     fn add_timed(
         &mut self,
         file: &CpuProfile,
-        mut leaves: FxHashMap<u32, Leaf>,
+        mut nodes: FxHashMap<u32, NodeStacks>,
     ) -> Result<(), Problem> {
-        let missing = || damaged("the node of a sample is missing");
-        let (mut timed, mut time) = (Vec::with_capacity(file.samples.len()), 0.0);
+        let mut timed = Vec::with_capacity(file.samples.len());
+        let mut time = 0.0;
         for (id, &delta) in file.samples.iter().zip(&file.time_deltas) {
-            leaves.get_mut(id).ok_or_else(missing)?.samples += 1;
+            nodes.get_mut(id).ok_or_else(missing_node)?.samples += 1;
             time += f64::from(delta);
             timed.push((nanoseconds(time), *id));
         }
@@ -107,33 +108,32 @@ impl Samples<'_> {
             _ => nanoseconds(file.end_time - file.start_time),
         };
         for (at, &(time, id)) in timed.iter().enumerate() {
-            let weight = timed.get(at + 1).map_or(mean, |next| next.0 - time);
-            let leaf = leaves.get_mut(&id).ok_or_else(missing)?;
-            self.add(leaf.is_idle, leaf.deal(), Some(time), Tally { count: 1, weight })?;
+            let weight = timed.get(at + 1).map_or(mean, |&(next_time, _)| next_time - time);
+            let node = nodes.get_mut(&id).ok_or_else(missing_node)?;
+            self.add(node.is_idle, node.next_stack(), Some(time), Tally { count: 1, weight })?;
         }
         Ok(())
     }
 
-    /// Without times, the samples share the profile's duration equally.
+    /// Adds samples that have no times. They share the profile's duration equally.
     fn add_counted(
         &mut self,
         file: &CpuProfile,
-        mut leaves: FxHashMap<u32, Leaf>,
+        mut nodes: FxHashMap<u32, NodeStacks>,
     ) -> Result<(), Problem> {
+        // The nodes' hit counts are used only if there is no list of samples.
         let listed = file.samples.iter().map(|&id| (id, 1));
         let hits =
             file.nodes.iter().filter(|_| file.samples.is_empty()).map(|it| (it.id, it.hit_count));
         let mut total = 0;
         for (id, count) in listed.chain(hits) {
-            let leaf =
-                leaves.get_mut(&id).ok_or_else(|| damaged("the node of a sample is missing"))?;
-            leaf.samples += u64::from(count);
+            nodes.get_mut(&id).ok_or_else(missing_node)?.samples += u64::from(count);
             total += u64::from(count);
         }
         let period = (nanoseconds(file.end_time - file.start_time) / total.max(1)).max(1);
-        for leaf in file.nodes.iter().filter_map(|node| leaves.remove(&node.id)) {
-            for (stack, count) in leaf.parts(leaf.samples) {
-                self.add(leaf.is_idle, stack, None, Tally { count, weight: count * period })?;
+        for node in file.nodes.iter().filter_map(|node| nodes.remove(&node.id)) {
+            for (stack, count) in node.samples_by_line() {
+                self.add(node.is_idle, stack, None, Tally { count, weight: count * period })?;
             }
         }
         Ok(())
@@ -144,7 +144,7 @@ pub fn read(source: Source<'_>, options: &Options) -> Result<Profile, Problem> {
     let path = source.path.display().to_string();
     let file = parse(source)?;
     let mut assembly = Assembly::default();
-    let leaves = tree::leaves(&file.nodes, &mut assembly)?;
+    let nodes = tree::stacks_by_node(&file.nodes, &mut assembly)?;
     let metric = assembly.builder.metric(Metric {
         rate: Rate::Frequency(0),
         unit: Unit::CpuNanoseconds,
@@ -155,8 +155,8 @@ pub fn read(source: Source<'_>, options: &Options) -> Result<Profile, Problem> {
     let mut samples =
         Samples { options, assembly, metric, labels, busy: Tally::default(), idle_ns: 0 };
     match file.time_deltas.len() {
-        0 => samples.add_counted(&file, leaves)?,
-        length if length == file.samples.len() => samples.add_timed(&file, leaves)?,
+        0 => samples.add_counted(&file, nodes)?,
+        length if length == file.samples.len() => samples.add_timed(&file, nodes)?,
         _ => return Err(damaged("it has not one time for each sample")),
     }
 

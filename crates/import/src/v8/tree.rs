@@ -5,48 +5,64 @@ use operf_profile::{
 };
 use rustc_hash::FxHashMap;
 
-use super::damaged;
-use super::layout::{CallFrame, Node};
+use super::layout::{CallFrame, Node, damaged};
 use crate::Problem;
 use crate::assembly::{Assembly, is_source_file};
 
 /// The image of what has no script: built-in functions, regular expressions and the collector.
 const ENGINE: &str = "[v8]";
 
-/// Where the samples of a node go.
-pub struct Leaf {
+/// The stack that ends at one line of a node's function.
+struct LineStack {
+    stack: StackId,
+    ticks: u32,
+    /// The ticks of all the lines before this one.
+    ticks_before: u64,
+}
+
+/// The stacks that the samples of one node go to.
+///
+/// V8 says how many ticks fell on each line of the function, but not which samples those were. So
+/// the samples are dealt out to the lines in proportion.
+pub struct NodeStacks {
     pub is_idle: bool,
-    /// A stack for each line of the function that has ticks, after the ticks of those before it.
-    lines: Vec<(u64, StackId)>,
-    ticks: u64,
-    /// How many samples it has, and how many of them have been given a line.
+    /// The lines that have ticks. There is always one, as a stack without a line stands in.
+    lines: Vec<LineStack>,
+    total_ticks: u64,
+    /// How many samples the node has. The caller counts them before it asks for stacks.
     pub samples: u64,
+    /// How many samples have been given a line.
     dealt: u64,
 }
 
-impl Leaf {
-    /// The stack of its next sample. V8 says how many fell on each line but not which, so they are
-    /// dealt out in that proportion.
-    pub fn deal(&mut self) -> StackId {
+impl NodeStacks {
+    /// The stack of the node's next sample.
+    pub fn next_stack(&mut self) -> StackId {
         let tick =
-            u128::from(self.dealt) * u128::from(self.ticks) / u128::from(self.samples.max(1));
+            u128::from(self.dealt) * u128::from(self.total_ticks) / u128::from(self.samples.max(1));
         self.dealt += 1;
-        self.lines[self.lines.partition_point(|line| u128::from(line.0) <= tick) - 1].1
+        let after = self.lines.partition_point(|line| u128::from(line.ticks_before) <= tick);
+        self.lines[after - 1].stack
     }
 
-    /// The stack of each line, with its part of `count` samples.
-    pub fn parts(&self, count: u64) -> impl Iterator<Item = (StackId, u64)> {
-        let up_to =
-            move |ticks| (u128::from(count) * u128::from(ticks) / u128::from(self.ticks)) as u64;
-        let ends = self.lines.iter().skip(1).map(|line| line.0).chain([self.ticks]);
-        self.lines
-            .iter()
-            .zip(ends)
-            .map(move |(&(start, stack), end)| (stack, up_to(end) - up_to(start)))
+    /// The stack of each line, with its part of the node's samples.
+    pub fn samples_by_line(&self) -> impl Iterator<Item = (StackId, u64)> {
+        let samples_up_to = move |ticks| {
+            (u128::from(self.samples) * u128::from(ticks) / u128::from(self.total_ticks)) as u64
+        };
+        self.lines.iter().map(move |line| {
+            let end = line.ticks_before + u64::from(line.ticks);
+            (line.stack, samples_up_to(end) - samples_up_to(line.ticks_before))
+        })
+    }
+
+    fn add_line(&mut self, stack: StackId, ticks: u32) {
+        self.lines.push(LineStack { stack, ticks, ticks_before: self.total_ticks });
+        self.total_ticks += u64::from(ticks);
     }
 }
 
-/// The path of a `file:` URL; any other as it is.
+/// The path of a `file:` URL. Any other URL stands for itself.
 fn path_of(url: &str) -> Name {
     match url.strip_prefix("file://") {
         Some(path) => Vec::from_iter(percent_encoding::percent_decode_str(path)).into(),
@@ -57,8 +73,8 @@ fn path_of(url: &str) -> Name {
 
 fn function(frame: &CallFrame, assembly: &mut Assembly) -> Result<FunctionId, Problem> {
     let from_one = |number: i32| u32::try_from(number).map_or(0, |number| number + 1);
-    let (first_line, column) =
-        (from_one(frame.line_number), from_one(frame.column_number.unwrap_or(-1)));
+    let first_line = from_one(frame.line_number);
+    let column = from_one(frame.column_number.unwrap_or(-1));
     let file = path_of(&frame.url);
     let name = match &*frame.function_name {
         "" if first_line == 0 => "(anonymous)".into(),
@@ -68,7 +84,8 @@ fn function(frame: &CallFrame, assembly: &mut Assembly) -> Result<FunctionId, Pr
     let image = assembly.image(Image::without_file(file.clone(), ImageKind::Label))?;
     // Node's own modules have no file, though some of their names end like one.
     let has_source = !frame.url.starts_with("node:") && is_source_file(&file);
-    // The methods of two classes can share a name and a script, and in a minified one their line.
+    // The methods of two classes can share a name and a script, and in a minified script even their
+    // line. So the made-up start has the column too, above the line.
     Ok(assembly.builder.function(Function {
         start: FileOffset(u64::from(column) << 32 | u64::from(first_line)),
         address: first_line.into(),
@@ -77,7 +94,8 @@ fn function(frame: &CallFrame, assembly: &mut Assembly) -> Result<FunctionId, Pr
     }))
 }
 
-/// A stack that ends at a line of a function. The line stands for an address too.
+/// A stack that ends at a line of a function. Its offset is the function's start, with this line in
+/// place of the first.
 fn frame(assembly: &mut Assembly, caller: Option<StackId>, id: FunctionId, line: u32) -> StackId {
     let function = &assembly.builder.profile().functions[id];
     let line = if function.source.is_some() { line } else { 0 };
@@ -103,42 +121,72 @@ fn callers(nodes: &[Node]) -> Result<Vec<Option<usize>>, Problem> {
     Ok(callers)
 }
 
-/// The leaf of each node, by its id.
-pub fn leaves(nodes: &[Node], assembly: &mut Assembly) -> Result<FxHashMap<u32, Leaf>, Problem> {
+/// How far [`stacks_by_node`] has come with a node.
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    Pending,
+    /// The node's callees continue this stack, which is empty for the root.
+    Done(Option<StackId>),
+}
+
+/// The stacks of each node, by its id.
+pub fn stacks_by_node(
+    nodes: &[Node],
+    assembly: &mut Assembly,
+) -> Result<FxHashMap<u32, NodeStacks>, Problem> {
     let callers = callers(nodes)?;
-    // Once a node is done: the stack from which it calls. That of the root is empty.
-    let mut calling: Vec<Option<Option<StackId>>> = vec![None; nodes.len()];
-    let mut leaves = FxHashMap::default();
+    let mut visits = vec![Visit::Pending; nodes.len()];
+    let mut by_id = FxHashMap::default();
     for start in 0..nodes.len() {
+        // A node can be listed before its caller, so the callers that are pending go first.
         let outwards = std::iter::successors(Some(start), |&at| callers[at]);
-        let undone = outwards.take_while(|&at| calling[at].is_none()).take(nodes.len() + 1);
-        let undone = Vec::from_iter(undone);
-        if undone.len() > nodes.len() {
+        let pending = outwards.take_while(|&at| visits[at] == Visit::Pending);
+        let pending = Vec::from_iter(pending.take(nodes.len() + 1));
+        if pending.len() > nodes.len() {
             return Err(damaged("a node is its own caller"));
         }
-        for at in undone.into_iter().rev() {
-            let Node { id, call_frame, position_ticks, .. } = &nodes[at];
-            let caller = callers[at].and_then(|caller| calling[caller].flatten());
-            let function = function(call_frame, assembly)?;
-            // The profile does not say from which line a function called.
-            let whole = frame(assembly, caller, function, 0);
-            let is = |name: &str| call_frame.url.is_empty() && *call_frame.function_name == *name;
-            calling[at] = Some(Some(whole).filter(|_| !is("(root)")));
-
-            let mut leaf =
-                Leaf { is_idle: is("(idle)"), lines: Vec::new(), ticks: 0, samples: 0, dealt: 0 };
-            for line in position_ticks.iter().filter(|line| line.ticks > 0) {
-                let stack = frame(assembly, caller, function, line.line.try_into().unwrap_or(0));
-                leaf.lines.push((leaf.ticks, stack));
-                leaf.ticks += u64::from(line.ticks);
-                assembly.charge(32)?;
-            }
-            if leaf.lines.is_empty() {
-                (leaf.lines, leaf.ticks) = (vec![(0, whole)], 1);
-            }
-            leaves.insert(*id, leaf);
-            assembly.charge(size_of::<Node>() + 2 * size_of::<Leaf>() + 128)?;
+        for at in pending.into_iter().rev() {
+            let caller = match callers[at].map(|caller| visits[caller]) {
+                Some(Visit::Done(stack)) => stack,
+                Some(Visit::Pending) | None => None,
+            };
+            let (stacks, calls_from) = visit(&nodes[at], caller, assembly)?;
+            visits[at] = Visit::Done(calls_from);
+            by_id.insert(nodes[at].id, stacks);
         }
     }
-    Ok(leaves)
+    Ok(by_id)
+}
+
+/// Makes the stacks of a node's own samples, and the stack that its callees continue.
+fn visit(
+    node: &Node,
+    caller: Option<StackId>,
+    assembly: &mut Assembly,
+) -> Result<(NodeStacks, Option<StackId>), Problem> {
+    let call_frame = &node.call_frame;
+    let is = |name: &str| call_frame.url.is_empty() && *call_frame.function_name == *name;
+    let function = function(call_frame, assembly)?;
+    // The profile does not say from which line a function called.
+    let without_line = frame(assembly, caller, function, 0);
+
+    let mut stacks = NodeStacks {
+        is_idle: is("(idle)"),
+        lines: Vec::new(),
+        total_ticks: 0,
+        samples: 0,
+        dealt: 0,
+    };
+    for line in node.position_ticks.iter().filter(|line| line.ticks > 0) {
+        let stack = frame(assembly, caller, function, line.line.try_into().unwrap_or(0));
+        stacks.add_line(stack, line.ticks);
+        assembly.charge(32)?;
+    }
+    if stacks.lines.is_empty() {
+        // Most nodes come here, so leave no spare capacity.
+        stacks.lines.reserve_exact(1);
+        stacks.add_line(without_line, 1);
+    }
+    assembly.charge(size_of::<Node>() + 2 * size_of::<NodeStacks>() + 128)?;
+    Ok((stacks, if is("(root)") { None } else { Some(without_line) }))
 }
