@@ -1,4 +1,5 @@
-//! The folder that keeps files between runs. Some are secret, and one is code that programs run.
+//! The folder that keeps files between runs. Some hold secrets, such as kernel addresses, and one
+//! is a library that programs load. So nobody else may read or change them.
 
 use std::fs::{DirBuilder, File};
 use std::io::Write;
@@ -9,13 +10,18 @@ use nix::fcntl::{OFlag, open, openat, renameat};
 use nix::sys::stat::Mode;
 use nix::unistd::{UnlinkatFlags, geteuid, gettid, unlinkat};
 
+/// Flags with which opening follows no symbolic link and never waits, as it would for a FIFO.
 const NO_SURPRISES: OFlag = OFlag::O_NOFOLLOW.union(OFlag::O_CLOEXEC).union(OFlag::O_NONBLOCK);
+/// The permission bits that let the group or others write.
+const OTHERS_WRITE: u32 = 0o022;
+/// The permission bits that let the group or others do anything.
+const OTHERS_ANY: u32 = 0o077;
 
 /// A folder that only the effective user can change.
 pub struct CacheFolder(File);
 
 impl CacheFolder {
-    /// Where it is for this user, if they have a home.
+    /// The folder's path for this user, if they have a home.
     pub fn usual_path() -> Option<PathBuf> {
         Some(crate::debug_search::user_cache()?.join("operf"))
     }
@@ -23,7 +29,7 @@ impl CacheFolder {
     /// Opens a folder that exists.
     pub fn open(path: &Path) -> Option<Self> {
         let folder = File::from(open(path, OFlag::O_DIRECTORY | NO_SURPRISES, Mode::empty()).ok()?);
-        is_ours(&folder, 0o022).then_some(Self(folder))
+        is_ours(&folder, OTHERS_WRITE).then_some(Self(folder))
     }
 
     /// Makes the folder if need be, but never within another user's: sudo may keep `HOME`.
@@ -40,7 +46,7 @@ impl CacheFolder {
     /// Opens a file that nobody else can read or change.
     pub fn read(&self, name: &str) -> Option<File> {
         let file = File::from(openat(&self.0, name, NO_SURPRISES, Mode::empty()).ok()?);
-        (is_ours(&file, 0o077) && file.metadata().ok()?.is_file()).then_some(file)
+        (is_ours(&file, OTHERS_ANY) && file.metadata().ok()?.is_file()).then_some(file)
     }
 
     /// Replaces a file in one step, and returns it.

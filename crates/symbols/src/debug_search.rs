@@ -1,4 +1,7 @@
-//! Finding the separate files that hold a binary's symbols and DWARF.
+//! Finds the separate debug files that hold a binary's symbols and DWARF.
+//!
+//! The search goes first by build id, in `/usr/lib/debug/.build-id` and debuginfod's cache. It then
+//! goes by the name in the binary's `.gnu_debuglink`, which comes with a CRC of the debug file.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -20,7 +23,7 @@ pub struct DebugSearch {
 }
 
 impl Default for DebugSearch {
-    /// This machine's own files.
+    /// Searches this machine's own files.
     fn default() -> Self {
         Self::new([PathBuf::from("/")])
     }
@@ -32,12 +35,9 @@ impl DebugSearch {
         let debuginfod_caches = match path_from_environment("DEBUGINFOD_CACHE_PATH") {
             Some(chosen) => vec![chosen],
             None => {
+                let current = user_cache().map(|cache| cache.join("debuginfod_client"));
                 let old = path_from_environment("HOME").map(|h| h.join(".debuginfod_client_cache"));
-                user_cache()
-                    .map(|cache| cache.join("debuginfod_client"))
-                    .into_iter()
-                    .chain(old)
-                    .collect()
+                current.into_iter().chain(old).collect()
             }
         };
         Self { roots: roots.into_iter().collect(), debuginfod_caches }
@@ -53,7 +53,7 @@ impl DebugSearch {
         self.candidates(binary).next()
     }
 
-    /// The same, for a debug file that has DWARF and not only symbols.
+    /// Like [`Self::find`], for a debug file that has DWARF and not only symbols.
     pub fn find_dwarf(&self, binary: &Binary) -> Option<Binary> {
         self.candidates(binary).find(Binary::has_dwarf)
     }
@@ -86,6 +86,7 @@ impl DebugSearch {
     fn by_debuglink(&self, binary: &Binary) -> Option<Binary> {
         let link = binary.section(".gnu_debuglink")?;
         let name = until_nul(&link)?;
+        // The name is padded to a multiple of four bytes, and the CRC follows.
         let checksum = link.get((name.len() + 1).next_multiple_of(4)..)?.get(..4)?;
         let checksum = binary.endian().read_u32(checksum);
         let name = Path::new(OsStr::from_bytes(name)).file_name()?;

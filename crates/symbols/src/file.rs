@@ -1,4 +1,4 @@
-//! Reading files that others control, and may change or replace at any moment.
+//! Reads files that others control, and may change or replace at any moment.
 
 use std::fs::{File, OpenOptions};
 use std::io;
@@ -45,7 +45,7 @@ pub(crate) fn require_regular(file: &File) -> io::Result<()> {
 
 /// Bytes that are read by position. A file is never mapped: truncating it would raise SIGBUS.
 pub(crate) enum Content {
-    /// The `size` bytes from `start` on.
+    /// The `size` bytes of a file from `start` on.
     File {
         file: File,
         start: u64,
@@ -66,7 +66,7 @@ impl Content {
         }
     }
 
-    /// Exactly `len` bytes, or nothing.
+    /// Reads exactly `len` bytes, or fails.
     pub fn read(&self, offset: u64, len: u64) -> Option<Vec<u8>> {
         let end = offset.checked_add(len)?;
         if end > self.size() || len > Self::MAX_PIECE {
@@ -89,7 +89,8 @@ impl Content {
         Some(())
     }
 
-    /// A table of `len` bytes, in small pieces of whole rows. It ends where reading fails.
+    /// Reads a table of `len` bytes in pieces of whole rows, about 64 KB each. The pieces end where
+    /// reading fails.
     pub fn rows(&self, offset: u64, len: u64, row_size: usize) -> impl Iterator<Item = Vec<u8>> {
         let row_size = row_size as u64;
         let len = if len > Self::MAX_PIECE { 0 } else { len - len % row_size };

@@ -1,4 +1,12 @@
 //! Names, source lines and unwind rules from binaries, the kernel and JIT runtimes.
+//!
+//! A byte of a binary has three positions. Its *file offset* is what a profile stores. Its *linked
+//! address* (SVMA) is where the program headers put it, and is what symbol tables and DWARF use.
+//! Its address in a process is the linked address plus the load bias. [`Binary`] converts between
+//! the first two, and a plain `u64` address of a binary in this crate is a linked one.
+//!
+//! Other people control all the files that are read here. Any of them may be damaged, or change
+//! while it is open, and neither may cause a panic.
 
 mod cache_folder;
 mod debug_search;
@@ -8,6 +16,7 @@ mod file;
 mod go;
 mod jit;
 mod kernel;
+mod linked_symbol;
 mod source;
 mod table;
 pub mod unwind;

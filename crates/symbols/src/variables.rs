@@ -10,7 +10,7 @@ use crate::{Binary, DebugSearch};
 /// Finds the variable that holds an address.
 #[derive(Default)]
 pub struct Variables {
-    /// In order of address.
+    /// The symbols of data, in order of address.
     rows: Vec<RawSymbol>,
     strings: Option<Strings>,
 }

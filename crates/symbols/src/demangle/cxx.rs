@@ -1,10 +1,25 @@
-//! C++ names. The library's spelling is mended where it commonly differs from `c++filt`'s.
+//! Demangles C++ names as `c++filt` spells them, and so as OProfile's reports and the scripts that
+//! read them do.
+//!
+//! The work is done by `cpp_demangle`, whose spelling differs in a few common cases. So
+//! [`mend`] finds them in its output by their look, and rewrites them:
+//!
+//! | `cpp_demangle` | `c++filt` |
+//! |---|---|
+//! | `std::ostream` | `std::basic_ostream<char, std::char_traits<char> >` |
+//! | `A*::B` | `A::B*` |
+//! | `A<(unsigned int)4>` | `A<4u>` |
+//! | `A<int, >`, for an empty parameter pack | `A<int>` |
+//! | `std::function<void(int)>` | `std::function<void (int)>` |
+//!
+//! Only the names that are shown, and matched against a user's words, depend on this. Profiles
+//! store functions mangled. `tests/names/demangling.rs` has a case for each rule.
 
 use cpp_demangle::{DemangleOptions, Symbol};
 
-use super::Bounded;
+use super::text::{Bounded, is_word};
 
-/// Finding where a constructor's name ends takes a parse for each guess.
+/// How many positions are tried for the end of a constructor's name. Each takes a parse.
 const MAX_GUESSES: usize = 64;
 
 /// `c++filt` spells out the names that mangling abbreviates.
@@ -16,6 +31,7 @@ const ABBREVIATIONS: [(&str, &str); 5] = [
     ("nullptr_t", "decltype(nullptr)"),
 ];
 
+/// The casts that the library puts before a number, and the suffixes that `c++filt` puts after it.
 const LITERAL_SUFFIXES: [(&str, &str); 5] = [
     ("(unsigned int)", "u"),
     ("(long)", "l"),
@@ -26,7 +42,8 @@ const LITERAL_SUFFIXES: [(&str, &str); 5] = [
 
 pub(super) fn demangle(symbol: &str) -> Option<String> {
     let (symbol, clones) = symbol.split_once('.').unwrap_or((symbol, ""));
-    let mut text = mend(&by_library(with_return_type(symbol).as_deref().unwrap_or(symbol))?);
+    let repaired = with_return_type(symbol);
+    let mut text = mend(&by_library(repaired.as_deref().unwrap_or(symbol))?);
     // A number belongs to the word before it: `.isra.0.cold` is two clones.
     let parts: Vec<&str> = clones.split_terminator('.').collect();
     for clone in parts.chunk_by(|_, next| next.starts_with(|c: char| c.is_ascii_digit())) {
@@ -41,81 +58,124 @@ fn by_library(symbol: &str) -> Option<String> {
     Some(text.0)
 }
 
-/// The library drops the first parameter of a constructor template as if it were a return type,
-/// so give it one to drop.
+/// Adds a return type to the symbol of a constructor template. The library drops the first
+/// parameter of one as if it were a return type, so this gives it a `void` to drop.
 fn with_return_type(symbol: &str) -> Option<String> {
     let constructor = symbol.find("C2I").or_else(|| symbol.find("C1I"))?;
+    // The name ends at the first `E` up to which the symbol parses.
     let ends = symbol.match_indices('E').map(|(at, _)| at + 1).filter(|&end| end > constructor);
     let end = ends.take(MAX_GUESSES).find(|&end| Symbol::new(&symbol[..end]).is_ok())?;
     let (name, parameters) = symbol.split_at(end);
+    // Try the name with the parameters `(signed char, bool)`, to see whether the first is lost.
     let probe = by_library(&format!("{name}ab"))?;
     let was_dropped = probe.ends_with(">(bool)") && !probe.starts_with("signed char ");
     was_dropped.then(|| format!("{name}v{parameters}"))
 }
 
-fn is_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
-
-fn mend(mut rest: &str) -> String {
-    let mut text = String::with_capacity(rest.len());
-    // The brackets that are open.
-    let mut open = Vec::new();
-    while let Some(next) = rest.chars().next() {
-        if let Some(after) = rest.strip_prefix("std::")
-            && !text.ends_with(|last| is_word(last) || last == ':')
-            && let (word, after) =
-                after.split_at(after.find(|c| !is_word(c)).unwrap_or(after.len()))
-            && let Some((_, full)) = ABBREVIATIONS.iter().find(|(short, _)| *short == word)
-        {
-            text += full;
-            if full.ends_with('>') && after.starts_with('>') {
-                text.push(' ');
-            }
-            rest = after;
-            // Constructors and destructors are named after the class.
-            if let Some(own) = ["::", "::~"].into_iter().find(|lead| {
-                let member = after.strip_prefix(lead).and_then(|member| member.strip_prefix(word));
-                member.is_some_and(|tail| tail.starts_with(['(', '<']))
-            }) {
-                text += &format!("{own}basic_");
-                rest = &after[own.len()..];
-            }
-        } else if rest.starts_with("::")
-            && let Some(at) = misplaced_qualifiers(&text)
-        {
-            let (member, after) = rest.split_at(member_len(rest));
-            let qualifiers = text.split_off(at);
-            text = text + member + &qualifiers;
-            rest = after;
-        } else if next == '('
-            && let Some((literal, after)) = literal(rest)
-        {
-            text += &literal;
-            rest = after;
-        } else if let Some(after) = after_empty_pack(&text, rest) {
-            rest = after;
-        } else {
-            rest = &rest[next.len_utf8()..];
-            // A function type among template arguments has a space before its parameters.
-            if next == '(' && open.last() == Some(&'<') && is_function_type(&text, rest) {
-                text.push(' ');
-            }
-            let is_operator = text.trim_end_matches(['<', '>', '=', '-']).ends_with("operator");
-            match next {
-                '(' => open.push(next),
-                '<' if !is_operator => open.push(next),
-                ')' => open.truncate(open.iter().rposition(|&c| c == '(').unwrap_or(0)),
-                '>' if !is_operator => drop(open.pop_if(|last| *last == '<')),
-                _ => {}
-            }
-            text.push(next);
+/// Rewrites the library's output, from left to right.
+fn mend(name: &str) -> String {
+    let mut mender =
+        Mender { done: String::with_capacity(name.len()), rest: name, open_brackets: Vec::new() };
+    while let Some(next) = mender.rest.chars().next() {
+        let was_mended = mender.expand_abbreviation()
+            || mender.move_qualifiers()
+            || mender.respell_literal()
+            || mender.skip_empty_pack();
+        if !was_mended {
+            mender.copy(next);
         }
     }
-    text
+    mender.done
 }
 
-/// The library prints `Outer::Inner*` as `Outer*::Inner` if `Outer` was mentioned before.
+/// A name that is half rewritten. Each rule looks at the start of `rest`, and returns whether it
+/// applied.
+struct Mender<'a> {
+    done: String,
+    rest: &'a str,
+    /// The `(` and `<` in `done` that have not been closed.
+    open_brackets: Vec<char>,
+}
+
+impl Mender<'_> {
+    fn expand_abbreviation(&mut self) -> bool {
+        let Some(name) = self.rest.strip_prefix("std::") else { return false };
+        if self.done.ends_with(|last| is_word(last) || last == ':') {
+            return false;
+        }
+        let (word, after) = name.split_at(name.find(|c| !is_word(c)).unwrap_or(name.len()));
+        let Some((_, full)) = ABBREVIATIONS.iter().find(|(short, _)| *short == word) else {
+            return false;
+        };
+        self.done += full;
+        if full.ends_with('>') && after.starts_with('>') {
+            self.done.push(' ');
+        }
+        self.rest = after;
+        // Constructors and destructors are named after the class, so they get its `basic_` too.
+        for lead in ["::", "::~"] {
+            if let Some(member) = after.strip_prefix(lead)
+                && member.strip_prefix(word).is_some_and(|tail| tail.starts_with(['(', '<']))
+            {
+                self.done += &format!("{lead}basic_");
+                self.rest = member;
+                break;
+            }
+        }
+        true
+    }
+
+    /// The library prints `Outer::Inner*` as `Outer*::Inner` if `Outer` was mentioned before.
+    fn move_qualifiers(&mut self) -> bool {
+        if !self.rest.starts_with("::") {
+            return false;
+        }
+        let Some(at) = misplaced_qualifiers(&self.done) else { return false };
+        let (member, after) = self.rest.split_at(member_len(self.rest));
+        self.done.insert_str(at, member);
+        self.rest = after;
+        true
+    }
+
+    fn respell_literal(&mut self) -> bool {
+        let Some((literal, after)) = literal(self.rest) else { return false };
+        self.done += &literal;
+        self.rest = after;
+        true
+    }
+
+    fn skip_empty_pack(&mut self) -> bool {
+        let Some(after) = after_empty_pack(&self.done, self.rest) else { return false };
+        self.rest = after;
+        true
+    }
+
+    /// Copies the next character, and keeps track of brackets.
+    fn copy(&mut self, next: char) {
+        let Self { done, rest, open_brackets } = self;
+        *rest = &rest[next.len_utf8()..];
+        // A function type among template arguments has a space before its parameters.
+        if next == '(' && open_brackets.last() == Some(&'<') && is_function_type(done, rest) {
+            done.push(' ');
+        }
+        let is_operator = done.trim_end_matches(['<', '>', '=', '-']).ends_with("operator");
+        match next {
+            '(' => open_brackets.push(next),
+            '<' if !is_operator => open_brackets.push(next),
+            ')' => {
+                let opening = open_brackets.iter().rposition(|&bracket| bracket == '(');
+                open_brackets.truncate(opening.unwrap_or(0));
+            }
+            '>' if !is_operator => {
+                open_brackets.pop_if(|last| *last == '<');
+            }
+            _ => {}
+        }
+        done.push(next);
+    }
+}
+
+/// Where the `*`, `&` and `const` start that end `text`, if they follow the name of a class.
 fn misplaced_qualifiers(text: &str) -> Option<usize> {
     let mut class = text;
     while let Some(shorter) = ["*", "&", " const"].iter().find_map(|mark| class.strip_suffix(mark))
@@ -137,7 +197,7 @@ fn member_len(text: &str) -> usize {
     end.unwrap_or(text.len())
 }
 
-/// `(unsigned int)4` as `4u`.
+/// Spells a leading `(unsigned int)4` as `4u`, and returns that with the rest of the text.
 fn literal(text: &str) -> Option<(String, &str)> {
     let (rest, suffix) = LITERAL_SUFFIXES
         .iter()
@@ -150,7 +210,11 @@ fn literal(text: &str) -> Option<(String, &str)> {
 
 /// Steps over what the library prints for a parameter pack with nothing in it.
 fn after_empty_pack<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
-    let pack = rest.strip_prefix(", ").or_else(|| before.ends_with(">(").then_some(rest))?;
+    let pack = match rest.strip_prefix(", ") {
+        Some(pack) => pack,
+        None if before.ends_with(">(") => rest,
+        None => return None,
+    };
     let after = ["&&", " const&", "&", ""].iter().find_map(|mark| pack.strip_prefix(mark))?;
     (after.len() < rest.len() && after.starts_with(['>', ')', ','])).then_some(after)
 }

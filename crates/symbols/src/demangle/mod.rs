@@ -1,27 +1,27 @@
-//! Turning the symbols of C++ and Rust back into what their authors wrote.
+//! Turns the symbols of C++ and Rust back into what their authors wrote.
 
 mod cxx;
 mod smart;
+mod text;
 
 use std::borrow::Cow;
-use std::fmt::{self, Write};
+use std::fmt::Write;
 
-/// Longer names, before or after demangling, are left as they are.
-const MAX_NAME: usize = 64 << 10;
+use text::{Bounded, MAX_NAME};
 
 /// How to show a symbol.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Demangling {
-    /// As it is in the file.
+    /// The symbol as it is in the file.
     None,
     /// C++ as `c++filt` spells it, and Rust without hashes.
     #[default]
     Normal,
-    /// As `Normal`, with the C++ library's names cut down to what one would type.
+    /// Like `Normal`, with the C++ library's names cut down to what one would type.
     Smart,
 }
 
-/// `name` in the chosen style; unchanged if it is not mangled.
+/// Spells `name` in the chosen style. One that is not mangled stays as it is.
 pub fn demangle(name: &[u8], style: Demangling) -> Cow<'_, [u8]> {
     match demangled(name, style) {
         Some(text) => Cow::Owned(text.into_bytes()),
@@ -38,7 +38,7 @@ pub fn without_parameters(name: &[u8]) -> &[u8] {
         depth <= 0
     });
     match start.map(|at| signature.split_at(at)) {
-        // Profilers of scripts put a place there, after a space.
+        // Profilers of scripts write `NAME (FILE:LINE)`, with a space, and that stays.
         Some((bare @ [.., last], [b'(', .., b')'])) if *last != b' ' => bare,
         _ => name,
     }
@@ -50,6 +50,7 @@ fn demangled(name: &[u8], style: Demangling) -> Option<String> {
         return None;
     }
     let name = str::from_utf8(name).ok()?;
+    // A suffix such as `@plt` is no part of the mangled name.
     let (symbol, suffix) = name.split_at(name.find('@').unwrap_or(name.len()));
     let text = rust(symbol).or_else(|| {
         let text = cxx::demangle(symbol)?;
@@ -58,28 +59,21 @@ fn demangled(name: &[u8], style: Demangling) -> Option<String> {
     Some(text + suffix)
 }
 
+/// Whether a symbol has the last part of Rust's older scheme: `17h`, 16 hexadecimal digits and `E`.
+/// That scheme is valid C++ too, and only this hash tells them apart.
+fn has_rust_hash(symbol: &str) -> bool {
+    symbol.rmatch_indices("17h").any(|(at, _)| match symbol.as_bytes().get(at + 3..at + 20) {
+        Some([hash @ .., b'E']) => hash.iter().all(u8::is_ascii_hexdigit),
+        _ => false,
+    })
+}
+
 fn rust(symbol: &str) -> Option<String> {
-    // Rust's older scheme is valid C++ too; only the hash in its last part tells them apart.
-    let has_hash = symbol.rmatch_indices("17h").any(|(at, _)| {
-        matches!(symbol.as_bytes().get(at + 3..at + 20), Some([hash @ .., b'E']) if hash.iter().all(u8::is_ascii_hexdigit))
-    });
-    if !has_hash && !symbol.starts_with("_R") {
+    if !has_rust_hash(symbol) && !symbol.starts_with("_R") {
         return None;
     }
     let mut text = Bounded::default();
+    // The alternate form leaves the hash out.
     write!(text, "{:#}", rustc_demangle::try_demangle(symbol).ok()?).ok()?;
     Some(text.0)
-}
-
-/// Text that refuses to grow past [`MAX_NAME`]: back-references can double a name many times over.
-#[derive(Default)]
-struct Bounded(String);
-
-impl Write for Bounded {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        if self.0.len() + text.len() > MAX_NAME {
-            return Err(fmt::Error);
-        }
-        self.0.write_str(text)
-    }
 }

@@ -1,8 +1,19 @@
 //! OProfile's "smart" form: the standard library's names as a programmer would write them.
+//!
+//! It works on the demangled text. `std::` and anonymous namespaces are dropped,
+//! `basic_string<char>` becomes `string`, and a container loses the template arguments that look
+//! like its defaults. Any `allocator<...>` is taken for a default.
 
+use super::text::is_word;
+
+/// Templates that are nested deeper are left as they are, which bounds the recursion.
 const MAX_DEPTH: usize = 64;
 
-/// Templates, and how many of their arguments have no default.
+/// The operators whose signs could be taken for brackets or separators, longest first.
+const OPERATOR_SIGNS: [&str; 12] =
+    ["<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "<", ">", ","];
+
+/// The library's templates that have default arguments, each with the number that have none.
 const CONTAINERS: [(&str, usize); 23] = [
     ("vector", 1),
     ("list", 1),
@@ -54,7 +65,7 @@ pub(super) fn simplify(name: &str) -> String {
     let mut text = String::new();
     while !rest.is_empty() {
         text += &argument(&mut rest, 0);
-        // What ends a template's argument is plain text out here.
+        // Outside any template, the `,` or `>` at which `argument` stopped is plain text.
         if let Some((separator, after)) = rest.split_at_checked(1) {
             text += separator;
             rest = after;
@@ -63,11 +74,7 @@ pub(super) fn simplify(name: &str) -> String {
     text
 }
 
-fn is_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
-
-/// Rewrites the text up to the next `,` or `>` that is not nested.
+/// Takes the text up to the next `,` or `>` that is not nested, and returns it rewritten.
 fn argument(rest: &mut &str, depth: usize) -> String {
     let mut text = String::new();
     let mut parentheses = 0usize;
@@ -75,51 +82,58 @@ fn argument(rest: &mut &str, depth: usize) -> String {
         if parentheses == 0 && matches!(next, ',' | '>') {
             break;
         }
-        if !is_word(next) {
-            match next {
-                '(' => parentheses += 1,
-                ')' => parentheses = parentheses.saturating_sub(1),
-                _ => {}
-            }
-            *rest = &rest[next.len_utf8()..];
-            if next == '<'
-                && depth < MAX_DEPTH
-                && let Some(arguments) = arguments(rest, depth)
-            {
-                text += &format!("<{}>", arguments.join(", "));
-            } else {
-                text.push(next);
-            }
+        if is_word(next) {
+            append_name(&mut text, rest, depth);
             continue;
         }
-        let len = rest.find(|c| !is_word(c) && c != ':').unwrap_or(rest.len());
-        let (path, after) = rest.split_at(len);
-        *rest = after;
-        let library = path.strip_prefix("std::").filter(|_| !text.ends_with("::"));
-        let short = library.unwrap_or(path);
-        if path.ends_with("operator") {
-            let signs = ["<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "<", ">", ","];
-            let sign = signs.into_iter().find(|sign| rest.starts_with(sign)).unwrap_or("");
-            *rest = &rest[sign.len()..];
-            text += short;
-            text += sign;
-        } else if (library.is_some() || path.starts_with("__gnu_cxx::"))
+        match next {
+            '(' => parentheses += 1,
+            ')' => parentheses = parentheses.saturating_sub(1),
+            _ => {}
+        }
+        *rest = &rest[next.len_utf8()..];
+        if next == '<'
             && depth < MAX_DEPTH
-            && let Some(inside) = rest.strip_prefix('<')
+            && let Some(arguments) = arguments(rest, depth)
         {
-            *rest = inside;
-            match arguments(rest, depth) {
-                Some(arguments) => text += &library_template(short, arguments),
-                None => text += &format!("{short}<"),
-            }
+            text += &format!("<{}>", arguments.join(", "));
         } else {
-            text += short;
+            text.push(next);
         }
     }
     text
 }
 
-/// Rewrites what follows a `<`, and steps past its `>`.
+/// Takes a qualified name, with its template arguments if it is the library's, and appends it
+/// rewritten.
+fn append_name(text: &mut String, rest: &mut &str, depth: usize) {
+    let len = rest.find(|c| !is_word(c) && c != ':').unwrap_or(rest.len());
+    let (path, after) = rest.split_at(len);
+    *rest = after;
+    let within_std = path.strip_prefix("std::").filter(|_| !text.ends_with("::"));
+    let short = within_std.unwrap_or(path);
+    let is_library = within_std.is_some() || path.starts_with("__gnu_cxx::");
+    if path.ends_with("operator") {
+        let sign = OPERATOR_SIGNS.into_iter().find(|sign| rest.starts_with(sign)).unwrap_or("");
+        *rest = &rest[sign.len()..];
+        *text += short;
+        *text += sign;
+    } else if is_library
+        && depth < MAX_DEPTH
+        && let Some(inside) = rest.strip_prefix('<')
+    {
+        *rest = inside;
+        match arguments(rest, depth) {
+            Some(arguments) => *text += &library_template(short, arguments),
+            None => *text += &format!("{short}<"),
+        }
+    } else {
+        *text += short;
+    }
+}
+
+/// Rewrites the arguments that follow a `<`, and steps past their `>`. Returns `None` if the `<`
+/// opens no template.
 fn arguments(rest: &mut &str, depth: usize) -> Option<Vec<String>> {
     // A less-than sign in an expression stands between parentheses.
     if rest.starts_with(['(', '<', '=']) && !rest.contains('>') {
@@ -136,11 +150,16 @@ fn arguments(rest: &mut &str, depth: usize) -> Option<Vec<String>> {
     }
 }
 
+/// Spells one of the library's templates, whose arguments have been rewritten already.
 fn library_template(path: &str, mut arguments: Vec<String>) -> String {
     let (scope, name) = path.split_at(path.rfind(':').map_or(0, |at| at + 1));
     let text_class = name.strip_prefix("basic_").filter(|class| TEXT_CLASSES.contains(class));
     let container = CONTAINERS.iter().find(|(container, _)| *container == name);
-    if let Some(required) = text_class.map(|_| 1).or(container.map(|&(_, required)| required)) {
+    let required = match text_class {
+        Some(_) => Some(1),
+        None => container.map(|&(_, required)| required),
+    };
+    if let Some(required) = required {
         while arguments.len() > required && is_default(name, &arguments) {
             arguments.pop();
         }

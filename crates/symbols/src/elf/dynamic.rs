@@ -1,6 +1,7 @@
-//! What the dynamic loader reads, which is there even when the section headers are gone.
+//! The dynamic segment, and the symbols and relocations that it points to. The loader needs them,
+//! so they are there even when the section headers are gone.
 
-use gimli::{EndianSlice, Reader};
+use gimli::{EndianSlice, Endianity, Reader};
 use object::elf;
 
 use super::{Binary, Extent, RelocationTable, SymbolSection};
@@ -25,7 +26,7 @@ impl Binary {
         Some(Dynamic { binary: self, tags: tags.collect() })
     }
 
-    /// The name by which programs ask for it, if it is a library that has one.
+    /// Its `DT_SONAME`: the name by which programs ask for a library.
     pub fn soname(&self) -> Option<Vec<u8>> {
         let dynamic = self.dynamic()?;
         let name = dynamic.value(elf::DT_STRTAB)?.checked_add(dynamic.value(elf::DT_SONAME)?)?;
@@ -38,7 +39,7 @@ impl Binary {
         self.dynamic().is_some_and(|dynamic| dynamic.value(elf::DT_PLTRELSZ).is_some())
     }
 
-    /// The number of `size` bytes at a linked address.
+    /// Reads an unsigned number of `size` bytes at a linked address.
     pub(crate) fn number_at(&self, address: u64, size: u8) -> Option<u64> {
         let bytes = self.read_at(self.offset_of(address)?, size.into())?;
         EndianSlice::new(&bytes, self.endian()).read_address(size).ok()
@@ -56,6 +57,7 @@ impl Dynamic<'_> {
         Some(Extent { size: size.min(rest.size), ..rest })
     }
 
+    /// The dynamic symbol table.
     pub fn symbols(&self) -> Option<SymbolSection> {
         let size = self.symbol_count()? * self.binary.symbol_size() as u64;
         Some(SymbolSection {
@@ -64,7 +66,7 @@ impl Dynamic<'_> {
         })
     }
 
-    /// The relocations that lazy call stubs refer to by number.
+    /// The relocations of the PLT, which lazy stubs refer to by number.
     pub fn plt_relocations(&self) -> Option<RelocationTable> {
         let has_addends = self.value(elf::DT_PLTREL)? == elf::DT_RELA.0 as u64;
         let rows = self.extent(elf::DT_JMPREL, self.value(elf::DT_PLTRELSZ)?)?;
@@ -72,12 +74,12 @@ impl Dynamic<'_> {
     }
 
     pub fn relocations(&self) -> Vec<RelocationTable> {
-        let table = |start, size, has_addends| {
-            Some(RelocationTable { rows: self.extent(start, self.value(size)?)?, has_addends })
-        };
+        let table = |start, size| self.extent(start, self.value(size)?);
         let tables = [
-            table(elf::DT_RELA, elf::DT_RELASZ, true),
-            table(elf::DT_REL, elf::DT_RELSZ, false),
+            table(elf::DT_RELA, elf::DT_RELASZ)
+                .map(|rows| RelocationTable { rows, has_addends: true }),
+            table(elf::DT_REL, elf::DT_RELSZ)
+                .map(|rows| RelocationTable { rows, has_addends: false }),
             self.plt_relocations(),
         ];
         tables.into_iter().flatten().collect()
@@ -85,25 +87,42 @@ impl Dynamic<'_> {
 
     /// No tag gives the number of symbols, but either hash table implies it.
     fn symbol_count(&self) -> Option<u64> {
-        let binary = self.binary;
-        let field = |table: u64, index: u64| binary.number_at(table.checked_add(4 * index)?, 4);
-        let Some(table) = self.value(elf::DT_GNU_HASH) else {
-            return field(self.value(elf::DT_HASH)?, 1);
-        };
-        let (bucket_count, first_hashed) = (field(table, 0)?, field(table, 1)?);
-        let buckets = table.checked_add(16 + field(table, 2)? * u64::from(binary.word_size()))?;
+        match self.value(elf::DT_GNU_HASH) {
+            Some(table) => self.count_by_gnu_hash(table),
+            // The second word of a System V hash table is the number of symbols.
+            None => self.word_of(self.value(elf::DT_HASH)?, 1),
+        }
+    }
+
+    /// Finds the end of the last chain of a GNU hash table, which is the last symbol.
+    ///
+    /// The table has a header of four words, a Bloom filter, the buckets, and a hash for each
+    /// symbol from `first_hashed` on. A bucket holds the index of the first symbol of its chain.
+    fn count_by_gnu_hash(&self, table: u64) -> Option<u64> {
+        const HEADER_SIZE: u64 = 16;
+        let bucket_count = self.word_of(table, 0)?;
+        let first_hashed = self.word_of(table, 1)?;
+        let filter_size = self.word_of(table, 2)? * u64::from(self.binary.word_size());
+        let buckets = table.checked_add(HEADER_SIZE + filter_size)?;
         let last_chain = self.words_from(buckets)?.take(bucket_count as usize).max()?;
         let Some(skipped) = u64::from(last_chain).checked_sub(first_hashed) else {
             return Some(first_hashed);
         };
-        let mut chain = self.words_from(buckets.checked_add(4 * (bucket_count + skipped))?)?;
-        // The lowest bit marks the end of a chain.
-        Some(u64::from(last_chain) + chain.position(|hash| hash & 1 == 1)? as u64 + 1)
+        let mut hashes = self.words_from(buckets.checked_add(4 * (bucket_count + skipped))?)?;
+        // The lowest bit of a hash marks the end of a chain.
+        let chain_length = hashes.position(|hash| hash & 1 == 1)? as u64 + 1;
+        Some(u64::from(last_chain) + chain_length)
     }
 
+    /// One of the 32-bit words of the table at a linked address.
+    fn word_of(&self, table: u64, index: u64) -> Option<u64> {
+        self.binary.number_at(table.checked_add(4 * index)?, 4)
+    }
+
+    /// The 32-bit words from a linked address to the end of its segment.
     fn words_from(&self, address: u64) -> Option<impl Iterator<Item = u32>> {
-        use gimli::Endianity;
-        let (rest, endian) = (self.binary.rest_of_segment(address)?, self.binary.endian());
+        let rest = self.binary.rest_of_segment(address)?;
+        let endian = self.binary.endian();
         Some(self.binary.content.rows(rest.offset.0, rest.size, 4).flat_map(move |bytes| {
             (0..bytes.len()).step_by(4).map(move |at| endian.read_u32(&bytes[at..]))
         }))

@@ -1,4 +1,8 @@
 //! ELF files that lie within a larger file, such as the libraries that are stored in an APK.
+//!
+//! We call the larger file an *archive*, whatever its format, and each ELF file a *member*. A
+//! mapping says only which part of the archive is mapped, so members are found by looking for ELF's
+//! magic number at page boundaries.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -21,20 +25,20 @@ const MAX_CANDIDATES: usize = 1024;
 
 /// Where an embedded file is. As a path it reads `ARCHIVE!0xSTART/NAME`, or `ARCHIVE!0xSTART`.
 ///
-/// The place is part of the path so that every format that keeps a path also keeps the place.
+/// The position is part of the path so that every format that keeps a path also keeps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Member<'a> {
-    /// The file that holds it.
+    /// The file that holds the member.
     pub archive: &'a Path,
-    /// The position there of its first byte.
+    /// The position in the archive of the member's first byte.
     pub start: u64,
 }
 
 impl<'a> Member<'a> {
     /// Takes apart a path that [`Binary::member_path`] made.
     pub fn of_path(path: &'a Path) -> Option<Self> {
-        path.ancestors().take(2).find_map(|place| {
-            let bytes = place.as_os_str().as_bytes();
+        path.ancestors().take(2).find_map(|candidate| {
+            let bytes = candidate.as_os_str().as_bytes();
             let (archive, mark) = bytes.split_at(bytes.iter().rposition(|&byte| byte == b'!')?);
             let digits = str::from_utf8(mark.strip_prefix(b"!0x")?).ok()?;
             let start = u64::from_str_radix(digits, 16).ok()?;
@@ -43,21 +47,23 @@ impl<'a> Member<'a> {
     }
 }
 
-/// Finds the ELF files that the mappings of one larger file run.
+/// Finds the members that the mappings of one archive run.
 #[derive(Default)]
 pub struct MemberSearch {
-    /// A part in which none starts. A JIT that keeps its code in a file maps it thousands of times.
+    /// A part of the archive that is known to have no ELF header. A JIT that keeps its code in a
+    /// file maps it thousands of times, and this spares searching again.
     barren: Range<u64>,
 }
 
 impl MemberSearch {
-    /// The files within `archive` that have code in its `mapped` part.
+    /// The members of `archive` that have code in its `mapped` part.
     ///
-    /// Only one that starts on a page boundary can be mapped in place, so only those are tried.
+    /// Only a member that starts on a page boundary can be mapped in place, so only those are
+    /// tried.
     pub fn find(&mut self, archive: &File, path: &Path, mapped: Range<FileOffset>) -> Vec<Binary> {
         let size = archive.metadata().map_or(0, |metadata| metadata.len());
         let first = mapped.start.0.min(size) / SMALLEST_PAGE * SMALLEST_PAGE;
-        // What starts at byte 0 is the file itself.
+        // An ELF header at byte 0 would be the file's own.
         let low = first.saturating_sub(SEARCH_LIMIT).max(SMALLEST_PAGE);
         let high = mapped.end.0.min(size).min(first.saturating_add(SEARCH_LIMIT));
         if self.barren.start <= low && high <= self.barren.end {
@@ -76,12 +82,17 @@ impl MemberSearch {
             candidates += 1;
             Binary::embedded(archive.try_clone().ok()?, path, start).ok()
         };
+        // The member that the mapping starts in has its header at or before that point.
         let pages_before = pages_with_data(archive, low..first + 1);
         let mut before = pages_before.into_iter().rev().filter_map(&mut member_at);
         let mut found = Vec::from_iter(before.find(|member| member.has_code_in(&mapped)));
+        // Further members can start within the mapping.
         for start in pages_with_data(archive, first + SMALLEST_PAGE..high) {
-            if found.last().is_none_or(|last| last.place_in_archive().end.0 <= start) {
-                found.extend(member_at(start).filter(|member| member.has_code_in(&mapped)));
+            if found.last().is_none_or(|last| last.place_in_archive().end.0 <= start)
+                && let Some(member) = member_at(start)
+                && member.has_code_in(&mapped)
+            {
+                found.push(member);
             }
         }
         if candidates == 0 {
@@ -112,21 +123,24 @@ fn pages_with_data(file: &File, part: Range<u64>) -> Vec<u64> {
 
 /// The name in the local header of the zip member whose data starts at `start`.
 fn name_in_zip(archive: &File, start: u64) -> Option<Vec<u8>> {
-    /// A local header ends with the lengths of the name and of the extra field that follow it.
+    /// The size of a local header, which the name and an extra field follow.
     const HEADER: usize = 30;
+    const NAME_LENGTH_AT: usize = 26;
+    const EXTRA_LENGTH_AT: usize = 28;
     let distance = start.min(HEADER as u64 + 2 * u64::from(u16::MAX));
     let mut before = vec![0; distance as usize];
     archive.read_exact_at(&mut before, start - distance).ok()?;
     (0..before.len()).rev().find_map(|at| {
         let (header, rest) = before[at..].split_first_chunk::<HEADER>()?;
         let length = |at: usize| usize::from(u16::from_le_bytes([header[at], header[at + 1]]));
-        let is_ours = header.starts_with(b"PK\x03\x04") && length(26) + length(28) == rest.len();
-        is_ours.then(|| rest[..length(26)].to_vec())
+        let name_length = length(NAME_LENGTH_AT);
+        let ends_at_start = name_length + length(EXTRA_LENGTH_AT) == rest.len();
+        (header.starts_with(b"PK\x03\x04") && ends_at_start).then(|| rest[..name_length].to_vec())
     })
 }
 
 impl Binary {
-    /// Takes the ELF file at `start` of an open one. Its offsets count from there.
+    /// Opens the ELF file that lies at `start` of an archive. Its offsets count from there.
     pub fn embedded(archive: File, path: &Path, start: u64) -> Result<Self, BinaryError> {
         require_regular(&archive)?;
         let metadata = archive.metadata()?;
@@ -139,7 +153,7 @@ impl Binary {
         Self::new(content, path, Some(&metadata))
     }
 
-    /// The part that it takes up of the file at [`Self::path`].
+    /// The part of the file at [`Self::path`] that this binary takes up.
     pub fn place_in_archive(&self) -> Range<FileOffset> {
         let start = match self.content {
             Content::File { start, .. } => start,

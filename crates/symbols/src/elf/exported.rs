@@ -7,7 +7,7 @@ use object::elf;
 use super::{Binary, SymbolSection};
 use crate::file::until_nul;
 
-/// Larger tables of names are not searched.
+/// String tables that are larger than this are not searched.
 const MOST_STRING_BYTES: u64 = 256 << 20;
 
 /// A symbol that a binary defines.
@@ -30,12 +30,14 @@ impl Binary {
         self.symtab().map_or([None; N], |table| self.definitions_in(table, names))
     }
 
-    /// The symbols of both tables whose names are wanted.
+    /// The symbols of `.symtab` and `.dynsym` whose names are wanted.
     pub fn definitions(&self, is_wanted: impl Fn(&[u8]) -> bool) -> BTreeMap<Vec<u8>, Definition> {
         let mut found = BTreeMap::new();
         for table in self.symtab().into_iter().chain(self.dynsym()) {
             self.for_each_definition(table, &self.strings_of(table), |name, definition| {
-                found.extend(is_wanted(name).then(|| (name.to_vec(), definition)));
+                if is_wanted(name) {
+                    found.insert(name.to_vec(), definition);
+                }
             });
         }
         found
@@ -48,11 +50,12 @@ impl Binary {
     ) -> [Option<Definition>; N] {
         let mut found = [None; N];
         let strings = self.strings_of(table);
-        // Most binaries are asked in vain, and this spares reading their rows.
+        // Most binaries have none of the names, and a search of the strings spares reading their
+        // rows.
         if names.iter().any(|name| memchr::memmem::find(&strings, name.as_bytes()).is_some()) {
             self.for_each_definition(table, &strings, |name, definition| {
-                if let Some(place) = names.iter().position(|wanted| wanted.as_bytes() == name) {
-                    found[place] = Some(definition);
+                if let Some(index) = names.iter().position(|wanted| wanted.as_bytes() == name) {
+                    found[index] = Some(definition);
                 }
             });
         }
@@ -60,8 +63,10 @@ impl Binary {
     }
 
     fn strings_of(&self, table: SymbolSection) -> Vec<u8> {
-        let is_small = table.strings.size <= MOST_STRING_BYTES;
-        is_small.then(|| self.read_extent(table.strings)).flatten().unwrap_or_default()
+        if table.strings.size > MOST_STRING_BYTES {
+            return Vec::new();
+        }
+        self.read_extent(table.strings).unwrap_or_default()
     }
 
     fn for_each_definition(
@@ -71,8 +76,9 @@ impl Binary {
         mut visit: impl FnMut(&[u8], Definition),
     ) {
         self.for_each_symbol(table, |symbol| {
-            let name = strings.get(symbol.name as usize..).and_then(until_nul);
-            if let Some(name) = name.filter(|_| symbol.section != elf::SHN_UNDEF) {
+            if symbol.section != elf::SHN_UNDEF
+                && let Some(name) = strings.get(symbol.name as usize..).and_then(until_nul)
+            {
                 visit(name, Definition { address: symbol.address, size: symbol.size });
             }
         });

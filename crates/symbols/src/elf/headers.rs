@@ -4,13 +4,17 @@ use object::read::elf::{FileHeader, NoteIterator, ProgramHeader, SectionHeader};
 use object::{Endianness, Pod, elf, pod};
 use operf_profile::FileOffset;
 
-use super::{BinaryError, Extent};
+use super::error::BinaryError;
+use super::extent::Extent;
 use crate::file::{Content, until_nul};
 
 pub(super) const MAX_SECTIONS: u64 = 1 << 20;
 const MAX_SECTION_NAMES: u64 = 64 << 20;
 const MAX_NOTES: u64 = 64 << 10;
+/// How many sections and segments of notes are searched for a build id.
+const MAX_NOTE_RUNS: usize = 64;
 
+/// A program header.
 #[derive(PartialEq)]
 pub(crate) struct Segment {
     pub kind: elf::ProgramType,
@@ -20,6 +24,7 @@ pub(crate) struct Segment {
     align: u64,
 }
 
+/// A section header.
 #[derive(PartialEq)]
 pub(crate) struct Section {
     name: u32,
@@ -38,13 +43,13 @@ pub(crate) struct Headers {
     pub machine: elf::Machine,
     pub entry: u64,
     pub segments: Vec<Segment>,
-    /// Empty if they were stripped or cannot be read: a program runs without them.
+    /// The sections; none if they were stripped or cannot be read, as a program runs without them.
     pub sections: Vec<Section>,
-    /// Whether it has sections that cannot be read.
+    /// Whether the file header points to section headers that cannot be read.
     pub has_lost_sections: bool,
     section_names: Vec<u8>,
     pub build_id: Vec<u8>,
-    /// Where the last thing ends that they describe.
+    /// The length of the file as the headers describe it, by which an embedded file ends.
     pub length: u64,
 }
 
@@ -65,7 +70,8 @@ impl Headers {
     ) -> Option<Self> {
         let header = Elf::parse(start).ok()?;
         let endian = header.endian().ok()?;
-        let (offset, count) = (header.e_phoff(endian).into(), header.e_phnum(endian).into());
+        let offset = header.e_phoff(endian).into();
+        let count = header.e_phnum(endian).into();
         let segments = read_rows(content, offset, count, |row: &Elf::ProgramHeader| Segment {
             kind: row.p_type(endian),
             extent: Extent {
@@ -107,7 +113,7 @@ impl Headers {
         sections
             .map(|section| (section.extent, section.align))
             .chain(segments.map(|segment| (segment.extent, segment.align)))
-            .take(64)
+            .take(MAX_NOTE_RUNS)
             .find_map(|(extent, align)| {
                 let notes = content.read(extent.offset.0, extent.size.min(MAX_NOTES))?;
                 build_id_in_notes(&notes, self.endian, align)
@@ -130,6 +136,7 @@ pub(crate) fn build_id_in_notes(notes: &[u8], endian: Endianness, align: u64) ->
         .filter(|id| id.iter().any(|&byte| byte != 0))
 }
 
+/// Reads the section headers, and the string table that has their names.
 fn read_sections<Elf: FileHeader<Endian = Endianness>>(
     content: &Content,
     header: &Elf,
@@ -153,7 +160,13 @@ fn read_sections<Elf: FileHeader<Endian = Endianness>>(
     };
     // Numbers too large for the file header are kept in the first section header.
     let sections = match header.e_shnum(endian) {
-        0 => read(Some(read(1)?[0].extent.size).filter(|&count| count <= MAX_SECTIONS)?)?,
+        0 => {
+            let count = read(1)?[0].extent.size;
+            if count > MAX_SECTIONS {
+                return None;
+            }
+            read(count)?
+        }
         count => read(count.into())?,
     };
     let names = match header.e_shstrndx(endian) {

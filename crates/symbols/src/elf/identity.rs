@@ -1,4 +1,4 @@
-//! Telling whether a file is the one that ran, and whether it still is.
+//! Tells whether a file is the one that ran, and whether it has changed since we opened it.
 
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
@@ -9,20 +9,31 @@ use operf_profile::FileIdentity;
 use super::{Binary, Headers};
 use crate::file::Content;
 
-/// What any write to a file alters: its size, and its times of modification and change.
-type Stamp = (u64, [i64; 4]);
-
-fn stamp(metadata: &Metadata) -> Stamp {
-    let times = [metadata.mtime(), metadata.mtime_nsec(), metadata.ctime(), metadata.ctime_nsec()];
-    (metadata.len(), times)
+/// What any write to a file alters. The times are in seconds and nanoseconds.
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    size: u64,
+    mtime: (i64, i64),
+    ctime: (i64, i64),
 }
 
-/// The last stamp under which the content was intact. Once it has changed there is none for good.
-pub(super) struct Watch(Mutex<Option<Stamp>>);
+impl Stamp {
+    fn of(metadata: &Metadata) -> Self {
+        Self {
+            size: metadata.len(),
+            mtime: (metadata.mtime(), metadata.mtime_nsec()),
+            ctime: (metadata.ctime(), metadata.ctime_nsec()),
+        }
+    }
+}
 
-impl Watch {
+/// The last stamp under which the content was intact. Once the content has changed it is `None` for
+/// good.
+pub(super) struct IntactStamp(Mutex<Option<Stamp>>);
+
+impl IntactStamp {
     pub fn new(metadata: Option<&Metadata>) -> Self {
-        Self(Mutex::new(metadata.map(stamp)))
+        Self(Mutex::new(metadata.map(Stamp::of)))
     }
 }
 
@@ -35,7 +46,7 @@ pub(super) fn identify(
         build_id: headers.build_id.clone(),
         size: Some(content.size()),
         mtime: metadata.map(MetadataExt::mtime),
-        fingerprint: headers.build_id.is_empty().then(|| fingerprint(content)).flatten(),
+        fingerprint: if headers.build_id.is_empty() { fingerprint(content) } else { None },
     }
 }
 
@@ -89,21 +100,28 @@ impl Binary {
         if has_id(recorded) || (has_id(ours) && recorded.fingerprint.is_some()) {
             return false;
         }
-        agree(ours.size, recorded.size).unwrap_or(true)
-            && agree(ours.fingerprint, recorded.fingerprint)
-                .or(agree(ours.mtime, recorded.mtime))
-                .unwrap_or(true)
+        if agree(ours.size, recorded.size) == Some(false) {
+            return false;
+        }
+        // A copy has another time of modification, so that counts only without fingerprints.
+        agree(ours.fingerprint, recorded.fingerprint)
+            .or(agree(ours.mtime, recorded.mtime))
+            .unwrap_or(true)
     }
 
     /// Whether the open file still holds what it did. Ask after reading, not before.
     ///
-    /// A touch, chmod, rename or unlink is no change.
+    /// A touch, chmod, rename or unlink is no change: a new stamp only leads to a comparison of the
+    /// size, the headers and any fingerprint.
     pub fn is_unchanged(&self) -> bool {
         let Content::File { file, .. } = &self.content else { return true };
-        let Ok(now) = file.metadata().map(|metadata| stamp(&metadata)) else { return false };
-        let mut intact = self.watch.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(before) = intact.filter(|&before| before != now) {
-            let is_same = now.0 == before.0
+        let Ok(metadata) = file.metadata() else { return false };
+        let now = Stamp::of(&metadata);
+        let mut intact = self.intact_stamp.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(before) = *intact
+            && before != now
+        {
+            let is_same = now.size == before.size
                 && Headers::read(&self.content).is_ok_and(|headers| headers == self.headers)
                 && self.identity.fingerprint.is_none_or(|f| fingerprint(&self.content) == Some(f));
             *intact = is_same.then_some(now);

@@ -1,4 +1,7 @@
 //! ELF files as they lie in a process: where their code is, and what can be read without the file.
+//!
+//! A loader adds one number, the load bias, to the linked address of every segment. Most functions
+//! here work out that bias from one known page.
 
 use std::ops::Range;
 use std::path::Path;
@@ -12,6 +15,8 @@ use crate::file::Content;
 
 /// The most of an image that is copied from a process. Its build id and exported names come first.
 const MAX_FROM_MEMORY: u64 = 64 << 20;
+/// How many segments that share one page of a file are considered.
+const MAX_SEGMENTS_IN_PAGE: usize = 4;
 
 /// Fills a buffer from a process's memory, and says whether that worked.
 pub type ReadMemory<'a> = &'a mut dyn FnMut(Address, &mut [u8]) -> bool;
@@ -34,6 +39,7 @@ impl PlacedCode {
     }
 }
 
+/// The whole pages that `size` bytes at `start` touch.
 fn pages_of(start: u64, size: u64) -> Range<Address> {
     let round_down = |address: u64| Address(address / SMALLEST_PAGE * SMALLEST_PAGE);
     round_down(start)..round_down(start.saturating_add(size).saturating_add(SMALLEST_PAGE - 1))
@@ -42,7 +48,8 @@ fn pages_of(start: u64, size: u64) -> Range<Address> {
 impl Binary {
     /// Where its code is, if a loader has put the page at `offset` of the file at `address`.
     ///
-    /// Segments can share a page of the file, so there is an answer for each that has a part of it.
+    /// Segments can share a page of the file, and each implies another load bias. So there is a
+    /// list for each segment that has a part of the page.
     pub fn code_placed_by(&self, address: Address, offset: FileOffset) -> Vec<Vec<PlacedCode>> {
         let loads = self.segments(elf::PT_LOAD).map(|load| load.extent);
         loads
@@ -51,7 +58,7 @@ impl Binary {
                 let linked = load.address.wrapping_sub(load.offset.0).wrapping_add(offset.0);
                 self.code_moved_by(address.0.wrapping_sub(linked))
             })
-            .take(4)
+            .take(MAX_SEGMENTS_IN_PAGE)
             .collect()
     }
 
@@ -60,11 +67,13 @@ impl Binary {
         self.code_segments().map(place).collect()
     }
 
-    /// Where its code would be, if `page`, which is at `address`, is a copy of just one of its pages.
+    /// Where its code would be, if `page`, which is at `address`, equals exactly one page of its
+    /// code.
     pub fn code_placed_like(&self, page: &[u8], address: Address) -> Option<PlacedCode> {
         let holds = |offset, bytes: &[u8]| {
             self.read_at(FileOffset(offset), bytes.len() as u64).is_some_and(|found| found == bytes)
         };
+        // Comparing a few bytes first spares reading most pages whole.
         let head = page.get(..32)?;
         let pages = self.code_segments().flat_map(|code| {
             let end = code.offset.0.saturating_add(code.size.min(self.size_from(code.offset)));
@@ -72,7 +81,10 @@ impl Binary {
             offsets.step_by(SMALLEST_PAGE as usize).map(move |offset| (code, offset))
         });
         let mut equal = pages.filter(|&(_, offset)| holds(offset, head) && holds(offset, page));
-        let (code, offset) = equal.next().filter(|_| equal.next().is_none())?;
+        let (code, offset) = equal.next()?;
+        if equal.next().is_some() {
+            return None;
+        }
         let base = address.0.wrapping_sub(offset);
         Some(PlacedCode::new(code, base.wrapping_add(code.offset.0)))
     }
@@ -84,7 +96,7 @@ impl Binary {
     }
 
     /// Copies the image whose ELF header is at `header` in a process, if it has code at `code`.
-    /// Returns it with the place of that segment. `path` leads to its debug files.
+    /// Returns it with the position of that segment. `path` leads to its debug files.
     pub fn from_memory(
         read: ReadMemory<'_>,
         header: Address,
@@ -96,26 +108,29 @@ impl Binary {
         let loads = || headers.segments.iter().filter(|segment| segment.kind == elf::PT_LOAD);
         let first = loads().next()?.extent;
         let bias = header.0.wrapping_sub(first.address.wrapping_sub(first.offset.0));
-        let place = |start_of: &dyn Fn(Extent) -> u64| {
+        // Finds the segment that overlaps `code`, given a rule for where each one starts.
+        let find_code = |start_of: &dyn Fn(Extent) -> u64| {
             let segments = loads().filter(|load| load.is_code).map(|load| load.extent);
-            let mut places = segments.map(|extent| PlacedCode::new(extent, start_of(extent)));
-            places.find(|it| it.addresses.start < code.end && code.start < it.addresses.end)
+            let mut placed = segments.map(|extent| PlacedCode::new(extent, start_of(extent)));
+            placed.find(|it| it.addresses.start < code.end && code.start < it.addresses.end)
         };
-        let from = |bytes| Self::new(Content::Memory(bytes), path, None).ok();
-        // A program that reads a whole file into memory and runs it there has its symbols too.
-        if let Some(placed) = place(&|extent| header.0.wrapping_add(extent.offset.0))
+        let parse = |bytes| Self::new(Content::Memory(bytes), path, None).ok();
+        // A program may have read the whole file into memory, and run it there. Then the segments
+        // lie at their file offsets, and the symbols are there too.
+        if let Some(placed) = find_code(&|extent| header.0.wrapping_add(extent.offset.0))
             && headers.length <= MAX_FROM_MEMORY
-            && let Some(whole) = read_bytes(read, header, headers.length).and_then(from)
+            && let Some(whole) = read_bytes(read, header, headers.length).and_then(parse)
             && whole.has_code_sections()
         {
             return Some((whole, placed));
         }
-        let placed = place(&|extent| extent.address.wrapping_add(bias))?;
-        Some((from(file_of_segments(read, &headers, bias)?)?, placed))
+        let placed = find_code(&|extent| extent.address.wrapping_add(bias))?;
+        Some((parse(file_of_segments(read, &headers, bias)?)?, placed))
     }
 
-    /// Stands in for a file that has gone, of which `mapped` held the code, if its build id leads
-    /// to a debug file. It has no bytes, but a symbol table can be loaded for it.
+    /// Makes a stand-in for a file that has gone, if its build id leads to a debug file. `mapped`
+    /// is the part of the file that held the code. The stand-in has no bytes, but a symbol table
+    /// can be loaded for it.
     pub fn from_debug_file(
         search: &DebugSearch,
         build_id: &[u8],
@@ -155,22 +170,26 @@ fn file_of_segments(read: ReadMemory<'_>, headers: &Headers, bias: u64) -> Optio
         let end = extent.offset.0.saturating_add(extent.size).min(MAX_FROM_MEMORY) as usize;
         if start < end {
             file.resize(file.len().max(end), 0);
-            read(Address(extent.address.wrapping_add(bias)), &mut file[start..end]).then_some(())?;
+            if !read(Address(extent.address.wrapping_add(bias)), &mut file[start..end]) {
+                return None;
+            }
         }
     }
-    // The list of sections is not loaded, so the header must not point to one.
-    let section_offset = if headers.is_64 { 40..48 } else { 32..36 };
-    file.get_mut(section_offset)?.fill(0);
+    // The section headers are not loaded, so the file header must not point to them.
+    let e_shoff = if headers.is_64 { 40..48 } else { 32..36 };
+    file.get_mut(e_shoff)?.fill(0);
     if let Some(&Segment { extent, .. }) = extents(elf::PT_DYNAMIC).next()
         && let Some(rest) = file.get_mut(extent.offset.0 as usize..)
     {
         let length = rest.len().min(extent.size as usize);
-        undo_relocation(&mut rest[..length], if headers.is_64 { 8 } else { 4 }, bias);
+        let word_size = if headers.is_64 { 8 } else { 4 };
+        undo_relocation(&mut rest[..length], word_size, bias);
     }
     Some(file)
 }
 
-/// glibc's loader adds the bias to the addresses in the dynamic segment; others leave them alone.
+/// Turns the addresses in a dynamic segment back into linked ones. glibc's loader adds the load
+/// bias to them. Others do not, so an address below the bias is left alone.
 fn undo_relocation(dynamic: &mut [u8], word_size: usize, bias: u64) {
     const ADDRESS_TAGS: [elf::DynamicTag; 8] = [
         elf::DT_HASH,

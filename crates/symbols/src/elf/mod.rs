@@ -1,8 +1,13 @@
 //! ELF files: their identity, their layout and the bytes of their sections.
+//!
+//! This file opens a [`Binary`] and converts between its file offsets and linked addresses. Most of
+//! the files beside it add the methods for one part of ELF.
 
 mod dynamic;
 mod embedded;
+mod error;
 mod exported;
+mod extent;
 mod headers;
 mod identity;
 mod loaded;
@@ -12,7 +17,6 @@ mod sections;
 mod symbols;
 
 use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 
 pub use object::Architecture;
@@ -21,52 +25,20 @@ use operf_profile::{FileIdentity, FileOffset};
 
 use crate::file::{Content, open_regular, require_regular};
 pub use embedded::{Member, MemberSearch};
+pub use error::BinaryError;
 pub use exported::Definition;
+pub use extent::Extent;
 use headers::MAX_SECTIONS;
 pub(crate) use headers::{Headers, Segment, build_id_in_notes};
-use identity::Watch;
+use identity::IntactStamp;
 pub use loaded::PlacedCode;
 use omissions::Omissions;
 pub(crate) use relocations::{Relocation, RelocationTable};
 pub(crate) use symbols::{RawSymbol, Strings, SymbolSection};
 
-/// Whatever is mapped starts on a multiple of this, in the file and in memory.
+/// The smallest page of any architecture. Every mapping starts on a multiple of it, in the file and
+/// in memory.
 pub const SMALLEST_PAGE: u64 = 4096;
-
-/// Why a file cannot be used as a binary.
-#[derive(Debug, thiserror::Error)]
-pub enum BinaryError {
-    /// It could not be opened.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// It is some other kind of file.
-    #[error("not an ELF file")]
-    NotElf,
-    /// Its headers cannot be read.
-    #[error("its ELF headers are damaged or cut short")]
-    Damaged,
-}
-
-/// The place of a section or segment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Extent {
-    /// The address of its first byte, as linked.
-    pub address: u64,
-    /// Its position in the file.
-    pub offset: FileOffset,
-    /// Its length in the file.
-    pub size: u64,
-}
-
-impl Extent {
-    pub(crate) fn holds_address(&self, address: u64) -> bool {
-        address.checked_sub(self.address).is_some_and(|distance| distance < self.size)
-    }
-
-    pub(crate) fn end_address(&self) -> u64 {
-        self.address.saturating_add(self.size)
-    }
-}
 
 /// An open ELF file of either class and byte order. Only its headers are held in memory.
 pub struct Binary {
@@ -74,7 +46,7 @@ pub struct Binary {
     pub(crate) headers: Headers,
     path: PathBuf,
     identity: FileIdentity,
-    watch: Watch,
+    intact_stamp: IntactStamp,
     omissions: Omissions,
 }
 
@@ -112,8 +84,14 @@ impl Binary {
         metadata: Option<&std::fs::Metadata>,
     ) -> Self {
         let identity = identity::identify(&content, &headers, metadata);
-        let (watch, omissions) = (Watch::new(metadata), Omissions::default());
-        let binary = Self { content, headers, path: path.to_owned(), identity, watch, omissions };
+        let binary = Self {
+            content,
+            headers,
+            path: path.to_owned(),
+            identity,
+            intact_stamp: IntactStamp::new(metadata),
+            omissions: Omissions::default(),
+        };
         if binary.headers.has_lost_sections {
             let cause = format!("is damaged, or past the limit of {MAX_SECTIONS} sections");
             binary.note_omission("the list of sections", &cause);
@@ -173,8 +151,9 @@ impl Binary {
 
     /// The linked addresses from its first executable segment to the end of its last.
     pub fn code_addresses(&self) -> Option<std::ops::Range<u64>> {
-        let code = || self.code_segments();
-        Some(code().map(|it| it.address).min()?..code().map(|it| it.end_address()).max()?)
+        let start = self.code_segments().map(|it| it.address).min()?;
+        let end = self.code_segments().map(|it| it.end_address()).max()?;
+        Some(start..end)
     }
 
     /// The linked address of a byte of the file.
@@ -187,8 +166,8 @@ impl Binary {
         })
     }
 
-    /// The linked address of an executable mapping that starts at `offset`, which may be up to a page
-    /// before its segment does.
+    /// The linked address of an executable mapping that starts at `offset`, which may be up to a
+    /// page before its segment does.
     pub fn linked_start_of_mapping(&self, offset: FileOffset) -> Option<u64> {
         let is_reached = |it: &Extent| offset.0 < it.offset.0.saturating_add(it.size);
         let segment = self.code_segments().find(is_reached)?;
@@ -214,7 +193,7 @@ impl Binary {
         Some(Extent { address, offset, size: load.size - distance })
     }
 
-    /// Exactly `len` bytes of the file, or nothing.
+    /// Reads exactly `len` bytes of the file, or fails.
     pub fn read_at(&self, offset: FileOffset, len: u64) -> Option<Vec<u8>> {
         self.content.read(offset.0, len)
     }
@@ -241,7 +220,7 @@ impl Binary {
         self.segments(elf::PT_LOAD).filter(|load| load.is_code).map(|load| load.extent)
     }
 
-    /// The bytes in an address.
+    /// The size of an address, in bytes.
     pub(crate) fn word_size(&self) -> u8 {
         if self.is_64() { 8 } else { 4 }
     }

@@ -1,4 +1,5 @@
-//! The parts of a binary that were not read. They are found out late, as each is first needed.
+//! Notes on the parts of a binary that could not be read. Parts are read when they are first
+//! needed, so the notes collect over the binary's life.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -7,6 +8,7 @@ use operf_profile::{BinaryNote, Name};
 
 use super::Binary;
 
+/// A set of notes that a binary shares with its debug files.
 #[derive(Clone, Default)]
 pub(super) struct Omissions(Arc<Mutex<BTreeSet<BinaryNote>>>);
 
@@ -22,6 +24,7 @@ impl Binary {
         self.omissions.all().clone()
     }
 
+    /// Notes that a part was left unread. `part` and `cause` make one sentence.
     pub(crate) fn note_omission(&self, part: &str, cause: &str) {
         // A file that changes while it is read has a note of its own.
         if self.is_unchanged() {

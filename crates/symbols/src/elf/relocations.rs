@@ -1,17 +1,20 @@
-//! The relocations that are applied when a program starts.
+//! The dynamic relocations, which are applied when a program starts or a call is first bound.
 
 use object::read::elf::{Rel, Rela};
 use object::{Endianness, elf, pod};
 
 use super::{Binary, Extent};
 
+const MAX_TABLES: usize = 16;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Relocation {
-    /// The address that it fills in.
+    /// The linked address of the word that it fills in, such as a slot of the GOT.
     pub slot: u64,
     pub kind: elf::RelocationType,
+    /// An index into `.dynsym`; 0 if the value depends on no symbol.
     pub symbol: u32,
-    /// `None` if the slot itself holds it.
+    /// The addend; `None` in a table of the `REL` kind, where the slot itself holds it.
     pub addend: Option<u64>,
 }
 
@@ -22,7 +25,8 @@ pub(crate) struct RelocationTable {
 }
 
 impl Binary {
-    /// The loaded tables, through the sections if there are any: a static program has no others.
+    /// The tables of relocations that are loaded. They are found through the sections if there are
+    /// any, as a static program has no dynamic segment.
     pub(crate) fn relocation_tables(&self) -> Vec<RelocationTable> {
         if self.headers.sections.is_empty() {
             return self.dynamic().map(|dynamic| dynamic.relocations()).unwrap_or_default();
@@ -31,7 +35,7 @@ impl Binary {
         loaded
             .filter(|section| matches!(section.kind, elf::SHT_REL | elf::SHT_RELA))
             .map(|s| RelocationTable { rows: s.extent, has_addends: s.kind == elf::SHT_RELA })
-            .take(16)
+            .take(MAX_TABLES)
             .collect()
     }
 
@@ -40,6 +44,7 @@ impl Binary {
         table: RelocationTable,
         mut visit: impl FnMut(Relocation),
     ) {
+        // A row has an address, a word with the type and the symbol, and perhaps an addend.
         let row_size = usize::from(self.word_size()) * if table.has_addends { 3 } else { 2 };
         let endian = self.headers.endian;
         for rows in self.content.rows(table.rows.offset.0, table.rows.size, row_size) {
@@ -74,7 +79,11 @@ fn without_addends<Row: Rel<Endian = Endianness>>(
     visit: &mut impl FnMut(Relocation),
 ) {
     for row in pod::slice_from_all_bytes::<Row>(bytes).unwrap_or_default() {
-        let (kind, symbol) = (row.r_type(endian), row.r_sym(endian));
-        visit(Relocation { slot: row.r_offset(endian).into(), kind, symbol, addend: None });
+        visit(Relocation {
+            slot: row.r_offset(endian).into(),
+            kind: row.r_type(endian),
+            symbol: row.r_sym(endian),
+            addend: None,
+        });
     }
 }

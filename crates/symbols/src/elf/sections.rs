@@ -9,7 +9,8 @@ use super::headers::Section;
 use super::{Binary, Extent};
 use crate::file::Content;
 
-/// Deflate cannot exceed 1,032 to 1, and real debug information is nearer 5 to 1.
+/// The limit on a section's compression ratio. Deflate cannot exceed 1,032 to 1, and real debug
+/// information is nearer 5 to 1.
 const MAX_EXPANSION: u64 = 1100;
 const MAX_MINI_DEBUG_INFO: u64 = 256 << 20;
 
@@ -21,18 +22,23 @@ const TOO_DENSE: Cause = "is past the limit of 1100 times its packed size";
 const UNREADABLE: Cause = "is damaged, or too large for the memory";
 
 impl Binary {
-    /// The place of a section that has bytes in this file.
+    /// Where a section lies, if it has bytes in this file.
     pub fn section_header(&self, name: &str) -> Option<Extent> {
         self.find_section(name).map(|section| section.extent)
     }
 
     /// The bytes of a section, decompressed. `.debug_x` also finds `.zdebug_x`.
     ///
-    /// One that is there but cannot be read is among the [`Self::omissions`].
+    /// A section that is there but cannot be read is added to the [`Self::omissions`].
     pub fn section(&self, name: &str) -> Option<Vec<u8>> {
         let old_style = || self.find_section(&format!(".z{}", name.strip_prefix('.')?));
-        let read = self.read_section(self.find_section(name).or_else(old_style)?);
-        read.map_err(|cause| self.note_omission(&format!("the section {name}"), cause)).ok()
+        match self.read_section(self.find_section(name).or_else(old_style)?) {
+            Ok(bytes) => Some(bytes),
+            Err(cause) => {
+                self.note_omission(&format!("the section {name}"), cause);
+                None
+            }
+        }
     }
 
     fn read_section(&self, section: &Section) -> Result<Vec<u8>, Cause> {
@@ -51,7 +57,7 @@ impl Binary {
         }
     }
 
-    /// Says why a part of the file cannot be read.
+    /// Fails, with the cause, if a part of the file cannot be read.
     pub(crate) fn check_extent(&self, Extent { offset, size, .. }: Extent) -> Result<(), Cause> {
         if size > Content::MAX_PIECE {
             Err(TOO_LARGE)
@@ -67,7 +73,8 @@ impl Binary {
         [".debug_info", ".zdebug_info"].iter().any(|name| self.find_section(name).is_some())
     }
 
-    /// The xz-compressed file of symbols in `.gnu_debugdata`.
+    /// The MiniDebugInfo in `.gnu_debugdata`: an xz-compressed ELF file with the symbols that
+    /// `.dynsym` lacks.
     pub(crate) fn mini_debug_info(&self) -> Option<Self> {
         let packed = self.section(".gnu_debugdata")?;
         let limit_kb = (MAX_MINI_DEBUG_INFO >> 10) as u32;
@@ -80,7 +87,10 @@ impl Binary {
             Ok(_) => Self::from_bytes(bytes).map_err(|_| UNREADABLE),
             Err(_) => Err(UNREADABLE),
         };
-        read.map_err(|cause| self.note_omission("the section .gnu_debugdata", cause)).ok()
+        if let Err(cause) = read {
+            self.note_omission("the section .gnu_debugdata", cause);
+        }
+        read.ok()
     }
 
     fn find_section(&self, name: &str) -> Option<&Section> {
@@ -90,6 +100,7 @@ impl Binary {
     }
 }
 
+/// Decompresses a section that has the flag `SHF_COMPRESSED`.
 fn expand<Header: CompressionHeader<Endian = Endianness>>(
     bytes: &[u8],
     endian: Endianness,

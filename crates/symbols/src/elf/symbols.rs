@@ -17,6 +17,7 @@ const MAX_NAME: u64 = 1 << 20;
 /// A row of a symbol table.
 #[derive(Clone, Copy)]
 pub(crate) struct RawSymbol {
+    /// The position of its name in the string table.
     pub name: u32,
     pub address: u64,
     pub size: u64,
@@ -50,6 +51,7 @@ impl Binary {
         Some(SymbolSection { rows: table.extent, strings: strings.extent })
     }
 
+    /// The size of a row of a symbol table.
     pub(crate) fn symbol_size(&self) -> usize {
         if self.is_64() { 24 } else { 16 }
     }
@@ -97,14 +99,18 @@ fn decode<Row: Sym<Endian = Endianness>>(
 /// A table of NUL-terminated strings.
 pub(crate) enum Strings {
     Whole(Vec<u8>),
-    /// With the strings that have been read, since a function is hit in many places.
-    OnDemand(Arc<Binary>, Extent, Mutex<FxHashMap<u32, Vec<u8>>>),
+    OnDemand {
+        binary: Arc<Binary>,
+        extent: Extent,
+        /// The strings that have been read, since a function is hit at many addresses.
+        known: Mutex<FxHashMap<u32, Vec<u8>>>,
+    },
 }
 
 impl Strings {
     pub fn new(binary: &Arc<Binary>, extent: Extent) -> Self {
         if extent.size > WHOLE_STRINGS {
-            return Self::OnDemand(binary.clone(), extent, Mutex::default());
+            return Self::OnDemand { binary: binary.clone(), extent, known: Mutex::default() };
         }
         Self::Whole(binary.read_extent(extent).unwrap_or_default())
     }
@@ -113,20 +119,21 @@ impl Strings {
     pub fn get(&self, offset: u32) -> Option<Vec<u8>> {
         let (binary, extent, mut known) = match self {
             Self::Whole(bytes) => return Some(until_nul(bytes.get(offset as usize..)?)?.to_vec()),
-            Self::OnDemand(binary, extent, known) => (binary, extent, known.lock().ok()?),
+            Self::OnDemand { binary, extent, known } => (binary, extent, known.lock().ok()?),
         };
         if let Some(name) = known.get(&offset) {
             return Some(name.clone());
         }
         let available = extent.size.checked_sub(offset.into())?;
         let position = extent.offset.0.checked_add(offset.into())?;
+        // The length is not known, so read ever more until a NUL turns up.
         let name = [512, 16 << 10, MAX_NAME].into_iter().find_map(|len| {
             Some(until_nul(&binary.content.read(position, available.min(len))?)?.to_vec())
         });
-        if name.is_none() {
+        let Some(name) = name else {
             binary.note_omission("a symbol's name", "is damaged, or past the limit of 1 MiB");
-        }
-        let name = name?;
+            return None;
+        };
         binary.is_unchanged().then(|| known.entry(offset).or_insert(name).clone())
     }
 }

@@ -5,6 +5,7 @@ use std::ops::{Range, RangeInclusive};
 const SMALLEST_BLOCK: u64 = 1024;
 const MOST_BLOCKS: usize = 8192;
 
+/// A run of entries: where it starts in the file, and the bounds of their keys.
 #[derive(Clone, Copy)]
 struct Block {
     offset: u64,
@@ -16,6 +17,7 @@ struct Block {
 #[derive(Default)]
 pub struct BlockIndex {
     blocks: Vec<Block>,
+    /// How often the size of a block has doubled from [`SMALLEST_BLOCK`].
     doublings: u32,
 }
 
@@ -24,7 +26,7 @@ impl BlockIndex {
     pub fn add(&mut self, offset: u64, keys: RangeInclusive<u64>) {
         let (lowest, highest) = keys.into_inner();
         if let Some(last) = self.blocks.last_mut()
-            && offset.saturating_sub(last.offset) >> self.doublings < SMALLEST_BLOCK
+            && (offset.saturating_sub(last.offset) >> self.doublings) < SMALLEST_BLOCK
         {
             last.lowest = last.lowest.min(lowest);
             last.highest = last.highest.max(highest);
@@ -42,7 +44,8 @@ impl BlockIndex {
             return false;
         }
         let join = |pair: &[Block]| {
-            let (first, last) = (pair[0], pair[pair.len() - 1]);
+            let first = pair[0];
+            let last = pair[pair.len() - 1];
             Block {
                 offset: first.offset,
                 lowest: first.lowest.min(last.lowest),
@@ -70,10 +73,8 @@ impl BlockIndex {
             .map(move |number| {
                 let block = self.blocks[number];
                 let end = self.blocks.get(number + 1).map_or(u64::MAX, |next| next.offset);
-                (
-                    block.offset.max(offsets.start)..end.min(offsets.end),
-                    block.lowest..=block.highest,
-                )
+                let part = block.offset.max(offsets.start)..end.min(offsets.end);
+                (part, block.lowest..=block.highest)
             })
             .filter(|(offsets, _)| !offsets.is_empty())
     }

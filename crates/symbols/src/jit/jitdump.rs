@@ -1,4 +1,7 @@
-//! `jit-PID.dump`: binary records that say when code was made or moved.
+//! Reads `jit-PID.dump`: binary records that say when code was made or moved.
+//!
+//! A *load* record has a name, an address and the runtime's index for the code. A *move* has only
+//! the index, so its name is read again from the earlier load. No name is kept in memory.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -8,7 +11,7 @@ use std::os::unix::fs::FileExt;
 use gimli::{Endianity, RunTimeEndian};
 use operf_profile::RuntimeTime;
 
-use super::{BlockIndex, Cursor, JitEntry, JitReader, MAX_ENTRY, Progress, invalid};
+use super::{BlockIndex, FileRange, JitEntry, JitReader, MAX_ENTRY, Progress, invalid};
 use crate::file::until_nul;
 
 const MAGIC: u32 = 0x4a69_5444;
@@ -18,14 +21,18 @@ const USES_CYCLE_COUNTER: u64 = 1;
 const RECORD_HEADER_SIZE: u64 = 16;
 const CODE_LOAD: u32 = 0;
 const CODE_MOVE: u32 = 1;
-/// What precedes the name in a load: pid, tid, vma, address, size and index.
+/// The size of the fields before the name in a load: pid, tid, vma, address, size and index.
 const LOAD_FIELDS: u64 = 40;
-/// A move: pid, tid, vma, old address, new address, size and index.
+/// The size of the fields of a move: pid, tid, vma, old address, new address, size and index.
 const MOVE_FIELDS: u64 = 48;
-/// 31 years: a later time counts from 1970 and not from boot.
+/// The offset in those fields of the code's address, which its size and index follow.
+const LOAD_ADDRESS_AT: usize = 16;
+const MOVE_ADDRESS_AT: usize = 24;
+/// A time past this, which is 31 years, counts from 1970 and not from boot.
 const LONGEST_UPTIME_NS: u64 = 1_000_000_000_000_000_000;
-/// Finding the names of moved code may read this many bytes, and so many more for each of the file.
+/// How many bytes all the searches for the names of moved code may read.
 const SEARCH_BYTES: u64 = 1 << 30;
+/// How many more bytes they may read for each byte of the file.
 const SEARCH_BYTES_PER_BYTE: u64 = 64;
 
 /// What the header says about the records.
@@ -65,7 +72,7 @@ enum Record {
 
 /// The records of a part of the file, in turn.
 struct Records<'a> {
-    reader: BufReader<Cursor<'a>>,
+    reader: BufReader<FileRange<'a>>,
     format: Format,
     unread: Range<u64>,
     /// The name in the last load.
@@ -74,11 +81,11 @@ struct Records<'a> {
 
 impl<'a> Records<'a> {
     fn new(file: &'a File, format: Format, unread: Range<u64>, expected: u64) -> Self {
-        let reader = Cursor::buffered(file, unread.clone(), expected);
+        let reader = FileRange::buffered(file, unread.clone(), expected);
         Self { reader, format, unread, name: Vec::new() }
     }
 
-    /// The next record, if it is whole. Damage is not passed over.
+    /// The next record, if it is whole. A damaged record is not consumed, and ends the reading.
     fn next(&mut self) -> io::Result<Option<Record>> {
         let available = self.unread.end.saturating_sub(self.unread.start);
         if available < RECORD_HEADER_SIZE {
@@ -113,9 +120,9 @@ impl<'a> Records<'a> {
                 rest -= limited.read_until(0, &mut self.name)? as u64;
                 let name_len = until_nul(&self.name).map(<[u8]>::len);
                 self.name.truncate(name_len.unwrap_or(0));
-                name_len.map_or(Record::Other, |_| Record::Load(code_at(16)))
+                name_len.map_or(Record::Other, |_| Record::Load(code_at(LOAD_ADDRESS_AT)))
             }
-            CODE_MOVE => Record::Move(code_at(24)),
+            CODE_MOVE => Record::Move(code_at(MOVE_ADDRESS_AT)),
             _ => Record::Other,
         };
         self.reader.seek_relative(rest as i64)?;
@@ -125,9 +132,11 @@ impl<'a> Records<'a> {
 }
 
 impl Code {
+    /// The code as an entry, unless it is empty or passes the last address.
     fn entry(self, offset: u64, name: &[u8]) -> Option<JitEntry<'_>> {
         let Self { time, start, size, .. } = self;
-        (start.checked_add(size)? > start).then_some(JitEntry { offset, time, start, size, name })
+        let end = start.checked_add(size)?;
+        (end > start).then_some(JitEntry { offset, time, start, size, name })
     }
 }
 
@@ -137,7 +146,8 @@ pub struct JitDumpReader {
     progress: Progress,
     format: Format,
     created: RuntimeTime,
-    /// Where the loads are, by their indexes. Those rise, so a move finds its name in one block.
+    /// Where the load records are, by their code indexes. Those rise through the file, so a move
+    /// finds its name in one block.
     loads: BlockIndex,
     searched_bytes: u64,
 }
@@ -178,18 +188,21 @@ impl JitDumpReader {
         Ok(None)
     }
 
-    /// Returns where the records begin.
+    /// Reads the file's header, and returns where the records begin.
     fn read_header(&mut self) -> io::Result<u64> {
+        const OWN_SIZE_AT: usize = 8;
+        const TIME_AT: usize = 24;
+        const FLAGS_AT: usize = 32;
         let mut header = [0; HEADER_SIZE as usize];
         self.file.read_exact_at(&mut header, 0)?;
         let endian = [RunTimeEndian::Little, RunTimeEndian::Big]
             .into_iter()
             .find(|endian| endian.read_u32(&header) == MAGIC)
             .ok_or_else(|| invalid("not a jitdump"))?;
-        let counts_cycles = endian.read_u64(&header[32..]) & USES_CYCLE_COUNTER != 0;
+        let counts_cycles = endian.read_u64(&header[FLAGS_AT..]) & USES_CYCLE_COUNTER != 0;
         self.format = Format { endian, counts_cycles };
-        self.created = self.format.read_time(&header[24..]);
-        Ok(u64::from(endian.read_u32(&header[8..])).max(HEADER_SIZE))
+        self.created = self.format.read_time(&header[TIME_AT..]);
+        Ok(u64::from(endian.read_u32(&header[OWN_SIZE_AT..])).max(HEADER_SIZE))
     }
 }
 
@@ -241,10 +254,12 @@ impl JitReader for JitDumpReader {
                     return Err(invalid(&format!("the jitdump is damaged at byte {offset}")));
                 }
             };
-            entry.into_iter().for_each(&mut *visit);
+            if let Some(entry) = entry {
+                visit(entry);
+            }
         }
         self.searched_bytes += searched;
-        // A new checksum would hide that the file had been written anew since the last one.
+        // Check the old checksum first: a new one would hide that the file had been rewritten.
         if records.unread.start != self.progress.offset && self.is_intact()? {
             self.progress = Progress::at(&self.file, records.unread.start)?;
         }
@@ -275,7 +290,9 @@ impl JitReader for JitDumpReader {
                 Some(Record::Other) => None,
                 Some(Record::Damaged) | None => break,
             };
-            entry.into_iter().for_each(&mut *visit);
+            if let Some(entry) = entry {
+                visit(entry);
+            }
         }
         Ok(records.unread.start)
     }

@@ -19,19 +19,21 @@ use operf_profile::RuntimeTime;
 
 /// The longest line of a perf map, and the longest name in a jitdump.
 const MAX_ENTRY: usize = 64 << 10;
+/// How many bytes a [`Progress`] checks at each end of what was read.
+const CHECKED_BYTES: usize = 4096;
 
 /// Code that a runtime made or moved: a line of a perf map, or a record of a jitdump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct JitEntry<'a> {
     /// Where its line or record begins in the file.
     pub offset: u64,
-    /// When that happened. A perf map does not say.
+    /// When the code was made or moved. A perf map does not say.
     pub time: RuntimeTime,
     /// The address of its first byte in the process.
     pub start: u64,
     /// Its length in bytes; never 0, and never past the last address.
     pub size: u64,
-    /// As the runtime wrote it.
+    /// Its name, as the runtime wrote it.
     pub name: &'a [u8],
 }
 
@@ -39,7 +41,8 @@ pub struct JitEntry<'a> {
 ///
 /// A reading stops at the first whole entry after about `effort` bytes.
 pub trait JitReader {
-    /// The size of the file now. `None` means that it was written anew, and needs a new reader.
+    /// Returns the size of the file now. `None` means that it was rewritten, and needs a new
+    /// reader.
     fn look(&mut self) -> io::Result<Option<u64>>;
 
     /// Whether the file still holds what it did. Ask after a reading, before trusting its entries.
@@ -82,12 +85,12 @@ pub trait JitReader {
 }
 
 /// Reads a file at a position of its own, as finding a name interrupts the reading of a jitdump.
-struct Cursor<'a> {
+struct FileRange<'a> {
     file: &'a File,
     offsets: Range<u64>,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> FileRange<'a> {
     /// `expected` is about how many bytes will be wanted.
     fn buffered(file: &'a File, offsets: Range<u64>, expected: u64) -> BufReader<Self> {
         let capacity = expected.min(offsets.end.saturating_sub(offsets.start)).clamp(256, 16 << 10);
@@ -95,7 +98,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-impl Read for Cursor<'_> {
+impl Read for FileRange<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let left = self.offsets.end.saturating_sub(self.offsets.start);
         let wanted = left.min(buffer.len() as u64) as usize;
@@ -105,7 +108,7 @@ impl Read for Cursor<'_> {
     }
 }
 
-impl Seek for Cursor<'_> {
+impl Seek for FileRange<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let SeekFrom::Current(distance) = to else { return Err(io::ErrorKind::Unsupported.into()) };
         self.offsets.start = self.offsets.start.saturating_add_signed(distance);
@@ -113,7 +116,8 @@ impl Seek for Cursor<'_> {
     }
 }
 
-/// How far a growing file has been read, and enough of it to notice that it was written anew.
+/// How far a growing file has been read. A checksum of the first and last of those bytes shows
+/// whether it has been rewritten since.
 #[derive(Default)]
 struct Progress {
     offset: u64,
@@ -122,8 +126,8 @@ struct Progress {
 
 impl Progress {
     fn at(file: &File, offset: u64) -> io::Result<Self> {
-        let mut window = [0; 4096];
-        let window = &mut window[..offset.min(4096) as usize];
+        let mut window = [0; CHECKED_BYTES];
+        let window = &mut window[..offset.min(CHECKED_BYTES as u64) as usize];
         let mut hasher = crc32fast::Hasher::new();
         for start in [0, offset - window.len() as u64] {
             let len = file.read_at(window, start)?;

@@ -1,4 +1,4 @@
-//! `/tmp/perf-PID.map`: lines of `START SIZE NAME`, in hexadecimal.
+//! Reads `/tmp/perf-PID.map`: lines of `START SIZE NAME`, with the numbers in hexadecimal.
 
 use std::fs::{File, Metadata};
 use std::io::{self, BufRead, Read};
@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use operf_profile::RuntimeTime;
 
-use super::{Cursor, JitEntry, JitReader, MAX_ENTRY, Progress, invalid};
+use super::{FileRange, JitEntry, JitReader, MAX_ENTRY, Progress, invalid};
 
 /// Follows a perf map as it grows.
 pub struct PerfMapReader {
@@ -16,6 +16,7 @@ pub struct PerfMapReader {
     seen: Progress,
     modified: Option<SystemTime>,
     offset: u64,
+    /// Whether the writer has gone.
     is_complete: bool,
     junk_lines: u64,
 }
@@ -35,13 +36,15 @@ impl PerfMapReader {
 
     /// The file's metadata, unless it no longer begins with what was seen.
     fn metadata_if_intact(&self) -> io::Result<Option<Metadata>> {
+        // A file of the same size with a new time of modification has been written over.
         let is_overwritten = |metadata: &Metadata| {
             metadata.len() == self.seen.offset
                 && self.modified.is_some_and(|seen| metadata.modified().ok() != Some(seen))
         };
         let mut metadata = self.file.metadata()?;
         if is_overwritten(&metadata) {
-            // A write that only appends looks the same for a moment, as it sets the time before the size.
+            // A write that only appends looks the same for a moment, as it sets the time before the
+            // size.
             std::thread::sleep(Duration::from_millis(1));
             metadata = self.file.metadata()?;
         }
@@ -50,8 +53,8 @@ impl PerfMapReader {
         Ok(is_intact.then_some(metadata))
     }
 
-    /// Visits the lines that begin at `starts` and are whole before `end`.
-    /// Returns where it stopped, and how many lines were junk.
+    /// Visits the lines that begin within `starts` and are whole before `end`. Returns where it
+    /// stopped, and how many lines were junk.
     fn scan(
         &self,
         starts: Range<u64>,
@@ -60,7 +63,7 @@ impl PerfMapReader {
     ) -> io::Result<(u64, u64)> {
         let mut offset = starts.start;
         let expected = starts.end.saturating_sub(offset);
-        let mut reader = Cursor::buffered(&self.file, offset.saturating_sub(1)..end, expected);
+        let mut reader = FileRange::buffered(&self.file, offset.saturating_sub(1)..end, expected);
         // A line that is too long is skipped in pieces, so a reading may begin inside one.
         let mut previous = [b'\n'];
         if offset > 0 {
@@ -72,7 +75,8 @@ impl PerfMapReader {
         while offset < starts.end {
             line.clear();
             let len = reader.by_ref().take(MAX_ENTRY as u64).read_until(b'\n', &mut line)?;
-            if offset == 0 && matches!(line[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            let has_utf16_mark = matches!(line[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+            if offset == 0 && has_utf16_mark {
                 return Err(invalid("the perf map is in UTF-16, not UTF-8"));
             }
             let is_whole = line.ends_with(b"\n");
@@ -137,7 +141,8 @@ impl JitReader for PerfMapReader {
     }
 }
 
-/// Carriage returns can divide a line into several entries. Returns how many of those are junk.
+/// Visits the entries of a line, of which carriage returns can make several. Returns how many of
+/// its parts are junk.
 fn visit_line(line: &[u8], offset: u64, visit: &mut dyn FnMut(JitEntry)) -> u64 {
     let mut junk = 0;
     let mut visit_text = |text: &[u8]| match parse(text.trim_ascii(), offset) {
@@ -161,6 +166,7 @@ fn parse(text: &[u8], offset: u64) -> Option<JitEntry<'_>> {
     Some(JitEntry { offset, time: RuntimeTime::Unknown, start, size, name })
 }
 
+/// Parses a hexadecimal number and the white space after it, and returns the rest too.
 fn hex_field(text: &[u8]) -> Option<(u64, &[u8])> {
     let (field, rest) = text.split_at(text.iter().position(u8::is_ascii_whitespace)?);
     let digits = field.strip_prefix(b"0x").or(field.strip_prefix(b"0X")).unwrap_or(field);

@@ -1,6 +1,8 @@
 //! Kernel symbols in a form that answers with one small read, from a file or from memory.
 //!
-//! The layout is the length and checksum of the summary, the summary, and blocks of functions.
+//! The file has the length and checksum of the [`Summary`], the summary, and then blocks of
+//! functions. Only the summary is kept in memory. A change to this layout needs a new
+//! `CACHE_VERSION`.
 
 use std::fs::File;
 use std::ops::Range;
@@ -8,8 +10,8 @@ use std::ops::Range;
 use operf_profile::Name;
 use serde::{Deserialize, Serialize};
 
-use super::kallsyms::Listing;
-use super::{KernelImage, KernelSymbol};
+use super::kallsyms::{Function, Lifetime, Listing};
+use super::symbol::{KernelImage, KernelSymbol};
 use crate::file::Content;
 
 const BLOCK_FUNCTIONS: usize = 96;
@@ -23,6 +25,7 @@ struct Span {
     base: u64,
 }
 
+/// Where [`BLOCK_FUNCTIONS`] functions lie in the file, from the end of the summary.
 #[derive(Serialize, Deserialize)]
 struct Block {
     first_address: u64,
@@ -30,11 +33,12 @@ struct Block {
     checksum: u32,
 }
 
-/// The distance from the block's first address, the size and the name.
+/// A function in a block: its distance from the block's first address, its size and its name.
 type Row<'a> = (u64, u64, &'a [u8]);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Summary {
+    /// The boot and the modules that the index was made for.
     key: String,
     pub text_base: u64,
     pub text: Range<u64>,
@@ -51,15 +55,12 @@ pub(super) struct Index {
 /// A block does not match its checksum.
 pub(super) struct Damaged;
 
-/// Encodes either the generated code of `listing` or all the rest.
-pub(super) fn encode(listing: &Listing, is_generated: bool, key: &str) -> Option<Vec<u8>> {
-    let text = listing.text.clone();
+/// The runs of each image's code, by address.
+fn spans(listing: &Listing, functions: &[Function], lifetime: Lifetime) -> Vec<Span> {
     let mut spans = Vec::new();
-    if !is_generated {
-        spans.push(Span { range: text.clone(), module: None, base: listing.text_base });
+    if lifetime == Lifetime::Lasting {
+        spans.push(Span { range: listing.text.clone(), module: None, base: listing.text_base });
     }
-    let functions: Vec<_> =
-        listing.functions().filter(|function| function.is_generated == is_generated).collect();
     for function in functions.iter().filter(|function| function.module.is_some()) {
         let Range { start, end } = function.range;
         match spans.last_mut() {
@@ -74,7 +75,15 @@ pub(super) fn encode(listing: &Listing, is_generated: bool, key: &str) -> Option
         }
     }
     spans.sort_by_key(|span| span.range.start);
-    let (mut blocks, mut body) = (Vec::new(), Vec::new());
+    spans
+}
+
+/// Makes the bytes of an index of the functions of `listing` that have this lifetime.
+pub(super) fn encode(listing: &Listing, lifetime: Lifetime, key: &str) -> Option<Vec<u8>> {
+    let functions: Vec<_> =
+        listing.functions().filter(|function| function.lifetime == lifetime).collect();
+    let mut blocks = Vec::new();
+    let mut body = Vec::new();
     for block in functions.chunks(BLOCK_FUNCTIONS) {
         let first_address = block[0].range.start;
         let rows: Vec<Row> = block
@@ -86,7 +95,13 @@ pub(super) fn encode(listing: &Listing, is_generated: bool, key: &str) -> Option
         let bytes = start.try_into().ok()?..body.len().try_into().ok()?;
         blocks.push(Block { first_address, bytes, checksum: crc32fast::hash(&body[start..]) });
     }
-    let summary = Summary { key: key.into(), text_base: listing.text_base, text, spans, blocks };
+    let summary = Summary {
+        key: key.into(),
+        text_base: listing.text_base,
+        text: listing.text.clone(),
+        spans: spans(listing, &functions, lifetime),
+        blocks,
+    };
     let summary = postcard::to_stdvec(&summary).ok()?;
     let prefix = [summary.len() as u32, crc32fast::hash(&summary)].map(u32::to_le_bytes);
     Some([prefix.as_flattened(), &summary, &body].concat())

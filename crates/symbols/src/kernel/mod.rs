@@ -1,98 +1,67 @@
 //! The names of the running kernel's functions, its modules' and those of code that it generates.
+//!
+//! Reading all of `/proc/kallsyms` is slow, so an index of the kernel and its modules is cached on
+//! disk until the next boot or change of modules. Generated code, such as BPF programs, is indexed
+//! only in memory. An address that neither index covers makes us read kallsyms again, with growing
+//! pauses in between.
 
 mod index;
 mod kallsyms;
+mod paths;
 mod saved;
+mod symbol;
 mod vmlinux;
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use operf_profile::Name;
 use rustc_hash::FxHashSet;
 
-use crate::CacheFolder;
+use crate::{CacheFolder, SMALLEST_PAGE};
 use index::Index;
-use kallsyms::Boot;
+use kallsyms::{Boot, Lifetime};
+pub use paths::KernelPaths;
 pub use saved::SavedKernelSymbols;
+pub use symbol::{KernelImage, KernelSymbol};
 pub use vmlinux::{Vmlinux, VmlinuxError};
 
 const CACHE_NAME: &str = "kernel-symbols";
 
 /// How often the list of modules is checked while addresses in modules are looked up.
 const MODULE_CHECK: Duration = Duration::from_secs(1);
-/// The pause after reading all symbols again doubles from the first of these to the second.
-const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(32)];
-/// Generated code comes and goes without notice, so its names are read again after this long.
+/// The bounds of the pause before an unknown address makes us read all symbols again. It doubles
+/// with each read.
+const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(32);
+/// Generated code comes and goes unannounced, so its names are read again after this long.
 const GENERATED_LIFE: Duration = Duration::from_secs(32);
 
-/// Where the kernel describes itself, and where its symbols are cached.
-#[derive(Clone, Debug)]
-pub struct KernelPaths {
-    /// Normally `/proc`.
-    pub proc: PathBuf,
-    /// Normally `/sys`.
-    pub sys: PathBuf,
-    /// The folder of the cache, which is made if need be.
-    pub cache: Option<PathBuf>,
-}
-
-impl Default for KernelPaths {
-    fn default() -> Self {
-        let cache = CacheFolder::usual_path();
-        Self { proc: "/proc".into(), sys: "/sys".into(), cache }
-    }
-}
-
-impl KernelPaths {
-    /// The build id of the running kernel.
-    pub fn build_id(&self) -> Option<Vec<u8>> {
-        let notes = std::fs::read(self.sys.join("kernel/notes")).ok()?;
-        crate::elf::build_id_in_notes(&notes, object::Endianness::default(), 4)
-    }
-}
-
-/// The kernel itself, a module, or a family of generated code such as `bpf`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct KernelImage {
-    /// `None` for the kernel itself.
-    pub module: Option<Name>,
-    /// The address of `_text`, or the module's load address.
-    pub base: u64,
-}
-
-/// A function in the running kernel.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct KernelSymbol {
-    /// `None` for the kernel itself.
-    pub module: Option<Name>,
-    /// The address of `_text`, or the module's load address.
-    pub image_base: u64,
-    /// Its symbol.
-    pub name: Name,
-    /// The address of its first byte.
-    pub start: u64,
-    /// Its length in bytes.
-    pub size: u64,
+/// Which indexes a fresh read of kallsyms replaces.
+#[derive(Clone, Copy, PartialEq)]
+enum Renew {
+    /// Both indexes, and the cache on disk.
+    All,
+    GeneratedOnly,
 }
 
 /// Looks up addresses in `/proc/kallsyms`, through a cache that lasts until the next boot.
 pub struct KernelSymbols {
     paths: KernelPaths,
     boot: Boot,
-    /// The kernel and its modules.
+    /// The index of the kernel and its modules.
     lasting: Index,
-    /// BPF programs and trampolines, if the symbols were read afresh.
+    /// The index of BPF programs and trampolines, once kallsyms has been read.
     generated: Option<Index>,
+    /// When kallsyms was last read; `None` if the cache has served so far.
     read_at: Option<Instant>,
     pause: Duration,
     modules_checked_at: Instant,
-    /// Pages that a fresh read did not explain, such as those of seccomp filters.
+    /// The numbers of the pages that a fresh read did not explain, such as those of seccomp
+    /// filters.
     unexplained: FxHashSet<u64>,
 }
 
 impl KernelSymbols {
-    /// `None` if the kernel hides its addresses from us, or has no list of symbols.
+    /// Returns `None` if the kernel hides its addresses from us, or has no list of symbols.
     pub fn load(paths: KernelPaths) -> Option<Self> {
         let boot = Boot::read(&paths.proc)?;
         let cached = boot.key().and_then(|key| {
@@ -101,7 +70,7 @@ impl KernelSymbols {
         let (lasting, generated, read_at) = match cached {
             Some(lasting) => (lasting, None, None),
             None => {
-                let (lasting, generated) = read_afresh(&paths, &boot, true)?;
+                let (lasting, generated) = read_afresh(&paths, &boot, Renew::All)?;
                 (lasting, Some(generated), Some(Instant::now()))
             }
         };
@@ -132,7 +101,8 @@ impl KernelSymbols {
         if let Ok(found) = self.index_for(address)?.lookup(address) {
             return found;
         }
-        self.refresh(true);
+        // The cached index is damaged.
+        self.refresh(Renew::All);
         self.known_index(address)?.lookup(address).ok()?
     }
 
@@ -145,13 +115,14 @@ impl KernelSymbols {
         std::iter::once(&self.lasting).chain(&self.generated).find(|index| index.covers(address))
     }
 
+    /// The index that covers an address, after a fresh read if one is due.
     fn index_for(&mut self, address: u64) -> Option<&Index> {
         if self.lasting.summary.text.contains(&address) {
             return Some(&self.lasting);
         }
         let is_known = self.known_index(address).is_some();
         let is_older = |limit| self.read_at.is_none_or(|at| at.elapsed() >= limit);
-        let page = address >> 12;
+        let page = address / SMALLEST_PAGE;
         let wants_read = if is_known {
             !self.lasting.covers(address) && is_older(GENERATED_LIFE)
         } else {
@@ -164,7 +135,7 @@ impl KernelSymbols {
             has_new_modules = kallsyms::modules(&self.paths.proc) != self.boot.modules;
         }
         if wants_read || has_new_modules {
-            self.refresh(has_new_modules);
+            self.refresh(if has_new_modules { Renew::All } else { Renew::GeneratedOnly });
             if self.known_index(address).is_none() {
                 self.unexplained.insert(page);
             }
@@ -172,31 +143,39 @@ impl KernelSymbols {
         self.known_index(address)
     }
 
-    fn refresh(&mut self, should_save: bool) {
+    fn refresh(&mut self, renew: Renew) {
         if let Some(boot) = Boot::read(&self.paths.proc)
-            && let Some((lasting, generated)) = read_afresh(&self.paths, &boot, should_save)
+            && let Some((lasting, generated)) = read_afresh(&self.paths, &boot, renew)
         {
-            if should_save {
+            if renew == Renew::All {
                 self.lasting = lasting;
                 self.boot = boot;
             }
             self.generated = Some(generated);
         }
         self.read_at = Some(Instant::now());
-        self.pause = (self.pause * 2).clamp(PAUSES[0], PAUSES[1]);
+        self.pause = (self.pause * 2).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
     }
 }
 
-/// The indexes of lasting and of generated code.
-fn read_afresh(paths: &KernelPaths, boot: &Boot, should_save: bool) -> Option<(Index, Index)> {
+/// Reads kallsyms, and returns the indexes of lasting and of generated code.
+fn read_afresh(paths: &KernelPaths, boot: &Boot, renew: Renew) -> Option<(Index, Index)> {
     let listing = kallsyms::Listing::read(&paths.proc, &boot.modules)?;
-    let key = boot.key();
-    let encode = |is_generated| index::encode(&listing, is_generated, key.as_deref().unwrap_or(""));
-    let lasting = encode(false)?;
-    // The list is not read in one instant: a module that came or went meanwhile spoils it.
-    let saved = paths.cache.as_ref().filter(|_| should_save).and_then(|folder| {
-        let key = key.as_ref().filter(|_| kallsyms::modules(&paths.proc) == boot.modules)?;
-        Index::open(CacheFolder::create(folder)?.write(CACHE_NAME, &lasting)?, key)
-    });
-    Some((saved.or_else(|| Index::in_memory(lasting))?, Index::in_memory(encode(true)?)?))
+    let key = boot.key().unwrap_or_default();
+    let bytes = index::encode(&listing, Lifetime::Lasting, &key)?;
+    let saved = if renew == Renew::All { save(paths, boot, &bytes) } else { None };
+    let lasting = saved.or_else(|| Index::in_memory(bytes))?;
+    let generated = Index::in_memory(index::encode(&listing, Lifetime::Generated, &key)?)?;
+    Some((lasting, generated))
+}
+
+/// Writes an index to the cache and opens it there, so that it need not stay in memory.
+fn save(paths: &KernelPaths, boot: &Boot, index: &[u8]) -> Option<Index> {
+    let folder = paths.cache.as_ref()?;
+    let key = boot.key()?;
+    // kallsyms is not read in one instant: a module that came or went meanwhile spoils it.
+    if kallsyms::modules(&paths.proc) != boot.modules {
+        return None;
+    }
+    Index::open(CacheFolder::create(folder)?.write(CACHE_NAME, index)?, &key)
 }

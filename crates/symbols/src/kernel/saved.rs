@@ -1,22 +1,23 @@
 //! A copy of `/proc/kallsyms` that another profiler kept.
 
-use super::KernelSymbol;
 use super::index::{self, Index};
-use super::kallsyms::Listing;
+use super::kallsyms::{Lifetime, Listing};
+use super::symbol::KernelSymbol;
 
 /// Looks up the addresses of the boot in which the copy was made.
 pub struct SavedKernelSymbols {
     kernel: Index,
-    /// With no list of modules to go by, their functions have plain addresses, like generated code.
+    /// The index of modules and generated code. With no list of modules to go by, the functions of
+    /// both have plain addresses for offsets.
     others: Index,
 }
 
 impl SavedKernelSymbols {
-    /// `None` if the text is no list of symbols, or its addresses are hidden.
+    /// Returns `None` if the text is no list of symbols, or its addresses are hidden.
     pub fn parse(kallsyms: &[u8]) -> Option<Self> {
         let listing = Listing::parse(kallsyms, &[])?;
-        let index = |is_generated| Index::in_memory(index::encode(&listing, is_generated, "")?);
-        Some(Self { kernel: index(false)?, others: index(true)? })
+        let index = |lifetime| Index::in_memory(index::encode(&listing, lifetime, "")?);
+        Some(Self { kernel: index(Lifetime::Lasting)?, others: index(Lifetime::Generated)? })
     }
 
     /// The address of `_text`.

@@ -6,24 +6,24 @@ use std::sync::Arc;
 
 use operf_profile::FileOffset;
 
-use super::KernelPaths;
 use super::kallsyms::Line;
+use super::paths::KernelPaths;
 use crate::file::until_nul;
 use crate::{Binary, BinaryError, DebugSearch, Symbol, SymbolTable, open_regular};
 
 /// Why a file cannot stand for the kernel.
 #[derive(Debug, thiserror::Error)]
 pub enum VmlinuxError {
-    /// It is no ELF file.
+    /// The file cannot be opened as ELF.
     #[error("cannot read {}: {}\nhint: give the uncompressed vmlinux from the kernel's build or debug package", .0.display(), .1)]
     Unreadable(PathBuf, BinaryError),
-    /// It is stripped, or no kernel.
+    /// The file is stripped, or is no kernel.
     #[error("{} is not a kernel with symbols: it has no _text\nhint: give the vmlinux from the kernel's build or debug package", .0.display())]
     NoSymbols(PathBuf),
-    /// It is another kernel.
+    /// The file is of another kernel. The second field says what was compared.
     #[error("{} is not the running kernel: its {} differs\nhint: give the vmlinux of the kernel that `uname -rv` shows", .0.display(), .1)]
     Mismatch(PathBuf, &'static str),
-    /// There is nothing to compare.
+    /// Neither a build id nor a version banner can be compared.
     #[error("cannot tell whether {} is the running kernel: there is no build id or version banner to compare\nhint: leave out --vmlinux to take names from /proc/kallsyms", .0.display())]
     Unverifiable(PathBuf),
     /// The kernel may have been moved at boot, and will not say where.
@@ -31,6 +31,23 @@ pub enum VmlinuxError {
         "cannot tell where the kernel was loaded: /proc/kallsyms hides its addresses\nhint: run as root, with kernel.kptr_restrict below 2"
     )]
     HiddenAddresses,
+}
+
+/// The linked addresses of the symbols by which a vmlinux is placed and checked.
+struct Landmarks {
+    text: Option<u64>,
+    stext: Option<u64>,
+    banner: Option<u64>,
+}
+
+impl Landmarks {
+    /// Returns `None` if the file has no symbol table that can be read.
+    fn of(file: &Binary) -> Option<Self> {
+        file.check_extent(file.symtab()?.strings).ok()?;
+        let found = file.listed(["_text", "_stext", "linux_banner"]);
+        let [text, stext, banner] = found.map(|symbol| Some(symbol?.address));
+        Some(Self { text, stext, banner })
+    }
 }
 
 /// A vmlinux file. Its offsets count from `_text`, as those of a kernel image do.
@@ -50,9 +67,8 @@ impl Vmlinux {
 
     /// Reads the symbols of a file that is already open.
     pub fn load(binary: Arc<Binary>, search: &DebugSearch) -> Result<Self, VmlinuxError> {
-        let Some([Some(text), stext, banner]) =
-            landmarks(&binary).or_else(|| landmarks(&search.find(&binary)?))
-        else {
+        let landmarks = Landmarks::of(&binary).or_else(|| Landmarks::of(&search.find(&binary)?));
+        let Some(Landmarks { text: Some(text), stext, banner }) = landmarks else {
             return Err(VmlinuxError::NoSymbols(binary.path().into()));
         };
         Ok(Self { table: SymbolTable::load(binary, search), text, stext, banner })
@@ -63,7 +79,7 @@ impl Vmlinux {
         self.table.binary()
     }
 
-    /// The address in the file of an offset from `_text`.
+    /// The linked address of an offset from `_text`.
     pub fn address_of(&self, offset: FileOffset) -> u64 {
         self.text.wrapping_add(offset.0)
     }
@@ -103,6 +119,8 @@ impl Vmlinux {
         Some(("version banner", until_nul(&banner)?.trim_ascii() == running.trim_ascii()))
     }
 
+    /// The address of `_text` in memory, from the first of `_text` and `_stext` that kallsyms
+    /// lists.
     fn listed_base(&self, paths: &KernelPaths) -> Option<u64> {
         let lines = BufReader::new(open_regular(&paths.proc.join("kallsyms")).ok()?).split(b'\n');
         let (running, linked) = lines.map_while(Result::ok).find_map(|line| {
@@ -117,22 +135,8 @@ impl Vmlinux {
     }
 }
 
+/// Whether KASLR is switched off, so that the kernel lies where it was linked.
 fn was_booted_in_place(paths: &KernelPaths) -> bool {
     let words = std::fs::read_to_string(paths.proc.join("cmdline")).unwrap_or_default();
     words.split_ascii_whitespace().any(|word| word == "nokaslr")
-}
-
-/// The addresses of `_text`, `_stext` and `linux_banner`.
-fn landmarks(file: &Binary) -> Option<[Option<u64>; 3]> {
-    let table = file.symtab()?;
-    let strings = file.read_extent(table.strings)?;
-    let mut found = [None; 3];
-    file.for_each_symbol(table, |symbol| {
-        let name = strings.get(symbol.name as usize..).unwrap_or_default();
-        let wanted = [&b"_text\0"[..], b"_stext\0", b"linux_banner\0"];
-        if let Some(at) = wanted.iter().position(|wanted| name.starts_with(wanted)) {
-            found[at] = Some(symbol.address);
-        }
-    });
-    Some(found)
 }

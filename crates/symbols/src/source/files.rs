@@ -1,4 +1,8 @@
-//! The files over which a binary's DWARF may be spread.
+//! Finds and reads the files over which a binary's DWARF may be spread.
+//!
+//! The *main* file is the binary or its debug file. `dwz` can move what several binaries share to a
+//! *supplementary* file. `-gsplit-dwarf` leaves most of each compilation unit in a `.dwo` file, and
+//! those can be packed into one `.dwp`.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
@@ -10,7 +14,8 @@ use std::sync::Arc;
 use addr2line::SplitDwarfLoad;
 use gimli::{Dwarf, DwarfPackage, Reader as _, SectionId};
 
-use super::{Reader, discarded};
+use super::discarded;
+use super::reader::Reader;
 use crate::file::until_nul;
 use crate::{Binary, DebugSearch};
 
@@ -19,6 +24,7 @@ pub(super) struct DwarfFiles {
     /// The binary itself, or its debug file.
     main: Arc<Binary>,
     search: DebugSearch,
+    /// The `.dwp` file, which is looked for when a split unit is first needed.
     package: OnceCell<Option<DwarfPackage<Reader>>>,
     /// The files other than the binary that have been read.
     pub used: RefCell<BTreeSet<PathBuf>>,
@@ -28,8 +34,11 @@ impl DwarfFiles {
     pub fn find(binary: Arc<Binary>, search: &DebugSearch) -> Option<Self> {
         let main =
             if binary.has_dwarf() { binary.clone() } else { Arc::new(search.find_dwarf(&binary)?) };
-        let separate = (!Arc::ptr_eq(&binary, &main)).then(|| main.path().to_owned());
-        let used = RefCell::new(separate.into_iter().collect());
+        let mut used = BTreeSet::new();
+        if !Arc::ptr_eq(&binary, &main) {
+            used.insert(main.path().to_owned());
+        }
+        let used = RefCell::new(used);
         Some(Self { binary, main, search: search.clone(), package: OnceCell::new(), used })
     }
 
@@ -50,18 +59,18 @@ impl DwarfFiles {
     fn supplement(&self) -> Option<Binary> {
         let (name, id) = supplement_link(&self.main)?;
         let is_wanted = |found: &Binary| {
-            found.identity().build_id == id || supplement_link(found).is_some_and(|l| l.1 == id)
+            found.identity().build_id == id
+                || supplement_link(found).is_some_and(|(_, own_id)| own_id == id)
         };
         // A relative name counts from the real file, and `.build-id` holds only links to that.
         let real = self.main.path().canonicalize().unwrap_or_else(|_| self.main.path().into());
         let path = real.parent()?.join(as_path(&name));
-        let found = self
-            .search
-            .by_build_id(&id)
-            .next()
-            .map(|file| file.reporting_to(&self.binary))
-            .or_else(|| self.open(&path).find(is_wanted));
-        found.inspect(|file| self.note_use(file))
+        let found = match self.search.by_build_id(&id).next() {
+            Some(file) => file.reporting_to(&self.binary),
+            None => self.open(&path).find(is_wanted)?,
+        };
+        self.note_use(&found);
+        Some(found)
     }
 
     /// The unit that `-gsplit-dwarf` left in a `.dwp` or `.dwo` file.
@@ -78,7 +87,11 @@ impl DwarfFiles {
             let mut dwarf = read_dwarf(&file, SectionId::dwo_name)?;
             dwarf.make_dwo(&load.parent);
             let unit = dwarf.unit(dwarf.units().next().ok()??).ok()?;
-            (unit.dwo_id == Some(load.dwo_id)).then_some(dwarf).inspect(|_| self.note_use(&file))
+            if unit.dwo_id != Some(load.dwo_id) {
+                return None;
+            }
+            self.note_use(&file);
+            Some(dwarf)
         })
     }
 
@@ -87,7 +100,11 @@ impl DwarfFiles {
         let file = paths.iter().find_map(|path| self.open(path).next())?;
         let load = |id: SectionId| Ok::<_, gimli::Error>(read_section(&file, id, id.dwo_name()));
         let package = DwarfPackage::load(load, Reader::new(Arc::default(), file.endian())).ok()?;
-        file.is_unchanged().then_some(package).inspect(|_| self.note_use(&file))
+        if !file.is_unchanged() {
+            return None;
+        }
+        self.note_use(&file);
+        Some(package)
     }
 
     /// The files at `path` under the roots, and then as it stands.
@@ -128,13 +145,16 @@ fn read_dwarf(
 
 fn read_section(file: &Binary, id: SectionId, name: Option<&str>) -> Reader {
     use SectionId::*;
-    // These are large, and say nothing of lines or functions. A package's index refers to them.
+    // These sections are large, and say nothing of lines or functions. Their `.dwo` forms are read
+    // all the same, as a package's index refers to them.
     let is_unused = matches!(
         id,
         DebugLoc | DebugLocLists | DebugMacinfo | DebugMacro | DebugTypes | DebugNames
     ) && name == Some(id.name());
-    let mut bytes =
-        name.filter(|_| !is_unused).and_then(|name| file.section(name)).unwrap_or_default();
+    let mut bytes = match name {
+        Some(name) if !is_unused => file.section(name).unwrap_or_default(),
+        _ => Vec::new(),
+    };
     if id == DebugLine {
         discarded::mark_sequences(file, &mut bytes);
     }

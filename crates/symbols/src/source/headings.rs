@@ -1,4 +1,4 @@
-//! Where a function's definition begins.
+//! Finds the *heading* of a function: the file and line where its definition begins.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -7,17 +7,18 @@ use std::path::PathBuf;
 use gimli::{AttributeValue, UnitOffset, UnitRef};
 use operf_profile::Name;
 
-use super::Reader;
 use super::origins::{UnitStarts, origin_of};
+use super::reader::Reader;
 
-/// What an entry and its origins say of a heading. An entry leaves out whichever part is the same
-/// as in its origin.
+/// The `DW_AT_decl_file` and `DW_AT_decl_line` of a DIE. It leaves out whichever is the same as in
+/// its origin.
 #[derive(Default)]
 pub(super) struct Heading {
     pub file: Option<Name>,
     pub line: Option<u64>,
 }
 
+/// The heading of a DIE, completed from its origins. At most `steps` DIEs are read.
 pub(super) fn heading(
     units: &UnitStarts,
     unit: UnitRef<Reader>,
@@ -31,9 +32,11 @@ pub(super) fn heading(
         Some(AttributeValue::FileIndex(index)) => file_path(unit, index),
         _ => None,
     };
+    if file.is_some() && line.is_some() {
+        return Some(Heading { file, line });
+    }
     let of_origin = |origin| units.follow(unit, origin, |unit, at| heading(units, unit, at, steps));
-    let is_whole = file.is_some() && line.is_some();
-    let inherited = origin_of(&entry).filter(|_| !is_whole).and_then(of_origin).unwrap_or_default();
+    let inherited = origin_of(&entry).and_then(of_origin).unwrap_or_default();
     Some(Heading { file: file.or(inherited.file), line: line.or(inherited.line) })
 }
 

@@ -1,9 +1,14 @@
 //! Source lines and inlined functions, from DWARF.
+//!
+//! `addr2line` finds the line and the chain of inlined calls at an address. The files beside this
+//! one add what it leaves out: the search for debug files, the full names of functions that have no
+//! symbol, and the lines where functions begin.
 
 mod discarded;
 mod files;
 mod headings;
 mod origins;
+mod reader;
 mod scopes;
 
 use std::cell::{OnceCell, RefCell};
@@ -16,16 +21,15 @@ use crate::{Binary, DebugSearch};
 use files::DwarfFiles;
 pub use files::supplement_id;
 use origins::{MAX_STEPS, UnitStarts};
+use reader::Reader;
 use scopes::Scopes;
-
-type Reader = gimli::EndianArcSlice<gimli::RunTimeEndian>;
 
 /// A line of a source file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SourceLine {
     /// The path at the time of compiling.
     pub file: Name,
-    /// Counts from 1; 0 if the compiler gave the code no line.
+    /// The line's number, from 1; 0 if the compiler gave the code no line.
     pub line: u32,
 }
 
@@ -44,7 +48,8 @@ pub struct InlinedFunction {
     pub copy: InlinedCopy,
 }
 
-/// Tells apart the functions that are inlined at one address, even if they share a name.
+/// The DIE of an inlined call. It tells apart the functions that are inlined at one address, even
+/// if they share a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InlinedCopy(gimli::UnitOffset);
 
@@ -70,11 +75,13 @@ impl SourceMap {
 
     /// The files besides the binary that the answers so far have needed.
     pub fn separate_files(&self) -> Vec<std::path::PathBuf> {
+        // A supplementary file is found only when the DWARF is read.
         self.context();
         self.files.iter().flat_map(|files| files.used.borrow().clone()).collect()
     }
 
-    /// The last row of the line table for `address`, so inlined code gives its own file.
+    /// The line of `address` in the line table. For inlined code, that is a line of the inlined
+    /// function.
     pub fn line(&self, address: u64) -> Option<SourceLine> {
         source_line(self.context_for(address)?.find_location(address).ok()??)
     }
@@ -84,8 +91,8 @@ impl SourceMap {
         self.try_inlined(address).unwrap_or_default()
     }
 
-    /// Where the definition begins of the function that holds `address`, or of one that is
-    /// `inlined` there.
+    /// Where the definition of a function begins: of the one that holds `address`, or else of the
+    /// one `inlined` there.
     pub fn heading(&self, address: u64, inlined: Option<InlinedCopy>) -> Option<SourceLine> {
         let context = self.context_for(address)?;
         let mut frames = self.with_split_units(context.find_frames(address)).ok()?;
@@ -97,11 +104,14 @@ impl SourceMap {
         }?;
         let entry = frame.dw_die_offset.filter(|&entry| !discarded::is_discarded(unit, entry))?;
         let heading = headings::heading(&self.units, unit, entry, MAX_STEPS)?;
-        // A split unit has no table of files. The function's running line is nearly always in the same one.
+        // A split unit has no table of files. The function's running line is nearly always in the
+        // same one.
         let file = heading.file.or_else(|| Some(source_line(frame.location?)?.file))?;
         Some(SourceLine { file, line: heading.line?.try_into().ok()? })
     }
 
+    /// Walks the frames at an address from the innermost outwards. The location of each frame is
+    /// the call of the one before.
     fn try_inlined(&self, address: u64) -> Option<Vec<InlinedFunction>> {
         let context = self.context_for(address)?;
         let mut frames = self.with_split_units(context.find_frames(address)).ok()?;
@@ -111,25 +121,23 @@ impl SourceMap {
         let mut line = inner.location.take().and_then(source_line);
         while let Some(mut outer) = frames.next().ok()? {
             let call = outer.location.take().and_then(source_line);
+            let copy = InlinedCopy(inner.dw_die_offset?);
             let function = inner.function.as_ref()?;
             let plain = function.name.bytes();
             let needs_scope = scopes::needs_scope(function);
-            let is_in_itself = outer.function.as_ref().is_some_and(|it| it.name.bytes() == plain);
-            let declaration = (needs_scope || is_in_itself)
-                .then(|| {
-                    self.scopes.borrow_mut().declaration(&self.units, unit, inner.dw_die_offset?)
-                })
-                .flatten();
-            let declared_at = declaration.as_ref().and_then(|declaration| declaration.line);
+            let declaration = || self.scopes.borrow_mut().declaration(&self.units, unit, copy.0);
             // GCC splits a function and may inline the part again, as if its first line called it.
             let is_own_part = !needs_scope
-                && call.as_ref().is_some_and(|call| declared_at == Some(u64::from(call.line)));
+                && outer.function.as_ref().is_some_and(|it| it.name.bytes() == plain)
+                && call.as_ref().is_some_and(|call| {
+                    declaration().and_then(|it| it.line) == Some(call.line.into())
+                });
             if !is_own_part {
-                let (name, overload) = match declaration.filter(|_| needs_scope) {
+                let scoped = if needs_scope { declaration() } else { None };
+                let (name, overload) = match scoped {
                     Some(declaration) => (Name::from(declaration.name), declaration.line),
                     None => (plain.into(), None),
                 };
-                let copy = InlinedCopy(inner.dw_die_offset?);
                 chain.push(InlinedFunction { name, overload, line, call: call.clone(), copy });
                 line = call;
             }
@@ -143,10 +151,11 @@ impl SourceMap {
     }
 
     fn context_for(&self, address: u64) -> Option<&Context<Reader>> {
-        // addr2line adds one to the address.
+        // addr2line adds one to the address, which would overflow.
         self.context().filter(|_| address != u64::MAX)
     }
 
+    /// Runs a lookup to its end, loading each split unit that it asks for.
     fn with_split_units<L: LookupContinuation<Buf = Reader>>(
         &self,
         mut lookup: LookupResult<L>,

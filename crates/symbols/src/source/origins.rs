@@ -1,15 +1,17 @@
-//! The entry of an inlined copy, or of a definition outside its class, leaves most attributes to
-//! another entry. That origin may lie in another unit, or in a file that several binaries share.
+//! Follows a DIE to its *origin*.
+//!
+//! The DIE of an inlined call, or of a definition outside its class, leaves most attributes to
+//! another DIE. That origin may lie in another compilation unit, or in a supplementary file.
 
 use gimli::{AttributeValue, DebugInfoOffset, DebuggingInformationEntry, UnitOffset, UnitRef};
 use rustc_hash::FxHashMap;
 
-use super::Reader;
+use super::reader::Reader;
 
 /// The most references and enclosing scopes that are followed for one answer.
 pub(super) const MAX_STEPS: u32 = 64;
 
-/// The reference to an entry's origin, if it has one.
+/// The reference to a DIE's origin, if it has one.
 pub(super) fn origin_of(
     entry: &DebuggingInformationEntry<Reader>,
 ) -> Option<AttributeValue<Reader>> {
@@ -17,12 +19,13 @@ pub(super) fn origin_of(
     origin.or_else(|| entry.attr_value(gimli::DW_AT_specification))
 }
 
-/// Where the units start, by the address in memory of their section.
+/// The offsets at which the compilation units start, for each `.debug_info` section. A section is
+/// known by its address in our memory.
 #[derive(Default)]
 pub(super) struct UnitStarts(std::cell::RefCell<FxHashMap<usize, Vec<DebugInfoOffset>>>);
 
 impl UnitStarts {
-    /// Asks a question of the entry that a reference in `unit` leads to.
+    /// Calls `ask` with the DIE that a reference in `unit` leads to, and with that DIE's own unit.
     pub fn follow<T>(
         &self,
         unit: UnitRef<Reader>,

@@ -1,11 +1,15 @@
 //! Full names for inlined functions that have no symbol, such as C++ lambdas and local helpers.
+//!
+//! The DIE of such a function has only its bare name. The rest comes from the namespaces, classes
+//! and functions whose DIEs hold it.
 
 use gimli::{Unit, UnitOffset, UnitRef};
 use rustc_hash::FxHashMap;
 
-use super::Reader;
 use super::origins::{MAX_STEPS, UnitStarts, origin_of};
+use super::reader::Reader;
 
+/// Whether a function's name lacks its scopes: it is not mangled, and its language has scopes.
 pub(super) fn needs_scope(function: &addr2line::FunctionName<Reader>) -> bool {
     use gimli::{DW_LANG_C, DW_LANG_C11, DW_LANG_C17, DW_LANG_C89, DW_LANG_C99, DW_LANG_Go};
     let flat = [DW_LANG_C, DW_LANG_C89, DW_LANG_C99, DW_LANG_C11, DW_LANG_C17, DW_LANG_Go];
@@ -13,26 +17,29 @@ pub(super) fn needs_scope(function: &addr2line::FunctionName<Reader>) -> bool {
     !is_mangled && function.language.is_none_or(|language| !flat.contains(&language))
 }
 
-/// Tells units apart across files: the address in memory of a unit's first entry.
+/// The address in our memory of a compilation unit's first DIE, which tells units apart across
+/// files.
 type UnitKey = usize;
 
-/// Where a function or a scope comes from.
+/// The full name of a function or a scope, and the line that declares it.
 pub(super) struct Declaration {
     /// Its name within its namespaces and classes.
     pub name: Vec<u8>,
     pub line: Option<u64>,
 }
 
-/// The scopes of one unit.
+/// The scopes of one compilation unit.
 #[derive(Default)]
 struct Nesting {
     /// For each scope, the scope that holds it.
     parents: FxHashMap<UnitOffset, UnitOffset>,
-    /// Counts the unnamed types of each scope from 1. Nothing else tells GCC's lambdas apart.
+    /// The number of each unnamed type within its scope, from 1. Nothing else tells GCC's lambdas
+    /// apart.
     ordinals: FxHashMap<UnitOffset, u64>,
 }
 
-/// What has been learnt of the units' trees. An entry does not refer to its parent.
+/// The scopes of the units that have been walked. A DIE does not refer to its parent, so finding
+/// that takes a walk through its whole unit.
 #[derive(Default)]
 pub(super) struct Scopes {
     nestings: FxHashMap<UnitKey, Nesting>,
@@ -79,9 +86,11 @@ impl Scopes {
     }
 }
 
+/// Walks a unit's DIEs, and notes the parent of each that is a scope.
 fn nesting(unit: &Unit<Reader>) -> gimli::Result<Nesting> {
     let mut nesting = Nesting::default();
     let mut unnamed_in = FxHashMap::<Option<UnitOffset>, u64>::default();
+    // The scopes that hold the present DIE, outermost first, with their depths.
     let mut open: Vec<(isize, UnitOffset)> = Vec::new();
     let mut entries = unit.entries_raw(None)?;
     while !entries.is_empty() {
@@ -98,7 +107,9 @@ fn nesting(unit: &Unit<Reader>) -> gimli::Result<Nesting> {
             continue;
         }
         let parent = open.last().map(|&(_, parent)| parent);
-        nesting.parents.extend(parent.map(|parent| (offset, parent)));
+        if let Some(parent) = parent {
+            nesting.parents.insert(offset, parent);
+        }
         if is_type && abbreviation.attributes().iter().all(|it| it.name() != gimli::DW_AT_name) {
             let count = unnamed_in.entry(parent).or_default();
             *count += 1;

@@ -1,6 +1,10 @@
 //! The functions of a binary, merged from every source that names them.
+//!
+//! An address in a PLT section is named after its stub's target ([`plt`]). Any other is looked up
+//! in the ELF symbols ([`elf_symbols`]), then in Go's own table, and last among the bodies of vDSO
+//! functions ([`vdso`]).
 
-mod index;
+mod elf_symbols;
 mod plt;
 mod stub_code;
 mod unwind_ranges;
@@ -10,17 +14,18 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use operf_profile::{Bounds, FileOffset, Function, ImageId, Name};
 
+use crate::linked_symbol::LinkedSymbol;
 use crate::unwind::UnwindTable;
 use crate::{Binary, DebugSearch, GoTable};
-use index::Index;
+use elf_symbols::ElfSymbols;
 use plt::Plt;
 
 /// A named range of code.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Symbol {
-    /// Still mangled, without `@VERSION`.
+    /// Its name, still mangled, without `@VERSION`.
     pub name: Name,
-    /// Its first byte.
+    /// The position in the file of its first byte.
     pub start: FileOffset,
     /// Its length in bytes.
     pub size: u64,
@@ -29,44 +34,36 @@ pub struct Symbol {
 }
 
 impl Symbol {
-    /// The same, as a function of `image` in a profile.
+    /// The symbol as a function of `image` in a profile.
     pub fn in_image(self, image: ImageId) -> Function {
         let Self { name, start, size, address } = self;
         Function::new(image, name, start, size, address)
     }
 }
 
-/// A function before it is placed in the file.
-#[derive(Clone)]
-pub(crate) struct Named {
-    pub name: Vec<u8>,
-    pub address: u64,
-    pub size: u64,
-}
-
 /// Finds the function that holds a byte of a binary.
 pub struct SymbolTable {
     binary: Arc<Binary>,
-    index: Index,
+    symbols: ElfSymbols,
     plt: Plt,
     go: OnceLock<Option<GoTable>>,
-    vdso_bodies: Vec<Named>,
+    vdso_bodies: Vec<LinkedSymbol>,
     search: DebugSearch,
-    /// Loaded when the first bounds are asked for.
+    /// The unwind table, which is loaded when bounds are first asked for.
     unwind_table: Mutex<Option<UnwindTable>>,
 }
 
 impl SymbolTable {
     /// Reads the symbols of `binary` and of its debug file. What is damaged is left out.
     pub fn load(binary: Arc<Binary>, search: &DebugSearch) -> Self {
-        let index = Index::load(&binary, search);
+        let symbols = ElfSymbols::load(&binary, search);
         let is_vdso = binary.path().as_os_str().is_empty();
-        let vdso_bodies = if is_vdso { vdso::bodies(&binary, &index) } else { Vec::new() };
+        let vdso_bodies = if is_vdso { vdso::bodies(&binary, &symbols) } else { Vec::new() };
         Self {
             plt: Plt::new(&binary),
             go: OnceLock::new(),
             binary,
-            index,
+            symbols,
             vdso_bodies,
             search: search.clone(),
             unwind_table: Mutex::default(),
@@ -80,13 +77,13 @@ impl SymbolTable {
 
     /// The innermost function that covers `offset`.
     pub fn lookup(&self, offset: FileOffset) -> Option<Symbol> {
-        self.place(self.at_address(self.binary.address_of(offset)?)?)
+        self.with_offset(self.at_address(self.binary.address_of(offset)?)?)
     }
 
     /// Like [`Self::lookup`] for the byte that is linked at `address`, in a table that was loaded
     /// from a debug file alone. Such a file does not say where its code lay in the binary.
     pub fn lookup_linked(&self, address: u64, offset: FileOffset) -> Option<Symbol> {
-        let found = self.index.lookup(address)?;
+        let found = self.symbols.lookup(address)?;
         let start = FileOffset(offset.0.checked_sub(address - found.address)?);
         Some(Symbol { name: found.name.into(), start, size: found.size, address: found.address })
     }
@@ -98,13 +95,13 @@ impl SymbolTable {
         // A stub's own symbols are only the linker's spellings of `NAME@plt`.
         if !self.plt.holds(function.address) {
             function.aliases =
-                self.index.other_names(&function.name, function.address, function.size);
+                self.symbols.other_names(&function.name, function.address, function.size);
         }
         function
     }
 
     /// The bounds of the function at `offset` according to the unwind table, which survives
-    /// stripping. Where that has an index, only the function's own entry is read.
+    /// stripping. If `.eh_frame_hdr` indexes that, only the function's own FDE is read.
     pub fn unwind_bounds(&self, offset: FileOffset) -> Option<Bounds> {
         let mut table = self.unwind_table.lock().ok()?;
         let load = || UnwindTable::load(Arc::clone(&self.binary), self.search.clone());
@@ -118,44 +115,50 @@ impl SymbolTable {
     /// Every function by address, each under its preferred name.
     pub fn functions(&self) -> impl Iterator<Item = Symbol> {
         let go = self.go().into_iter().flat_map(GoTable::functions);
-        let mut functions: Vec<Named> = (self.index.functions())
-            .filter(|named| !self.plt.holds(named.address))
-            .chain(go.filter(|named| self.index.lookup(named.address).is_none()))
-            .chain(self.plt.functions(&self.index))
+        let mut functions: Vec<LinkedSymbol> = (self.symbols.functions())
+            .filter(|symbol| !self.plt.holds(symbol.address))
+            .chain(go.filter(|symbol| self.symbols.lookup(symbol.address).is_none()))
+            .chain(self.plt.functions(&self.symbols))
             .chain(self.vdso_bodies.iter().cloned())
             .collect();
-        functions.sort_by_key(|named| named.address);
-        functions.into_iter().filter_map(|named| self.place(named))
+        functions.sort_by_key(|symbol| symbol.address);
+        functions.into_iter().filter_map(|symbol| self.with_offset(symbol))
     }
 
     /// Every function once for each name that the symbol tables give it.
     pub fn aliases(&self) -> impl Iterator<Item = Symbol> {
-        self.index.aliases().filter_map(|named| self.place(named))
+        self.symbols.aliases().filter_map(|symbol| self.with_offset(symbol))
     }
 
-    /// Whether the function only chooses, at load time, the one that its name stands for.
+    /// Whether the function is an IFUNC resolver, which only chooses the one that its name stands
+    /// for.
     pub fn is_indirect(&self, function: &Symbol) -> bool {
-        self.index.indirect_function(function.address).is_some()
+        self.symbols.indirect_function(function.address).is_some()
     }
 
-    pub(crate) fn at_address(&self, address: u64) -> Option<Named> {
-        let stub = || self.plt.lookup(address, &self.index);
-        // Some linkers give stubs symbols, each in its own style.
+    /// The function that covers a linked address.
+    pub(crate) fn at_address(&self, address: u64) -> Option<LinkedSymbol> {
+        let stub = || self.plt.lookup(address, &self.symbols);
+        // Some linkers give stubs symbols, each in its own style, so our own name comes first.
         if self.plt.holds(address) {
-            return stub().or_else(|| self.index.lookup(address));
+            return stub().or_else(|| self.symbols.lookup(address));
         }
-        let holds = |body: &&Named| address.wrapping_sub(body.address) < body.size;
-        (self.index.lookup(address))
+        let holds = |body: &&LinkedSymbol| address.wrapping_sub(body.address) < body.size;
+        let found = (self.symbols.lookup(address))
             .or_else(|| self.go()?.lookup(address))
-            .or_else(|| self.vdso_bodies.iter().find(holds).cloned())
-            .or_else(|| self.binary.headers.sections.is_empty().then(stub)?)
+            .or_else(|| self.vdso_bodies.iter().find(holds).cloned());
+        // Without section headers nothing says where the PLT is, so any unnamed code may be a stub.
+        if found.is_none() && self.binary.headers.sections.is_empty() {
+            return stub();
+        }
+        found
     }
 
     fn go(&self) -> Option<&GoTable> {
         self.go.get_or_init(|| GoTable::load(&self.binary)).as_ref()
     }
 
-    fn place(&self, Named { name, address, size }: Named) -> Option<Symbol> {
+    fn with_offset(&self, LinkedSymbol { name, address, size }: LinkedSymbol) -> Option<Symbol> {
         Some(Symbol { name: name.into(), start: self.binary.offset_of(address)?, size, address })
     }
 }

@@ -6,7 +6,7 @@ use gimli::{BaseAddresses, CieOrFde, EhFrame, EhFrameHdr, UnwindSection};
 
 use crate::{Binary, Extent};
 
-/// The range of every unwind entry, by address.
+/// The linked addresses that each FDE covers, in order.
 pub(super) fn unwind_ranges(binary: &Binary) -> Vec<Range<u64>> {
     let Some(extent) = binary.section_header(".eh_frame").or_else(|| through_header(binary)) else {
         return Vec::new();
@@ -28,6 +28,8 @@ pub(super) fn unwind_ranges(binary: &Binary) -> Vec<Range<u64>> {
     ranges
 }
 
+/// Finds `.eh_frame` without section headers, through `.eh_frame_hdr`. That does not give its size,
+/// so it is taken to reach the end of its segment.
 fn through_header(binary: &Binary) -> Option<Extent> {
     let extent = binary.eh_frame_header()?;
     let bytes = binary.read_extent(extent)?;

@@ -1,3 +1,5 @@
+//! The search for separate debug files.
+
 use super::*;
 
 fn split(flags: &str) -> (Scratch, u64) {

@@ -1,3 +1,5 @@
+//! The spelling of demangled names.
+
 use operf_symbols::{Demangling, demangle};
 
 fn check(style: Demangling, cases: &[(&str, &str)]) {

@@ -1,3 +1,5 @@
+//! Names from ELF symbol tables, and files that change under them.
+
 use super::*;
 
 fn check_layout(flags: &str) {

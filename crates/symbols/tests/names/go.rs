@@ -1,3 +1,5 @@
+//! Names and frame sizes from Go's `pclntab`.
+
 use operf_symbols::GoTable;
 
 use super::*;

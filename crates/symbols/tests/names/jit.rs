@@ -1,3 +1,5 @@
+//! Following perf maps and jitdumps as they grow.
+
 use std::fs::File;
 
 use operf_profile::RuntimeTime;

@@ -1,3 +1,5 @@
+//! Kernel names from made-up `/proc` files, their cache, and vmlinux.
+
 use operf_profile::FileOffset;
 use operf_symbols::{KernelPaths, KernelSymbols, Vmlinux, VmlinuxError};
 

@@ -1,3 +1,5 @@
+//! Source lines and inlined calls from DWARF.
+
 use super::*;
 
 /// The deepest chain in a function, as `name:line<call`.

@@ -1,3 +1,5 @@
+//! The names of PLT stubs, in each linker's layout.
+
 use super::*;
 
 const CALLS: &str = "#include <stdio.h>
