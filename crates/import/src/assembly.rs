@@ -1,5 +1,4 @@
-//! Builds a profile within a limit of memory. Every reader of stacks uses this but that of
-//! `perf.data`, whose records go through the recorder.
+//! Builds a profile within a limit of memory, for the formats that list stacks.
 //!
 //! A few bytes of a file can stand for much decoded data. So a reader *charges* what it keeps in
 //! tables of its own, and checks the limit whenever the profile has grown.
@@ -18,6 +17,8 @@ use super::Problem;
 pub const MEMORY_LIMIT: usize = 384 << 20;
 /// What a hash table's entry is charged, besides the bytes of its key.
 pub const ENTRY_BYTES: usize = 64;
+/// The offset of a location for which a file gives no address.
+pub const NO_OFFSET: FileOffset = FileOffset(0);
 /// The one frame of a sample for which a file gives none.
 pub const UNKNOWN: &[u8] = b"[unknown]";
 
@@ -67,7 +68,8 @@ pub struct Assembly {
 }
 
 impl Assembly {
-    /// Accounts for `bytes` that the reader keeps, and checks the total against the limit.
+    /// Accounts for `bytes` that the reader keeps, and checks the total against the limit. Callers
+    /// give round estimates, which include the spare room in their tables.
     pub fn charge(&mut self, bytes: usize) -> Result<(), Problem> {
         self.other_bytes += bytes;
         self.check_limit()
@@ -85,9 +87,14 @@ impl Assembly {
     }
 
     /// A location, with the symbol that a binary or the kernel gives it.
-    pub fn location(&mut self, image: ImageId, offset: u64, symbol: Option<Symbol>) -> LocationId {
+    pub fn location(
+        &mut self,
+        image: ImageId,
+        offset: FileOffset,
+        symbol: Option<Symbol>,
+    ) -> LocationId {
         let function = symbol.map(|symbol| self.builder.function(symbol.in_image(image)));
-        self.builder.location(Location::new(image, FileOffset(offset), function))
+        self.builder.location(Location::new(image, offset, function))
     }
 
     /// A location that is named from its binary's symbols. In stripped code it has no function, and
@@ -95,10 +102,9 @@ impl Assembly {
     pub fn location_in_file(
         &mut self,
         image: ImageId,
-        offset: u64,
+        offset: FileOffset,
         table: &SymbolTable,
     ) -> LocationId {
-        let offset = FileOffset(offset);
         let function = table.lookup(offset).map(|symbol| {
             let known = self.from_files.entry((image, symbol.start, symbol.size));
             *known.or_insert_with(|| self.builder.function(table.with_aliases(symbol, image)))
@@ -114,7 +120,7 @@ impl Assembly {
     /// The stack of a sample for which a file gives no frame.
     pub fn unknown_stack(&mut self) -> Result<StackId, Problem> {
         let image = self.image(no_image())?;
-        let location = self.named_location(image, 0, UNKNOWN);
+        let location = self.named_location(image, NO_OFFSET, UNKNOWN);
         Ok(self.builder.frame(None, location))
     }
 
@@ -122,7 +128,7 @@ impl Assembly {
     pub fn source_location(
         &mut self,
         image: ImageId,
-        offset: u64,
+        offset: FileOffset,
         name: &[u8],
         source: FunctionSource,
         line: u32,
@@ -138,16 +144,21 @@ impl Assembly {
         }
         let function = Function { source: Some(source), ..Function::named(image, name.into()) };
         let function = Some(self.builder.function(function));
-        self.builder.location(Location { image, offset: FileOffset(offset), function, line })
+        self.builder.location(Location { image, offset, function, line })
     }
 
     /// A location in a function of which only the name is known. A name such as `[truncated]` gives
     /// its marker back.
-    pub fn named_location(&mut self, image: ImageId, offset: u64, name: &[u8]) -> LocationId {
+    pub fn named_location(
+        &mut self,
+        image: ImageId,
+        offset: FileOffset,
+        name: &[u8],
+    ) -> LocationId {
         if let Some(marker) = Marker::named(name) {
             return self.builder.marker(marker);
         }
         let function = self.builder.function(Function::named(image, name.into()));
-        self.builder.location(Location::new(image, FileOffset(offset), Some(function)))
+        self.builder.location(Location::new(image, offset, Some(function)))
     }
 }

@@ -2,9 +2,9 @@
 
 use operf_events::{Catalog, CpuType};
 use operf_profile::{
-    Address, CallArc, FileIdentity, FileOffset, Function, FunctionId, Image, ImageId, ImageKind,
-    LabelSet, LabelSetId, Location, LocationId, Machine, Metric, MetricId, Name, Naming,
-    Observation, Outcome, Pid, Profile, ProfileBuilder, Rate, Run, Tally, Tid, Unit,
+    CallArc, FileIdentity, FileOffset, Function, FunctionId, Image, ImageId, ImageKind, LabelSet,
+    LabelSetId, Location, LocationId, Machine, Metric, MetricId, Name, Naming, Observation,
+    Outcome, Pid, Profile, ProfileBuilder, Rate, Run, Tally, Tid, Unit,
 };
 use rustc_hash::FxHashMap;
 
@@ -208,10 +208,9 @@ impl<'a> Converter<'a> {
         {
             let image = Image::without_file(path.as_path(), ImageKind::File);
             let image = self.builder.image(Image { naming: Naming::FromFile, ..image });
-            return KeyedImage { image, base: start };
+            return KeyedImage { image, base: start.0 };
         }
-        let kind =
-            ImageKind::Anonymous { tgid: Pid(tgid), start: Address(start), last: Address(last) };
+        let kind = ImageKind::Anonymous { tgid, start, last };
         KeyedImage { image: self.builder.image(Image::without_file(label.clone(), kind)), base: 0 }
     }
 }

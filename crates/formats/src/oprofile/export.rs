@@ -113,7 +113,7 @@ fn describe_file(
     let event = &profile.metrics[metric];
     let task = &profile.label_sets[labels];
     let anon_start = |image| match image_names[image] {
-        ImageName::Anonymous { range, .. } => range.start,
+        ImageName::Anonymous { range, .. } => range.start.0,
         ImageName::File(_) => 0,
     };
     let name = SampleName {

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use operf_profile::{Image, ImageId, ImageKind, Metric, Name, Rate, Table};
+use operf_profile::{Address, Image, ImageId, ImageKind, Metric, Name, Pid, Rate, Table};
 use rustc_hash::FxHashSet;
 
 /// An image as the path of a sample file spells it.
@@ -19,9 +19,9 @@ pub(super) enum ImageName {
 /// The addresses of an anonymous mapping in one process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct AnonymousRange {
-    pub tgid: u32,
-    pub start: u64,
-    pub last: u64,
+    pub tgid: Pid,
+    pub start: Address,
+    pub last: Address,
 }
 
 /// An event, as a file's name gives it.
@@ -57,9 +57,9 @@ impl ImageName {
                 let [tgid, start, last] = parts(range)?;
                 let address = |text: &str| u64::from_str_radix(text.strip_prefix("0x")?, 16).ok();
                 let range = AnonymousRange {
-                    tgid: tgid.parse().ok()?,
-                    start: address(start)?,
-                    last: address(last)?,
+                    tgid: Pid(tgid.parse().ok()?),
+                    start: Address(address(start)?),
+                    last: Address(address(last)?),
                 };
                 Some(Self::Anonymous { label, range })
             }
@@ -84,11 +84,11 @@ impl ImageName {
     fn of(image: &Image, attempt: u32) -> Self {
         let suffix = if attempt == 0 { String::new() } else { format!(".{}", attempt + 1) };
         let range = match image.kind {
-            ImageKind::Anonymous { tgid, start, last } => {
-                AnonymousRange { tgid: tgid.0, start: start.0, last: last.0 }
-            }
+            ImageKind::Anonymous { tgid, start, last } => AnonymousRange { tgid, start, last },
             // One vDSO stands for that of every process, at every address.
-            ImageKind::Vdso => AnonymousRange { tgid: 0, start: 0, last: 0xffff },
+            ImageKind::Vdso => {
+                AnonymousRange { tgid: Pid(0), start: Address(0), last: Address(0xffff) }
+            }
             _ => return Self::File([plain_path(&image.path), suffix.into()].concat().into()),
         };
         let label = image.path.to_string().replace(['/', '{', '}'], "_") + &suffix;

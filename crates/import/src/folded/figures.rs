@@ -89,7 +89,9 @@ impl Figures {
         match figure.spelling {
             Spelling::Whole => self.has_whole = true,
             Spelling::Decimal => self.has_decimal = true,
-            Spelling::Ambiguous => _ = self.first_ambiguous_line.get_or_insert(line_number),
+            Spelling::Ambiguous => {
+                self.first_ambiguous_line.get_or_insert(line_number);
+            }
         }
         Tally { count: figure.whole, weight: figure.millionths.try_into().unwrap_or(u64::MAX) }
     }

@@ -5,7 +5,7 @@ mod figures;
 use operf_profile::{Image, LabelSet, LocationId, Observation, Profile, StackId};
 use rustc_hash::FxHashMap;
 
-use super::assembly::{Assembly, ENTRY_BYTES, UNKNOWN, no_image, unnamed_event};
+use super::assembly::{Assembly, ENTRY_BYTES, NO_OFFSET, UNKNOWN, no_image, unnamed_event};
 use super::source::Source;
 use super::text::{self, is_remark};
 use crate::{Options, Problem};
@@ -61,7 +61,7 @@ impl Stacks {
         };
         self.assembly.charge(frame.len() + ENTRY_BYTES)?;
         let image = self.assembly.image(image)?;
-        let location = self.assembly.named_location(image, 0, name);
+        let location = self.assembly.named_location(image, NO_OFFSET, name);
         self.locations.insert(frame.into(), location);
         Ok(location)
     }

@@ -9,8 +9,8 @@ use std::rc::Rc;
 
 use memchr::memmem;
 use operf_profile::{
-    Image, ImageId, ImageKind, ImportingNote, LabelSet, LabelSetId, LocationId, Name, Outcome,
-    Profile, Run, RunState, StackId,
+    FileOffset, Image, ImageId, ImageKind, ImportingNote, LabelSet, LabelSetId, LocationId, Name,
+    Outcome, Profile, Run, RunState, StackId,
 };
 use operf_symbols::SymbolTable;
 use rustc_hash::FxHashMap;
@@ -28,7 +28,7 @@ const PATH_LIMIT: usize = 4096;
 struct Mapping {
     start: u64,
     end: u64,
-    offset: u64,
+    offset: FileOffset,
     inode: u64,
     path: Name,
 }
@@ -44,7 +44,7 @@ fn parse_mapping(line: &[u8]) -> Option<Mapping> {
     let start = bounds.next()??;
     let end = bounds.next()??;
     let permissions = word()?;
-    let offset = text::number(word()?, 16)?;
+    let offset = FileOffset(text::number(word()?, 16)?);
     let _device = word()?;
     let inode = text::number(word()?, 10)?;
     let path = rest.trim_ascii();
@@ -150,14 +150,14 @@ impl Process {
         }
         let location = if let Some(mapping) = self.mapping_at(address).cloned() {
             let image = self.image_of(&mapping)?;
-            let offset = (address - mapping.start).wrapping_add(mapping.offset);
+            let offset = FileOffset((address - mapping.start).wrapping_add(mapping.offset.0));
             match image.symbols {
                 Some(table) => self.assembly.location_in_file(image.id, offset, &table),
                 None => self.assembly.location(image.id, offset, None),
             }
         } else {
             let image = self.assembly.image(Image::without_file(UNKNOWN, ImageKind::Label))?;
-            self.assembly.location(image, address, None)
+            self.assembly.location(image, FileOffset(address), None)
         };
         self.locations.insert(address, location);
         self.assembly.charge(32)?;

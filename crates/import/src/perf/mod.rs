@@ -75,8 +75,8 @@ impl Reader<'_> {
         let mut body = Fields(record).at(HEADER_SIZE);
         match kind {
             _ if !kind::is_known(kind) => {
-                self.unknown.get_or_insert(UnknownRecords { first_type: kind, count: 0 }).count +=
-                    1;
+                let none_yet = UnknownRecords { first_type: kind, count: 0 };
+                self.unknown.get_or_insert(none_yet).count += 1;
             }
             kind::ATTRIBUTES if self.replay.is_none() => {
                 // A `perf_event_attr` has its own size after its type. The event's ids follow it.

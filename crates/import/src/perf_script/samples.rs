@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 use operf_profile::{
-    FunctionSource, Image, ImageKind, LabelSet, LabelSetId, LocationId, Metric, MetricId, Name,
-    Observation, Pid, Profile, Run, StackId, Tally, Tid,
+    FileOffset, FunctionSource, Image, ImageKind, LabelSet, LabelSetId, LocationId, Metric,
+    MetricId, Name, Observation, Pid, Profile, Run, StackId, Tally, Tid,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frame::Frame;
 use super::heading::Heading;
-use crate::assembly::{Assembly, ENTRY_BYTES, UNKNOWN, plain_event, unnamed_event};
+use crate::assembly::{Assembly, ENTRY_BYTES, NO_OFFSET, UNKNOWN, plain_event, unnamed_event};
 use crate::perf::event_names;
 use crate::rates::settle_rates;
 use crate::{Options, Problem};
@@ -217,21 +217,25 @@ impl<'a> Samples<'a> {
             return Ok(known);
         }
         let frame = Frame::parse(text).unwrap_or_default();
+        // The text has no mappings, so the address as printed stands for the offset.
+        let offset = FileOffset(frame.address);
         // An inlined function lies in the file of the function that holds it, which is its caller
         // at the same address.
         let caller = caller.map(|id| self.assembly.builder.profile().locations[id]);
         let image = match caller {
-            Some(caller) if frame.is_inlined && caller.offset.0 == frame.address => caller.image,
+            Some(caller) if frame.is_inlined && caller.offset == offset => caller.image,
             _ => self.assembly.image(frame.image())?,
         };
         let location = match (frame.function, frame.source) {
             (Some(name), Some((file, line))) => {
                 let source = FunctionSource { file: file.into(), first_line: 0 };
-                self.assembly.source_location(image, frame.address, name, source, line)
+                self.assembly.source_location(image, offset, name, source, line)
             }
-            (Some(name), None) => self.assembly.named_location(image, frame.address, name),
-            (None, _) if frame.file.is_empty() => self.assembly.named_location(image, 0, UNKNOWN),
-            (None, _) => self.assembly.location(image, frame.address, None),
+            (Some(name), None) => self.assembly.named_location(image, offset, name),
+            (None, _) if frame.file.is_empty() => {
+                self.assembly.named_location(image, NO_OFFSET, UNKNOWN)
+            }
+            (None, _) => self.assembly.location(image, offset, None),
         };
         if !frame.is_inlined {
             self.assembly.charge(text.len() + ENTRY_BYTES)?;

@@ -8,7 +8,7 @@ use operf_profile::{
 use rustc_hash::FxHashMap;
 
 use super::message::Tables;
-use crate::assembly::Assembly;
+use crate::assembly::{Assembly, ENTRY_BYTES};
 use crate::{Options, Problem};
 
 const LABEL_LIMIT: usize = 1024;
@@ -76,7 +76,7 @@ impl<'a> Labeller<'a> {
         let id = assembly.builder.label_set(labels);
         // Text that adds nothing to the profile counts too, since comparing it takes time.
         let compared = text_bytes.saturating_sub(assembly.builder.footprint() - before);
-        assembly.charge(64 + wanted.capacity() * size_of::<pprof::Label>() + compared)?;
+        assembly.charge(ENTRY_BYTES + wanted.capacity() * size_of::<pprof::Label>() + compared)?;
         self.known.insert(wanted, id);
         Ok(id)
     }

@@ -1,12 +1,12 @@
 //! Walks the outer protobuf message field by field, since decoding it whole takes many times its
 //! size. Only the inner messages are left to `prost`.
 
-use operf_formats::pprof::{Function, Location, Mapping, Sample, ValueType};
+use operf_formats::pprof::{Function, Line, Location, Mapping, Sample, ValueType};
 use prost::Message;
 use rustc_hash::FxHashMap;
 
 use crate::Problem;
-use crate::assembly::Assembly;
+use crate::assembly::{Assembly, ENTRY_BYTES};
 
 const FIELD_LIMIT: usize = 1 << 20;
 
@@ -126,7 +126,7 @@ impl<'a> Tables<'a> {
                 (tag::MAPPING, Value::Bytes(bytes)) => tables.mappings.push(decode(bytes)?),
                 (tag::LOCATION, Value::Bytes(bytes)) => {
                     let location: Location = decode(bytes)?;
-                    assembly.charge(16 * location.lines.capacity())?;
+                    assembly.charge(size_of::<Line>() * location.lines.capacity())?;
                     tables.locations.push(location);
                 }
                 (tag::FUNCTION, Value::Bytes(bytes)) => {
@@ -151,7 +151,7 @@ impl<'a> Tables<'a> {
                 }
                 _ => {}
             }
-            assembly.charge(64)?;
+            assembly.charge(ENTRY_BYTES)?;
         }
         if tables.strings.first().is_none_or(|first| !first.is_empty()) {
             return Err(damaged("its table of strings is missing"));

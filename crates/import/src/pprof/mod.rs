@@ -9,13 +9,13 @@ mod message;
 
 use operf_formats::pprof;
 use operf_profile::{
-    FunctionSource, Image, ImageId, ImageKind, LocationId, Name, Observation, Outcome, Profile,
-    Run, StackId, Tally,
+    Address, FileOffset, FunctionSource, Image, ImageId, ImageKind, LocationId, Name, Observation,
+    Outcome, Profile, Run, StackId, Tally,
 };
 use operf_symbols::SymbolTable;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::assembly::{Assembly, no_image};
+use super::assembly::{Assembly, ENTRY_BYTES, no_image};
 use super::finder::{Evidence, Finder, labelled_image};
 use super::rates::settle_rates;
 use super::source::Source;
@@ -34,7 +34,7 @@ const FRAMES_PER_BYTE_LIMIT: usize = 32;
 struct MappedImage {
     image: ImageId,
     /// The address that byte 0 of the file would have.
-    base: u64,
+    base: Address,
     path: Name,
     /// The binary's symbols, if the profile has no names for it.
     symbols: Option<SymbolTable>,
@@ -89,7 +89,7 @@ fn mapped_images(
         };
         assembly.charge(size_of::<MappedImage>() + file.len())?;
         let image = assembly.image(image)?;
-        let base = mapping.start.wrapping_sub(mapping.offset);
+        let base = Address(mapping.start.wrapping_sub(mapping.offset));
         images.insert(mapping.id, MappedImage { image, base, path, symbols });
     }
     Ok(images)
@@ -107,12 +107,13 @@ fn frames(
     for location in &tables.locations {
         let mapped = images.get(&location.mapping);
         let image = mapped.map_or(no_image, |mapped| mapped.image);
-        let offset = location.address.wrapping_sub(mapped.map_or(0, |mapped| mapped.base));
+        let offset =
+            Address(location.address).offset_from(mapped.map_or(Address(0), |mapped| mapped.base));
         let mut found = Vec::new();
         for line in location.lines.iter().rev() {
             let FunctionText { name, file, first_line } = tables.function(line.function)?;
             // Interpreted code has no addresses, and its lines must still stay apart.
-            let offset = if location.address == 0 { line.line } else { offset };
+            let offset = if location.address == 0 { FileOffset(line.line) } else { offset };
             let source = FunctionSource { file: file.into(), first_line };
             let line = line.line.try_into().unwrap_or(0);
             found.push(assembly.source_location(image, offset, name, source, line));
@@ -124,7 +125,7 @@ fn frames(
                 None => assembly.location(image, offset, None),
             });
         }
-        assembly.charge(64)?;
+        assembly.charge(ENTRY_BYTES)?;
         frames.insert(location.id, found);
     }
     Ok(frames)

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use operf_formats::syscap::{PATH_SIZE, SYMBOL_SIZE, SYMBOLS_FILE, kind};
-use operf_profile::Name;
+use operf_profile::{FileOffset, Name};
 use rustc_hash::FxHashMap;
 
 use super::frames::Frame;
@@ -31,7 +31,7 @@ pub struct Contents {
 
 fn parse_map(time: u64, mut body: Fields<'_>) -> Option<Map> {
     let addresses = body.u64()?..body.u64()?;
-    let offset = body.u64()?;
+    let offset = FileOffset(body.u64()?);
     let inode = body.u64()?;
     let path = body.string();
     let path = path.strip_suffix(b" (deleted)").unwrap_or(path).into();

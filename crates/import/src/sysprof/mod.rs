@@ -1,6 +1,6 @@
 //! Reads Sysprof's captures.
 //!
-//! A capture's records are not in order of time, and its names come last. So it is read twice:
+//! A capture's records are not in order of time, and its names can come last. So it is read twice:
 //! first for its [`contents`], and then for its samples, whose addresses [`symbolizer`] looks up.
 
 mod contents;

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use operf_profile::Name;
+use operf_profile::{FileOffset, Name};
 use rustc_hash::FxHashMap;
 
 use crate::finder::Evidence;
@@ -17,7 +17,7 @@ const ANCESTOR_LIMIT: usize = 64;
 pub struct Map {
     pub time: u64,
     pub addresses: Range<u64>,
-    pub offset: u64,
+    pub offset: FileOffset,
     pub path: Name,
     pub evidence: Evidence,
 }

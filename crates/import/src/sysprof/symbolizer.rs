@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::contents::{Contents, Symbols};
 use super::processes::{Map, Program};
 use crate::Problem;
-use crate::assembly::{Assembly, UNKNOWN};
+use crate::assembly::{Assembly, NO_OFFSET, UNKNOWN};
 use crate::finder::{Evidence, Finder, labelled_image};
 use crate::kernel::KernelLocation;
 
@@ -125,7 +125,7 @@ impl<'a> Symbolizer<'a> {
         let contents = self.contents;
         if let Some(name) = contents.jit_names.get(&value) {
             let image = self.label(Image::NO_IMAGE.as_bytes())?;
-            return Ok(self.assembly.named_location(image, 0, name.as_bytes()));
+            return Ok(self.assembly.named_location(image, NO_OFFSET, name.as_bytes()));
         }
         // The byte before a return address lies in the call.
         let instruction = value.wrapping_sub(is_return_address.into());
@@ -135,16 +135,17 @@ impl<'a> Symbolizer<'a> {
                 Some(found) => KernelLocation::in_function(Address(instruction), found),
                 None => KernelLocation::unnamed(Image::kernel(), FileOffset(instruction)),
             };
-            (self.assembly.image(found.image)?, found.offset.0, found.symbol)
+            (self.assembly.image(found.image)?, found.offset, found.symbol)
         } else if let Some(map) = contents.processes.map(pid, time, value, valid) {
-            let offset = instruction.wrapping_sub(map.addresses.start).wrapping_add(map.offset);
+            let base = Address(map.addresses.start.wrapping_sub(map.offset.0));
+            let offset = Address(instruction).offset_from(base);
             let image = self.image_of(map)?;
             if let Some(table) = &self.images[&(&map.path, &map.evidence)].symbols {
                 return Ok(self.assembly.location_in_file(image, offset, table));
             }
             (image, offset, None)
         } else {
-            (self.label(UNKNOWN)?, 0, None)
+            (self.label(UNKNOWN)?, NO_OFFSET, None)
         };
         Ok(match listed_name(&self.symbols, entry) {
             Some(name) if symbol.is_none() => self.assembly.named_location(image, offset, name),
