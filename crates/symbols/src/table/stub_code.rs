@@ -129,7 +129,7 @@ fn arm_stub(words: &[u32], address: u64) -> Option<(usize, u64)> {
     let pages = sign_extend((high_bits << 2) | low_bits, 21);
     let page = (address & !0xfff).wrapping_add_signed(pages * 4096);
     let offset = u64::from((ldr >> 10) & 0xfff) * 8;
-    Some((len, page + offset))
+    Some((len, page.wrapping_add(offset)))
 }
 
 /// The lowest `bits` of `value`, as a signed number.
@@ -163,5 +163,18 @@ pub(super) fn jump_target(architecture: Architecture, code: &[u8], address: u64)
             (end - 4).checked_add_signed(sign_extend(branch, 26) * 4)
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_slot_of_an_arm64_stub_can_wrap_round_the_address_space() {
+        // `adrp x16, -1 page; ldr x17, [x16, 0x1008]; br x17`, linked at address 0.
+        let code = [0xf0ff_fff0, 0xf948_0611, ARM_BR_X17].map(u32::to_le_bytes);
+        let stubs = find_stubs(Architecture::Aarch64, code.as_flattened(), 0);
+        assert!(matches!(stubs[..], [(_, Target::Slot(8))]));
     }
 }
