@@ -1,15 +1,15 @@
-//! The memory for what is known of runtimes' functions, which all processes share.
+//! The limits on memory and on reading for JIT code, which all processes share.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
-/// About 50,000 lines of a perf map, which take a few milliseconds.
-const MOST_EFFORT: usize = 2 << 20;
+/// The largest read quota: about 50,000 lines of a perf map, which take a few milliseconds.
+const MOST_READ_QUOTA: usize = 2 << 20;
 
-/// Room for the samples of a moment, without which none could move at all.
+/// The sample logs get at least this many bytes. Without a log, no sample could be reattributed.
 const SMALLEST_LOG: usize = 256 << 10;
 
-/// Each use has a pool of its own, so that none can starve another.
+/// The memory for JIT code. Each use has a pool of its own, so that none can starve another.
 #[derive(Clone, Default)]
 pub struct JitBudget {
     /// For the functions that own addresses now.
@@ -18,10 +18,10 @@ pub struct JitBudget {
     pub(super) pending: Pool,
     /// For the indexes of the files.
     pub(super) indexes: Pool,
-    /// For the samples that may yet move.
+    /// For the logs of samples that may yet be reattributed.
     pub(super) logs: Pool,
-    /// How many bytes of a file one turn may read for each purpose, as the rings fill meanwhile.
-    pub(super) effort: u64,
+    /// How many bytes of a file one poll may read for each purpose, as the rings fill meanwhile.
+    pub(super) read_quota: u64,
 }
 
 impl JitBudget {
@@ -31,11 +31,12 @@ impl JitBudget {
             pending: Pool::new(bytes / 6),
             indexes: Pool::new(bytes / 6),
             logs: Pool::new((bytes / 3).max(SMALLEST_LOG)),
-            effort: (bytes / 3).clamp(1, MOST_EFFORT) as u64,
+            read_quota: (bytes / 3).clamp(1, MOST_READ_QUOTA) as u64,
         }
     }
 }
 
+/// A count of bytes in use, against a limit that its users enforce. Clones share the count.
 #[derive(Clone, Default)]
 pub struct Pool {
     size: usize,

@@ -8,9 +8,11 @@ use operf_sys::clocks::{RuntimeClocks, Unconvertible};
 
 use super::listing::Chunk;
 
+/// Converts the times in one jitdump to the clock of the kernel's records.
 pub struct Dating {
     clocks: RuntimeClocks,
     exec_time: Timestamp,
+    /// When the process mapped the jitdump, if we saw that.
     mapped: Option<Timestamp>,
     /// Whether the times so far could be used; `None` before the first entry.
     verdict: Option<Result<(), Unconvertible>>,
@@ -23,11 +25,13 @@ impl Dating {
         Self { clocks, exec_time, mapped, verdict: None }
     }
 
+    /// Why the times cannot be converted, if they cannot.
     pub fn problem(&self) -> Option<Unconvertible> {
         self.verdict?.err()
     }
 
-    /// Dates the entries of a file that was `created` then, from `earliest` on. Returns the last time.
+    /// Gives each entry of a chunk a time, none before `earliest`, and returns the last. `created`
+    /// is the time in the jitdump's header.
     pub fn date(
         &mut self,
         chunk: &mut Chunk,

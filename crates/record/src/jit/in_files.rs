@@ -1,11 +1,12 @@
-//! What a runtime's lists, and the samples in anonymous memory, have to do with the code of files.
+//! Queries by range of addresses, for code of a file that a runtime lists in its perf map or has
+//! moved to anonymous memory.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use operf_profile::Address;
 
-use super::{Answer, JitCode, Owner};
+use super::{JitCode, Lookup, Owner};
 use crate::code::JitFunction;
 
 impl JitCode {
@@ -20,10 +21,15 @@ impl JitCode {
             .filter(move |function| start <= function.start && function.addresses().end <= end)
     }
 
-    /// Returns how many samples at these addresses have no name, and leaves them out of the doubts.
+    /// Returns how many samples at these addresses have no name, and resets their counts so that no
+    /// note reports them.
     pub fn take_unnamed_hits(&mut self, addresses: Range<Address>) -> u64 {
-        let sites = self.sites.range_mut(addresses).map(|(_, site)| site);
-        let unnamed = sites.filter(|site| matches!(site.owner, Owner::Settled(Answer::Nobody)));
-        unnamed.map(|site| std::mem::take(&mut site.hits)).sum()
+        let mut hits = 0;
+        for (_, seen) in self.seen.range_mut(addresses) {
+            if matches!(seen.owner, Lookup::Settled(Owner::Nobody)) {
+                hits += std::mem::take(&mut seen.hits);
+            }
+        }
+        hits
     }
 }

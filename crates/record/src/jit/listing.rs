@@ -1,4 +1,4 @@
-//! A runtime's file as the history of its addresses: read once as it grows, and again on demand.
+//! A perf map or jitdump, read once as it grows, and again in parts when an owner is searched for.
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::io;
@@ -26,7 +26,7 @@ pub fn function_of(entry: &JitEntry) -> Arc<JitFunction> {
 /// Consecutive entries of a file. Their names share one buffer, as most are never needed.
 #[derive(Default)]
 pub struct Chunk {
-    /// Each without its name, and with where that is in `names`.
+    /// The entries with empty names, each with the range of its name in `names`.
     entries: Vec<(JitEntry<'static>, Range<usize>)>,
     names: Vec<u8>,
     times: Vec<Timestamp>,
@@ -34,14 +34,14 @@ pub struct Chunk {
 
 impl Chunk {
     fn push(&mut self, JitEntry { offset, time, start, size, name }: JitEntry) {
-        let place = self.names.len()..self.names.len() + name.len();
+        let name_range = self.names.len()..self.names.len() + name.len();
         self.names.extend_from_slice(name);
-        self.entries.push((JitEntry { offset, time, start, size, name: &[] }, place));
+        self.entries.push((JitEntry { offset, time, start, size, name: &[] }, name_range));
     }
 
     pub fn get(&self, number: usize) -> Option<JitEntry<'_>> {
-        let (entry, place) = self.entries.get(number)?;
-        Some(JitEntry { name: &self.names[place.clone()], ..*entry })
+        let (entry, name_range) = self.entries.get(number)?;
+        Some(JitEntry { name: &self.names[name_range.clone()], ..*entry })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = JitEntry<'_>> {
@@ -60,10 +60,11 @@ impl Chunk {
         mut latest: Timestamp,
         mut convert: impl FnMut(RuntimeTime) -> Timestamp,
     ) -> Timestamp {
-        self.times = Vec::from_iter(self.entries.iter().map(|(entry, _)| {
+        self.times = Vec::with_capacity(self.entries.len());
+        for (entry, _) in &self.entries {
             latest = latest.max(convert(entry.time));
-            latest
-        }));
+            self.times.push(latest);
+        }
         latest
     }
 
@@ -81,10 +82,11 @@ pub struct Position {
     pub offset: u64,
 }
 
-/// A perf map or a jitdump, until it is written anew.
+/// The contents of a perf map or a jitdump. A file that is written anew gets a new listing.
 pub struct Listing {
     reader: RefCell<Box<dyn JitReader>>,
-    /// The history that it continues: a forked child's parent's, or a map's before a jitdump.
+    /// The history that this listing continues: that of the parent of a forked process, or the perf
+    /// map that came before a jitdump.
     pub before: Option<Position>,
     addresses: RefCell<BlockIndex>,
     /// Whether other contents have taken its place in the file.
@@ -109,7 +111,7 @@ impl Listing {
         self.reader.borrow_mut()
     }
 
-    /// The addresses in each block of what has been read.
+    /// An index of what has been read, with the range of addresses in each block of the file.
     pub fn addresses(&self) -> Ref<'_, BlockIndex> {
         self.addresses.borrow()
     }
@@ -127,14 +129,15 @@ impl Listing {
         is_intact
     }
 
-    /// The next entries before `end`, or `None` if they were overwritten before we came to them.
-    pub fn read(&self, end: u64, effort: u64) -> io::Result<Option<Chunk>> {
+    /// Reads the next entries before the offset `end`, about `quota` bytes of them. Returns `None`
+    /// if the file has been overwritten.
+    pub fn read(&self, end: u64, quota: u64) -> io::Result<Option<Chunk>> {
         let mut chunk = Chunk::default();
         let first = self.reader().offset();
-        let outcome = self.reader().read(end, effort, &mut |entry| chunk.push(entry));
+        let outcome = self.reader().read(end, quota, &mut |entry| chunk.push(entry));
         let mut addresses = self.addresses.borrow_mut();
         if !self.is_intact() {
-            // Any address may have been among them.
+            // The lost entries may have covered any address.
             addresses.add(first, 0..=u64::MAX);
             return Ok(None);
         }
@@ -146,21 +149,26 @@ impl Listing {
         Ok(Some(chunk))
     }
 
+    /// Makes our index and the reader's coarser until their pool has room, or neither can shrink.
     fn fit_indexes(&self, addresses: &mut BlockIndex) {
         let mut reader = self.reader();
         loop {
             let of_reader = reader.index().map_or(0, |index| index.footprint());
             self.charge.borrow_mut().set(addresses.footprint() + of_reader);
-            if !self.pool.is_overdrawn()
-                || !(addresses.coarsen() | reader.index().is_some_and(BlockIndex::coarsen))
-            {
+            if !self.pool.is_overdrawn() {
+                return;
+            }
+            let ours_shrank = addresses.coarsen();
+            let readers_shrank = reader.index().is_some_and(BlockIndex::coarsen);
+            if !ours_shrank && !readers_shrank {
                 return;
             }
         }
     }
 
-    /// The first entries at `offsets` and where the rest begin, or `None` if they cannot be had.
-    pub fn read_again(&self, offsets: Range<u64>, effort: u64) -> Option<(Chunk, u64)> {
+    /// Reads about `quota` bytes at the start of `offsets` again. Returns the entries and the
+    /// offset of the rest, or `None` if the file is overwritten or unreadable.
+    pub fn read_again(&self, offsets: Range<u64>, quota: u64) -> Option<(Chunk, u64)> {
         if self.is_overwritten.get() {
             return None;
         }
@@ -169,8 +177,7 @@ impl Listing {
         if first >= self.reader().offset() {
             return Some((chunk, offsets.end));
         }
-        let next =
-            self.reader().read_again(offsets, effort, &mut |entry| chunk.push(entry)).ok()?;
+        let next = self.reader().read_again(offsets, quota, &mut |entry| chunk.push(entry)).ok()?;
         (self.is_intact() && next > first).then_some((chunk, next))
     }
 }

@@ -1,4 +1,4 @@
-//! The samples that are later than all that a runtime has told us, and so may yet have to move.
+//! Recent samples in JIT code, kept in case a late entry shows that their address had a new owner.
 
 use std::collections::VecDeque;
 
@@ -7,8 +7,9 @@ use operf_profile::Timestamp;
 use super::budget::{Charge, Pool};
 use crate::observed::Held;
 
-/// The oldest go when all the logs together outgrow their pool.
-pub struct Log {
+/// One process's samples, oldest first. The oldest are dropped when the logs of all processes
+/// together outgrow their pool.
+pub struct SampleLog {
     samples: VecDeque<(Timestamp, Held)>,
     bytes: usize,
     pool: Pool,
@@ -20,13 +21,13 @@ fn bytes_of(sample: &Held) -> usize {
     2 * size_of::<(Timestamp, Held)>() + size_of_val(&*sample.frames)
 }
 
-impl Default for Log {
+impl Default for SampleLog {
     fn default() -> Self {
         Self::new(&Pool::default())
     }
 }
 
-impl Log {
+impl SampleLog {
     pub fn new(pool: &Pool) -> Self {
         Self { samples: VecDeque::new(), bytes: 0, pool: pool.clone(), charge: pool.charge(0) }
     }

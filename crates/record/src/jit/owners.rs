@@ -33,7 +33,7 @@ impl Functions {
         (function.addresses().end > addresses.start).then_some(function)
     }
 
-    /// Whatever new code overlaps has been freed, all of it.
+    /// Removes each function that overlaps these addresses: new code there shows that it was freed.
     pub fn free(&mut self, addresses: Range<Address>) {
         while let Some(old) = self.last_in(addresses.clone()) {
             let start = old.start;
@@ -49,8 +49,8 @@ impl Functions {
     }
 }
 
-/// All the functions of a process, or none once they have outgrown the budget.
-/// A forked child shares them until either changes.
+/// All the functions of a process, or none once they have outgrown the budget. A forked child
+/// shares them with its parent, copy on write.
 #[derive(Clone)]
 pub struct Owners {
     known: Option<Rc<(Functions, Charge)>>,
@@ -62,7 +62,7 @@ impl Owners {
         Self { known: Some(Rc::new((Functions::default(), pool.charge(0)))), pool: pool.clone() }
     }
 
-    /// `None` means that an owner must be searched for in the file.
+    /// The functions, or `None` if an owner must be searched for in the file.
     pub fn known(&self) -> Option<&Functions> {
         self.known.as_deref().map(|(functions, _)| functions)
     }
@@ -74,12 +74,13 @@ impl Owners {
     /// Makes an entry the owner of its addresses, and returns its function if that is kept.
     pub fn set(&mut self, entry: &JitEntry) -> Option<Arc<JitFunction>> {
         let known = self.known.as_mut()?;
-        let to_copy = if Rc::strong_count(known) > 1 { known.0.footprint } else { 0 };
+        let is_shared = Rc::strong_count(known) > 1;
+        let to_copy = if is_shared { known.0.footprint } else { 0 };
         if to_copy + BYTES_PER_FUNCTION + entry.name.len() > self.pool.free() {
             self.forget();
             return None;
         }
-        if Rc::strong_count(known) > 1 {
+        if is_shared {
             *known = Rc::new((known.0.clone(), self.pool.charge(0)));
         }
         let (functions, charge) = Rc::get_mut(known)?;

@@ -16,7 +16,7 @@ use crate::code::JitFunction;
 
 /// Who owned an address at some point.
 #[derive(Clone, Debug)]
-pub enum Answer {
+pub enum Owner {
     Function(Arc<JitFunction>),
     Nobody,
     /// The part of the file that would tell was overwritten.
@@ -26,10 +26,10 @@ pub enum Answer {
 struct Question<T> {
     address: Address,
     position: Position,
-    ticket: T,
+    key: T,
 }
 
-/// The questions about one process. Each has a ticket, which comes back with its answer.
+/// The searches for one process. Each question has a key, which comes back with its answer.
 pub struct Searches<T> {
     /// In order of position.
     waiting: VecDeque<Question<T>>,
@@ -43,26 +43,26 @@ impl<T> Default for Searches<T> {
 }
 
 impl<T> Searches<T> {
-    /// Positions must not go back from one question to the next.
-    pub fn ask(&mut self, address: Address, position: Position, ticket: T) {
-        self.waiting.push_back(Question { address, position, ticket });
+    /// Asks who owned an address at a position, which must not be before that of the last question.
+    pub fn ask(&mut self, address: Address, position: Position, key: T) {
+        self.waiting.push_back(Question { address, position, key });
     }
 
-    /// Reads about `effort` bytes at most, and returns the answers that this brings.
-    pub fn advance(&mut self, mut effort: u64) -> Vec<(T, Answer)> {
+    /// Reads about `quota` bytes at most, and returns the answers that this brings.
+    pub fn advance(&mut self, mut quota: u64) -> Vec<(T, Owner)> {
         let mut answers = Vec::new();
-        while effort > 0 {
+        while quota > 0 {
             let Some(mut pass) = self.pass.take().or_else(|| Pass::new(&mut self.waiting)) else {
                 break;
             };
-            pass.advance(&mut effort, &mut answers);
+            pass.advance(&mut quota, &mut answers);
             self.pass = (!pass.questions.is_empty()).then_some(pass);
         }
         answers
     }
 
     /// Answers every question.
-    pub fn finish(&mut self) -> Vec<(T, Answer)> {
+    pub fn finish(&mut self) -> Vec<(T, Owner)> {
         // To begin again with all the questions is quicker than to end this pass and make another.
         if let Some(Pass { mut questions, .. }) = self.pass.take_if(|_| !self.waiting.is_empty()) {
             questions.append(&mut self.waiting);
@@ -72,14 +72,17 @@ impl<T> Searches<T> {
     }
 }
 
+/// One replay of a listing and of those that it continues.
 struct Pass<T> {
-    /// They are about one listing, in order of position.
+    /// The unanswered questions, all about one listing, in order of position.
     questions: VecDeque<Question<T>>,
-    /// Their addresses, sorted.
+    /// The addresses of the questions, sorted.
     wanted: Vec<Address>,
-    /// Where to stop in that listing and in each that it continues. The last is being read.
+    /// Where to stop in each listing, newest first. The last is the one being read.
     route: Vec<Position>,
+    /// How far that listing has been read.
     offset: u64,
+    /// The owners of the wanted addresses at that point.
     functions: Functions,
     has_missed_entries: bool,
 }
@@ -108,8 +111,8 @@ impl<T> Pass<T> {
         self.wanted.get(first).is_some_and(|address| addresses.contains(address))
     }
 
-    fn advance(&mut self, effort: &mut u64, answers: &mut Vec<(T, Answer)>) {
-        while *effort > 0
+    fn advance(&mut self, quota: &mut u64, answers: &mut Vec<(T, Owner)>) {
+        while *quota > 0
             && let Some(Position { listing, offset: end }) = self.route.last().cloned()
         {
             let block = listing.addresses().blocks(self.offset..end).find(|(_, addresses)| {
@@ -123,7 +126,7 @@ impl<T> Pass<T> {
                 continue;
             };
             self.answer_up_to(offsets.start, answers);
-            let allowed = CHUNK_BYTES.min(*effort);
+            let allowed = CHUNK_BYTES.min(*quota);
             let Some((chunk, next)) = listing.read_again(offsets.clone(), allowed) else {
                 self.functions = Functions::default();
                 self.has_missed_entries = true;
@@ -138,23 +141,23 @@ impl<T> Pass<T> {
                     self.functions.free(addresses_of(&entry));
                 }
             }
-            *effort -= if next < offsets.end { allowed } else { allowed.min(next - offsets.start) };
+            *quota -= if next < offsets.end { allowed } else { allowed.min(next - offsets.start) };
             self.offset = next;
         }
     }
 
     /// Answers the questions that nothing at or after `offset` bears on.
-    fn answer_up_to(&mut self, offset: u64, answers: &mut Vec<(T, Answer)>) {
+    fn answer_up_to(&mut self, offset: u64, answers: &mut Vec<(T, Owner)>) {
         while self.route.len() == 1
-            && let Some(Question { address, ticket, .. }) =
+            && let Some(Question { address, key, .. }) =
                 self.questions.pop_front_if(|question| question.position.offset <= offset)
         {
             let answer = match self.functions.at(address) {
-                Some(function) => Answer::Function(Arc::clone(function)),
-                None if self.has_missed_entries => Answer::Lost,
-                None => Answer::Nobody,
+                Some(function) => Owner::Function(Arc::clone(function)),
+                None if self.has_missed_entries => Owner::Lost,
+                None => Owner::Nobody,
             };
-            answers.push((ticket, answer));
+            answers.push((key, answer));
         }
     }
 }

@@ -2,34 +2,36 @@
 
 use operf_profile::Table;
 
-use super::{Answer, JitCode, Owner};
+use super::{JitCode, Lookup, Owner};
 use crate::code::{CodeId, ImageKey};
 
 impl JitCode {
-    /// Marks the code that must outlive the segment. Sites without an owner may get one as late as
-    /// the process's exit, so they stay too, for as long as there is `room`.
+    /// Marks the code that must outlive the segment. An address without an owner may get one as
+    /// late as the process's exit, so up to `room` of those stay too.
     pub fn mark_needed_code(&self, is_needed: &mut Table<CodeId, bool>, room: &mut usize) {
         let logged = self.log.iter().flat_map(|sample| sample.frames.iter().copied());
-        logged.chain(self.superseded.keys().copied()).for_each(|code| is_needed[code] = true);
-        for site in self.sites.values() {
-            is_needed[site.code] |= match site.owner {
-                // The claims of the moment that is being applied refer to the sites as they are.
-                _ if self.moment.is_some() => true,
-                Owner::Deferred | Owner::Sought => true,
-                Owner::Settled(Answer::Nobody) if *room > 0 => {
+        for code in logged.chain(self.superseded.keys().copied()) {
+            is_needed[code] = true;
+        }
+        for seen in self.seen.values() {
+            is_needed[seen.code] |= match seen.owner {
+                // The open group's claims refer to the addresses as they are now.
+                _ if self.open_group.is_some() => true,
+                Lookup::Deferred | Lookup::Searching => true,
+                Lookup::Settled(Owner::Nobody) if *room > 0 => {
                     *room -= 1;
                     true
                 }
-                Owner::Settled(_) => false,
+                Lookup::Settled(_) => false,
             };
         }
     }
 
     pub fn forget_sites_not_in(&mut self, is_kept: &Table<CodeId, bool>) {
-        for (_, site) in self.sites.extract_if(.., |_, site| !is_kept[site.code]) {
-            match site.owner {
-                Owner::Settled(Answer::Nobody) => self.forgotten += site.hits,
-                Owner::Settled(Answer::Lost) => self.lost += site.hits,
+        for (_, seen) in self.seen.extract_if(.., |_, seen| !is_kept[seen.code]) {
+            match seen.owner {
+                Lookup::Settled(Owner::Nobody) => self.forgotten += seen.hits,
+                Lookup::Settled(Owner::Lost) => self.lost += seen.hits,
                 _ => {}
             }
         }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use operf_profile::{Name, RecordingNote, UnnamedCause};
 use operf_sys::clocks::Unconvertible;
 
-use super::{Answer, JitCode, Owner};
+use super::{JitCode, Lookup, Owner};
 
+/// The counts of [`JitCode`], summed over the processes of one program.
 #[derive(Debug, Default)]
 struct Doubt {
     unnamed: u64,
@@ -24,16 +25,16 @@ pub struct JitDoubts(BTreeMap<Name, Doubt>);
 
 impl JitDoubts {
     pub fn add(&mut self, program: &[u8], code: &JitCode) {
-        // With a file, the sites that were forgotten might have got names.
-        let (mut unnamed, mut lost) = match code.supply.exists() {
+        // If there is a file, the addresses that were forgotten might yet have got names.
+        let (mut unnamed, mut lost) = match code.entries.exists() {
             true => (0, code.lost + code.forgotten),
             false => (code.forgotten, code.lost),
         };
-        for site in code.sites.values() {
-            match site.owner {
-                Owner::Settled(Answer::Function(_)) => {}
-                Owner::Settled(Answer::Lost) => lost += site.hits,
-                _ => unnamed += site.hits,
+        for seen in code.seen.values() {
+            match seen.owner {
+                Lookup::Settled(Owner::Function(_)) => {}
+                Lookup::Settled(Owner::Lost) => lost += seen.hits,
+                _ => unnamed += seen.hits,
             }
         }
         if unnamed + lost + code.contested + code.undated > 0 {
@@ -42,14 +43,14 @@ impl JitDoubts {
             doubt.lost += lost;
             doubt.contested += code.contested;
             doubt.undated += code.undated;
-            doubt.clock_problem = code.supply.clock_problem().or(doubt.clock_problem);
-            doubt.has_file |= code.supply.exists();
-            doubt.problem = code.supply.problem.clone().or(doubt.problem.take());
+            doubt.clock_problem = code.entries.clock_problem().or(doubt.clock_problem);
+            doubt.has_file |= code.entries.exists();
+            doubt.problem = code.entries.problem.clone().or(doubt.problem.take());
         }
     }
 
-    /// A note for each doubt that concerns at least 1% of all `samples`, for any loss that is
-    /// the doing of the memory limit or of a clock that could not be converted.
+    /// Makes notes of unnamed or contested samples if they are at least 1% of all `samples`, and of
+    /// any that lost their names to the memory limit or to a clock that could not be converted.
     pub fn notes(&self, samples: u64) -> Vec<RecordingNote> {
         let matters = |count: u64| count > 0 && count >= samples / 100;
         let mut notes = Vec::new();
@@ -68,12 +69,15 @@ impl JitDoubts {
                     cause,
                 });
             }
-            let clock_problem = doubt.clock_problem.filter(|_| doubt.undated > 0);
-            notes.extend(clock_problem.map(|cause| RecordingNote::JitTimesUnusable {
-                program: program(),
-                samples: doubt.undated,
-                cause: cause.to_string(),
-            }));
+            if let Some(cause) = doubt.clock_problem
+                && doubt.undated > 0
+            {
+                notes.push(RecordingNote::JitTimesUnusable {
+                    program: program(),
+                    samples: doubt.undated,
+                    cause: cause.to_string(),
+                });
+            }
             if lost > 0 {
                 notes.push(RecordingNote::JitNamesLost { program: program(), samples: lost });
             }

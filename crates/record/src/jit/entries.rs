@@ -1,4 +1,4 @@
-//! What a runtime says of its code, in order of time: from a jitdump if it has one, else its perf map.
+//! The entries of a process's jitdump, or else of its perf map, in order of time.
 //!
 //! New entries are read at once while the budget has room, since the file may be written anew.
 //! The others stay in the file until the samples reach their time.
@@ -21,15 +21,22 @@ use crate::PerfMapHome;
 
 /// A file's time is rounded down to a tick of the kernel.
 const FILE_TIME_SLACK: Duration = Duration::from_millis(10);
-/// The shortest lines take about ten times their size when decoded, and a chunk must leave room.
+/// The shortest lines take about ten times their size when decoded, so a read needs this much room
+/// in the pool of pending entries.
 const FREE_BYTES_PER_BYTE_READ: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    PerfMap,
+    JitDump,
+}
 
 /// A part of a file that has been seen and not yet read. None of its entries is before `time`.
 struct Unread {
     listing: Rc<Listing>,
     end: u64,
     time: Timestamp,
-    is_dump: bool,
+    format: Format,
 }
 
 /// Entries that have been read and not yet taken.
@@ -44,7 +51,7 @@ struct Pending {
 }
 
 struct PerfMap {
-    /// A runtime may replace the file.
+    /// Tells when the runtime has replaced the file.
     inode: u64,
     size: u64,
     listing: Rc<Listing>,
@@ -56,8 +63,10 @@ struct Dump {
     dating: Dating,
 }
 
+/// Follows the file in which one process lists its code. An entry is first `unread`, then
+/// `pending`, and is then taken through [`Self::step`].
 #[derive(Default)]
-pub struct Supply {
+pub struct EntryStream {
     home: Option<Box<dyn PerfMapHome>>,
     pub(super) budget: JitBudget,
     map: Option<PerfMap>,
@@ -68,7 +77,7 @@ pub struct Supply {
     pub(super) position: Option<Position>,
     /// The time of the last entry that was read.
     latest: Timestamp,
-    /// When the process called exec. A map that is older is that of the program before.
+    /// When the process called exec. An older perf map was left by an earlier program.
     exec_time: Timestamp,
     /// Whether the runtime will write no more.
     pub is_last_read: bool,
@@ -76,11 +85,15 @@ pub struct Supply {
     pub problem: Option<String>,
 }
 
-fn unreadable(is_dump: bool, cause: &io::Error) -> String {
-    format!("its {} cannot be read: {cause}", if is_dump { "jitdump" } else { "perf map" })
+fn unreadable(format: Format, cause: &io::Error) -> String {
+    let file = match format {
+        Format::PerfMap => "perf map",
+        Format::JitDump => "jitdump",
+    };
+    format!("its {file} cannot be read: {cause}")
 }
 
-impl Supply {
+impl EntryStream {
     pub fn new(
         home: Option<Box<dyn PerfMapHome>>,
         exec_time: Timestamp,
@@ -89,7 +102,7 @@ impl Supply {
         Self { home, exec_time, budget: budget.clone(), ..Self::default() }
     }
 
-    /// Follows a jitdump, which was `mapped` at that time or else before we came.
+    /// Follows a jitdump from now on. `mapped` is when the process mapped it, if we saw that.
     pub fn use_dump(&mut self, file: File, clocks: RuntimeClocks, mapped: Option<Timestamp>) {
         if self.dump.is_some() {
             return;
@@ -103,7 +116,7 @@ impl Supply {
                 let dating = Dating::new(clocks, self.exec_time, mapped);
                 self.dump = Some(Dump { file, listing, dating });
             }
-            Err(cause) => self.problem = Some(unreadable(true, &cause)),
+            Err(cause) => self.problem = Some(unreadable(Format::JitDump, &cause)),
         }
     }
 
@@ -127,16 +140,18 @@ impl Supply {
     }
 
     /// Notes what is new in the file, and reads as much of it as there is room and time for.
-    pub(super) fn look(&mut self) {
+    pub(super) fn poll(&mut self) {
         let outcome = if self.dump.is_some() {
-            self.look_at_dump().map_err(|cause| unreadable(true, &cause))
+            self.look_at_dump().map_err(|cause| unreadable(Format::JitDump, &cause))
         } else {
             self.look_at_map()
         };
-        self.problem = outcome.err().or(self.problem.take());
-        let mut effort = self.budget.effort;
-        while effort > 0 && !self.unread.is_empty() && self.budget.pending.is_half_free() {
-            self.read(&mut effort);
+        if let Err(problem) = outcome {
+            self.problem = Some(problem);
+        }
+        let mut quota = self.budget.read_quota;
+        while quota > 0 && !self.unread.is_empty() && self.budget.pending.is_half_free() {
+            self.read(&mut quota);
         }
     }
 
@@ -144,6 +159,7 @@ impl Supply {
         let Some(Dump { file, listing, .. }) = &mut self.dump else { return Ok(()) };
         let mut size = listing.look()?;
         if size.is_none() {
+            // The file was written anew, so it continues no history.
             let reader = Box::new(JitDumpReader::new(file.try_clone()?));
             *listing = Listing::new(reader, None, &self.budget.indexes);
             size = listing.look()?;
@@ -155,7 +171,7 @@ impl Supply {
                 listing: Rc::clone(listing),
                 end,
                 time: Timestamp::ZERO,
-                is_dump: true,
+                format: Format::JitDump,
             });
         }
         Ok(())
@@ -163,14 +179,12 @@ impl Supply {
 
     /// A map's lines have no times, but none is later than the file's last change.
     fn look_at_map(&mut self) -> Result<(), String> {
-        let Some((file, time)) = self.home.as_ref().map(|home| home.open()).transpose()?.flatten()
-        else {
-            return Ok(());
-        };
+        let Some(home) = &self.home else { return Ok(()) };
+        let Some((file, time)) = home.open()? else { return Ok(()) };
         if time.plus(FILE_TIME_SLACK) < self.exec_time {
             return Ok(());
         }
-        self.follow_map(file, time).map_err(|cause| unreadable(false, &cause))
+        self.follow_map(file, time).map_err(|cause| unreadable(Format::PerfMap, &cause))
     }
 
     fn follow_map(&mut self, file: File, time: Timestamp) -> io::Result<()> {
@@ -190,19 +204,20 @@ impl Supply {
         if self.is_last_read {
             map.listing.reader().expect_no_more();
         }
-        let has_grown = std::mem::replace(&mut map.size, end) < end;
+        let has_grown = map.size < end;
+        map.size = end;
         if has_grown || (self.is_last_read && map.listing.reader().offset() < end) {
             let listing = Rc::clone(&map.listing);
-            self.unread.push_back(Unread { listing, end, time, is_dump: false });
+            self.unread.push_back(Unread { listing, end, time, format: Format::PerfMap });
         }
         Ok(())
     }
 
-    /// Reads the next chunk of what has been seen, and takes its size from `effort`.
-    fn read(&mut self, effort: &mut u64) {
+    /// Reads the next chunk of what has been seen, and takes its size from `quota`.
+    fn read(&mut self, quota: &mut u64) {
         let Some(unread) = self.unread.pop_front() else { return };
         let listing = Rc::clone(&unread.listing);
-        let is_dump = unread.is_dump;
+        let format = unread.format;
         let first = listing.reader().offset();
         if first >= unread.end {
             return;
@@ -211,7 +226,10 @@ impl Supply {
         let allowed = room.clamp(1, CHUNK_BYTES);
         let mut chunk = match listing.read(unread.end, allowed) {
             Ok(chunk) => chunk,
-            Err(cause) => return self.problem = Some(unreadable(is_dump, &cause)),
+            Err(cause) => {
+                self.problem = Some(unreadable(format, &cause));
+                return;
+            }
         };
         if let junk @ 1.. = listing.reader().junk_lines() {
             self.problem =
@@ -219,12 +237,12 @@ impl Supply {
         }
         let earliest = self.latest.max(unread.time);
         let next = listing.reader().offset();
-        *effort = effort.saturating_sub(allowed.min(unread.end - first));
+        *quota = quota.saturating_sub(allowed.min(unread.end - first));
         if chunk.is_some() && first < next && next < unread.end {
             self.unread.push_front(unread);
         }
         self.latest = match (&mut chunk, &mut self.dump) {
-            (Some(chunk), Some(dump)) if is_dump => {
+            (Some(chunk), Some(dump)) if format == Format::JitDump => {
                 dump.dating.date(chunk, listing.reader().created(), earliest)
             }
             (Some(chunk), _) => chunk.date(earliest, |_| earliest),
@@ -238,7 +256,8 @@ impl Supply {
         self.pending.push_back(Pending { listing, chunk, taken: 0, time, _charge });
     }
 
-    /// No entry that has been seen and not taken is earlier than this. `None` if there are none.
+    /// A lower bound on the time of the next entry, or `None` if all that were seen have been
+    /// taken.
     #[inline]
     pub(super) fn next_time(&self) -> Option<Timestamp> {
         match self.pending.front() {
@@ -247,18 +266,18 @@ impl Supply {
         }
     }
 
-    /// No entry that is still to come, seen or not, is earlier than this.
+    /// A lower bound on the times of all entries that are still to come, seen or not.
     pub(super) fn settled_time(&self) -> Timestamp {
         self.next_time().unwrap_or(self.latest)
     }
 
-    /// Takes one step towards the next entry: reads more of the file, or hands the entry to `take`.
-    /// `None` there stands for entries that are lost. Returns false if `effort` has run out.
-    pub(super) fn step(&mut self, effort: &mut u64, take: impl FnOnce(Option<JitEntry>)) -> bool {
+    /// Hands the next entry to `take`, or reads more of the file if none is pending. `take` gets
+    /// `None` for entries that were lost. Returns false if `quota` has run out.
+    pub(super) fn step(&mut self, quota: &mut u64, take: impl FnOnce(Option<JitEntry>)) -> bool {
         let Some(pending) = self.pending.front_mut() else {
-            let can_read = *effort > 0;
+            let can_read = *quota > 0;
             if can_read {
-                self.read(effort);
+                self.read(quota);
             }
             return can_read;
         };
