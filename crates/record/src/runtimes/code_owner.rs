@@ -1,8 +1,9 @@
-//! What the walk asks of a runtime whose frames are on the native stack, in code that it generates.
+//! What the unwinder asks of a runtime that keeps its frames on the native stack, in generated
+//! code.
 
 use operf_profile::Timestamp;
 
-use super::{LiveMemory, Memory};
+use super::memory::{ChangingMemory, Memory};
 use crate::code::CodeId;
 use crate::processes::KnownCode;
 use crate::unwind::decode::ProgramCounter;
@@ -10,14 +11,16 @@ use crate::unwind::{Cut, State};
 
 /// A runtime that knows its generated code. Its answers are `None` for code that is not its own.
 pub trait CodeOwner {
-    /// Whether it can read its process, which then need not be asked for a perf map.
+    /// Whether the runtime can be read from its process's memory, so that no perf map is needed.
     fn can_read(&mut self, memory: &mut dyn Memory) -> bool;
 
-    /// Describes, once, a version that only its memory has shown to be unknown.
+    /// Returns, once, the description of a version that proved to be unknown when its memory was
+    /// read.
     fn take_unknown_build(&mut self) -> Option<String>;
 
-    /// Appends its frames from `place` on, innermost first, and leaves `state` at the last one that
-    /// it reached. If that is in native code, it returns the address at which that resumes.
+    /// Appends the runtime's frames from `pc` on, innermost first, and leaves `state` at the last
+    /// frame reached. Returns the return address into native code, or why the walk stopped short of
+    /// it.
     fn walk(
         &mut self,
         walking: &mut Walking<'_>,
@@ -35,23 +38,12 @@ pub trait CodeOwner {
     ) -> Option<bool>;
 }
 
-/// Memory with a clock, by which to tell whether a read came before a sample or after it.
-pub trait ChangingMemory: Memory {
-    fn now(&self) -> Timestamp;
-}
-
-impl ChangingMemory for LiveMemory<'_> {
-    fn now(&self) -> Timestamp {
-        self.host.now()
-    }
-}
-
 /// What a [`CodeOwner`] is given for one sample.
 pub struct Walking<'a> {
     pub memory: &'a mut dyn ChangingMemory,
     pub code: &'a mut KnownCode,
     /// When the sample was taken.
     pub time: Timestamp,
-    /// The bits of a return address that are no authentication code.
+    /// Strips the pointer authentication code from a return address.
     pub address_mask: u64,
 }

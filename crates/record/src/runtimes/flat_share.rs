@@ -1,4 +1,5 @@
-//! Notices a recording without stacks that is mostly an interpreter, and so says little of the program.
+//! Detects a recording without stacks whose samples are mostly in an interpreter. Such a profile
+//! says little about the program, so the user is advised to record stacks.
 
 use operf_profile::{
     Function, FunctionId, Id, Image, ImageId, ImageKind, LabelSetId, LocationId, RuntimeNote,
@@ -10,22 +11,22 @@ use super::node;
 
 /// Fewer samples than this are hardly more than the start of a runtime.
 const FEWEST_SAMPLES: u64 = 100;
-/// How many places in Java's code without names are followed.
+/// The most unnamed locations in JIT code whose samples are counted.
 const MOST_UNNAMED: usize = 1 << 16;
 /// What a JVM's perf map calls its interpreter.
 const HOTSPOT_INTERPRETER: &[u8] = b"Interpreter";
 
-/// What a location is, if it is part of an interpreter.
+/// The interpreter that a function or a location belongs to.
 #[derive(Clone, Copy)]
 enum Part {
     Python,
     Node,
     HotSpot,
-    /// JIT code that has no name so far.
+    /// JIT code that has no name so far, and so may be HotSpot's interpreter.
     Unnamed(Ticket),
 }
 
-/// The samples of a run so far.
+/// Counts the samples of a run, and those in each interpreter.
 #[derive(Default)]
 pub struct InterpreterShare {
     segment: SegmentRows,
@@ -37,10 +38,12 @@ pub struct InterpreterShare {
     unnamed: FxHashMap<Ticket, u64>,
 }
 
+/// What is known of the rows of the current segment.
 #[derive(Default)]
 struct SegmentRows {
     functions: Table<FunctionId, Option<Part>>,
     locations: Table<LocationId, Option<Part>>,
+    /// The innermost location of each stack.
     stacks: Table<StackId, LocationId>,
     is_java: Table<LabelSetId, bool>,
 }
@@ -63,12 +66,14 @@ impl InterpreterShare {
     /// Counts the next update of a run. `image_of` gives the images of its segment.
     pub fn add<'a>(&mut self, update: &Update, image_of: impl Fn(ImageId) -> &'a Image) {
         self.add_rows(update, image_of);
-        for late in update.late_names.iter().filter(|it| it.name.as_bytes() != HOTSPOT_INTERPRETER)
-        {
-            self.unnamed.remove(&late.ticket);
+        for late in &update.late_names {
+            if late.name.as_bytes() != HOTSPOT_INTERPRETER {
+                self.unnamed.remove(&late.ticket);
+            }
         }
+        let rows = &self.segment;
         for dated in &update.window.observations {
-            let (rows, row) = (&self.segment, &dated.observation);
+            let row = &dated.observation;
             self.samples += row.tally.count;
             let sum = match rows.locations[rows.stacks[row.stack]] {
                 Some(Part::Python) => Some(&mut self.python),
@@ -78,7 +83,9 @@ impl InterpreterShare {
                 Some(Part::Unnamed(ticket)) => self.unnamed.get_mut(&ticket),
                 None => None,
             };
-            sum.into_iter().for_each(|sum| *sum += row.tally.count);
+            if let Some(sum) = sum {
+                *sum += row.tally.count;
+            }
         }
         if update.ends_segment {
             self.segment = SegmentRows::default();
@@ -109,11 +116,12 @@ impl InterpreterShare {
 
     /// The advice to record stacks, if one runtime has over half of the samples.
     pub fn note(&self) -> Option<RuntimeNote> {
+        if self.samples < FEWEST_SAMPLES {
+            return None;
+        }
         let java = self.java + self.unnamed.values().sum::<u64>();
         let shares = [("Python", self.python), ("Java", java), ("Node", self.node)];
-        let is_most = |&(_, samples): &(_, u64)| samples > self.samples / 2;
-        let (runtime, _) =
-            shares.into_iter().find(is_most).filter(|_| self.samples >= FEWEST_SAMPLES)?;
+        let (runtime, _) = shares.into_iter().find(|&(_, samples)| samples > self.samples / 2)?;
         Some(RuntimeNote::MostlyInterpreter { runtime: runtime.into() })
     }
 }

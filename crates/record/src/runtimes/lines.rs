@@ -2,39 +2,31 @@
 
 use std::sync::Arc;
 
-use operf_profile::{Name, Table};
+use operf_profile::Table;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::source_function::SourceFunction;
 use crate::code::{Code, CodeId, CodeTable};
 
-/// A function as its author wrote it.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct SourceFunction {
-    /// With its class, as in `Cart.total`.
-    pub name: Name,
-    /// The source file, which is also its image.
-    pub file: Name,
-    /// From 1; 0 if unknown.
-    pub first_line: u32,
-}
-
-/// Ids are freed at the end of a segment, so a runtime keeps functions and asks for an id each time.
+/// Interns functions and their lines. Ids are freed at the end of a segment, so a runtime keeps the
+/// function and asks for the id each time.
 #[derive(Default)]
 pub struct SourceLines {
     functions: FxHashSet<Arc<SourceFunction>>,
-    /// By the address of the function, which is quicker to hash than its names. The row of the id
-    /// holds the function, and so keeps that address from being given to another.
+    /// Keyed by the function's address and the line, as an address is quicker to hash than names.
+    /// The id's row holds the function, so no other can get that address.
     ids: FxHashMap<(usize, u32), CodeId>,
 }
 
 impl SourceLines {
-    /// The one copy of a function, which all processes share.
+    /// Returns the one copy of a function, which all processes share.
     pub fn intern(&mut self, function: SourceFunction) -> Arc<SourceFunction> {
-        self.functions.get(&function).cloned().unwrap_or_else(|| {
-            let function = Arc::new(function);
-            self.functions.insert(Arc::clone(&function));
-            function
-        })
+        if let Some(known) = self.functions.get(&function) {
+            return Arc::clone(known);
+        }
+        let function = Arc::new(function);
+        self.functions.insert(Arc::clone(&function));
+        function
     }
 
     /// The frame for a line of an interned function; the line is 0 if unknown.

@@ -1,10 +1,10 @@
 //! The memory of a process that runs on while we read. Whatever it holds is foreign input.
 
-use operf_profile::{Address, Pid, Tid};
+use operf_profile::{Address, Pid, Tid, Timestamp};
 
 use crate::{Host, Unreadable};
 
-/// What decoders read from. Numbers are little-endian, and words have 64 bits.
+/// An address space to read from. Numbers are little-endian, and words have 64 bits.
 pub trait Memory {
     /// Fills all of `buffer`, or fails.
     fn read(&mut self, address: Address, buffer: &mut [u8]) -> Option<()>;
@@ -17,7 +17,7 @@ pub trait Memory {
         self.read(address, &mut bytes).map(|()| bytes)
     }
 
-    /// The caller bounds `length`.
+    /// Allocates `length` bytes, so the caller must bound a length that came from the process.
     fn bytes(&mut self, address: Address, length: usize) -> Option<Vec<u8>> {
         let mut bytes = vec![0; length];
         self.read(address, &mut bytes).map(|()| bytes)
@@ -34,6 +34,11 @@ pub trait Memory {
     }
 }
 
+/// Memory with a clock, by which to tell whether a read came before a sample or after it.
+pub trait ChangingMemory: Memory {
+    fn now(&self) -> Timestamp;
+}
+
 /// The memory of a sampled thread.
 pub struct LiveMemory<'a> {
     pub host: &'a mut dyn Host,
@@ -46,6 +51,12 @@ pub struct LiveMemory<'a> {
 impl<'a> LiveMemory<'a> {
     pub fn new(host: &'a mut dyn Host, pid: Pid, tid: Tid) -> Self {
         Self { host, pid, tid, was_refused: false }
+    }
+}
+
+impl ChangingMemory for LiveMemory<'_> {
+    fn now(&self) -> Timestamp {
+        self.host.now()
     }
 }
 

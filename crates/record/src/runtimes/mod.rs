@@ -1,6 +1,15 @@
 //! Puts the functions of Python, Java and Node in place of the frames of the runtime that runs them.
 //!
-//! Each runtime is a module with a `recognise` function, and a type that implements [`Runtime`].
+//! Each of the three needs another approach:
+//!
+//! - [`python`] keeps its frames on the heap. They are read there, and spliced into the native
+//!   stack after it has been unwound.
+//! - [`hotspot`] keeps Java's frames on the native stack, in code that it generates. The unwinder
+//!   hands those to it, as a [`CodeOwner`].
+//! - [`node`] lists its code in a perf map or jitdump, so only the names need tidying.
+//!
+//! A runtime that is read from memory has a `recognise` function, and a type that implements
+//! [`Runtime`].
 
 mod code_owner;
 mod flat_share;
@@ -10,96 +19,26 @@ mod memory;
 pub mod node;
 mod node_gaps;
 mod python;
+mod runtime;
+mod source_function;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use operf_profile::{Address, Image, Note, RuntimeNote};
-use operf_wire::Sample;
+use operf_profile::{Image, Note, RuntimeNote};
 
-use crate::code::{CodeId, ImageKey};
-use crate::processes::{ImageFile, KnownCode};
-use crate::unwind::Reach;
-use crate::{KernelCache, KernelPython};
-pub use code_owner::{ChangingMemory, CodeOwner, Walking};
+use crate::code::CodeId;
+pub use code_owner::{CodeOwner, Walking};
 pub use flat_share::InterpreterShare;
-pub use lines::{SourceFunction, SourceLines};
+pub use lines::SourceLines;
 pub use memory::{LiveMemory, Memory};
 pub use node_gaps::NodeGaps;
 use python::Pythons;
 pub use python::{EntryMark, PythonLayout};
+pub use runtime::{Candidate, Runtime, Sampled};
+use runtime::{Recognised, Rewritten};
+pub use source_function::SourceFunction;
 
-/// One runtime in one process.
-pub trait Runtime {
-    /// Its name in notes.
-    fn name(&self) -> &'static str;
-
-    /// The same runtime in a child that the process has forked.
-    fn fork(&self) -> Box<dyn Runtime>;
-
-    /// Set if its frames must be read at the sample, by the kernel or else by us at once.
-    fn kernel_python(&self) -> Option<KernelPython> {
-        None
-    }
-
-    /// Set if the walk needs its help in the code that it generates.
-    fn as_code_owner(&mut self) -> Option<&mut dyn CodeOwner> {
-        None
-    }
-
-    /// Replaces its own frames among those of a sample, which are innermost first and go as far as
-    /// `reach`. It says whether some had changed before they could be read.
-    fn rewrite(&mut self, _: &mut Sampled<'_>, _frames: &mut Vec<CodeId>) -> Rewritten {
-        Rewritten::Whole
-    }
-}
-
-/// A sample, and all that a runtime needs to find its frames.
-pub struct Sampled<'a> {
-    pub sample: &'a Sample<'a>,
-    pub reach: Reach,
-    /// That of some frame in the sample.
-    pub stack_pointer: Option<Address>,
-    pub kernel: Option<&'a dyn KernelCache>,
-    pub code: &'a mut KnownCode,
-    pub memory: LiveMemory<'a>,
-}
-
-/// What became of a runtime's frames in a sample.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rewritten {
-    Whole,
-    Torn,
-}
-
-/// A program or library that a process has just mapped.
-pub struct Candidate<'a> {
-    pub key: ImageKey,
-    pub image: &'a Arc<Image>,
-    pub file: &'a ImageFile,
-    /// What the process adds to the addresses that the file was linked with.
-    pub bias: u64,
-    /// Whether it is the process's program, and no library.
-    pub is_program: bool,
-    /// Whether it was mapped during the recording, and not found in a process that was running.
-    pub is_new: bool,
-}
-
-impl Candidate<'_> {
-    /// Where a linked address is in the process.
-    pub fn place(&self, linked: u64) -> Address {
-        Address(linked.wrapping_add(self.bias))
-    }
-}
-
-/// What a module makes of a file that is a runtime of its kind.
-pub enum Recognised {
-    Readable(Box<dyn Runtime>),
-    /// A version or build that it cannot read, described as in "libfoo.so is ...".
-    Unknown(String),
-}
-
-/// What is known of runtimes beyond one process.
+/// The state that the runtimes of all processes share, with the notes that they have caused.
 #[derive(Default)]
 pub struct Runtimes {
     pythons: Pythons,
@@ -143,14 +82,14 @@ impl Runtimes {
         self.note_refusal(runtime, &mut sampled.memory);
     }
 
-    /// Notes it if a runtime has been refused its process's memory.
+    /// Adds a note if the runtime was refused access to its process's memory.
     pub fn note_refusal(&mut self, runtime: &dyn Runtime, memory: &mut LiveMemory<'_>) {
         if std::mem::take(&mut memory.was_refused) {
             self.notes.insert(RuntimeNote::RuntimeUnreadable { runtime: runtime.name().into() });
         }
     }
 
-    /// What a reader must know, of a run with this many samples.
+    /// The notes for a run with this many samples. Torn frames get one only above 1%.
     pub fn notes(&self, all_samples: u64) -> impl Iterator<Item = Note> {
         let torn = self.torn.iter().filter(move |(_, samples)| **samples > all_samples / 100);
         let torn = torn.map(|(&runtime, &samples)| RuntimeNote::RuntimeFramesTorn {

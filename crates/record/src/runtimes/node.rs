@@ -5,11 +5,12 @@ use std::path::Path;
 
 use operf_profile::Name;
 
-use super::SourceFunction;
+use super::source_function::SourceFunction;
 
-/// What V8 calls the code of a function; up to Node 18, by the occasion of compiling it.
+/// The prefixes that V8 gives to the code of a function. Up to Node 18 they tell why it was
+/// compiled.
 const TAGS: [&str; 6] = ["JS", "LazyCompile", "Function", "InterpretedFunction", "Script", "Eval"];
-/// The file of code that was given as text.
+/// The file name for code without a script, such as that of `eval`.
 const NO_SCRIPT: &str = "<eval>";
 /// Only minified code has functions that start further right.
 const WIDEST_LINE: u32 = 250;
@@ -36,18 +37,18 @@ pub fn function_named(listed: &Name) -> Option<SourceFunction> {
         Some(path) => Vec::from_iter(percent_encoding::percent_decode_str(path)).into(),
         None => Name::from(if script.is_empty() { NO_SCRIPT } else { script }),
     };
-    let place = || format!("{}:{first_line}:{}", Name::from(file.base_name()), column.max(1));
+    let position = || format!("{}:{first_line}:{}", Name::from(file.base_name()), column.max(1));
     let name = match name {
-        "" => format!("(anonymous {})", place()).into(),
-        // Such a line has many functions of one name.
-        _ if column > WIDEST_LINE => format!("{name} ({})", place()).into(),
+        "" => format!("(anonymous {})", position()).into(),
+        // A minified line has many functions of one name.
+        _ if column > WIDEST_LINE => format!("{name} ({})", position()).into(),
         _ => name.into(),
     };
     Some(SourceFunction { name, file, first_line })
 }
 
-/// The tiers are `~`, `^`, `+` and `*`. Optimised code has an `o` before its sign if it is entered
-/// within a loop, and a `'` after it if it is specialised.
+/// Strips the sign of the compiler's tier: `~`, `^`, `+` or `*`. Optimised code has an `o` before
+/// its sign if it is entered within a loop (OSR), and a `'` after it if it is specialised.
 fn without_tier(text: &str) -> &str {
     let optimised = text.strip_prefix('o').unwrap_or(text).strip_prefix(['+', '*']);
     let optimised = optimised.map(|rest| rest.strip_prefix('\'').unwrap_or(rest));
@@ -59,7 +60,8 @@ fn split_number(text: &str) -> Option<(&str, u32)> {
     Some((rest, number.parse().ok()?))
 }
 
-/// Both a name and a script can have spaces, so the script is known by how it starts.
+/// Splits a function's name from its script. Both can have spaces, so the script is known by how it
+/// starts.
 fn split_script(text: &str) -> Option<(&str, &str)> {
     let starts = [" /", " file://", " node:"].map(|start| text.rfind(start));
     let space = starts.into_iter().max().flatten().or_else(|| text.rfind(' '))?;

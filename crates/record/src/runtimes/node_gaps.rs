@@ -1,14 +1,16 @@
-//! Notices stacks of Node that look whole, but lack the functions that were being interpreted.
+//! Detects stacks of Node that look whole, but lack the functions that were being interpreted.
 //!
-//! Without `--interpreted-frames-native-stack`, all of those run in one piece of built-in code.
+//! Without `--interpreted-frames-native-stack`, all interpreted functions run in one trampoline.
 
 use operf_profile::{FunctionId, LocationId, RuntimeNote, StackId, Table, Update};
 
 const TRAMPOLINES: [&[u8]; 2] =
     [b"Builtins_InterpreterEntryTrampoline", b"Builtin:InterpreterEntryTrampoline"];
-/// Even with the switch, a few samples catch a function before it has a copy of that code.
+/// The share of stacks with the trampoline that earns a note. Even with the flag, a few samples
+/// catch a function before it has its own copy of the trampoline.
 const NOTABLE_PERCENT: u64 = 10;
 
+/// Counts the samples of a run, and those whose stacks have the trampoline.
 #[derive(Default)]
 pub struct NodeGaps {
     /// Which rows of the segment are the trampoline, or have it among their frames.
@@ -32,15 +34,18 @@ impl NodeGaps {
         }
         for row in update.window.observations.iter().map(|dated| &dated.observation) {
             *samples = samples.saturating_add(row.tally.count);
-            *with_gaps =
-                with_gaps.saturating_add(if stacks[row.stack] { row.tally.count } else { 0 });
+            if stacks[row.stack] {
+                *with_gaps = with_gaps.saturating_add(row.tally.count);
+            }
         }
         if update.ends_segment {
-            (*functions, *locations, *stacks) = Default::default();
+            *functions = Table::default();
+            *locations = Table::default();
+            *stacks = Table::default();
         }
     }
 
-    /// The switch that is missing, if many stacks show it.
+    /// The advice to pass the flag, if many stacks have the trampoline.
     pub fn note(&self) -> Option<RuntimeNote> {
         (self.with_gaps > self.samples / (100 / NOTABLE_PERCENT))
             .then_some(RuntimeNote::InterpretedFramesMissing)

@@ -1,4 +1,5 @@
-//! The blobs of the code cache, which are compiled methods and stubs, and the ways out of their frames.
+//! The blobs of the code cache, which are compiled methods (nmethods) and stubs, and the rules that
+//! unwind their frames.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -8,39 +9,41 @@ use operf_profile::Address;
 use operf_symbols::unwind::Rule;
 use rustc_hash::FxHashMap;
 
-use super::checked::Checked;
-use super::compiled::Compiled;
+use super::compiled::Nmethod;
 use super::heaps::Heaps;
 use super::layout::Layout;
 use super::methods::Methods;
+use super::reader::{Line, Reader};
 use super::tables::text_behind;
-use super::{Line, Reader};
+use super::validity::Validity;
 use crate::runtimes::Memory;
 use crate::unwind::decode::ProgramCounter;
 use crate::unwind::decode::hotspot::{self, Stub};
 
-/// Beyond this we start afresh.
+/// The cache of blobs is cleared when it takes more than this.
 const MOST_BYTES: usize = 32 << 20;
+/// An estimate of what one cached rule or call takes.
 const BYTES_PER_RULE: usize = 192;
 const LARGEST_FRAME_WORDS: u64 = 1 << 17;
 
 /// A way to find the caller of a frame in a blob.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Way {
+pub enum Strategy {
     /// The frame has the size that the blob states.
     Stated,
-    /// The instructions from there on show where the frame is.
+    /// The instructions from the program counter on show where the frame is.
     Decoded,
-    /// The same in an adapter, if it was called by the interpreter.
+    /// As `Decoded`, for an adapter that the interpreter has called.
     DecodedForInterpreter,
 }
 
 pub enum Content {
-    Compiled(Compiled),
+    Compiled(Nmethod),
     Stub(Line, Stub),
 }
 
-/// What tells a blob from another that has got its address. No two compilations have one id.
+/// What tells a blob from a later one at its address. Compiled methods also differ in their compile
+/// ids.
 #[derive(PartialEq, Eq)]
 struct Identity {
     name: u64,
@@ -48,24 +51,26 @@ struct Identity {
     code: Range<Address>,
 }
 
+/// A piece of generated code, with what has been worked out about it.
 pub struct Blob {
     identity: Identity,
-    checked: Checked,
-    /// In bytes, with the return address; 0 if it has no fixed size.
+    validity: Validity,
+    /// The size of its frame in bytes, with the return address; 0 if that is not fixed.
     frame_size: u64,
     /// Where its prologue ends, if it says so.
     pub frame_complete: Option<Address>,
     pub content: Content,
-    rules: FxHashMap<(u64, Way), Option<Rc<Rule>>>,
+    rules: FxHashMap<(u64, Strategy), Option<Rc<Rule>>>,
     /// Whether a call precedes each of the addresses that were asked about.
     calls: FxHashMap<u64, bool>,
 }
 
-/// The header of the blob in a block that is in use. One of a stub is followed by other bytes.
+/// The header of the blob in a block, if that is in use. It has the length of an nmethod's, so a
+/// stub's is followed by other bytes.
 fn header_in(memory: &mut dyn Memory, layout: &Layout, block: Address) -> Option<Vec<u8>> {
     let mut bytes = memory.bytes(block, (layout.heap.block_size + layout.nmethod.size) as usize)?;
-    (layout.heap.block_is_used.of(&bytes)? != 0)
-        .then(|| bytes.split_off(layout.heap.block_size as usize))
+    let is_used = layout.heap.block_is_used.of(&bytes)? != 0;
+    is_used.then(|| bytes.split_off(layout.heap.block_size as usize))
 }
 
 impl Identity {
@@ -101,7 +106,7 @@ impl Blob {
         let content = match &*name {
             "nmethod" | "native nmethod" => {
                 let code = identity.code.start;
-                Content::Compiled(Compiled::read(reader, methods, start, code, &header)?)
+                Content::Compiled(Nmethod::read(reader, methods, start, code, &header)?)
             }
             _ => Content::Stub(reader.stub(&name), kind_of_stub(&name)),
         };
@@ -115,7 +120,7 @@ impl Blob {
             },
             frame_complete: identity.code.contains(&frame_complete).then_some(frame_complete),
             identity,
-            checked: Checked::default(),
+            validity: Validity::default(),
             content,
             rules: FxHashMap::default(),
             calls: FxHashMap::default(),
@@ -132,13 +137,17 @@ impl Blob {
         })
     }
 
-    /// Whether it was seen after the sample. If not, its memory may hold anything by now.
+    /// Whether the blob was seen after the sample. If not, its memory may hold anything by now.
     pub fn is_readable(&self, reader: &Reader<'_>) -> bool {
-        self.checked.is_newer_than(reader.time)
+        self.validity.is_newer_than(reader.time)
     }
 
-    /// The ways to try, in order, or `None` if no frame can stand at that place.
-    pub fn ways(&mut self, reader: &mut Reader<'_>, pc: ProgramCounter) -> Option<&'static [Way]> {
+    /// The strategies to try, in order, or `None` if no frame can stand at `pc`.
+    pub fn strategies(
+        &mut self,
+        reader: &mut Reader<'_>,
+        pc: ProgramCounter,
+    ) -> Option<&'static [Strategy]> {
         let next = Address(pc.next());
         let is_described = match &self.content {
             Content::Compiled(compiled) => pc.is_in_call && compiled.describes(next),
@@ -149,16 +158,18 @@ impl Blob {
         }
         let is_past_prologue = self.frame_complete.is_some_and(|end| next >= end);
         Some(match self.content {
-            Content::Stub(_, Stub::Adapter) => &[Way::Decoded, Way::DecodedForInterpreter],
-            Content::Stub(_, Stub::Deoptimizer) if pc.is_in_call => &[Way::Stated],
-            Content::Stub(_, Stub::Deoptimizer) => &[],
-            _ if self.frame_size == 0 => &[Way::Decoded],
-            Content::Stub(..) if pc.is_in_call => &[Way::Stated, Way::Decoded],
-            Content::Compiled(_) if is_described => &[Way::Stated, Way::Decoded],
-            Content::Compiled(_) if is_past_prologue || pc.is_in_call => {
-                &[Way::Decoded, Way::Stated]
+            Content::Stub(_, Stub::Adapter) => {
+                &[Strategy::Decoded, Strategy::DecodedForInterpreter]
             }
-            _ => &[Way::Decoded],
+            Content::Stub(_, Stub::Deoptimizer) if pc.is_in_call => &[Strategy::Stated],
+            Content::Stub(_, Stub::Deoptimizer) => &[],
+            _ if self.frame_size == 0 => &[Strategy::Decoded],
+            Content::Stub(..) if pc.is_in_call => &[Strategy::Stated, Strategy::Decoded],
+            Content::Compiled(_) if is_described => &[Strategy::Stated, Strategy::Decoded],
+            Content::Compiled(_) if is_past_prologue || pc.is_in_call => {
+                &[Strategy::Decoded, Strategy::Stated]
+            }
+            _ => &[Strategy::Decoded],
         })
     }
 
@@ -175,24 +186,30 @@ impl Blob {
         &mut self,
         reader: &mut Reader<'_>,
         pc: ProgramCounter,
-        way: Way,
+        strategy: Strategy,
     ) -> Option<Rc<Rule>> {
-        let key = (if way == Way::Stated { 0 } else { pc.address }, way);
+        // The stated rule is the same at every address.
+        let key = (if strategy == Strategy::Stated { 0 } else { pc.address }, strategy);
         if let Some(known) = self.rules.get(&key) {
             return known.clone();
         }
-        let rule = match way {
-            Way::Stated => hotspot::stated_rule(reader.layout.architecture, self.frame_size),
-            _ if self.is_readable(reader) => self.decode(reader, pc, way),
+        let rule = match strategy {
+            Strategy::Stated => hotspot::stated_rule(reader.layout.architecture, self.frame_size),
+            _ if self.is_readable(reader) => self.decode(reader, pc, strategy),
             _ => return None,
         };
         reader.added_bytes += BYTES_PER_RULE;
         self.rules.entry(key).or_insert(rule.map(Rc::new)).clone()
     }
 
-    fn decode(&self, reader: &mut Reader<'_>, pc: ProgramCounter, way: Way) -> Option<Rule> {
-        let sender_sp = match way {
-            Way::DecodedForInterpreter => reader.layout.architecture.frame_pointer(),
+    fn decode(
+        &self,
+        reader: &mut Reader<'_>,
+        pc: ProgramCounter,
+        strategy: Strategy,
+    ) -> Option<Rule> {
+        let sender_sp = match strategy {
+            Strategy::DecodedForInterpreter => reader.layout.architecture.frame_pointer(),
             _ => reader.layout.interpreter.sender_sp_register,
         };
         let text = &mut reader.text(&self.identity.code);
@@ -231,19 +248,19 @@ impl Blobs {
         methods: &mut Methods,
         address: Address,
     ) -> Option<(Address, &mut Blob)> {
-        let is_known = match self.known(address) {
-            Some((_, blob)) if blob.checked.is_newer_than(reader.time) => true,
-            Some((block, blob)) => blob
-                .is_still_in(reader, block)
-                .then(|| blob.checked.confirm(reader.start))
-                .is_some(),
-            None => false,
+        let is_current = match self.known(address) {
+            Some((_, blob)) if blob.validity.is_newer_than(reader.time) => true,
+            Some((block, blob)) if blob.is_still_in(reader, block) => {
+                blob.validity.confirm(reader.start);
+                true
+            }
+            _ => false,
         };
-        if !is_known {
+        if !is_current {
             self.read(reader, heaps, methods, address);
         }
         self.known(address)
-            .filter(|(_, blob)| blob.checked.holds_at(reader.time, reader.unloading.noticed_at))
+            .filter(|(_, blob)| blob.validity.holds_at(reader.time, reader.unloading.noticed_at))
     }
 
     pub fn in_block(&mut self, block: Address) -> Option<&mut Blob> {
@@ -255,6 +272,7 @@ impl Blobs {
         blob.identity.code.contains(&address).then_some((block, blob))
     }
 
+    /// Reads the blob at an address into the cache, in place of those that it overlaps.
     fn read(
         &mut self,
         reader: &mut Reader<'_>,
@@ -264,13 +282,16 @@ impl Blobs {
     ) -> Option<()> {
         let block = heaps.block_at(reader.memory, address)?;
         let mut blob = Blob::read(reader, methods, block)?;
-        // Otherwise a stray address in the header or the data of a blob would replace it by itself.
-        let end = Some(blob.identity.code.end).filter(|_| blob.identity.code.contains(&address))?;
+        // A stray address in the header or the data of a blob must not replace the blob by itself.
+        if !blob.identity.code.contains(&address) {
+            return None;
+        }
+        let end = blob.identity.code.end;
         let earlier = self.by_block.range(..end).rev();
         let replaced = earlier.take_while(|(_, old)| old.identity.code.end > block);
         let replaced = Vec::from_iter(replaced.map(|(&block, _)| block));
         let replaced = Vec::from_iter(replaced.iter().filter_map(|it| self.by_block.remove(it)));
-        blob.checked = reader.first_sight(replaced.iter().map(|old| old.checked));
+        blob.validity = reader.first_sight(replaced.iter().map(|old| old.validity));
         reader.added_bytes += 2 * size_of::<Blob>();
         self.by_block.insert(block, blob);
         Some(())

@@ -1,7 +1,7 @@
 //! Tells which methods, inlined ones too, an instruction of a compiled method belongs to.
 //!
-//! A compiler describes some addresses, each by a chain of scopes: a method and a bytecode, then the
-//! same for the method that it was inlined into.
+//! The compiler gives some addresses a descriptor (`PcDesc`), which leads to a chain of scopes. A
+//! scope is a method and a bytecode in it, and the next scope is the call that it was inlined at.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -11,24 +11,43 @@ use rustc_hash::FxHashMap;
 
 use super::layout::Layout;
 use super::methods::Methods;
+use super::reader::{Line, Reader};
 use super::stream::{LONGEST_NUMBER, Stream};
-use super::{Line, Reader};
 use crate::unwind::decode::{ProgramCounter, hotspot};
 
 /// The largest methods have some thousands of descriptors.
 const MOST_DESCRIPTOR_BYTES: u64 = 4 << 20;
 /// Compilers inline 15 deep, and more through method handles.
 const MOST_SCOPES: usize = 256;
+/// Estimates of what a cached loop takes, and a cached chain of scopes besides its lines.
+const BYTES_PER_LOOP: usize = 48;
+const BYTES_PER_SCOPE_CHAIN: usize = 64;
 
 /// An address that the compiler has described.
 #[derive(Clone, Copy)]
 struct Descriptor {
-    /// From the start of the code. For a call, this is where it returns to.
+    /// The distance from the start of the code. For a call, this is where it returns to.
     code_offset: u32,
     scope_offset: u32,
 }
 
-pub struct Compiled {
+/// The methods at an instruction.
+pub struct InlinedLines {
+    /// Innermost first.
+    lines: Rc<[Line]>,
+    /// How many of the innermost may not belong to the instruction.
+    doubtful: usize,
+}
+
+impl InlinedLines {
+    /// The lines that are not in doubt, innermost first.
+    pub fn sure(&self) -> &[Line] {
+        &self.lines[self.doubtful..]
+    }
+}
+
+/// A compiled method, which HotSpot calls an nmethod.
+pub struct Nmethod {
     compile_id: u64,
     code: Address,
     /// The first line of the method itself.
@@ -38,7 +57,7 @@ pub struct Compiled {
     metadata: Address,
     /// The lines of the scopes that have been read, innermost first.
     lines: FxHashMap<u32, Rc<[Line]>>,
-    /// The loops that have been looked for, by the place of their descriptor. Most are empty.
+    /// The loops that have been looked for, by the index of their descriptor. Most are empty.
     loops: FxHashMap<usize, Range<u64>>,
     /// The code through which it calls methods that are interpreted.
     pub call_stubs: Range<Address>,
@@ -46,7 +65,7 @@ pub struct Compiled {
     original_pc_offset: u64,
 }
 
-impl Compiled {
+impl Nmethod {
     pub fn read(
         reader: &mut Reader<'_>,
         methods: &mut Methods,
@@ -93,12 +112,12 @@ impl Compiled {
         layout.nmethod.compile_id.of(header) == Some(self.compile_id)
     }
 
-    /// If a return address is that of a deoptimized frame: how far into the frame the real one is.
+    /// If a return address is that of a deoptimized frame, the offset in the frame of the real one.
     pub fn slot_of_original(&self, return_address: Address) -> Option<u64> {
         self.deoptimization_handlers.contains(&return_address).then_some(self.original_pc_offset)
     }
 
-    /// The place of the first descriptor at or after an address.
+    /// The index of the first descriptor at or after an address.
     fn first_from(&self, address: Address) -> usize {
         let offset = address.distance_from(self.code);
         self.descriptors.partition_point(|it| u64::from(it.code_offset) < offset)
@@ -114,20 +133,22 @@ impl Compiled {
         &self.entry
     }
 
-    /// The lines at a place, innermost first, and how many of those at the start are in doubt.
+    /// The lines at `pc`, or `None` if a scope cannot be read.
     ///
-    /// Unless the JVM is told otherwise, it describes only calls and the polls in loops. Between two
-    /// of those we keep the methods that both are in. On `javac` that gave a wrong method to 1% of
-    /// the samples in compiled code, and taking all of the next one to 26%.
+    /// Unless the JVM is told otherwise, it describes only calls and the safepoint polls in loops.
+    /// Between two descriptors we keep the methods that both are in. On `javac` that gave a wrong
+    /// method to 1% of the samples in compiled code, against 26% for all the methods of the next
+    /// descriptor.
     ///
-    /// `methods` are given if memory may still be read.
+    /// `methods` is `None` if the blob's memory may no longer be read.
     pub fn lines_at(
         &mut self,
         reader: &mut Reader<'_>,
         mut methods: Option<&mut Methods>,
         pc: ProgramCounter,
-    ) -> Option<(Rc<[Line]>, usize)> {
+    ) -> Option<InlinedLines> {
         let next = self.first_from(Address(pc.address).plus(1));
+        // The outer `None` is a failed read, and the inner one a descriptor that does not exist.
         let mut lines = |own: &mut Self, reader: &mut Reader<'_>, index: Option<usize>| {
             let Some(descriptor) = index.and_then(|index| own.descriptors.get(index)) else {
                 return Some(None);
@@ -135,10 +156,10 @@ impl Compiled {
             own.scope(reader, methods.as_deref_mut(), descriptor.scope_offset).map(Some)
         };
         let after = lines(self, reader, Some(next))?;
-        let is_exact = reader.settings.describes_all_code
-            || pc.is_in_call && self.describes(Address(pc.next()));
+        let is_exact =
+            reader.flags.describes_all_code || pc.is_in_call && self.describes(Address(pc.next()));
         if let Some(after) = after.as_ref().filter(|after| is_exact || after.len() == 1) {
-            return Some((Rc::clone(after), 0));
+            return Some(InlinedLines { lines: Rc::clone(after), doubtful: 0 });
         }
         let previous = next.checked_sub(1);
         let before = lines(self, reader, previous)?;
@@ -146,17 +167,18 @@ impl Compiled {
             if let Some((index, lines)) = index.zip(lines.as_ref().filter(|it| it.len() > 1))
                 && self.loop_around(reader, index).contains(&pc.address)
             {
-                return Some((Rc::clone(lines), 0));
+                return Some(InlinedLines { lines: Rc::clone(lines), doubtful: 0 });
             }
         }
         let shared =
             before.as_ref().zip(after.as_ref()).map_or(1, |(one, other)| shared(one, other));
         let lines = after.or(before).unwrap_or_else(|| Rc::new([self.entry.clone()]));
         let doubtful = lines.len() - shared;
-        Some((lines, doubtful))
+        Some(InlinedLines { lines, doubtful })
     }
 
-    /// The loop that has a descriptor as its poll, and no other. All of it is in that poll's method.
+    /// The addresses of the loop whose only descriptor is the safepoint poll at `index`, if there
+    /// is one. The whole loop is in that poll's method.
     fn loop_around(&mut self, reader: &mut Reader<'_>, index: usize) -> Range<u64> {
         let address = |index: Option<usize>| {
             Some(self.code.plus(self.descriptors.get(index?)?.code_offset.into()))
@@ -165,7 +187,7 @@ impl Compiled {
         let end = address(Some(index + 1)).unwrap_or(self.call_stubs.start);
         let poll = address(Some(index)).unwrap_or(start);
         let found = self.loops.entry(index).or_insert_with(|| {
-            reader.added_bytes += 48;
+            reader.added_bytes += BYTES_PER_LOOP;
             hotspot::loop_around(&mut reader.text(&(start..end)), poll.0)
         });
         found.clone()
@@ -181,7 +203,7 @@ impl Compiled {
             return Some(Rc::clone(known));
         }
         let lines = self.read_scopes(reader, methods?, offset)?;
-        reader.added_bytes += 64 + size_of_val(&*lines);
+        reader.added_bytes += BYTES_PER_SCOPE_CHAIN + size_of_val(&*lines);
         Some(Rc::clone(self.lines.entry(offset).or_insert(lines.into())))
     }
 
@@ -206,8 +228,9 @@ impl Compiled {
                 _ => method.first_line(),
             });
         }
-        // Any other end shows that the blob was freed while we read.
-        (offset == 0 && lines.last()?.0 == self.entry.0).then_some(lines)
+        // A chain that does not end in the method itself shows that the blob was freed while we
+        // read.
+        (offset == 0 && lines.last()?.function == self.entry.function).then_some(lines)
     }
 }
 
@@ -215,5 +238,7 @@ impl Compiled {
 fn shared(one: &[Line], other: &[Line]) -> usize {
     let pairs = || one.iter().rev().zip(other.iter().rev());
     let same_lines = pairs().take_while(|(one, other)| one == other).count();
-    same_lines + usize::from(pairs().nth(same_lines).is_some_and(|(one, other)| one.0 == other.0))
+    let has_same_method =
+        pairs().nth(same_lines).is_some_and(|(one, other)| one.function == other.function);
+    same_lines + usize::from(has_same_method)
 }

@@ -7,11 +7,12 @@ use operf_profile::Address;
 use super::layout::HeapLayout;
 use crate::runtimes::Memory;
 
-/// A JVM has three: for stubs, for code that counts, and for optimised code.
+/// A JVM has three code heaps: for stubs, for profiled code, and for optimised code.
 const MOST_HEAPS: u64 = 8;
-/// What the map of segments has for one that is in no block.
+/// The byte in the segment map for a segment that is in no block.
 const FREE: u8 = 0xff;
-/// Each read of that map goes back at least this many segments, so these cover the largest blob.
+/// Each read of the segment map goes back at least this many segments. With `MOST_READS`, that
+/// covers the largest blob.
 const SEGMENTS_PER_READ: u64 = 512;
 const MOST_READS: usize = 256;
 
@@ -26,7 +27,7 @@ struct Heap {
 pub struct Heaps(Vec<Heap>);
 
 impl Heaps {
-    /// There are none while the JVM is starting.
+    /// Returns `None` while the JVM is starting and has no heaps.
     pub fn read(memory: &mut dyn Memory, layout: &HeapLayout) -> Option<Self> {
         let list = memory.pointer(layout.list)?;
         let count =
@@ -34,7 +35,8 @@ impl Heaps {
         let items = Address(layout.list_items.at(memory, list)?);
         let heaps = (0..count).map(|index| {
             let heap = memory.pointer(items.plus(8 * index))?;
-            let (space, map) = (heap.plus(layout.memory), heap.plus(layout.segment_map));
+            let space = heap.plus(layout.memory);
+            let map = heap.plus(layout.segment_map);
             let start = Address(layout.space_start.at(memory, space)?);
             Some(Heap {
                 addresses: start..Address(layout.space_end.at(memory, space)?),

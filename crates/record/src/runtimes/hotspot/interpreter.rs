@@ -1,7 +1,9 @@
-//! The interpreter, which is a row of small pieces of code, and its frames.
+//! HotSpot's template interpreter, which is a row of small pieces of code (codelets), and its
+//! frames.
 //!
-//! A frame pointer leads to the method, its bytecode and its caller. Only while a method is entered
-//! or left is that still the pointer of some caller, which can be many frames away.
+//! The frame pointer leads to the method, its bytecode and its caller. While a method is being
+//! entered or left, however, the register holds the frame pointer of some caller, which can be many
+//! frames away.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -12,14 +14,14 @@ use rustc_hash::FxHashMap;
 
 use super::layout::InterpreterLayout;
 use super::methods::Methods;
-use super::tables::{Pages, text_behind};
-use super::{Line, Reader};
+use super::reader::{Line, Reader};
+use super::tables::{PageCache, text_behind};
 use crate::runtimes::Memory;
 use crate::unwind::decode::ProgramCounter;
 use crate::unwind::decode::hotspot::{self, Phase};
 use crate::unwind::{Reach, State};
 
-/// An interpreter has about 280 pieces in 100 KB, or some times that much for a debugger.
+/// An interpreter has about 280 codelets in 100 KB, or several times that size under a debugger.
 const MOST_CODELETS: usize = 2048;
 const LARGEST_INTERPRETER: u64 = 4 << 20;
 const MOST_RULES: usize = 4096;
@@ -27,9 +29,10 @@ const MOST_RULES: usize = 4096;
 struct Codelet {
     code: Range<Address>,
     enters_method: bool,
-    /// Whether it leaves a frame by returning, and not for an exception or for compiled code.
+    /// Whether the codelet leaves a frame by returning, and not for an exception or for compiled
+    /// code.
     returns: bool,
-    /// Where it has no frame of its own, once that has been looked for.
+    /// The ranges in which the method has no frame of its own, once they have been looked for.
     phases: Option<Vec<(Range<u64>, Phase)>>,
 }
 
@@ -40,19 +43,21 @@ pub struct Interpreter {
 }
 
 impl Interpreter {
-    /// It is `None` until the JVM has generated all of it.
+    /// Returns `None` until the JVM has generated the whole interpreter.
     pub fn read(memory: &mut dyn Memory, layout: &InterpreterLayout) -> Option<Self> {
-        let memory = &mut Pages::new(memory);
+        let memory = &mut PageCache::new(memory);
         let queue = memory.pointer(layout.queue)?;
         let start = Address(layout.queue_start.at(memory, queue)?);
         let length =
             layout.queue_length.at(memory, queue).filter(|&it| it < LARGEST_INTERPRETER)?;
-        let (mut codelets, mut next, mut is_finished) = (Vec::new(), start, false);
+        let mut codelets = Vec::new();
+        let mut next = start;
+        let mut is_finished = false;
         while next < start.plus(length) && codelets.len() < MOST_CODELETS {
             let size = layout.codelet_size.at(memory, next).filter(|&it| it <= length)?;
             let description = text_behind(memory, next.plus(layout.codelet_description.offset))?;
             let enters_method = description.starts_with("method entry point");
-            // This piece comes last.
+            // The JVM generates this codelet last.
             is_finished |= description == "deoptimization entry points";
             codelets.push(Codelet {
                 code: next.plus(layout.codelet_header_size)..next.plus(size),
@@ -84,7 +89,7 @@ impl Interpreter {
         Some(found.map_or(Phase::Running, |&(_, phase)| phase))
     }
 
-    /// The rule at a place where a method is being entered or left.
+    /// The unwind rule at a `pc` where a method is being entered or left.
     pub fn rule(&mut self, reader: &mut Reader<'_>, pc: ProgramCounter) -> Option<Rc<Rule>> {
         if let Some(known) = self.rules.get(&pc.address) {
             return known.clone();
@@ -99,7 +104,7 @@ impl Interpreter {
     }
 }
 
-/// The method that is being entered, which only a register holds.
+/// The first line of the method that is being entered, which only a register holds.
 pub fn entered_line(
     reader: &mut Reader<'_>,
     methods: &mut Methods,
@@ -109,7 +114,8 @@ pub fn entered_line(
     Some(methods.get(reader, Address(method))?.first_line())
 }
 
-/// The line of a frame that has its frame pointer. That its bytecode is one of its method's proves it.
+/// The line of a frame whose frame pointer is set. The frame counts as real only if its bytecode
+/// pointer lies within its method.
 pub fn running_line(
     reader: &mut Reader<'_>,
     methods: &mut Methods,
@@ -127,7 +133,7 @@ pub fn running_line(
     if method.is_native() {
         return Ok(method.first_line());
     }
-    // The frame has the bytecode of its last call, and the register that of the moment.
+    // The frame has the bytecode pointer of its last call, and the register has the present one.
     let running = state.register(layout.interpreter.bytecode_register).filter(|_| !pc.is_in_call);
     let mut bytecodes = running.into_iter().chain(slot(layout.interpreter.bytecode_slot));
     bytecodes.find_map(|bytecode| method.line_at(Address(bytecode))).ok_or(Reach::NoRule)

@@ -58,7 +58,7 @@ pub struct HeapLayout {
     pub list: Address,
     pub list_length: Field,
     pub list_items: Field,
-    /// The offsets of two `VirtualSpace`s.
+    /// The offsets in a `CodeHeap` of its two `VirtualSpace`s: the code, and the segment map.
     pub memory: u64,
     pub segment_map: u64,
     pub space_start: Field,
@@ -69,13 +69,14 @@ pub struct HeapLayout {
     pub block_is_used: Field,
 }
 
-/// An address that the header of a blob gives, as a sum of its fields.
-pub struct Spot {
+/// An address that is the sum of some fields in a blob's header, and perhaps of the blob's own
+/// address.
+pub struct HeaderAddress {
     is_from_blob: bool,
     terms: Vec<Field>,
 }
 
-impl Spot {
+impl HeaderAddress {
     pub fn of(&self, blob: Address, header: &[u8]) -> Option<Address> {
         let base = Address(if self.is_from_blob { blob.0 } else { 0 });
         self.terms.iter().try_fold(base, |sum, term| Some(sum.plus(term.of(header)?)))
@@ -88,8 +89,8 @@ pub struct BlobLayout {
     pub size: Field,
     pub frame_words: Field,
     pub frame_complete: Field,
-    pub code_start: Spot,
-    pub code_end: Spot,
+    pub code_start: HeaderAddress,
+    pub code_end: HeaderAddress,
 }
 
 /// The blob of a compiled method.
@@ -97,20 +98,20 @@ pub struct NmethodLayout {
     pub size: u64,
     pub method: Field,
     pub compile_id: Field,
-    pub stubs: Spot,
-    pub exception_handler: Spot,
-    pub deoptimization_handlers: [Spot; 2],
+    pub stubs: HeaderAddress,
+    pub exception_handler: HeaderAddress,
+    pub deoptimization_handlers: [HeaderAddress; 2],
     pub original_pc_offset: Field,
-    pub metadata: Spot,
-    pub scopes: Spot,
-    pub descriptors_start: Spot,
-    pub descriptors_end: Spot,
+    pub metadata: HeaderAddress,
+    pub scopes: HeaderAddress,
+    pub descriptors_start: HeaderAddress,
+    pub descriptors_end: HeaderAddress,
     pub descriptor_size: usize,
     pub descriptor_pc: Field,
     pub descriptor_scope: Field,
 }
 
-/// The interpreter's pieces of code, and its frames.
+/// The interpreter's codelets, and its frames.
 pub struct InterpreterLayout {
     pub queue: Address,
     pub queue_start: Field,
@@ -118,7 +119,7 @@ pub struct InterpreterLayout {
     pub codelet_header_size: u64,
     pub codelet_size: Field,
     pub codelet_description: Field,
-    /// How many bytes below the frame pointer these are kept.
+    /// The slots are distances in bytes below the frame pointer.
     pub sender_sp_slot: u64,
     pub method_slot: u64,
     pub bytecode_slot: u64,
@@ -133,14 +134,16 @@ pub struct CounterLayout {
     pub bytes_used: Field,
     pub first_entry: Field,
     pub entry_length: Field,
-    /// These are offsets from the entry.
+    /// The fields that hold the offsets from an entry to its name and to its value.
     pub entry_name: Field,
     pub entry_value: Field,
 }
 
 impl Layout {
     pub fn new(jvm: &dyn Description, architecture: Architecture, version: u32) -> Option<Self> {
-        VERSIONS.contains(&version).then_some(())?;
+        if !VERSIONS.contains(&version) {
+            return None;
+        }
         Some(Self {
             architecture,
             encoding: if version >= 20 { Encoding::WithoutZeros } else { Encoding::Plain },
@@ -159,15 +162,15 @@ fn any_field(jvm: &dyn Description, names: &[&str]) -> Option<Field> {
     names.iter().find_map(|name| jvm.field(name))
 }
 
-/// A pointer, to which the other fields are added.
-fn pointer(jvm: &dyn Description, names: &[&str]) -> Option<Spot> {
+/// An address whose first field is a pointer, to which the others are added.
+fn pointer(jvm: &dyn Description, names: &[&str]) -> Option<HeaderAddress> {
     let terms = names.iter().map(|name| jvm.field(name)).collect::<Option<_>>()?;
-    Some(Spot { is_from_blob: false, terms })
+    Some(HeaderAddress { is_from_blob: false, terms })
 }
 
-/// Offsets from the start of the blob.
-fn offset(jvm: &dyn Description, names: &[&str]) -> Option<Spot> {
-    Some(Spot { is_from_blob: true, ..pointer(jvm, names)? })
+/// An address whose fields are offsets from the start of the blob.
+fn offset(jvm: &dyn Description, names: &[&str]) -> Option<HeaderAddress> {
+    Some(HeaderAddress { is_from_blob: true, ..pointer(jvm, names)? })
 }
 
 impl MethodLayout {
@@ -268,12 +271,22 @@ impl NmethodLayout {
 
 impl InterpreterLayout {
     fn new(jvm: &dyn Description, architecture: Architecture, version: u32) -> Option<Self> {
-        let (bytecode_slot, sender_sp_register, method_register, bytecode_register) =
-            match architecture {
-                Architecture::X86_64 => (64, 13, 3, 13),
-                Architecture::Arm64 => (72, if version >= 20 { 19 } else { 13 }, 12, 22),
-                Architecture::X86 => return None,
-            };
+        let (bytecode_slot, sender_sp_register, method_register, bytecode_register);
+        match architecture {
+            Architecture::X86_64 => {
+                bytecode_slot = 64;
+                sender_sp_register = 13; // r13
+                method_register = 3; // rbx
+                bytecode_register = 13;
+            }
+            Architecture::Arm64 => {
+                bytecode_slot = 72;
+                sender_sp_register = if version >= 20 { 19 } else { 13 };
+                method_register = 12;
+                bytecode_register = 22;
+            }
+            Architecture::X86 => return None,
+        }
         Some(Self {
             queue: jvm.variable("AbstractInterpreter::_code")?,
             queue_start: jvm.field("StubQueue::_stub_buffer")?,

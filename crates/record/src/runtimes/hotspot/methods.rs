@@ -7,16 +7,17 @@ use std::sync::Arc;
 use operf_profile::Address;
 use rustc_hash::FxHashMap;
 
-use super::checked::Checked;
 use super::layout::{FileIndex, MethodLayout};
+use super::names;
+use super::reader::{Line, Reader};
 use super::stream::Stream;
-use super::{Line, Reader, names};
+use super::validity::Validity;
 use crate::runtimes::{Memory, SourceFunction};
 
 /// A method has at most 65,535 bytecodes, and real ones have far fewer lines.
 const LONGEST_LINE_TABLE: u64 = 64 << 10;
 const LONGEST_SYMBOL: u64 = 4096;
-/// Beyond this we start afresh.
+/// The cache of methods is cleared when it takes more than this.
 const MOST_BYTES: usize = 16 << 20;
 
 /// What tells a method from another that has got its address. A class that is loaded in the place
@@ -24,7 +25,7 @@ const MOST_BYTES: usize = 16 << 20;
 #[derive(PartialEq, Eq)]
 struct Identity {
     bytecodes: Range<Address>,
-    /// Where the table of lines may reach; it is empty if there is none.
+    /// The most bytes that the line table can have; 0 if there is none.
     line_bytes: u64,
     pool: Address,
     class_name: Vec<u8>,
@@ -34,12 +35,13 @@ struct Identity {
 pub struct Method {
     identity: Identity,
     function: Arc<SourceFunction>,
+    /// The index of the bytecode at which each line starts, and its number, sorted by index.
     lines: Box<[(u16, u16)]>,
 }
 
 impl Method {
     pub fn first_line(&self) -> Line {
-        (Arc::clone(&self.function), self.function.first_line)
+        Line { function: Arc::clone(&self.function), number: self.function.first_line }
     }
 
     /// A native method has no bytecodes.
@@ -54,11 +56,14 @@ impl Method {
 
     /// The line of the bytecode at an address, if that is one of this method's.
     pub fn line_at(&self, bytecode: Address) -> Option<Line> {
-        let bytecodes = Some(&self.identity.bytecodes).filter(|it| it.contains(&bytecode))?;
+        let bytecodes = &self.identity.bytecodes;
+        if !bytecodes.contains(&bytecode) {
+            return None;
+        }
         let index = bytecode.distance_from(bytecodes.start);
         let begun = self.lines.partition_point(|&(start, _)| u64::from(start) <= index);
         let line = self.lines[..begun].last().map_or(0, |&(_, line)| line);
-        Some((Arc::clone(&self.function), line.into()))
+        Some(Line { function: Arc::clone(&self.function), number: line.into() })
     }
 
     fn read(reader: &mut Reader<'_>, identity: Identity) -> Option<Self> {
@@ -110,7 +115,7 @@ impl Identity {
     }
 }
 
-/// It is 0 for a class that names no source file.
+/// The index in the constant pool of the source file's name, or 0 for a class that names none.
 fn source_index(memory: &mut dyn Memory, layout: &MethodLayout, pool: Address) -> Option<u64> {
     let index = match layout.file_index {
         FileIndex::InPool(field) => field.at(memory, pool)?,
@@ -123,6 +128,7 @@ fn source_index(memory: &mut dyn Memory, layout: &MethodLayout, pool: Address) -
     Some(if index < layout.pool_length.at(memory, pool)? { index } else { 0 })
 }
 
+/// The symbol at an index of a constant pool.
 fn in_pool(
     memory: &mut dyn Memory,
     layout: &MethodLayout,
@@ -138,9 +144,10 @@ fn symbol(memory: &mut dyn Memory, layout: &MethodLayout, symbol: Address) -> Op
     memory.bytes(symbol.plus(layout.symbol_body), length as usize)
 }
 
+/// The methods that samples have met, by the address of their `Method`.
 #[derive(Default)]
 pub struct Methods {
-    by_address: FxHashMap<Address, (Checked, Rc<Method>)>,
+    by_address: FxHashMap<Address, (Validity, Rc<Method>)>,
     bytes: usize,
 }
 
@@ -148,29 +155,30 @@ impl Methods {
     /// The method that was at an address when the sample was taken.
     pub fn get(&mut self, reader: &mut Reader<'_>, address: Address) -> Option<Rc<Method>> {
         let known = self.by_address.get(&address);
-        if known.is_none_or(|(checked, _)| !checked.is_newer_than(reader.time)) {
+        if known.is_none_or(|(validity, _)| !validity.is_newer_than(reader.time)) {
             self.look_again(reader, address);
         }
-        let (checked, method) = self.by_address.get(&address)?;
-        checked.holds_at(reader.time, reader.unloading.noticed_at).then(|| Rc::clone(method))
+        let (validity, method) = self.by_address.get(&address)?;
+        validity.holds_at(reader.time, reader.unloading.noticed_at).then(|| Rc::clone(method))
     }
 
+    /// Confirms the cached method at an address, or replaces it with the one that is there now.
     fn look_again(&mut self, reader: &mut Reader<'_>, address: Address) -> Option<()> {
         let identity = Identity::read(reader.memory, &reader.layout.method, address)?;
         let old = match self.by_address.get_mut(&address) {
-            Some((checked, method)) if method.identity == identity => {
-                checked.confirm(reader.start);
+            Some((validity, method)) if method.identity == identity => {
+                validity.confirm(reader.start);
                 return Some(());
             }
-            known => known.map(|(checked, _)| *checked),
+            known => known.map(|(validity, _)| *validity),
         };
         let method = Method::read(reader, identity)?;
         if self.bytes > MOST_BYTES {
             *self = Self::default();
         }
         self.bytes += method.footprint();
-        let checked = reader.first_sight(old);
-        self.by_address.insert(address, (checked, Rc::new(method)));
+        let validity = reader.first_sight(old);
+        self.by_address.insert(address, (validity, Rc::new(method)));
         Some(())
     }
 }

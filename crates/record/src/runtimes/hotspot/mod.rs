@@ -1,46 +1,44 @@
 //! Java's frames, read from a running HotSpot JVM without its help.
 //!
-//! They are on the native stack, so the sample has them. What they mean is in the JVM's memory, where
-//! it stays for much longer than we take to look, and the JVM says itself how that is laid out.
+//! The frames are on the native stack, so the sample has them. What they mean is in the JVM's
+//! memory, where it stays for much longer than we take to look. From the bottom up:
+//!
+//! - [`tables`] reads the JVM's description of its own structures, and [`layout`] picks from it.
+//! - [`heaps`] finds the blob at an address of the code cache, and [`blobs`] reads it.
+//! - [`compiled`] and [`interpreter`] tell which [`methods`] a frame is running.
+//! - [`validity`] and [`unloading`] tell whether what was read was already there at the sample.
+//! - [`walk`] steps from frame to frame.
 
 mod blobs;
-mod checked;
 mod compiled;
 mod heaps;
 mod interpreter;
 mod layout;
 mod methods;
 mod names;
+mod reader;
 mod stream;
 mod tables;
 mod unloading;
+mod validity;
 mod walk;
 
-use std::ops::Range;
-use std::sync::Arc;
+use operf_profile::Address;
 
-use operf_profile::{Address, Timestamp};
-
-use super::{
-    Candidate, ChangingMemory, CodeOwner, Memory, Recognised, Runtime, SourceFunction, Walking,
-};
+use super::code_owner::{CodeOwner, Walking};
+use super::memory::Memory;
+use super::runtime::{Candidate, Recognised, Runtime};
 use crate::Architecture;
 use crate::code::CodeId;
-use crate::processes::KnownCode;
-use crate::unwind::decode::{ProgramCounter, Text};
+use crate::unwind::decode::ProgramCounter;
 use crate::unwind::{Cut, State};
-use checked::Checked;
 use layout::Layout;
+use reader::{JvmFlags, Reader};
 use tables::{Description, EXPORTS, Tables, text_behind};
 use unloading::Unloading;
 use walk::Jvm;
 
-/// The image of the code that a JVM generates for itself.
-const STUBS_IMAGE: &str = "[JVM stubs]";
-
-/// A function, and a line in it.
-type Line = (Arc<SourceFunction>, u32);
-
+/// Tells whether a library is a JVM, and whether we can read it.
 pub fn recognise(candidate: &Candidate<'_>) -> Option<Recognised> {
     let unknown = |build: &str| Some(Recognised::Unknown(build.to_owned()));
     match candidate.image.path.base_name() {
@@ -49,8 +47,9 @@ pub fn recognise(candidate: &Candidate<'_>) -> Option<Recognised> {
         _ => return None,
     }
     let binary = &candidate.file.binary;
-    let exports = binary.exported(EXPORTS).map(|found| Some(candidate.place(found?.address)));
-    // OpenJ9 has such files too, which only pass calls on.
+    let exports =
+        binary.exported(EXPORTS).map(|found| Some(candidate.loaded_address(found?.address)));
+    // OpenJ9 has a `libjvm.so` too, which only passes calls on and lacks these exports.
     let exports = exports.into_iter().collect::<Option<Vec<_>>>()?.try_into().ok()?;
     match Architecture::NATIVE {
         _ if !binary.is_64() => unknown("a 32-bit JVM"),
@@ -65,71 +64,17 @@ pub fn recognise(candidate: &Candidate<'_>) -> Option<Recognised> {
     }
 }
 
-/// The JVM's flags that matter to us.
-#[derive(Clone, Copy)]
-struct Settings {
-    /// Whether compiled methods keep frame pointers.
-    keeps_frame_pointers: bool,
-    /// Whether its compilers say of every instruction which method it is from.
-    describes_all_code: bool,
-}
-
-/// What reading takes, for the frames of one sample.
-struct Reader<'a> {
-    layout: &'a Layout,
-    settings: Settings,
-    memory: &'a mut dyn ChangingMemory,
-    code: &'a mut KnownCode,
-    unloading: &'a mut Unloading,
-    /// When the sample was taken.
-    time: Timestamp,
-    /// A time between that and any read.
-    start: Timestamp,
-    address_mask: u64,
-    /// The memory that remembering blobs has taken for this sample.
-    added_bytes: usize,
-}
-
-impl Reader<'_> {
-    /// The times that hold for something that has just been read for the first time.
-    fn first_sight(&mut self, predecessors: impl IntoIterator<Item = Checked>) -> Checked {
-        let last_unloading = self.unloading.last_noticed(self.memory);
-        Checked::new(self.start..self.memory.now(), predecessors).not_before(last_unloading)
-    }
-
-    fn text(&mut self, code: &Range<Address>) -> Text<'_> {
-        let memory = &mut *self.memory;
-        let read = |at: Range<u64>| memory.bytes(Address(at.start), (at.end - at.start) as usize);
-        Text::new(self.layout.architecture, code.start.0..code.end.0, read).with_far_calls()
-    }
-
-    /// The frame for code that was gone when we looked. A perf map would name its successor.
-    fn unknown_code(&mut self) -> CodeId {
-        let (function, line) = self.stub("[unknown Java code]");
-        self.code.line(&function, line)
-    }
-
-    /// The frame for generated code that is no method.
-    fn stub(&mut self, name: &str) -> Line {
-        let function =
-            SourceFunction { name: name.into(), file: STUBS_IMAGE.into(), first_line: 0 };
-        (self.code.lines.intern(function), 0)
-    }
-}
-
-/// How much has been read of a JVM. Nothing can be when its file is mapped, as it is not yet linked.
+/// How much has been read of a JVM.
 enum Knowledge {
+    /// The tables cannot be read when the library is mapped, as it has yet to be relocated.
     Nothing,
-    /// Its code cache is there once it has started.
-    Layout {
-        layout: Box<Layout>,
-        settings: Settings,
-        jvm: Option<Box<Jvm>>,
-    },
-    /// It is a version that we do not know, which is described here until that has been noted.
+    /// The tables have been read. `jvm` is set once the JVM has started and has a code cache.
+    Layout { layout: Box<Layout>, flags: JvmFlags, jvm: Option<Box<Jvm>> },
+    /// A version that we do not know, with its description until that has gone into a note.
     Unknown(Option<String>),
 }
 
+/// The JVM of one process.
 struct HotSpot {
     architecture: Architecture,
     exports: [Address; EXPORTS.len()],
@@ -147,6 +92,7 @@ impl HotSpot {
         }
     }
 
+    /// Reads the JVM's tables. Returns `None` if the process's memory cannot be read.
     fn learn(&self, memory: &mut dyn Memory) -> Option<Knowledge> {
         let known = Tables::read(memory, &self.exports).map(|tables| {
             knowledge_from(memory, &tables, self.architecture).unwrap_or_else(|| {
@@ -160,7 +106,7 @@ impl HotSpot {
         known.or(Some(Knowledge::Unknown(Some("a JVM that does not describe itself".into()))))
     }
 
-    /// The JVM and a reader for it, if a place is in its code.
+    /// The JVM and a reader for it, if `pc` is in its code cache.
     fn owner_of<'a>(
         &'a mut self,
         walking: &'a mut Walking<'_>,
@@ -168,7 +114,7 @@ impl HotSpot {
     ) -> Option<(&'a mut Jvm, Reader<'a>)> {
         let Walking { memory, code, time, address_mask } = walking;
         self.can_read(*memory);
-        let Knowledge::Layout { layout, settings, jvm } = &mut self.knowledge else {
+        let Knowledge::Layout { layout, flags, jvm } = &mut self.knowledge else {
             return None;
         };
         if jvm.is_none() {
@@ -179,7 +125,7 @@ impl HotSpot {
         self.unloading.keep_up(*memory, &layout.counters, *time);
         let reader = Reader {
             layout,
-            settings: *settings,
+            flags: *flags,
             memory: *memory,
             code,
             unloading: &mut self.unloading,
@@ -202,8 +148,8 @@ fn knowledge_from(
     let layout = Box::new(Layout::new(jvm, architecture, u32::from_le_bytes(version))?);
     let [keeps_frame_pointers, describes_all_code] =
         tables::flags(memory, jvm, ["PreserveFramePointer", "DebugNonSafepoints"])?;
-    let settings = Settings { keeps_frame_pointers, describes_all_code };
-    Some(Knowledge::Layout { layout, settings, jvm: None })
+    let flags = JvmFlags { keeps_frame_pointers, describes_all_code };
+    Some(Knowledge::Layout { layout, flags, jvm: None })
 }
 
 impl Runtime for HotSpot {
@@ -248,7 +194,7 @@ impl CodeOwner for HotSpot {
         if outcome.is_err() && frames.len() == before {
             frames.push(reader.unknown_code());
         }
-        jvm.settle(reader);
+        jvm.end_sample(reader);
         Some(outcome)
     }
 
@@ -263,7 +209,7 @@ impl CodeOwner for HotSpot {
             frames.push(reader.unknown_code());
             false
         });
-        jvm.settle(reader);
+        jvm.end_sample(reader);
         Some(keeps_frame_pointer)
     }
 }

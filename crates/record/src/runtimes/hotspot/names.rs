@@ -1,8 +1,8 @@
 //! Turns the JVM's internal names into those that a Java programmer writes.
 
-/// Decodes the JVM's own kind of UTF-8, which encodes each half of a surrogate pair apart.
+/// Decodes the JVM's modified UTF-8, which encodes each half of a surrogate pair apart.
 ///
-/// A symbol that has been freed is mostly no such text, or has control characters.
+/// Returns `None` for invalid text or control characters, which a freed symbol mostly has.
 pub fn decode(mut bytes: &[u8]) -> Option<String> {
     let mut units = Vec::with_capacity(bytes.len());
     while let Some(&first) = bytes.split_off_first() {
@@ -27,12 +27,12 @@ fn lasting_part(class: &str) -> &str {
     uncounted.strip_suffix('$').filter(|rest| rest.ends_with("$$Lambda")).unwrap_or(class)
 }
 
-/// As in `java.util.HashMap.get`.
+/// A method's full name, as in `java.util.HashMap.get`.
 pub fn of_method(class: &str, method: &str) -> String {
     format!("{}.{method}", lasting_part(class).replace('/', "."))
 }
 
-/// As in `java/util/HashMap.java`. A class that names no source stands for itself.
+/// The path of a class's source, as in `java/util/HashMap.java`, or of the class if it names none.
 pub fn of_file(class: &str, source: Option<&str>) -> String {
     match (source, class.rsplit_once('/')) {
         (None, _) => format!("{}.class", lasting_part(class)),

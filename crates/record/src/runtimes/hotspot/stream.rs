@@ -1,6 +1,6 @@
 //! Decodes the numbers of varying length in which HotSpot keeps lines and inlined scopes.
 
-/// A number is up to five bytes, each worth 64 times the one before. One below 192 is the last.
+/// A number has up to five bytes, each worth 64 times the one before. A byte below 192 is the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
     Plain,
@@ -33,23 +33,25 @@ impl Stream<'_> {
         Some(sum)
     }
 
-    /// The sign is in the lowest bit.
+    /// Reads a zigzag-encoded number, whose sign is in the lowest bit.
     fn signed(&mut self) -> Option<i32> {
         self.unsigned().map(|number| (number >> 1).cast_signed() ^ -(number & 1).cast_signed())
     }
 
-    /// A table of lines: the bytecode at which each starts and its number, in the order of bytecodes.
+    /// Reads a line table: the bytecode at which each line starts and its number, sorted by
+    /// bytecode.
     pub fn lines(&mut self) -> Option<Vec<(u16, u16)>> {
         let mut lines = Vec::new();
-        let (mut bytecode, mut line) = (0u16, 0u16);
+        let mut bytecode = 0u16;
+        let mut line = 0u16;
         loop {
-            let steps = match self.byte()? {
+            let (bytecode_step, line_step) = match self.byte()? {
                 0 => break,
                 0xff => (self.signed()?, self.signed()?),
                 both => ((both >> 3).into(), (both & 7).into()),
             };
-            bytecode = i32::from(bytecode).checked_add(steps.0)?.try_into().ok()?;
-            line = i32::from(line).checked_add(steps.1)?.try_into().ok()?;
+            bytecode = i32::from(bytecode).checked_add(bytecode_step)?.try_into().ok()?;
+            line = i32::from(line).checked_add(line_step)?.try_into().ok()?;
             lines.push((bytecode, line));
         }
         lines.sort_by_key(|&(bytecode, _)| bytecode);

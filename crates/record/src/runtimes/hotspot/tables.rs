@@ -1,4 +1,4 @@
-//! Reads the tables in which HotSpot describes its own structures to debuggers.
+//! Reads the tables (VMStructs) in which HotSpot describes its own structures to debuggers.
 
 use operf_profile::Address;
 use operf_symbols::SMALLEST_PAGE;
@@ -16,6 +16,7 @@ pub const EXPORTS: [&str; 16] = [
     "gHotSpotVMStructEntryTypeStringOffset",
     "gHotSpotVMStructEntryOffsetOffset",
     "gHotSpotVMStructEntryAddressOffset",
+    "gHotSpotVMStructEntryIsStaticOffset",
     "gHotSpotVMTypes",
     "gHotSpotVMTypeEntryArrayStride",
     "gHotSpotVMTypeEntryTypeNameOffset",
@@ -24,7 +25,6 @@ pub const EXPORTS: [&str; 16] = [
     "gHotSpotVMIntConstantEntryArrayStride",
     "gHotSpotVMIntConstantEntryNameOffset",
     "gHotSpotVMIntConstantEntryValueOffset",
-    "gHotSpotVMStructEntryIsStaticOffset",
 ];
 
 /// The longest table, that of the flags, has about 1,300 rows.
@@ -68,7 +68,7 @@ pub trait Description {
 
 #[derive(Default)]
 pub struct Tables {
-    /// The offset of each, and the name of its type.
+    /// The offset of each field, and the name of its type.
     fields: FxHashMap<String, (u64, String)>,
     variables: FxHashMap<String, Address>,
     sizes: FxHashMap<String, u64>,
@@ -98,14 +98,16 @@ impl Description for Tables {
 impl Tables {
     /// `exports` are the addresses of [`EXPORTS`].
     pub fn read(memory: &mut dyn Memory, exports: &[Address; EXPORTS.len()]) -> Option<Self> {
-        let memory = &mut Pages::new(memory);
+        let memory = &mut PageCache::new(memory);
         let mut values = [0; EXPORTS.len()];
         for (value, &address) in values.iter_mut().zip(exports) {
             *value = memory.word(address)?;
         }
+        let (structs, rest) = values.split_first_chunk()?;
+        let (types, constants) = rest.split_first_chunk()?;
         let mut tables = Self::default();
 
-        let [start, stride, owner, member, kind, offset, address, .., is_static] = values;
+        let [start, stride, owner, member, kind, offset, address, is_static] = *structs;
         for row in rows(Address(start), stride) {
             let Some(owner) = text_behind(memory, row.plus(owner)) else { break };
             let name = format!("{owner}::{}", text_behind(memory, row.plus(member))?);
@@ -117,18 +119,18 @@ impl Tables {
             }
         }
 
-        let [.., start, stride, name, size, _, _, _, _, _] = values;
+        let [start, stride, name, size] = *types;
         for row in rows(Address(start), stride) {
             let Some(name) = text_behind(memory, row.plus(name)) else { break };
             tables.sizes.insert(name, memory.word(row.plus(size))?);
         }
 
-        let [.., start, stride, name, value, _] = values;
+        let [start, stride, name, value] = *constants.first_chunk()?;
         for row in rows(Address(start), stride) {
             let Some(name) = text_behind(memory, row.plus(name)) else { break };
             tables.constants.insert(name, i32::from_le_bytes(memory.array(row.plus(value))?));
         }
-        Some(tables).filter(|tables| !tables.constants.is_empty())
+        (!tables.constants.is_empty()).then_some(tables)
     }
 }
 
@@ -138,8 +140,9 @@ pub fn flags<const N: usize>(
     jvm: &dyn Description,
     names: [&str; N],
 ) -> Option<[bool; N]> {
-    let memory = &mut Pages::new(memory);
-    let (name, value) = (jvm.field("JVMFlag::_name")?, jvm.field("JVMFlag::_addr")?);
+    let memory = &mut PageCache::new(memory);
+    let name = jvm.field("JVMFlag::_name")?;
+    let value = jvm.field("JVMFlag::_addr")?;
     let start = memory.pointer(jvm.variable("JVMFlag::flags")?)?;
     let mut are_on = [false; N];
     for row in rows(start, jvm.size_of("JVMFlag")?) {
@@ -168,22 +171,23 @@ pub fn text_behind(memory: &mut dyn Memory, pointer: Address) -> Option<String> 
     Some(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).into_owned())
 }
 
-/// Reads each page once. The tables take some 10,000 small reads, which lie in far fewer pages.
-pub struct Pages<'a> {
+/// A cache of whole pages. The tables take some 10,000 small reads, which lie in far fewer pages.
+pub struct PageCache<'a> {
     memory: &'a mut dyn Memory,
     pages: FxHashMap<u64, Vec<u8>>,
 }
 
-impl<'a> Pages<'a> {
+impl<'a> PageCache<'a> {
     pub fn new(memory: &'a mut dyn Memory) -> Self {
         Self { memory, pages: FxHashMap::default() }
     }
 }
 
-impl Memory for Pages<'_> {
+impl Memory for PageCache<'_> {
     fn read(&mut self, address: Address, buffer: &mut [u8]) -> Option<()> {
         const MOST_PAGES: usize = 512;
-        let (page, within) = (address.0 / SMALLEST_PAGE, (address.0 % SMALLEST_PAGE) as usize);
+        let page = address.0 / SMALLEST_PAGE;
+        let within = (address.0 % SMALLEST_PAGE) as usize;
         if !self.pages.contains_key(&page) && self.pages.len() < MOST_PAGES {
             let bytes = self.memory.bytes(Address(page * SMALLEST_PAGE), SMALLEST_PAGE as usize);
             self.pages.insert(page, bytes.unwrap_or_default());

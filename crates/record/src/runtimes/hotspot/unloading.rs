@@ -1,13 +1,14 @@
-//! Notices when a JVM may have freed code or classes, by the counters that it keeps for `jstat`.
+//! Detects when a JVM may have freed code or classes, by the counters that it keeps for `jstat`.
 //!
 //! What we meet for the first time just after that may have taken the place of what the sample met.
 
 use operf_profile::{Address, Timestamp};
 
 use super::layout::CounterLayout;
-use crate::runtimes::{ChangingMemory, Memory};
+use crate::runtimes::memory::{ChangingMemory, Memory};
 
-/// The first collector is that of young objects, which frees neither.
+/// The counters that are watched. Collector 0 is left out: it collects young objects, and frees
+/// neither code nor classes.
 const COUNTERS: [&[u8]; 3] = [
     b"java.cls.unloadedClasses\0",
     b"sun.gc.collector.1.invocations\0",
@@ -16,7 +17,8 @@ const COUNTERS: [&[u8]; 3] = [
 /// All counters take 32 KB by default.
 const MOST_BYTES: u64 = 256 << 10;
 
-/// With `-XX:-UsePerfData` there are no counters, and it notices nothing.
+/// Watches the counters of one JVM. With `-XX:-UsePerfData` there are none, and nothing is
+/// detected.
 #[derive(Default)]
 pub struct Unloading {
     /// The JVM adds counters as it starts, so they are looked for again when this changes.
@@ -24,6 +26,7 @@ pub struct Unloading {
     counters: Vec<Address>,
     sum: Option<u64>,
     looked_at: Timestamp,
+    /// When the sum of the counters was last found to have changed.
     pub noticed_at: Timestamp,
 }
 
@@ -48,7 +51,8 @@ impl Unloading {
         }
     }
 
-    /// The time from which all that has just been read is sure to have been in its place.
+    /// Reads the counters, and returns when they were last found to have changed. All that has just
+    /// been read has been in its place since then.
     pub fn last_noticed(&mut self, memory: &mut dyn ChangingMemory) -> Timestamp {
         let add = |sum: u64, &counter: &Address| Some(sum.wrapping_add(memory.word(counter)?));
         if !self.counters.is_empty()

@@ -1,4 +1,4 @@
-//! Goes from frame to frame through a JVM's code.
+//! Unwinds through the code cache of a JVM.
 //!
 //! A step counts only if it leads to a place where a frame can stand: a call that its compiler has
 //! described, or an interpreted frame whose bytecode is in its method.
@@ -8,30 +8,31 @@ use std::rc::Rc;
 use operf_profile::Address;
 use operf_symbols::unwind::{Machine, Rule};
 
-use super::blobs::{Blobs, Content, Way};
+use super::blobs::{Blobs, Content, Strategy};
 use super::heaps::Heaps;
 use super::interpreter::{Interpreter, entered_line, running_line};
 use super::layout::Layout;
 use super::methods::Methods;
-use super::{Line, Reader, Settings};
+use super::reader::{JvmFlags, Line, Reader};
 use crate::code::CodeId;
 use crate::runtimes::Memory;
 use crate::unwind::decode::ProgramCounter;
 use crate::unwind::decode::hotspot::{Phase, Stub};
 use crate::unwind::{Cut, DEPTH_LIMIT, Pointers, Reach, State};
 
-/// The JVM's own perf maps call it that too.
+/// The frame for the interpreter where its method is unknown. The JVM's perf maps use this name
+/// too.
 const INTERPRETER: &str = "Interpreter";
 
-/// How a frame leads to its caller.
+/// The kind of a frame, which decides how it leads to its caller.
 #[derive(Clone, Copy)]
-enum Exit {
-    /// It is that of the stub through which the JVM calls a method.
+enum FrameKind {
+    /// The frame of the stub through which the JVM calls a method.
     CallStub,
     Interpreted(Phase),
     Blob {
         block: Address,
-        ways: &'static [Way],
+        strategies: &'static [Strategy],
         stub: Option<Stub>,
     },
 }
@@ -39,24 +40,25 @@ enum Exit {
 #[derive(Clone, Copy)]
 struct Frame {
     pc: ProgramCounter,
-    exit: Exit,
+    kind: FrameKind,
 }
 
 impl Frame {
-    fn keeps_frame_pointer(self, settings: Settings) -> bool {
-        match self.exit {
-            Exit::CallStub => true,
-            Exit::Interpreted(phase) => phase == Phase::Running,
-            Exit::Blob { stub, .. } => {
-                settings.keeps_frame_pointers && (self.pc.is_in_call || stub.is_none())
+    fn keeps_frame_pointer(self, flags: JvmFlags) -> bool {
+        match self.kind {
+            FrameKind::CallStub => true,
+            FrameKind::Interpreted(phase) => phase == Phase::Running,
+            FrameKind::Blob { stub, .. } => {
+                flags.keeps_frame_pointers && (self.pc.is_in_call || stub.is_none())
             }
         }
     }
 }
 
 enum Caller {
+    /// A frame in the code cache.
     Own(Frame),
-    /// With the address at which it resumes.
+    /// The return address into native code.
     Native(u64),
 }
 
@@ -69,8 +71,8 @@ pub struct Jvm {
     methods: Methods,
 }
 
-fn push(reader: &mut Reader<'_>, (function, line): &Line, frames: &mut Vec<CodeId>) {
-    frames.push(reader.code.line(function, *line));
+fn push(reader: &mut Reader<'_>, line: &Line, frames: &mut Vec<CodeId>) {
+    frames.push(reader.code.line(&line.function, line.number));
 }
 
 impl Jvm {
@@ -84,8 +86,8 @@ impl Jvm {
         })
     }
 
-    /// Counts what a sample has made us remember, and forgets it all if that is too much.
-    pub fn settle(&mut self, reader: Reader<'_>) {
+    /// Counts what a sample has added to the cache of blobs, and clears that if it is too large.
+    pub fn end_sample(&mut self, reader: Reader<'_>) {
         self.blobs.grow(reader.added_bytes);
     }
 
@@ -108,10 +110,10 @@ impl Jvm {
             push(reader, &line, frames);
             return Some(true);
         }
-        self.name_in_blob(reader, pc, frames).map(|()| reader.settings.keeps_frame_pointers)
+        self.name_in_blob(reader, pc, frames).map(|()| reader.flags.keeps_frame_pointers)
     }
 
-    /// It appends nothing if it fails.
+    /// Appends the lines of the blob at `pc`, or nothing if it fails.
     fn name_in_blob(
         &mut self,
         reader: &mut Reader<'_>,
@@ -126,18 +128,20 @@ impl Jvm {
             Content::Stub(line, _) => push(reader, line, frames),
             Content::Compiled(compiled) if is_in_prologue => push(reader, compiled.entry(), frames),
             Content::Compiled(compiled) => match compiled.lines_at(reader, methods, pc) {
-                Some((lines, doubtful)) => {
-                    lines[doubtful..].iter().for_each(|line| push(reader, line, frames));
+                Some(lines) => {
+                    for line in lines.sure() {
+                        push(reader, line, frames);
+                    }
                 }
                 // Without its inlined methods, a caller would seem to make their calls.
                 None if pc.is_in_call => return None,
-                None => push(reader, &(compiled.entry().0.clone(), 0), frames),
+                None => push(reader, &Line { number: 0, ..compiled.entry().clone() }, frames),
             },
         }
         Some(())
     }
 
-    /// Appends the frames from `place` on, and returns the address in native code that they lead to.
+    /// Appends the frames from `pc` on, and returns the address in native code that they lead to.
     pub fn walk(
         &mut self,
         reader: &mut Reader<'_>,
@@ -154,7 +158,7 @@ impl Jvm {
                 Ok(Caller::Own(caller)) if frames.len() < frame_limit => frame = caller,
                 Ok(_) => break,
                 Err(reach) => {
-                    let keeps_frame_pointer = frame.keeps_frame_pointer(reader.settings);
+                    let keeps_frame_pointer = frame.keeps_frame_pointer(reader.flags);
                     return Err(Cut { reach, keeps_frame_pointer });
                 }
             }
@@ -162,7 +166,8 @@ impl Jvm {
         Err(cut(Reach::NoRule))
     }
 
-    /// Tries each way out of a frame. With the first that holds, `state` becomes the caller's.
+    /// Tries each strategy for leaving a frame. With the first that holds, `state` becomes the
+    /// caller's.
     fn find_caller(
         &mut self,
         reader: &mut Reader<'_>,
@@ -170,15 +175,16 @@ impl Jvm {
         frame: Frame,
         frames: &mut Vec<CodeId>,
     ) -> Result<Caller, Reach> {
-        let attempts = if let Exit::Blob { ways, .. } = frame.exit { ways.len() } else { 1 };
+        let attempts =
+            if let FrameKind::Blob { strategies, .. } = frame.kind { strategies.len() } else { 1 };
         let mut first_failure = None;
         for attempt in 0..attempts {
             let mut next = state.clone();
             let caller = self.step(reader, &mut next, frame, attempt).and_then(|address| {
                 let call = ProgramCounter { address: address.wrapping_sub(1), is_in_call: true };
-                match frame.exit {
-                    // It is making interpreted frames, which still hold what was there before.
-                    Exit::Blob { stub: Some(Stub::Deoptimizer), .. }
+                match frame.kind {
+                    // The deoptimizer is making interpreted frames, which still hold stale words.
+                    FrameKind::Blob { stub: Some(Stub::Deoptimizer), .. }
                         if self.interpreter.contains(Address(address)) =>
                     {
                         Err(Reach::NoRule)
@@ -186,8 +192,8 @@ impl Jvm {
                     _ if self.owns(call) => {
                         self.enter(reader, &next, call, frames).map(Caller::Own)
                     }
-                    Exit::CallStub => Ok(Caller::Native(address)),
-                    Exit::Blob { stub: Some(_), .. } if attempt + 1 == attempts => {
+                    FrameKind::CallStub => Ok(Caller::Native(address)),
+                    FrameKind::Blob { stub: Some(_), .. } if attempt + 1 == attempts => {
                         Ok(Caller::Native(address))
                     }
                     _ => Err(Reach::NoRule),
@@ -204,7 +210,8 @@ impl Jvm {
         Err(first_failure.unwrap_or(Reach::NoRule))
     }
 
-    /// Appends the lines of a frame, if one can stand at that place. A deoptimized one is elsewhere.
+    /// Appends the lines of a frame, if one can stand at `pc`. A deoptimized frame is returned with
+    /// its original `pc`.
     fn enter(
         &mut self,
         reader: &mut Reader<'_>,
@@ -213,7 +220,7 @@ impl Jvm {
         frames: &mut Vec<CodeId>,
     ) -> Result<Frame, Reach> {
         if pc.is_in_call && pc.next() == self.call_stub_return {
-            return Ok(Frame { pc, exit: Exit::CallStub });
+            return Ok(Frame { pc, kind: FrameKind::CallStub });
         }
         if !self.interpreter.contains(Address(pc.address)) {
             return self.enter_blob(reader, state, pc, frames).ok_or(Reach::NoRule);
@@ -222,19 +229,19 @@ impl Jvm {
         let line = match phase {
             Phase::Running => match running_line(reader, &mut self.methods, state, pc) {
                 // Frame pointers may yet lead on from there.
-                Err(Reach::EndOfCopy) if reader.settings.keeps_frame_pointers => None,
+                Err(Reach::EndOfCopy) if reader.flags.keeps_frame_pointers => None,
                 line => Some(line?),
             },
             Phase::Entering | Phase::Linking => entered_line(reader, &mut self.methods, state),
             // The method has ended, so its caller is the innermost.
             Phase::Leaving if !pc.is_in_call => {
-                return Ok(Frame { pc, exit: Exit::Interpreted(phase) });
+                return Ok(Frame { pc, kind: FrameKind::Interpreted(phase) });
             }
             _ => None,
         };
         let line = line.unwrap_or_else(|| reader.stub(INTERPRETER));
         push(reader, &line, frames);
-        Ok(Frame { pc, exit: Exit::Interpreted(phase) })
+        Ok(Frame { pc, kind: FrameKind::Interpreted(phase) })
     }
 
     fn enter_blob(
@@ -254,44 +261,47 @@ impl Jvm {
             {
                 return Some(Frame {
                     pc,
-                    exit: Exit::Blob { block, ways: &[Way::Decoded], stub: None },
+                    kind: FrameKind::Blob { block, strategies: &[Strategy::Decoded], stub: None },
                 });
             }
             Content::Compiled(compiled) => {
                 if let Some(slot) = compiled.slot_of_original(Address(pc.next())) {
                     let top = state.register(reader.layout.architecture.stack_pointer())?;
                     let original = state.word(top.checked_add(slot)?)?;
-                    compiled.describes(Address(original)).then_some(())?;
+                    if !compiled.describes(Address(original)) {
+                        return None;
+                    }
                     pc = ProgramCounter { address: original.checked_sub(1)?, is_in_call: true };
                 }
                 None
             }
         };
-        let ways = blob.ways(reader, pc)?;
+        let strategies = blob.strategies(reader, pc)?;
         self.name_in_blob(reader, pc, frames)?;
-        Some(Frame { pc, exit: Exit::Blob { block, ways, stub } })
+        Some(Frame { pc, kind: FrameKind::Blob { block, strategies, stub } })
     }
 
-    /// Makes `state` the caller's, and returns where that resumes.
+    /// Makes `state` the caller's, and returns the return address.
     fn step(
         &mut self,
         reader: &mut Reader<'_>,
         state: &mut State<'_>,
-        Frame { pc, exit }: Frame,
+        Frame { pc, kind }: Frame,
         attempt: usize,
     ) -> Result<u64, Reach> {
-        let rule: Option<Rc<Rule>> = match exit {
-            Exit::Interpreted(Phase::Entering | Phase::Leaving) => {
+        let rule: Option<Rc<Rule>> = match kind {
+            FrameKind::Interpreted(Phase::Entering | Phase::Leaving) => {
                 self.interpreter.rule(reader, pc)
             }
-            Exit::Blob { block, ways, .. } => {
-                self.blobs.in_block(block).and_then(|blob| blob.rule(reader, pc, ways[attempt]))
-            }
-            _ => return step_by_frame_pointer(reader, state, exit),
+            FrameKind::Blob { block, strategies, .. } => self
+                .blobs
+                .in_block(block)
+                .and_then(|blob| blob.rule(reader, pc, strategies[attempt])),
+            _ => return step_by_frame_pointer(reader, state, kind),
         };
         let return_address = state.follow_rule(&*rule.ok_or(Reach::NoRule)?)?;
-        // The rest of Java's code preserves no other register.
-        if !matches!(exit, Exit::Blob { stub: Some(Stub::Routine), .. }) {
+        // Only the JVM's stub routines preserve registers besides the stack and frame pointers.
+        if !matches!(kind, FrameKind::Blob { stub: Some(Stub::Routine), .. }) {
             state.keep_only_pointers();
         }
         Ok(return_address & reader.address_mask)
@@ -301,16 +311,21 @@ impl Jvm {
 fn step_by_frame_pointer(
     reader: &Reader<'_>,
     state: &mut State<'_>,
-    exit: Exit,
+    kind: FrameKind,
 ) -> Result<u64, Reach> {
     let layout = &reader.layout.interpreter;
     let own = state.pointers().filter(|it| it.stack <= it.frame).ok_or(Reach::NoRule)?;
     let word = |address: u64| state.word(address).ok_or(Reach::EndOfCopy);
-    let (frame, return_address) = (word(own.frame)?, word(own.frame.wrapping_add(8))?);
+    let frame = word(own.frame)?;
+    let return_address = word(own.frame.wrapping_add(8))?;
     // An adapter makes room for arguments between a compiled caller and an interpreted frame.
-    let stack = match exit {
-        Exit::Interpreted(Phase::Running) => word(own.frame.wrapping_sub(layout.sender_sp_slot))?,
-        Exit::Interpreted(_) => state.register(layout.sender_sp_register).ok_or(Reach::NoRule)?,
+    let stack = match kind {
+        FrameKind::Interpreted(Phase::Running) => {
+            word(own.frame.wrapping_sub(layout.sender_sp_slot))?
+        }
+        FrameKind::Interpreted(_) => {
+            state.register(layout.sender_sp_register).ok_or(Reach::NoRule)?
+        }
         _ => own.frame.wrapping_add(16),
     };
     // On arm64, a frame overlaps the part of an interpreted caller's operand stack that is not in use.

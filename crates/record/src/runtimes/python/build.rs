@@ -1,15 +1,13 @@
 //! Tells whether a program or library is CPython, and which.
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
 use operf_symbols::{Architecture, Binary, Definition};
 
 use super::layout::PythonLayout;
-use super::own_code::OwnCode;
 use super::versions::VERSIONS;
 
-/// The last four came with 3.8, 3.9, 3.10 and 3.11, and only the last states the version.
+/// The symbols that tell CPython and its version, in the order of [`Symbols::new`].
 const SYMBOLS: [&str; 8] = [
     "PyEval_EvalFrameEx",
     "_PyEval_EvalFrameDefault",
@@ -20,8 +18,42 @@ const SYMBOLS: [&str; 8] = [
     "Py_NewRef",
     "Py_Version",
 ];
-/// The table at the start of `_PyRuntime` has all that we need within this much.
+/// The table of offsets at the start of `_PyRuntime` has all that we need within this many bytes.
 const PUBLISHED_BYTES: u64 = 512;
+
+/// The definitions of [`SYMBOLS`] in one binary.
+struct Symbols {
+    old_evaluator: Option<Definition>,
+    evaluator: Option<Definition>,
+    runtime_state: Option<Definition>,
+    /// Only a build with `--with-trace-refs` has this.
+    forget_reference: Option<Definition>,
+    /// Functions that came with 3.8, 3.9 and 3.10, which do not state their version.
+    added_by_version: [Option<Definition>; 3],
+    /// The version number, from 3.11 on.
+    version: Option<Definition>,
+}
+
+impl Symbols {
+    fn new(definitions: [Option<Definition>; 8]) -> Self {
+        let [
+            old_evaluator,
+            evaluator,
+            runtime_state,
+            forget_reference,
+            added_by_version @ ..,
+            version,
+        ] = definitions;
+        Self {
+            old_evaluator,
+            evaluator,
+            runtime_state,
+            forget_reference,
+            added_by_version,
+            version,
+        }
+    }
+}
 
 /// One binary of CPython. Addresses are as it was linked.
 pub struct Build {
@@ -31,10 +63,8 @@ pub struct Build {
     pub state: u64,
     /// The C function that runs bytecode.
     pub evaluator: Range<u64>,
-    /// Whether the file holds nothing else, and is no program that has linked it in.
+    /// Whether the file is CPython alone, and not a program that has linked it in.
     pub is_alone: bool,
-    /// Found at the first sample.
-    pub own_code: OnceCell<OwnCode>,
 }
 
 /// Whether a file's name is one that CPython gives its program or its library.
@@ -49,26 +79,28 @@ pub fn has_runtime_section(binary: &Binary) -> bool {
 }
 
 impl Build {
-    /// `None` if the binary is no Python. An error says which one it is, if we cannot read that.
+    /// Returns `None` if the binary is no Python, and an error that describes a Python that we
+    /// cannot read.
     pub fn examine(binary: &Binary, file_name: &[u8]) -> Option<Result<Self, String>> {
         if file_name.starts_with(b"libpypy") {
             return Some(Err("PyPy".into()));
         }
-        let is_python = |symbols: &[Option<Definition>; 8]| symbols[0].or(symbols[1]).is_some();
-        // A program that has linked Python in, and loads no extensions, need export nothing.
-        let symbols = Some(binary.exported(SYMBOLS))
-            .filter(is_python)
-            .or_else(|| has_runtime_section(binary).then(|| binary.listed(SYMBOLS)))?;
+        let mut symbols = Symbols::new(binary.exported(SYMBOLS));
+        if symbols.old_evaluator.is_none() && symbols.evaluator.is_none() {
+            if !has_runtime_section(binary) {
+                return None;
+            }
+            // A program that has linked Python in, and loads no extensions, need export nothing.
+            symbols = Symbols::new(binary.listed(SYMBOLS));
+        }
         Some(Self::of(binary, symbols, is_named_python(file_name)))
     }
 
-    fn of(
-        binary: &Binary,
-        [_, evaluator, state, traces_references, marks @ .., version]: [Option<Definition>; 8],
-        is_alone: bool,
-    ) -> Result<Self, String> {
+    fn of(binary: &Binary, symbols: Symbols, is_alone: bool) -> Result<Self, String> {
+        let Symbols { evaluator, runtime_state, .. } = symbols;
         let read = |at: u64, size| binary.read_at(binary.offset_of(at)?, size);
-        let minor = match (version.and_then(|it| read(it.address, 4)).as_deref(), marks) {
+        let stated_version = symbols.version.and_then(|it| read(it.address, 4));
+        let minor = match (stated_version.as_deref(), symbols.added_by_version) {
             (Some(&[_, _, minor, 3]), _) => minor,
             (None, [Some(_), Some(_), Some(_)]) => 10,
             (None, [Some(_), Some(_), None]) => 9,
@@ -85,14 +117,17 @@ impl Build {
         if !is_ours {
             return Err(format!("CPython 3.{minor} for neither x86-64 nor arm64"));
         }
-        let (evaluator, state) = evaluator.zip(state).ok_or_else(|| unknown("an unusual"))?;
+        let (evaluator, state) =
+            evaluator.zip(runtime_state).ok_or_else(|| unknown("an unusual"))?;
         let layout = match &version.published {
             Some(published) => {
                 let table = read(state.address, PUBLISHED_BYTES).unwrap_or_default();
                 published.apply(&table, version.layout).map_err(unknown)?
             }
             // Such a build has two more pointers at the head of each object.
-            None if traces_references.is_some() => return Err(unknown("a --with-trace-refs")),
+            None if symbols.forget_reference.is_some() => {
+                return Err(unknown("a --with-trace-refs"));
+            }
             None => version.layout,
         };
         Ok(Self {
@@ -101,7 +136,6 @@ impl Build {
             state: state.address,
             evaluator: evaluator.address..evaluator.address.saturating_add(evaluator.size),
             is_alone,
-            own_code: OnceCell::new(),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The code objects that have been met, in all Python processes, by their keys.
+//! A cache of decoded code objects, which all Python processes share.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -12,17 +12,19 @@ use crate::runtimes::{SourceFunction, SourceLines};
 
 /// The bytes in each of the two generations.
 const GENERATION_BYTES: usize = 8 << 20;
+/// An estimate of what an entry takes besides its names and its line table.
 const BYTES_PER_CODE: usize = 256;
 
-pub struct Code {
+/// What we keep of a code object.
+pub struct DecodedCode {
     pub function: Arc<SourceFunction>,
     lines: LineTable,
     /// The bytes of bytecode for which a frame's instruction goes up by one.
     instruction_unit: u32,
 }
 
-impl Code {
-    /// `None` if its names could not be read.
+impl DecodedCode {
+    /// Returns `None` if the object's names could not be read.
     fn decode(minor: u8, object: &CodeObject<'_>, functions: &mut SourceLines) -> Option<Self> {
         let &CodeObject { name, file, first_line, line_table, .. } = object;
         let function = SourceFunction { name: utf8(name)?, file: utf8(file)?, first_line };
@@ -33,7 +35,7 @@ impl Code {
         })
     }
 
-    /// The offset in bytes of a frame's instruction, once the frame has begun.
+    /// The offset in bytes of a frame's instruction, or `None` if the frame has yet to begin.
     pub fn offset_of(&self, instruction: i32) -> Option<u32> {
         u32::try_from(instruction).ok()?.checked_mul(self.instruction_unit)
     }
@@ -48,7 +50,8 @@ impl Code {
     }
 }
 
-/// Python keeps a byte of a path that is not UTF-8 as a lone surrogate, and we turn that back.
+/// Converts a `str` to UTF-8. Python keeps a path's invalid bytes as lone surrogates, which become
+/// those bytes again.
 fn utf8(Text { width, bytes }: Text<'_>) -> Option<Name> {
     if !matches!(width, 1 | 2 | 4) || bytes.is_empty() {
         return None;
@@ -63,20 +66,22 @@ fn utf8(Text { width, bytes }: Text<'_>) -> Option<Name> {
     Some(text.into())
 }
 
-/// A program may make code without end, so what has not been met for a generation is forgotten.
+/// DecodedCode objects by their keys. A program may make code without end, so the cache has two
+/// generations, and drops what has not been used for a whole one.
 #[derive(Default)]
-pub struct Codes {
-    young: FxHashMap<u64, Rc<Code>>,
-    old: FxHashMap<u64, Rc<Code>>,
+pub struct CodeCache {
+    young: FxHashMap<u64, Rc<DecodedCode>>,
+    old: FxHashMap<u64, Rc<DecodedCode>>,
     young_bytes: usize,
 }
 
-impl Codes {
-    pub fn get(&mut self, key: u64) -> Option<Rc<Code>> {
-        self.young.get(&key).cloned().or_else(|| {
-            let code = self.old.remove(&key)?;
-            Some(self.keep(key, code))
-        })
+impl CodeCache {
+    pub fn get(&mut self, key: u64) -> Option<Rc<DecodedCode>> {
+        if let Some(code) = self.young.get(&key) {
+            return Some(Rc::clone(code));
+        }
+        let code = self.old.remove(&key)?;
+        Some(self.keep(key, code))
     }
 
     pub fn add(
@@ -84,13 +89,14 @@ impl Codes {
         minor: u8,
         object: &CodeObject<'_>,
         functions: &mut SourceLines,
-    ) -> Option<Rc<Code>> {
-        Some(self.keep(object.key, Rc::new(Code::decode(minor, object, functions)?)))
+    ) -> Option<Rc<DecodedCode>> {
+        Some(self.keep(object.key, Rc::new(DecodedCode::decode(minor, object, functions)?)))
     }
 
-    fn keep(&mut self, key: u64, code: Rc<Code>) -> Rc<Code> {
+    fn keep(&mut self, key: u64, code: Rc<DecodedCode>) -> Rc<DecodedCode> {
         if self.young_bytes > GENERATION_BYTES {
-            (self.old, self.young_bytes) = (std::mem::take(&mut self.young), 0);
+            self.old = std::mem::take(&mut self.young);
+            self.young_bytes = 0;
         }
         let SourceFunction { name, file, .. } = &*code.function;
         let text_bytes = name.as_bytes().len() + file.as_bytes().len();

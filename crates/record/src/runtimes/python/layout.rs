@@ -41,19 +41,20 @@ pub struct PythonLayout {
     pub other_text: u32,
 }
 
-/// One call of the C evaluator runs many Python frames, since 3.11. This marks the first of them.
+/// How to tell an *entry frame*: the first Python frame of a call of the C evaluator. Since 3.11,
+/// one such call runs many frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryMark {
-    /// Each has a call of its own.
+    /// Each frame has a call of its own.
     EveryFrame,
-    /// A byte in it is set.
+    /// A byte in the entry frame is set.
     Flag {
-        /// Of that byte.
+        /// The offset of that byte.
         offset: u32,
     },
-    /// Its caller is a frame without code, which lies on the C stack.
+    /// The entry frame's caller is a frame without code, which lies on the C stack.
     OwnFrame {
-        /// Of the byte that tells such a frame.
+        /// The offset of the byte that tells such a frame.
         offset: u32,
         /// The value of that byte.
         owner: u8,
@@ -61,7 +62,7 @@ pub enum EntryMark {
 }
 
 impl PythonLayout {
-    /// How much of a frame is read.
+    /// How many bytes of a frame are read.
     pub fn frame_size(&self) -> u32 {
         let mark = match self.entry_mark {
             EntryMark::EveryFrame => 0,
@@ -70,7 +71,7 @@ impl PythonLayout {
         self.caller.max(self.code).max(self.instruction).max(mark) / 8 * 8 + 8
     }
 
-    /// How much of a code object is read.
+    /// How many bytes of a code object are read.
     pub fn code_size(&self) -> u32 {
         self.name.max(self.file).max(self.line_table) + 8
     }
@@ -83,8 +84,9 @@ pub struct Version {
     pub published: Option<Published>,
 }
 
-/// From 3.13 on, `_PyRuntime` begins with the offsets that a patch release may move. Each field here
-/// says where the layout's field of the same name is in that table.
+/// From 3.13 on, `_PyRuntime` begins with a table of offsets for debuggers, which a patch release
+/// may change. Each field here is the position in that table of the layout's field of the same
+/// name.
 pub struct Published {
     pub is_free_threaded: usize,
     pub first_interpreter: usize,
@@ -99,12 +101,13 @@ impl Published {
     /// Corrects a layout by the table of a build, or says what the build is if we cannot read it.
     pub fn apply(&self, table: &[u8], layout: PythonLayout) -> Result<PythonLayout, &'static str> {
         const UNKNOWN: &str = "an unusual";
-        let table = Some(table).filter(|table| table.starts_with(b"xdebugpy")).ok_or(UNKNOWN)?;
-        let value = |place: usize| {
-            let word = u64::from_le_bytes(*table.get(place..)?.first_chunk()?);
-            u32::try_from(word).ok()
+        if !table.starts_with(b"xdebugpy") {
+            return Err(UNKNOWN);
+        }
+        let value = |position: usize| {
+            let bytes = table.get(position..).and_then(<[u8]>::first_chunk).ok_or(UNKNOWN)?;
+            u32::try_from(u64::from_le_bytes(*bytes)).map_err(|_| UNKNOWN)
         };
-        let value = |place: usize| value(place).ok_or(UNKNOWN);
         if value(self.is_free_threaded)? != 0 {
             return Err("a free-threaded");
         }

@@ -1,5 +1,8 @@
 //! Decodes the three forms in which CPython has mapped bytecode to lines.
 
+/// The most bytes of a line table that are read. The BPF program has the same limit.
+pub const MOST_LINE_TABLE_BYTES: usize = 16_000;
+
 /// The line of each stretch of bytecode, by the offset in bytes at which that ends.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct LineTable {
@@ -42,7 +45,7 @@ impl LineTable {
             line = line.wrapping_add_signed(change.cast_signed().into());
         }
         // The last line goes on to the end, unless we have only the start of the table.
-        if table.len() < super::MOST_LINE_TABLE_BYTES {
+        if table.len() < MOST_LINE_TABLE_BYTES {
             self.push(u32::MAX, line);
         }
     }
@@ -56,12 +59,13 @@ impl LineTable {
         }
     }
 
-    /// From 3.11 on, an entry starts at each byte whose top bit is set. That has a form in four bits,
-    /// and in three the number of two-byte units less one.
+    /// From 3.11 on, an entry starts at each byte whose top bit is set. The next four bits give the
+    /// entry's form, and the last three its length in two-byte units, less one.
     fn add_locations(&mut self, mut line: u32, table: &[u8]) {
         const NO_LOCATION: u8 = 15;
         for entry in table.chunk_by(|_, next| next & 0x80 == 0) {
-            let (form, units) = (entry[0] >> 3 & 15, (entry[0] & 7) + 1);
+            let form = entry[0] >> 3 & 15;
+            let units = (entry[0] & 7) + 1;
             let change = match form {
                 10..=12 => i32::from(form - 10),
                 13 | 14 => match signed_varint(&entry[1..]) {
@@ -76,7 +80,8 @@ impl LineTable {
     }
 }
 
-/// Six bits a byte, lowest first, for as long as the seventh is set. The lowest of all is the sign.
+/// Decodes a varint: six bits a byte, lowest first, for as long as the seventh bit is set. The
+/// lowest bit of the result is the sign.
 fn signed_varint(bytes: &[u8]) -> Option<i32> {
     let last = bytes.iter().take(5).position(|byte| byte & 0x40 == 0)?;
     let value = bytes[..=last].iter().rfold(0, |value, byte| value << 6 | i32::from(byte & 0x3f));

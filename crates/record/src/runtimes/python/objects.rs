@@ -7,16 +7,19 @@ use operf_wire::python::{CodeObject, Text};
 use rustc_hash::FxBuildHasher;
 
 use super::layout::{EntryMark, PythonLayout};
-use super::{MOST_FRAMES, MOST_LINE_TABLE_BYTES};
+use super::line_table::MOST_LINE_TABLE_BYTES;
 use crate::runtimes::Memory;
 
+/// The most frames of a thread that are read. The BPF program has the same limit.
+pub const MOST_FRAMES: usize = 1024;
 const MOST_THREAD_STATES: usize = 4096;
 const MOST_TEXT_BYTES: usize = 2048;
-/// A thread's `pthread_t` lies at the top of its stack. Only its own can be this near.
+/// A thread's `pthread_t` lies at the top of its stack. Only its own can be this near above its
+/// stack pointer.
 const NEAR_ABOVE_STACK: u64 = 512 << 10;
 const PAGE: usize = 4096;
 
-// These are the same in all versions.
+// These offsets are the same in all versions.
 const OBJECT_TYPE: u32 = 8;
 const OBJECT_SIZE: u32 = 16;
 const TYPE_NAME: u64 = 24;
@@ -36,10 +39,18 @@ pub struct RawFrame {
 #[derive(Default)]
 pub struct Chain {
     pub frames: Vec<RawFrame>,
-    /// Whether they go on to the thread's first.
+    /// Whether the frames reach the thread's outermost.
     pub is_whole: bool,
     /// A structure that the innermost evaluator has on the C stack, in the versions that have one.
     pub anchor: Option<Address>,
+}
+
+/// A copy of a `str`.
+#[derive(Hash)]
+struct OwnedText {
+    /// The bytes in a character.
+    width: u8,
+    bytes: Vec<u8>,
 }
 
 /// The start of a code object, with its names.
@@ -47,15 +58,15 @@ pub struct CodeHead {
     pub key: u64,
     /// Where its bytecode starts.
     pub bytecode: Address,
-    name: (u8, Vec<u8>),
-    file: (u8, Vec<u8>),
+    name: OwnedText,
+    file: OwnedText,
     first_line: u32,
     line_table: Address,
 }
 
 impl CodeHead {
     pub fn with_line_table<'a>(&'a self, line_table: &'a [u8]) -> CodeObject<'a> {
-        let text = |(width, bytes): &'a (u8, Vec<u8>)| Text { width: *width, bytes };
+        let text = |OwnedText { width, bytes }: &'a OwnedText| Text { width: *width, bytes };
         let Self { key, first_line, .. } = *self;
         CodeObject { key, name: text(&self.name), file: text(&self.file), first_line, line_table }
     }
@@ -67,28 +78,32 @@ fn field(object: &[u8], offset: u32) -> u64 {
     bytes.rfold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
-/// Reads whole pages, and keeps a few. Neighbouring frames are thus seen at one instant, and cost one call.
-struct Pages<'a, M> {
+/// A cache of a few whole pages. Neighbouring frames are thus seen at one instant, and cost one
+/// system call.
+struct PageCache<'a, M> {
     memory: &'a mut M,
     pages: Vec<(u64, [u8; PAGE])>,
 }
 
-impl<M: Memory> Memory for Pages<'_, M> {
+impl<M: Memory> Memory for PageCache<'_, M> {
     fn read(&mut self, address: Address, buffer: &mut [u8]) -> Option<()> {
         const MOST_PAGES: usize = 8;
         let within = address.0 as usize % PAGE;
         let start = address.0 - within as u64;
-        let known = self.pages.iter().position(|(known, _)| *known == start);
         if within + buffer.len() > PAGE {
             return self.memory.read(address, buffer);
         }
-        if known.is_none() {
-            if self.pages.len() == MOST_PAGES {
-                self.pages.clear();
+        let index = match self.pages.iter().position(|(known, _)| *known == start) {
+            Some(index) => index,
+            None => {
+                if self.pages.len() == MOST_PAGES {
+                    self.pages.clear();
+                }
+                self.pages.push((start, self.memory.array(Address(start))?));
+                self.pages.len() - 1
             }
-            self.pages.push((start, self.memory.array(Address(start))?));
-        }
-        let (_, page) = &self.pages[known.unwrap_or(self.pages.len() - 1)];
+        };
+        let (_, page) = &self.pages[index];
         buffer.copy_from_slice(&page[within..][..buffer.len()]);
         Some(())
     }
@@ -109,7 +124,8 @@ impl<M: Memory> Objects<'_, M> {
     fn thread_states(&mut self, state: Address) -> Vec<Address> {
         let layout = self.layout;
         let mut interpreter = self.pointer_in(state, layout.first_interpreter);
-        let (mut states, mut next) = (Vec::new(), None);
+        let mut states = Vec::new();
+        let mut next = None;
         for _ in 0..MOST_THREAD_STATES {
             match (next, interpreter) {
                 (Some(state), _) => {
@@ -131,11 +147,11 @@ impl<M: Memory> Objects<'_, M> {
         self.thread_states(state).pop()
     }
 
-    /// The state of another thread: that whose `pthread_t` is nearest above its stack pointer.
+    /// The state of any other thread, which is the one whose `pthread_t` is nearest above `stack`.
     pub fn thread_state_above(&mut self, state: Address, stack: Address) -> Option<Address> {
         let ranked = self.thread_states(state).into_iter().filter_map(|state| {
             let height = self.height_of_thread_id(state, stack)?;
-            // A thread has a state in each interpreter that it has entered.
+            // A thread has a state in each interpreter that it has entered. One with frames wins.
             Some((height, self.innermost_frame(state).is_none(), state))
         });
         ranked.min().map(|(.., state)| state)
@@ -150,7 +166,8 @@ impl<M: Memory> Objects<'_, M> {
         self.pointer_in(state, self.layout.thread_id)?.0.checked_sub(stack.0)
     }
 
-    /// With the `_PyCFrame` that leads to it, in the versions that have one.
+    /// A thread's innermost frame, and the `_PyCFrame` that leads to it in the versions that have
+    /// one.
     fn innermost_frame(&mut self, thread: Address) -> Option<(Address, Option<Address>)> {
         let found = self.pointer_in(thread, self.layout.innermost_frame)?;
         match self.layout.frame_in_c_frame {
@@ -165,7 +182,7 @@ impl<M: Memory> Objects<'_, M> {
         let mut frame = vec![0; layout.frame_size() as usize];
         let (mut address, anchor) = self.innermost_frame(thread)?;
         let mut chain = Chain { anchor, ..Chain::default() };
-        let mut memory = Pages { memory: self.memory, pages: Vec::new() };
+        let mut memory = PageCache { memory: self.memory, pages: Vec::new() };
         for _ in 0..2 * MOST_FRAMES {
             if chain.frames.len() == MOST_FRAMES || memory.read(address, &mut frame).is_none() {
                 break;
@@ -188,7 +205,9 @@ impl<M: Memory> Objects<'_, M> {
                 }
                 EntryMark::OwnFrame { .. } => {
                     chain.anchor.get_or_insert(address);
-                    chain.frames.last_mut().into_iter().for_each(|callee| callee.is_entry = true);
+                    if let Some(callee) = chain.frames.last_mut() {
+                        callee.is_entry = true;
+                    }
                 }
             }
             address = Address(field(&frame, layout.caller));
@@ -200,23 +219,25 @@ impl<M: Memory> Objects<'_, M> {
         Some(chain)
     }
 
-    /// The width of a `str`'s characters, and their bytes.
-    fn text(&mut self, object: Address) -> Option<(u8, Vec<u8>)> {
+    /// Reads a `str`. One that is not compact gets the width 0.
+    fn text(&mut self, object: Address) -> Option<OwnedText> {
         let head: [u8; 40] = self.memory.array(object)?;
         // The state's bits 2 to 4 are the bytes in a character, bit 5 says that those follow the
         // object, and bit 6 that they are ASCII.
         let state = field(&head, TEXT_STATE);
-        let width = (state >> 2 & 7) * (state >> 5 & 1);
-        let start =
-            if state >> 6 & 1 == 1 { self.layout.ascii_text } else { self.layout.other_text };
+        let is_compact = state >> 5 & 1 == 1;
+        let is_ascii = state >> 6 & 1 == 1;
+        let width = if is_compact { state >> 2 & 7 } else { 0 };
+        let start = if is_ascii { self.layout.ascii_text } else { self.layout.other_text };
         let size = field(&head, OBJECT_SIZE).saturating_mul(width).min(MOST_TEXT_BYTES as u64);
-        Some((width as u8, self.memory.bytes(object.plus(start.into()), size as usize)?))
+        let bytes = self.memory.bytes(object.plus(start.into()), size as usize)?;
+        Some(OwnedText { width: width as u8, bytes })
     }
 
     /// Reads a code object, if there is one at `address`. `code_type` remembers `PyCode_Type`.
     ///
-    /// A freed code object's address is used again, and so are those of its names. So its key has
-    /// their characters in it too.
+    /// The addresses of a freed code object and of its names are used again, so the key also hashes
+    /// the characters of the names.
     pub fn code_head(
         &mut self,
         address: Address,
@@ -227,10 +248,13 @@ impl<M: Memory> Objects<'_, M> {
         let pointer = |offset| Address(field(&object, offset));
         if *code_type != Some(pointer(OBJECT_TYPE)) {
             let type_name = self.memory.pointer(pointer(OBJECT_TYPE).plus(TYPE_NAME))?;
-            self.memory.array(type_name).filter(|name| name == b"code\0")?;
+            if self.memory.array(type_name)? != *b"code\0" {
+                return None;
+            }
             *code_type = Some(pointer(OBJECT_TYPE));
         }
-        let (name, file) = (self.text(pointer(layout.name))?, self.text(pointer(layout.file))?);
+        let name = self.text(pointer(layout.name))?;
+        let file = self.text(pointer(layout.file))?;
         let first_line = field(&object, layout.first_line) as u32;
         let line_table = pointer(layout.line_table);
         let size = field(&object, OBJECT_SIZE);

@@ -15,9 +15,9 @@ use crate::unwind::decode::Flow;
 /// The evaluator has about 60 KB.
 const MOST_EVALUATOR_BYTES: u64 = 1 << 20;
 
-/// Whose a native frame is.
+/// What a native frame is to Python.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Owner {
+pub enum Role {
     /// The C function that runs bytecode. Python's frames take its place.
     Evaluator,
     /// The rest of the interpreter, with its built-in modules.
@@ -31,7 +31,7 @@ pub enum Owner {
 pub struct OwnCode {
     evaluator: Vec<Range<u64>>,
     interpreter: Vec<Range<u64>>,
-    /// The program's `_start` stays, so that all stacks of the main thread have one root.
+    /// The program's `_start`, which is kept so that all stacks of the main thread have one root.
     entry: Range<u64>,
 }
 
@@ -66,14 +66,14 @@ impl OwnCode {
         Some(Self { evaluator, interpreter, entry })
     }
 
-    pub fn owner_of(&self, offset: FileOffset) -> Owner {
+    pub fn role_of(&self, offset: FileOffset) -> Role {
         let holds = |part: &Range<u64>| part.contains(&offset.0);
         if self.evaluator.iter().any(holds) {
-            Owner::Evaluator
+            Role::Evaluator
         } else if self.interpreter.iter().any(holds) && !holds(&self.entry) {
-            Owner::Interpreter
+            Role::Interpreter
         } else {
-            Owner::Other
+            Role::Other
         }
     }
 }
@@ -85,7 +85,8 @@ impl OwnCode {
 /// beside `main` and the C runtime's `frame_dummy`. A module's `PyInit_` may be the program's.
 fn linked_in(functions: impl Iterator<Item = Symbol>) -> Vec<Range<u64>> {
     let mut stretches = Vec::new();
-    let (mut stretch, mut has_landmark) = (None, false);
+    let mut stretch = None;
+    let mut has_landmark = false;
     for Symbol { name, start, size, .. } in functions {
         match name.as_bytes() {
             b"main" | b"frame_dummy" => {

@@ -1,6 +1,6 @@
 //! Puts Python's frames in the place of the interpreter's, between the frames of other code.
 
-use super::own_code::Owner;
+use super::own_code::Role;
 
 /// A Python call, with the frame that shows it.
 #[derive(Clone, Copy, Debug)]
@@ -10,7 +10,7 @@ pub struct Call<Frame> {
     pub is_entry: bool,
 }
 
-/// Which end of the two stacks is known to belong together.
+/// The end at which the native stack and the Python calls are known to line up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Alignment {
     Outermost,
@@ -20,19 +20,21 @@ pub enum Alignment {
 
 /// What a native stack says of the Python that it runs.
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
+pub struct NativeShape {
+    /// How many frames of the evaluator the stack has.
     pub evaluators: usize,
     /// Whether the innermost evaluator has called code other than the interpreter's.
     pub ends_in_other_code: bool,
     /// Whether such code lies between two evaluators.
     pub has_callbacks: bool,
+    /// Whether the stack lacks its outermost frames.
     pub is_cut: bool,
 }
 
-impl Shape {
-    pub fn of<Frame>(native: &[(Frame, Owner)], is_cut: bool) -> Self {
-        let is_evaluator = |(_, owner): &(Frame, Owner)| *owner == Owner::Evaluator;
-        let has_other_code = |part: &[(Frame, Owner)]| part.iter().any(|it| it.1 == Owner::Other);
+impl NativeShape {
+    pub fn of<Frame>(native: &[(Frame, Role)], is_cut: bool) -> Self {
+        let is_evaluator = |(_, role): &(Frame, Role)| *role == Role::Evaluator;
+        let has_other_code = |part: &[(Frame, Role)]| part.iter().any(|it| it.1 == Role::Other);
         let innermost = native.iter().position(is_evaluator).unwrap_or(native.len());
         let outermost = native.iter().rposition(is_evaluator).unwrap_or(native.len());
         Self {
@@ -48,13 +50,14 @@ impl Shape {
 ///
 /// Each native frame of the evaluator stands for the calls up to and including the next entry.
 pub fn splice<Frame: Copy>(
-    native: &[(Frame, Owner)],
+    native: &[(Frame, Role)],
     calls: &[Call<Frame>],
     alignment: Alignment,
     frames: &mut Vec<Frame>,
 ) {
     let groups = || calls.split_inclusive(|call| call.is_entry);
-    let evaluators = native.iter().filter(|(_, owner)| *owner == Owner::Evaluator).count();
+    let evaluators = native.iter().filter(|(_, role)| *role == Role::Evaluator).count();
+    // Where the counts differ, the innermost evaluators get no calls, or the innermost gets more.
     let (mut idle_evaluators, mut extra_groups) = match alignment {
         Alignment::Innermost => (0, 0),
         Alignment::Neither => (evaluators, 0),
@@ -64,12 +67,12 @@ pub fn splice<Frame: Copy>(
         ),
     };
     let mut groups = groups();
-    for &(frame, owner) in native {
-        match owner {
-            Owner::Other => frames.push(frame),
-            Owner::Interpreter => {}
-            Owner::Evaluator if idle_evaluators > 0 => idle_evaluators -= 1,
-            Owner::Evaluator => {
+    for &(frame, role) in native {
+        match role {
+            Role::Other => frames.push(frame),
+            Role::Interpreter => {}
+            Role::Evaluator if idle_evaluators > 0 => idle_evaluators -= 1,
+            Role::Evaluator => {
                 let own = groups.by_ref().take(1 + std::mem::take(&mut extra_groups));
                 frames.extend(own.flatten().map(|call| call.frame));
             }
@@ -84,12 +87,12 @@ mod tests {
 
     /// In `native`, `E` is the evaluator and `i` the interpreter. In `calls`, a capital is an entry.
     fn spliced(native: &str, calls: &str, alignment: Alignment) -> String {
-        let owner = |frame| match frame {
-            'E' => Owner::Evaluator,
-            'i' => Owner::Interpreter,
-            _ => Owner::Other,
+        let role = |frame| match frame {
+            'E' => Role::Evaluator,
+            'i' => Role::Interpreter,
+            _ => Role::Other,
         };
-        let native = Vec::from_iter(native.chars().map(|frame| (frame, owner(frame))));
+        let native = Vec::from_iter(native.chars().map(|frame| (frame, role(frame))));
         let calls = calls.chars().map(|frame| Call { frame, is_entry: frame.is_uppercase() });
         let mut frames = Vec::new();
         splice(&native, &Vec::from_iter(calls), alignment, &mut frames);

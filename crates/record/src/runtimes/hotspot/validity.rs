@@ -1,7 +1,7 @@
 //! Decides whether what lies at an address now is what a sample met there a moment ago.
 //!
-//! The JVM frees code and classes, and gives their addresses to others. So all that we remember is
-//! compared with its memory again, once for all the samples that were taken before that look.
+//! The JVM frees code and classes, and reuses their addresses. So whatever is cached is compared
+//! with the JVM's memory again. One such check serves all the samples that were taken before it.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -11,23 +11,24 @@ use operf_profile::Timestamp;
 /// What was seen this shortly before a sample may well have been there still.
 const LATELY: Duration = Duration::from_secs(1);
 
-/// The times for which something that was read holds.
+/// The span of time in which something that was read is known to have been at its address.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Checked {
+pub struct Validity {
     /// Before this, something else may have been in its place.
     from: Timestamp,
     /// When it was last seen.
     until: Timestamp,
 }
 
-impl Checked {
-    /// For what was first read at some point of a time, in the place of `predecessors`.
+impl Validity {
+    /// The validity of something that was first read at some point in `read`, at the address of
+    /// `predecessors`. If one of those was seen lately, earlier samples may have met either.
     pub fn new(read: Range<Timestamp>, predecessors: impl IntoIterator<Item = Self>) -> Self {
         let is_in_doubt = predecessors.into_iter().any(|old| old.was_seen_lately(read.start));
         Self { from: if is_in_doubt { read.end } else { Timestamp::default() }, until: read.start }
     }
 
-    /// The same, if it may have come as late as this.
+    /// Excludes the samples before `time`.
     pub fn not_before(self, time: Timestamp) -> Self {
         Self { from: self.from.max(time), ..self }
     }
@@ -36,13 +37,13 @@ impl Checked {
         self.until = now;
     }
 
-    /// Whether it has been seen since a sample, and so needs no new look.
+    /// Whether the object has been seen since a sample, and so needs no new check.
     pub fn is_newer_than(self, sample: Timestamp) -> bool {
         sample <= self.until
     }
 
-    /// Whether it may name a sample. If it has gone since, as all does at exit, it must have been
-    /// seen lately, and since the JVM last freed anything.
+    /// Whether the object may name a sample. If it has gone since, as everything does at exit, it
+    /// must have been seen lately, and after the JVM last freed anything.
     pub fn holds_at(self, sample: Timestamp, last_unloading: Timestamp) -> bool {
         let is_undisturbed = last_unloading <= self.until && self.was_seen_lately(sample);
         self.from <= sample && (self.is_newer_than(sample) || is_undisturbed)
@@ -63,16 +64,16 @@ mod tests {
 
     #[test]
     fn a_sample_between_two_owners_of_an_address_gets_neither() {
-        let old = Checked::new(at(5000)..at(5000), None);
-        let new = Checked::new(at(5005)..at(5025), Some(old));
+        let old = Validity::new(at(5000)..at(5000), None);
+        let new = Validity::new(at(5005)..at(5025), Some(old));
         assert!(!old.is_newer_than(at(5010)) && !new.holds_at(at(5010), at(0)));
         assert!(new.holds_at(at(5030), at(0)));
-        assert!(Checked::new(at(9000)..at(9000), Some(old)).holds_at(at(8990), at(0)));
+        assert!(Validity::new(at(9000)..at(9000), Some(old)).holds_at(at(8990), at(0)));
     }
 
     #[test]
     fn what_has_gone_names_only_samples_soon_after_it_was_seen() {
-        let seen = Checked::new(at(5000)..at(5000), None);
+        let seen = Validity::new(at(5000)..at(5000), None);
         assert!(
             seen.holds_at(at(4990), at(0))
                 && seen.holds_at(at(5020), at(0))
@@ -83,8 +84,8 @@ mod tests {
     #[test]
     fn an_unloading_puts_both_what_has_gone_and_what_is_new_in_doubt() {
         let unloading = at(5025);
-        assert!(!Checked::new(at(5000)..at(5000), None).holds_at(at(5010), unloading));
-        let new = Checked::new(at(5026)..at(5026), None).not_before(unloading);
+        assert!(!Validity::new(at(5000)..at(5000), None).holds_at(at(5010), unloading));
+        let new = Validity::new(at(5026)..at(5026), None).not_before(unloading);
         assert!(!new.holds_at(at(5010), unloading) && new.holds_at(at(5026), unloading));
     }
 }
