@@ -7,7 +7,8 @@ use std::hash::Hash;
 use operf_profile::Tid;
 use rustc_hash::FxHashMap;
 
-/// For each thread and each `Role` that one event has there, the id of the first event heard in it.
+/// Detects duplicate records. A `Role` is a job that one event should have in each thread, and the
+/// first event to send a record in that role keeps it.
 #[derive(Debug)]
 pub struct Duplicates<Role>(FxHashMap<Tid, FxHashMap<Role, u64>>);
 
@@ -18,7 +19,7 @@ impl<Role> Default for Duplicates<Role> {
 }
 
 impl<Role: Eq + Hash> Duplicates<Role> {
-    /// Whether another event than `id` has been heard in this role in this thread.
+    /// Whether an event other than `id` has already sent a record in this role for this thread.
     #[inline]
     pub fn is_duplicate(&mut self, tid: Tid, role: Role, id: u64) -> bool {
         *self.0.entry(tid).or_default().entry(role).or_insert(id) != id

@@ -2,11 +2,18 @@
 
 use operf_profile::Address;
 
-use crate::{Reader, Sample, Word};
+use crate::{Reader, Word};
 
-const IS_PRIVATE: u32 = 128;
-const USES_REAL_TIME: u32 = 256;
-/// The occasions of `crates/walker/bpf/records.h`.
+const FUTEX_WAIT: u32 = 0;
+const FUTEX_WAKE: u32 = 1;
+const FUTEX_LOCK_PI: u32 = 6;
+const FUTEX_UNLOCK_PI: u32 = 7;
+const FUTEX_WAIT_BITSET: u32 = 9;
+const FUTEX_WAKE_BITSET: u32 = 10;
+const FUTEX_LOCK_PI2: u32 = 13;
+const FUTEX_PRIVATE_FLAG: u32 = 128;
+const FUTEX_CLOCK_REALTIME: u32 = 256;
+/// The values of `occasion` in `struct futex` of `crates/walker/bpf/records.h`.
 const HOOKED_CALL: u64 = 7;
 const HOOKED_RETURN: u64 = 8;
 
@@ -19,7 +26,7 @@ pub enum Operation {
     WaitUntil,
     /// Takes a lock with priority inheritance.
     LockInKernel,
-    /// Wakes waiters, or hands such a lock on.
+    /// Wakes waiters, or releases a lock with priority inheritance.
     Wake,
     /// Any other.
     Other,
@@ -30,7 +37,7 @@ pub enum Operation {
 pub struct Call {
     /// The futex word.
     pub word: Address,
-    /// What it does.
+    /// What the call does.
     pub operation: Operation,
     /// Whether only threads of the same process can share the word.
     pub is_private: bool,
@@ -39,42 +46,39 @@ pub struct Call {
 }
 
 impl Call {
-    /// From the first three arguments. Only the low halves of the last two count.
+    /// Decodes the first three arguments. Only the low halves of the last two count.
     pub fn new([word, operation, value]: [u64; 3]) -> Self {
-        let is_private = operation as u32 & IS_PRIVATE != 0;
-        let operation = match operation as u32 & !(IS_PRIVATE | USES_REAL_TIME) {
-            0 => Operation::Wait,
-            9 => Operation::WaitUntil,
-            6 | 13 => Operation::LockInKernel,
-            1 | 7 | 10 => Operation::Wake,
+        let is_private = operation as u32 & FUTEX_PRIVATE_FLAG != 0;
+        let operation = match operation as u32 & !(FUTEX_PRIVATE_FLAG | FUTEX_CLOCK_REALTIME) {
+            FUTEX_WAIT => Operation::Wait,
+            FUTEX_WAIT_BITSET => Operation::WaitUntil,
+            FUTEX_LOCK_PI | FUTEX_LOCK_PI2 => Operation::LockInKernel,
+            FUTEX_WAKE | FUTEX_UNLOCK_PI | FUTEX_WAKE_BITSET => Operation::Wake,
             _ => Operation::Other,
         };
         Self { word: Address(word), operation, is_private, value: value as u32 }
     }
 
-    /// Whether it may put its thread to sleep.
+    /// Whether the call may put its thread to sleep.
     pub fn is_wait(&self) -> bool {
         !matches!(self.operation, Operation::Wake | Operation::Other)
     }
 }
 
-/// One end of a call.
+/// The entry or the exit of a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Futex {
-    /// Its start. The sample has a stack.
+    /// The entry, whose sample has a stack.
     Call(Call),
-    /// Its result, which is a negated error number if it failed.
+    /// The exit, with the result. That is a negated error number if the call failed.
     Return(i64),
 }
 
 impl Futex {
-    /// What a sample of a hook or of either tracepoint says.
-    pub fn of(sample: &Sample<'_>) -> Option<Self> {
-        if let Some(walked) = sample.walked {
-            return walked.futex;
-        }
+    /// Decodes the raw data of either tracepoint. The entry has arguments, the exit one result.
+    pub(crate) fn from_tracepoint(raw: &[u8]) -> Option<Self> {
         // A tracepoint's own fields follow the common ones and the number of the system call.
-        let mut reader = Reader(sample.raw.get(16..)?);
+        let mut reader = Reader(raw.get(16..)?);
         let first = reader.word()?;
         Some(match reader.word().zip(reader.word()) {
             Some((operation, value)) => Self::Call(Call::new([first, operation, value])),
@@ -82,7 +86,7 @@ impl Futex {
         })
     }
 
-    /// Reads the field that each record of the walk has, if a hook on futex calls filled it.
+    /// Decodes the `waits` field of a BPF record's header, if a hook on futex calls filled it.
     #[inline]
     pub(crate) fn parse(words: &[Word; 6]) -> Option<Self> {
         let [occasion, word, operation, value, ..] = words.map(u64::from_ne_bytes);

@@ -6,17 +6,23 @@ use operf_profile::{Address, Pid, Tid, Timestamp};
 
 use crate::{Reader, Word};
 
-/// The size of a message without its stack, which is padded to a multiple of this.
+/// The size in words of a message without its stack. The stack is padded to a multiple of this.
 pub const MESSAGE_WORDS: usize = 8;
+
+// The values of `enum kind`.
+const HELLO: u16 = 1;
+const ALLOCATED: u16 = 2;
+const FREED: u16 = 3;
 
 /// What has happened to a process's heap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HeapEvent {
-    /// Its program's allocations will be reported.
+    /// The process has started a program whose allocations will be reported.
     Hello,
     /// The allocation that the thread's last sample announced has got this address.
     Allocated(Address),
-    /// The same, but its release will not be reported, as there was no room to remember it.
+    /// That allocation's release will not be reported, as there was no room to remember its
+    /// address.
     Unfollowed,
     /// A sampled block is about to be freed.
     Freed(Address),
@@ -30,9 +36,9 @@ pub struct Message<'a> {
     pub pid: Pid,
     pub tid: Tid,
     pub time: Timestamp,
-    /// The rest is set for an allocation.
+    /// The size of the block. This and the fields below are set only for an allocation.
     pub size: u64,
-    /// Whether the thread waits until we have dealt with it.
+    /// Whether the thread waits until we have dealt with the message.
     pub is_waiting: bool,
     /// The frame pointer, the stack pointer and the program counter.
     pub registers: &'a [Word; 3],
@@ -46,15 +52,18 @@ impl<'a> Message<'a> {
         let kind = u16::from_ne_bytes(reader.array()?);
         let is_waiting = reader.array()? != [0; 2];
         let stack_bytes = reader.half()? as usize;
-        let (pid, tid, time) = (reader.pid()?, reader.tid()?, Timestamp(reader.word()?));
-        let (address, size) = (Address(reader.word()?), reader.word()?);
+        let pid = reader.pid()?;
+        let tid = reader.tid()?;
+        let time = Timestamp(reader.word()?);
+        let address = Address(reader.word()?);
+        let size = reader.word()?;
         let registers = reader.words(3)?.first_chunk()?;
         let padded_bytes = stack_bytes.checked_next_multiple_of(8 * MESSAGE_WORDS)?;
         let stack = &reader.bytes(padded_bytes as u64)?[..stack_bytes];
         let event = match kind {
-            1 => HeapEvent::Hello,
-            2 => HeapEvent::Allocated(address),
-            3 => HeapEvent::Freed(address),
+            HELLO => HeapEvent::Hello,
+            ALLOCATED => HeapEvent::Allocated(address),
+            FREED => HeapEvent::Freed(address),
             _ => return None,
         };
         let message = Self { event, pid, tid, time, size, is_waiting, registers, stack };
@@ -64,16 +73,17 @@ impl<'a> Message<'a> {
 
 /// The messages that wait for their turn among the kernel's records.
 ///
-/// As in [`order`](crate::order), what a message depends on was published before it. So those that
-/// came before our look at the rings are due, and later ones go out only ahead of some other record.
+/// As in [`order`](crate::order), what a message depends on was published before it. So the
+/// messages that came before our look at the rings are *due*. A later one goes out only ahead of a
+/// later record.
 #[derive(Debug, Default)]
 pub struct Inbox {
     words: Vec<Word>,
-    /// Each message's time and place, the latest first.
+    /// Each message's time and range in `words`, the latest first.
     waiting: Vec<(Timestamp, Range<usize>)>,
     /// The time of the latest message that is due.
     due: Option<Timestamp>,
-    /// How often something other than a message has been added.
+    /// How often a lane has held something that is no message.
     pub damaged: u64,
 }
 
@@ -87,7 +97,7 @@ impl Inbox {
             start += length;
         }
         self.damaged += u64::from(start < self.words.len());
-        self.waiting.sort_by_key(|(time, place)| std::cmp::Reverse((*time, place.start)));
+        self.waiting.sort_by_key(|(time, range)| std::cmp::Reverse((*time, range.start)));
     }
 
     /// Makes all the messages so far due.
@@ -98,8 +108,8 @@ impl Inbox {
     /// The earliest message, if it is no later than `time`.
     #[inline]
     pub fn next_until(&mut self, time: Timestamp) -> Option<Message<'_>> {
-        let (_, place) = self.waiting.pop_if(|(own, _)| *own <= time)?;
-        Message::parse(&self.words[place]).map(|(message, _)| message)
+        let (_, range) = self.waiting.pop_if(|(own, _)| *own <= time)?;
+        Message::parse(&self.words[range]).map(|(message, _)| message)
     }
 
     /// The earliest message, if it is due.
@@ -109,9 +119,11 @@ impl Inbox {
 
     /// Frees the room of the messages that have gone out.
     pub fn tidy(&mut self) {
-        let first = self.waiting.iter().map(|(_, place)| place.start).min();
+        let first = self.waiting.iter().map(|(_, range)| range.start).min();
         let freed = first.unwrap_or(self.words.len());
         self.words.drain(..freed);
-        self.waiting.iter_mut().for_each(|(_, it)| *it = it.start - freed..it.end - freed);
+        for (_, range) in &mut self.waiting {
+            *range = range.start - freed..range.end - freed;
+        }
     }
 }

@@ -57,12 +57,13 @@ pub mod kind {
     pub const CGROUP: u32 = 19;
 }
 
-/// How much of a copied stack a walk usually reads, and so is worth asking for early.
+/// How much of a copied stack a walk usually reads, and so is worth prefetching.
 pub const USUAL_STACK_BYTES: usize = 3 << 10;
 
 /// A 64-bit word as it lies in a record, which a file may not align.
 pub type Word = [u8; 8];
 
+/// A cursor over the fields of a record, which are in the machine's byte order.
 struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
@@ -110,8 +111,9 @@ impl<'a> Reader<'a> {
     /// A record's type and its `misc` bits.
     #[inline]
     fn header(&mut self) -> Option<(u32, u16)> {
-        let (kind, misc) = (self.half()?, u16::from_ne_bytes(self.array()?));
-        self.array::<2>()?;
+        let kind = self.half()?;
+        let misc = u16::from_ne_bytes(self.array()?);
+        let _size = self.array::<2>()?;
         Some((kind, misc))
     }
 }

@@ -49,7 +49,8 @@ impl<'a> Window<'a> {
         Some(scratch)
     }
 
-    /// The time of the next record, if that is whole. A sample has it near its start.
+    /// The time of the next record, if that is whole. A sample has its time near its start, so one
+    /// that wraps need not be copied.
     #[inline]
     fn next_time(&self, scratch: &mut Vec<u8>) -> Option<Timestamp> {
         let size = crate::size_of_first(self.first)?;
@@ -87,13 +88,16 @@ impl<'a> Window<'a> {
         &self.first[..length.min(self.first.len().saturating_sub(1))]
     }
 
-    /// Starts loading the next record, which is most likely as long as the last. Of a large copy of
-    /// a stack, most is unused; its true size is at its end, beside the header after it.
+    /// Prefetches the next record, which most likely has the `size` of the last. Of a large copy of
+    /// a stack only the start is used, and the end, which has the copy's true length and the next
+    /// header.
     #[inline]
     fn prefetch(&self, size: usize) {
         let start = self.first.iter().take(size.min(crate::USUAL_STACK_BYTES) + cache::LINE);
         start.step_by(cache::LINE).for_each(cache::prefetch);
-        self.first.get(size).into_iter().for_each(cache::prefetch);
+        if let Some(next_header) = self.first.get(size) {
+            cache::prefetch(next_header);
+        }
     }
 
     fn has_due(&self) -> bool {
@@ -108,7 +112,7 @@ pub struct Turn<'a> {
     pub window: usize,
     /// The whole record.
     pub record: &'a [u8],
-    /// Whether its window holds no more.
+    /// Whether its window holds no more records.
     pub is_last: bool,
     /// Due bytes that come next in its window. They may end within a record.
     pub following: &'a [u8],
@@ -128,7 +132,9 @@ pub fn merge(
     mut visit: impl FnMut(Turn<'_>) -> usize,
 ) {
     let mut scratch = Vec::new();
-    let (mut sideband, mut others) = (BinaryHeap::new(), BinaryHeap::new());
+    // The next record of each window, earliest first, in one heap for each kind of ring.
+    let mut sideband = BinaryHeap::new();
+    let mut others = BinaryHeap::new();
     for (index, window) in windows.iter_mut().enumerate() {
         let heads = if holds_sideband(index) { &mut sideband } else { &mut others };
         match window.next_time(&mut scratch) {
@@ -138,6 +144,7 @@ pub fn merge(
     }
     let mut windows_due = windows.iter().filter(|window| window.has_due()).count();
     while windows_due > 0 {
+        // The order is reversed, so the greater head is the earlier. An empty heap gives the least.
         let is_sideband = sideband.peek() > others.peek();
         let heads = if is_sideband { &mut sideband } else { &mut others };
         let Some(Reverse((_, index))) = heads.pop() else { return };
@@ -159,6 +166,8 @@ pub fn merge(
             Some(time) => heads.push(Reverse((time, index))),
             None => window.discard(),
         }
-        windows_due -= usize::from(was_due && !window.has_due());
+        if was_due && !window.has_due() {
+            windows_due -= 1;
+        }
     }
 }

@@ -5,22 +5,23 @@ use crate::Reader;
 pub(crate) const PYTHON_CODE: u16 = 7;
 pub(crate) const PYTHON_FRAMES: u16 = 8;
 
-/// Code objects that wait for a sample take no more than this. Any beyond it are asked for again.
+/// The most bytes of code objects that wait for a sample. Beyond that they are dropped, and asked
+/// for again when a frame needs them.
 const MOST_CODE_BYTES: usize = 4 << 20;
 
 /// The characters of a `str`.
 #[derive(Clone, Copy, Debug)]
 pub struct Text<'a> {
-    /// The bytes in each: 1, 2 or 4. With any other number the string could not be read.
+    /// The bytes in a character: 1, 2 or 4. With any other number the string could not be read.
     pub width: u8,
-    /// All of them.
+    /// The characters, in that width.
     pub bytes: &'a [u8],
 }
 
 /// What we need of a code object.
 #[derive(Clone, Copy, Debug)]
 pub struct CodeObject<'a> {
-    /// Frames refer to it by this.
+    /// The hash by which frames refer to the object.
     pub key: u64,
     /// `co_qualname`, or before 3.11 `co_name`.
     pub name: Text<'a>,
@@ -35,8 +36,11 @@ pub struct CodeObject<'a> {
 impl<'a> CodeObject<'a> {
     fn read(reader: &mut Reader<'a>) -> Option<Self> {
         let [_, _, name_width, file_width] = reader.array()?;
-        let (first_line, key) = (reader.half()?, reader.word()?);
-        let (name_size, file_size, table_size) = (reader.half()?, reader.half()?, reader.word()?);
+        let first_line = reader.half()?;
+        let key = reader.word()?;
+        let name_size = reader.half()?;
+        let file_size = reader.half()?;
+        let table_size = reader.word()?;
         let name = Text { width: name_width, bytes: reader.bytes(name_size.into())? };
         let file = Text { width: file_width, bytes: reader.bytes(file_size.into())? };
         Some(Self { key, name, file, first_line, line_table: reader.bytes(table_size)? })
@@ -46,9 +50,10 @@ impl<'a> CodeObject<'a> {
 /// One call of a Python function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Frame {
-    /// That of its code object.
+    /// The key of its code object.
     pub key: u64,
-    /// Where it is in its bytecode, as its version counts that; negative until it has begun.
+    /// Its position in the bytecode, in the unit of its Python version; negative until it has
+    /// begun.
     pub instruction: i32,
     /// Whether a call of the C evaluator began with it.
     pub is_entry: bool,
@@ -59,7 +64,7 @@ pub struct Frame {
 pub struct PythonStack<'a> {
     /// The number that the kernel was given for the process's Python.
     pub python_number: u64,
-    /// Whether the frames go on to the thread's first.
+    /// Whether the frames reach the thread's outermost.
     pub is_whole: bool,
     /// How far above the stack pointer the innermost evaluator has a structure of its own; 0 if unknown.
     pub anchor_height: u64,
@@ -68,7 +73,7 @@ pub struct PythonStack<'a> {
 }
 
 impl<'a> PythonStack<'a> {
-    /// Innermost first.
+    /// The frames, innermost first.
     pub fn frames(&self) -> impl Iterator<Item = Frame> + use<'a> {
         self.frames.iter().map(|bytes| {
             let fields = u128::from_le_bytes(*bytes);
@@ -89,13 +94,14 @@ impl<'a> PythonStack<'a> {
 
 /// Keeps one CPU's Python records until their sample comes.
 #[derive(Debug, Default)]
-pub(crate) struct Waiting {
+pub(crate) struct PythonRecords {
     code_objects: Vec<u8>,
     frames: Vec<u8>,
     is_delivered: bool,
 }
 
-impl Waiting {
+impl PythonRecords {
+    /// Keeps a record of frames or of a code object.
     pub fn add(&mut self, kind: u16, record: &[u8]) -> Option<()> {
         if std::mem::take(&mut self.is_delivered) || self.code_objects.len() > MOST_CODE_BYTES {
             self.code_objects.clear();
@@ -104,13 +110,14 @@ impl Waiting {
             record.clone_into(&mut self.frames);
             return Some(());
         }
-        // The kernel pads a record.
-        let mut padding = Reader(record);
-        CodeObject::read(&mut padding)?;
-        self.code_objects.extend_from_slice(&record[..record.len() - padding.0.len()]);
+        // The kernel pads a record, so only the bytes that the object takes are kept.
+        let mut reader = Reader(record);
+        CodeObject::read(&mut reader)?;
+        self.code_objects.extend_from_slice(&record[..record.len() - reader.0.len()]);
         Some(())
     }
 
+    /// Hands out the latest frames with their code objects, once.
     pub fn deliver(&mut self) -> Option<PythonStack<'_>> {
         if std::mem::replace(&mut self.is_delivered, true) {
             return None;

@@ -2,6 +2,7 @@
 
 use operf_profile::{Address, Pid, Tid, Timestamp};
 
+use crate::futex::Futex;
 use crate::walked::Walked;
 use crate::{COMMON_FIELDS, Reader, Word, field};
 
@@ -14,6 +15,16 @@ const MODE_GUEST_USER: u16 = 5;
 const CONTEXT_KERNEL: u64 = -128_i64 as u64;
 const CONTEXT_USER: u64 = -512_i64 as u64;
 const CONTEXT_LOWEST: u64 = -4095_i64 as u64;
+// The bits of `branch_sample_type` that add to a branch stack.
+const BRANCH_HW_INDEX: u64 = 1 << 17;
+const BRANCH_COUNTERS: u64 = 1 << 19;
+// The bits of `read_format`.
+const FORMAT_TIME_ENABLED: u64 = 1 << 0;
+const FORMAT_TIME_RUNNING: u64 = 1 << 1;
+const FORMAT_ID: u64 = 1 << 2;
+const FORMAT_GROUP: u64 = 1 << 3;
+const FORMAT_LOST: u64 = 1 << 4;
+const REGS_ABI_32: u64 = 1;
 
 /// The settings of an event that decide what its samples hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,8 +51,8 @@ pub enum Mode {
     User,
     /// The kernel.
     Kernel,
-    /// The kernel, though the event excludes it: the interrupt came late. No record says this, so
-    /// it is for those who know the event to tell it from [`Self::Kernel`].
+    /// The kernel, though the event excludes it: the interrupt came late. No record says this. A
+    /// caller that knows the event sets it in place of [`Self::Kernel`].
     Skid,
     /// A virtual machine, whose addresses mean nothing to us.
     Guest,
@@ -62,7 +73,7 @@ pub struct Sample<'a> {
     pub pid: Pid,
     /// The thread.
     pub tid: Tid,
-    /// When.
+    /// When the sample was taken.
     pub time: Timestamp,
     /// The CPU.
     pub cpu: u32,
@@ -82,10 +93,21 @@ pub struct Sample<'a> {
     pub stack: &'a [u8],
     /// How long that copy could have been.
     pub stack_room: u64,
-    /// Whether the thread is asleep, and this was put together by looking at it.
+    /// Whether the thread stays where it is while we deal with the sample, so that its memory can
+    /// be read.
     pub is_standing_still: bool,
     /// What the kernel found of the stack, if it walked that. The copy may then start further up.
     pub walked: Option<&'a Walked<'a>>,
+}
+
+impl Sample<'_> {
+    /// The futex call or return that a BPF hook or a tracepoint has reported with this sample.
+    pub fn futex(&self) -> Option<Futex> {
+        match self.walked {
+            Some(walked) => walked.futex,
+            None => Futex::from_tracepoint(self.raw),
+        }
+    }
 }
 
 /// The user-mode registers in a sample.
@@ -103,49 +125,52 @@ impl Registers<'_> {
     /// The register that the kernel numbers `number`, which is below 64.
     #[inline]
     pub fn get(&self, number: u8) -> Option<u64> {
-        self.values.get(self.place_of(number)?).copied().map(u64::from_ne_bytes)
+        self.values.get(self.index_of(number)?).copied().map(u64::from_ne_bytes)
     }
 
-    /// A copy in `room`, with another value in one register if that is among them.
+    /// Copies the registers to `room`, and gives the register `number` a new value if it is among
+    /// them.
     pub fn with<'r>(&self, number: u8, value: Word, room: &'r mut [Word; 64]) -> Registers<'r> {
-        room.iter_mut().zip(self.values).for_each(|(slot, own)| *slot = *own);
-        if let Some(place) = self.place_of(number) {
-            room[place] = value;
+        for (slot, own) in room.iter_mut().zip(self.values) {
+            *slot = *own;
+        }
+        if let Some(index) = self.index_of(number) {
+            room[index] = value;
         }
         let values = &room[..self.values.len().min(64)];
         Registers { is_32_bit: self.is_32_bit, mask: self.mask, values }
     }
 
     #[inline]
-    fn place_of(&self, number: u8) -> Option<usize> {
-        let place = (self.mask & !(u64::MAX << number)).count_ones() as usize;
-        (self.mask >> number & 1 == 1).then_some(place)
+    fn index_of(&self, number: u8) -> Option<usize> {
+        let index = (self.mask & !(u64::MAX << number)).count_ones() as usize;
+        (self.mask >> number & 1 == 1).then_some(index)
     }
 }
 
-/// What differs between the flat samples of one event, thread and mode.
+/// What differs between the samples of a [`FlatRun`].
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
     /// The instruction.
     pub ip: Address,
-    /// When.
+    /// When the sample was taken.
     pub time: Timestamp,
     /// How many events it stands for.
     pub period: u64,
 }
 
-/// Flat samples in a row that have one event, thread and mode.
+/// Consecutive samples without stacks that have one event, thread and mode.
 #[derive(Clone, Copy, Debug)]
 pub struct FlatRun<'a> {
     records: &'a [u8],
     size: usize,
     limit: Timestamp,
-    /// `None` if each sample states its own.
+    /// `None` if each sample states its own period.
     fixed_period: Option<u64>,
 }
 
 impl FlatRun<'_> {
-    /// Decodes them.
+    /// Decodes the samples, up to the first that differs or is not before the limit.
     #[inline]
     pub fn hits(self) -> impl Iterator<Item = Hit> {
         let mut origin = None;
@@ -171,7 +196,7 @@ impl Layout {
         self.fill(&mut sample, record).map(|()| sample)
     }
 
-    /// Decodes into a blank sample. Moving one costs as much as decoding it.
+    /// Decodes into a blank sample, since to return one would cost as much as to decode it.
     #[inline]
     pub fn fill<'a>(&self, sample: &mut Sample<'a>, record: &'a [u8]) -> Option<()> {
         let has = |field: u64| self.fields & field != 0;
@@ -192,7 +217,8 @@ impl Layout {
             sample.ip = Address(reader.word()?);
         }
         if has(field::TID) {
-            (sample.pid, sample.tid) = (reader.pid()?, reader.tid()?);
+            sample.pid = reader.pid()?;
+            sample.tid = reader.tid()?;
         }
         if has(field::TIME) {
             sample.time = Timestamp(reader.word()?);
@@ -208,7 +234,8 @@ impl Layout {
         self.fields & !field::PERIOD == COMMON_FIELDS
     }
 
-    /// The flat samples that `records` start with, of which the first has this `size`, up to `limit`.
+    /// The run that `records` start with, whose samples have `size` bytes each and are before
+    /// `limit`.
     #[inline]
     pub fn flat_run<'a>(&self, records: &'a [u8], size: usize, limit: Timestamp) -> FlatRun<'a> {
         let fixed_period = (self.fields & field::PERIOD == 0).then_some(self.period);
@@ -221,11 +248,11 @@ impl Layout {
         sample: &mut Sample<'a>,
     ) -> Option<()> {
         let has = |field: u64| self.fields & field != 0;
-        reader.words(
-            (self.fields & (field::ADDR | field::ID | field::STREAM_ID)).count_ones().into(),
-        )?;
+        let skipped = self.fields & (field::ADDR | field::ID | field::STREAM_ID);
+        reader.words(skipped.count_ones().into())?;
         if has(field::CPU) {
-            (sample.cpu, _) = (reader.half()?, reader.half()?);
+            sample.cpu = reader.half()?;
+            let _reserved = reader.half()?;
         }
         if has(field::PERIOD) {
             sample.period = reader.word()?;
@@ -243,17 +270,17 @@ impl Layout {
             sample.raw = reader.bytes(size.into())?;
         }
         if has(field::BRANCH_STACK) {
-            let (has_index, has_counters) =
-                (self.branch_type >> 17 & 1, self.branch_type >> 19 & 1);
-            let branches = reader.word()?;
-            reader.words(branches.checked_mul(3 + has_counters)?.checked_add(has_index)?)?;
+            self.skip_branch_stack(&mut reader)?;
         }
         if has(field::REGS_USER)
             && let abi @ 1.. = reader.word()?
         {
             let values = reader.words(self.user_registers.count_ones().into())?;
-            sample.registers =
-                Some(Registers { is_32_bit: abi == 1, mask: self.user_registers, values });
+            sample.registers = Some(Registers {
+                is_32_bit: abi == REGS_ABI_32,
+                mask: self.user_registers,
+                values,
+            });
         }
         if has(field::STACK_USER)
             && let room @ 1.. = reader.word()?
@@ -268,15 +295,26 @@ impl Layout {
         Some(())
     }
 
+    fn skip_branch_stack(&self, reader: &mut Reader<'_>) -> Option<()> {
+        let word_if = |flag: u64| u64::from(self.branch_type & flag != 0);
+        // A branch has its source, its target and its flags.
+        let words_per_branch = 3 + word_if(BRANCH_COUNTERS);
+        let branches = reader.word()?;
+        reader
+            .words(branches.checked_mul(words_per_branch)?.checked_add(word_if(BRANCH_HW_INDEX))?)
+            .map(drop)
+    }
+
     fn skip_counter_values(&self, reader: &mut Reader<'_>) -> Option<()> {
-        let bit = |number: u32| self.read_format >> number & 1;
-        let (times, words_per_counter) = (bit(0) + bit(1), 1 + bit(2) + bit(4));
-        let counters = if bit(3) == 1 { reader.word()? } else { 1 };
+        let word_if = |flag: u64| u64::from(self.read_format & flag != 0);
+        let times = word_if(FORMAT_TIME_ENABLED) + word_if(FORMAT_TIME_RUNNING);
+        let words_per_counter = 1 + word_if(FORMAT_ID) + word_if(FORMAT_LOST);
+        let counters = if self.read_format & FORMAT_GROUP != 0 { reader.word()? } else { 1 };
         reader.words(counters.checked_mul(words_per_counter)?.checked_add(times)?).map(drop)
     }
 }
 
-/// Each context marker starts a section of the chain.
+/// Splits a call chain into its kernel and user parts, each of which starts with a context marker.
 fn split_chain<'a>(chain: &'a [Word], sample: &mut Sample<'a>) {
     let is_marker = |word: &Word| u64::from_ne_bytes(*word) >= CONTEXT_LOWEST;
     // Should a context come twice, the first holds.

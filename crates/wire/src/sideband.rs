@@ -1,4 +1,4 @@
-//! The records that say what processes do between samples.
+//! Sideband records, which say what processes do between samples.
 
 use operf_profile::{Address, FileOffset, Marker, Pid, Tid, Timestamp};
 
@@ -52,7 +52,7 @@ pub struct Mapped<'a> {
     pub path: &'a [u8],
 }
 
-/// A record that is not a sample.
+/// A sideband record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Sideband<'a> {
@@ -79,9 +79,9 @@ pub enum Sideband<'a> {
         id: u64,
         path: &'a [u8],
     },
-    /// Records found no room in this ring.
+    /// This many records found no room in the ring.
     Lost(u64),
-    /// The hardware dropped samples.
+    /// The hardware dropped this many samples.
     Dropped(u64),
 }
 
@@ -116,13 +116,13 @@ impl Switch {
 /// The kernel has paused an event for firing too often, or let it go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Throttle {
-    /// When.
+    /// When that happened.
     pub time: Timestamp,
     /// The event that was opened.
     pub id: u64,
-    /// The one of its inherited copies that this is about.
+    /// The inherited copy of the event that the record is about.
     pub stream_id: u64,
-    /// Whether it goes on.
+    /// Whether the event goes on again.
     pub is_over: bool,
 }
 
@@ -131,7 +131,9 @@ impl Throttle {
     pub fn parse(record: &[u8]) -> Option<Self> {
         let mut reader = Reader(record);
         let (kind @ (kind::THROTTLE | kind::UNTHROTTLE), _) = reader.header()? else { return None };
-        let (time, id, stream_id) = (Timestamp(reader.word()?), reader.word()?, reader.word()?);
+        let time = Timestamp(reader.word()?);
+        let id = reader.word()?;
+        let stream_id = reader.word()?;
         Some(Self { time, id, stream_id, is_over: kind == kind::UNTHROTTLE })
     }
 }
@@ -143,9 +145,11 @@ impl<'a> Sideband<'a> {
         let (kind, misc) = reader.header()?;
         Some(match kind {
             kind::MMAP | kind::MMAP2 if misc & MISC_EXEC_OR_DATA == 0 => {
-                let (pid, tid) = (reader.pid()?, reader.tid()?);
-                let (start, length, offset) =
-                    (Address(reader.word()?), reader.word()?, FileOffset(reader.word()?));
+                let pid = reader.pid()?;
+                let tid = reader.tid()?;
+                let start = Address(reader.word()?);
+                let length = reader.word()?;
+                let offset = FileOffset(reader.word()?);
                 let (file, access) = if kind == kind::MMAP {
                     (FileKey::Unknown, Access::default())
                 } else {
@@ -163,7 +167,8 @@ impl<'a> Sideband<'a> {
                 })
             }
             kind::COMM => {
-                let (pid, tid) = (reader.pid()?, reader.tid()?);
+                let pid = reader.pid()?;
+                let tid = reader.tid()?;
                 Self::Named {
                     pid,
                     tid,
@@ -172,8 +177,10 @@ impl<'a> Sideband<'a> {
                 }
             }
             kind::FORK | kind::EXIT => {
-                let (pid, parent_pid, tid, parent_tid) =
-                    (reader.pid()?, reader.pid()?, reader.tid()?, reader.tid()?);
+                let pid = reader.pid()?;
+                let parent_pid = reader.pid()?;
+                let tid = reader.tid()?;
+                let parent_tid = reader.tid()?;
                 if kind == kind::FORK {
                     Self::Forked { pid, tid, parent_pid, parent_tid }
                 } else {
@@ -181,7 +188,10 @@ impl<'a> Sideband<'a> {
                 }
             }
             kind::CGROUP => Self::CgroupMade { id: reader.word()?, path: reader.string()? },
-            kind::LOST => Self::Lost(reader.word().and_then(|_id| reader.word())?),
+            kind::LOST => {
+                let _id = reader.word()?;
+                Self::Lost(reader.word()?)
+            }
             kind::LOST_SAMPLES => Self::Dropped(reader.word()?),
             _ => return None,
         })
@@ -190,8 +200,9 @@ impl<'a> Sideband<'a> {
 
 fn file_key(reader: &mut Reader<'_>, misc: u16) -> Option<FileKey> {
     let key = if misc & MISC_BUILD_ID == 0 {
-        let (device, inode, _generation) =
-            ((reader.half()?, reader.half()?), reader.word()?, reader.word()?);
+        let device = (reader.half()?, reader.half()?);
+        let inode = reader.word()?;
+        let _generation = reader.word()?;
         FileKey::Inode { device, inode }
     } else {
         let [length, ..] = reader.array::<4>()?;
@@ -203,6 +214,7 @@ fn file_key(reader: &mut Reader<'_>, misc: u16) -> Option<FileKey> {
 fn access(reader: &mut Reader<'_>) -> Option<Access> {
     const PROT_WRITE: u32 = 2;
     const MAP_SHARED: u32 = 1;
-    let (protection, flags) = (reader.half()?, reader.half()?);
+    let protection = reader.half()?;
+    let flags = reader.half()?;
     Some(Access { is_writable: protection & PROT_WRITE != 0, is_shared: flags & MAP_SHARED != 0 })
 }

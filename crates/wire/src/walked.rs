@@ -1,16 +1,18 @@
 //! The records of the program that walks stacks in the kernel, as `crates/walker/bpf/records.h` has them.
 //!
-//! Each is the raw data of a sample. A stack that is too large for one starts in earlier parts.
+//! Each record is the raw data of a perf sample. A stack that is too large for one starts in
+//! earlier records, its *parts*.
 
 use operf_profile::Address;
 
 use crate::futex::Futex;
 use crate::heap::HeapEvent;
-use crate::python::{PYTHON_CODE, PYTHON_FRAMES, PythonStack, Waiting};
+use crate::python::{PYTHON_CODE, PYTHON_FRAMES, PythonRecords, PythonStack};
 use crate::{Reader, Word};
 
 const ADDRESS_BITS: u32 = 48;
 
+// The values of `enum kind`, which explains them.
 const BELL: u16 = 0;
 const PART: u16 = 1;
 const WHOLE: u16 = 2;
@@ -21,10 +23,9 @@ const ORDINARY: u16 = 6;
 const HEAP_ALLOCATED: u16 = 9;
 const HEAP_UNFOLLOWED: u16 = 10;
 const HEAP_FREED: u16 = 11;
-/// It stands for a sample that could not be taken.
 const HEAP_LOST: u16 = 12;
 
-/// The frame whose step the kernel could not take.
+/// The frame at which the walk stopped, as the kernel's step cache had no compact step for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Miss {
     /// Where its function goes on.
@@ -42,9 +43,10 @@ pub struct Miss {
 pub enum Ending {
     /// At the thread's entry, which has this stack pointer.
     Whole(Address),
-    /// Near the top, so the sample has all the registers and a copy from there, as ordinary ones do.
+    /// At a miss near the top of the stack. The sample has all the registers and a copy from the
+    /// top, as ordinary ones do.
     CopiedFromTop(Miss),
-    /// Further on, and the copy starts at that frame.
+    /// At a miss further on. The copy starts at that frame.
     CopiedFromMiss(Miss),
 }
 
@@ -55,36 +57,47 @@ pub enum Occasion {
     Running,
     /// The thread is leaving its CPU.
     Leaving,
-    /// It is back from the wait that it announced. The record has no stack.
+    /// The thread is back from a wait that began with a `Leaving` record. This record has no stack.
     Back,
-    /// It is back from a wait of a period or more, which it had not announced.
+    /// The thread is back from a wait of a period or more, which had no `Leaving` record.
     BackFromLongWait,
-    /// It is back from a short wait, which stands for others too.
+    /// The thread is back from a short wait, which is the sample for other short waits too.
     BackFromShortWait,
-    /// It is about to exit. The record has no stack.
+    /// The thread is about to exit. The record has no stack.
     Exiting,
 }
 
+/// The two parts of a wait, or of a sum of waits.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WaitParts {
+    /// The time until the wake-up.
+    pub blocked_ns: u64,
+    /// The time from the wake-up until the thread got a CPU.
+    pub runnable_ns: u64,
+}
+
 /// What a record of the wall clock says of its thread's waits.
-///
-/// Each pair is in nanoseconds: the time until the wake-up, and from then until there was a CPU.
 #[derive(Clone, Copy, Debug)]
 pub struct Waits {
-    /// Why it was sent.
+    /// Why the record was sent.
     pub occasion: Occasion,
     /// The thread's key in the kernel's table.
     pub task: u64,
-    /// The sum of all the thread's short waits that it did not announce.
-    pub skipped: [u64; 2],
-    /// What the record stands for, if the thread is back.
-    pub wait: [u64; 2],
+    /// The sum of all the thread's short waits that had no `Leaving` record.
+    pub skipped: WaitParts,
+    /// The time that the record stands for, if the thread is back.
+    pub wait: WaitParts,
 }
 
 impl Waits {
-    /// Reads the field that every record has, and that is blank unless it is of the wall clock.
+    /// Decodes the `waits` field of a header, which is blank unless the record is of the wall
+    /// clock.
     #[inline]
     fn parse(words: &[Word; 6]) -> Option<Self> {
-        let [occasion, task, skipped @ .., blocked, runnable] = words.map(u64::from_ne_bytes);
+        let [occasion, task, skipped @ .., blocked_ns, runnable_ns] = words.map(u64::from_ne_bytes);
+        let wait = WaitParts { blocked_ns, runnable_ns };
+        let [blocked_ns, runnable_ns] = skipped;
+        let skipped = WaitParts { blocked_ns, runnable_ns };
         let occasion = match occasion {
             1 => Occasion::Running,
             2 => Occasion::Leaving,
@@ -94,7 +107,7 @@ impl Waits {
             6 => Occasion::Exiting,
             _ => return None,
         };
-        Some(Self { occasion, task, skipped, wait: [blocked, runnable] })
+        Some(Self { occasion, task, skipped, wait })
     }
 }
 
@@ -103,29 +116,30 @@ impl Waits {
 pub struct Walked<'a> {
     /// The process's id in the outermost pid namespace, by which the kernel's tables go.
     pub kernel_pid: u32,
-    /// The same for the thread.
+    /// The thread's id in that namespace.
     pub kernel_tid: u32,
     /// How many events the sample stands for, if the event has no fixed period.
     pub period: u64,
-    /// Innermost first; see [`frame`]. With a copy from the top there are none, unless for a check.
+    /// The frames, innermost first, each a word for [`frame`]. With a copy from the top there are
+    /// none, unless the walk is being checked.
     pub frames: &'a [Word],
-    /// What follows those.
+    /// How the walk ended.
     pub ending: Ending,
     /// The copy of the stack.
     pub copy: &'a [u8],
-    /// How long that could have been.
+    /// The most bytes that the copy could have had.
     pub copy_limit: u32,
-    /// Whether it stops where the kernel was told that the stack does.
+    /// Whether the copy stops where the recorder has said that the stack ends.
     pub is_at_stack_end: bool,
     /// Set if the kernel follows the thread through the scheduler.
     pub waits: Option<Waits>,
-    /// Set if a hook on futex calls has sent it.
+    /// Set if a hook on futex calls has sent the sample.
     pub futex: Option<Futex>,
     /// Set if the kernel knows that the process runs Python.
     pub python: Option<PythonStack<'a>>,
 }
 
-/// Where a frame goes on, and the number of the step that the kernel took from it.
+/// Unpacks a frame: its program counter, and the number of the step that the kernel took from it.
 #[inline]
 pub fn frame(word: &Word) -> (u64, u16) {
     let word = u64::from_ne_bytes(*word);
@@ -139,10 +153,10 @@ pub enum Piece<'a> {
     Sample(Walked<'a>),
     /// A sample from before the program was ready, with the kernel's own copy of the stack.
     Ordinary {
-        /// As in [`Walked`].
+        /// How many events the sample stands for, if the event has no fixed period.
         period: u64,
     },
-    /// What a probe on an allocator has to tell, beside its samples.
+    /// An event from a uprobe on an allocator.
     Heap(HeapEvent),
     /// No sample, or not yet.
     Nothing,
@@ -152,7 +166,7 @@ pub enum Piece<'a> {
 #[derive(Debug, Default)]
 pub struct Parts {
     payload: Vec<u8>,
-    python: Waiting,
+    python: PythonRecords,
 }
 
 impl Parts {
@@ -184,8 +198,11 @@ impl Parts {
         let stack_pointer = Address(reader.word()?);
         let frame_pointer = Address(reader.word()?);
         let is_in_call = reader.half()? > 0;
-        let (frame_count, earlier, length) = (reader.half()?, reader.half()?, reader.half()?);
-        let (copy_limit, kernel_tid) = (reader.half()?, reader.half()?);
+        let frame_count = reader.half()?;
+        let earlier = reader.half()?;
+        let length = reader.half()?;
+        let copy_limit = reader.half()?;
+        let kernel_tid = reader.half()?;
         let occasion = reader.words(6)?.first_chunk()?;
         let mut payload = reader.bytes(length.into())?;
         if kind == PART || earlier > 0 {

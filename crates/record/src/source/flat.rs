@@ -1,5 +1,5 @@
-//! A shortcut for the commonest samples: flat ones, in a file or in the kernel. Each costs one look
-//! into a table, and gets its code and its stack only when the window ends.
+//! A fast path for the commonest samples: those without a stack, in a file or in the kernel. Each
+//! costs one hash lookup, and gets its code id only when the window ends.
 
 use indexmap::IndexMap;
 use operf_profile::{Address, FileOffset, MetricId, Tally};
@@ -10,17 +10,19 @@ use crate::Context;
 use crate::code::ImageKey;
 use crate::observed::Group;
 
-/// Whose samples a table holds. Without an image they are in the kernel, where offsets are addresses.
-type Owner = (Option<ImageKey>, Group);
+/// What the samples in one table have in common. They are in the kernel if there is no image, and
+/// their offsets are then addresses.
+type TableKey = (Option<ImageKey>, Group);
 
 /// The samples of the present window, by offset. A thread stays in one file for a while, so a table
-/// for each owner is more often in the processor's cache than one for all.
+/// for each image and group is more often in the processor's cache than one for all.
 #[derive(Default)]
-pub struct FlatCounts(IndexMap<Owner, FxHashMap<FileOffset, Tally>, FxBuildHasher>);
+pub struct FlatCounts(IndexMap<TableKey, FxHashMap<FileOffset, Tally>, FxBuildHasher>);
 
 impl FlatCounts {
-    /// Counts `hits`, which start with `first` and differ from it in no more than they hold.
-    /// Stops at one that needs more than a count, or lies elsewhere, and returns how many it took.
+    /// Counts `hits`, which start with `first` and share its thread and mode. Stops at a hit
+    /// outside `first`'s mapping, and returns how many it took. That is 0 if `first` needs the
+    /// general path.
     #[inline]
     pub fn add(
         &mut self,
@@ -52,7 +54,7 @@ impl FlatCounts {
 
     /// Hands the counts to the aggregator.
     pub fn flush(&mut self, context: &mut Context) {
-        // An owner that has just been busy keeps its table, as it will most likely be again.
+        // A table that has just been busy is kept, as it will most likely be again.
         self.0.retain(|_, counts| !counts.is_empty());
         let mut rows = Vec::new();
         for (&(image, group), counts) in &mut self.0 {
@@ -64,9 +66,10 @@ impl FlatCounts {
                     Some(image) => context.processes.code.in_image(image, offset).0,
                     None => context.processes.code.in_kernel(Address(offset.0)),
                 };
-                match context.is_cramped {
-                    true => _ = context.count(group, &[code], tally),
-                    false => context.aggregator.add_summed(&group, code, tally),
+                if context.is_cramped {
+                    context.count(group, &[code], tally);
+                } else {
+                    context.aggregator.add_summed(&group, code, tally);
                 }
             }
         }

@@ -13,24 +13,23 @@ pub struct PerfSamples {
     has_stacks: bool,
     includes_kernel: bool,
     flat: FlatCounts,
-    /// That of the sample in hand. It is kept for its memory.
+    /// The stack of the present sample, which is kept to reuse its allocation.
     stack: Stack,
 }
 
 impl PerfSamples {
     /// The source of a metric, for [`Recorder::add_metric`](crate::Recorder::add_metric).
     pub fn new(id: MetricId, metric: &Metric) -> Self {
-        let (flat, stack) = Default::default();
         Self {
             metric: id,
             has_stacks: metric.has_stacks,
             includes_kernel: metric.kernel,
-            flat,
-            stack,
+            flat: FlatCounts::default(),
+            stack: Stack::default(),
         }
     }
 
-    /// Whether an event in user mode has interrupted the kernel, into which the thread had gone on.
+    /// Whether the interrupt of a user-only event came so late that the thread was in the kernel.
     #[inline]
     fn has_skidded(&self, sample: &Sample<'_>) -> bool {
         !self.includes_kernel && sample.mode == Mode::Kernel
@@ -44,11 +43,12 @@ impl Source for PerfSamples {
         }
         let Sample { ip, time, period, .. } = *sample;
         let hit = std::iter::once(Hit { ip, time, period });
-        if self.has_stacks || self.flat.add(context, self.metric, sample, hit) == 0 {
-            context.take_sample(sample, self.has_stacks, &mut self.stack);
-            let tally = Tally { count: 1, weight: period };
-            context.observe(self.metric, sample.into(), time, &self.stack, tally);
+        if !self.has_stacks && self.flat.add(context, self.metric, sample, hit) > 0 {
+            return;
         }
+        context.take_sample(sample, self.has_stacks, &mut self.stack);
+        let tally = Tally { count: 1, weight: period };
+        context.observe(self.metric, sample.into(), time, &self.stack, tally);
     }
 
     fn take_flat_run(

@@ -23,14 +23,14 @@ pub struct SleepingStack {
     pub stack_pointer: Address,
     /// Where the thread will go on.
     pub program_counter: Address,
-    /// `/proc` does not give this one.
+    /// The frame pointer, if a BPF hook saved it. `/proc` does not give it.
     pub frame_pointer: Option<Address>,
     /// A copy of the stack.
     pub bytes: Vec<u8>,
 }
 
 impl SleepingStack {
-    /// Unwinds it, as a sample taken at `time`.
+    /// Unwinds the copy into `stack`, as a sample taken at `time`.
     pub(super) fn unwind(
         &self,
         context: &mut Context,

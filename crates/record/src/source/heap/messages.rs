@@ -1,4 +1,4 @@
-//! Turns the messages of the preloaded library into the samples and news that probes would give.
+//! Turns the messages of the preloaded library into the samples and events that uprobes would give.
 
 use operf_profile::{Address, MetricId};
 use operf_wire::heap::{HeapEvent, Message};

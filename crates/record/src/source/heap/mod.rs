@@ -1,10 +1,10 @@
 //! The heap: what is live, what was live at the peak, and all that was allocated.
 //!
-//! A sample announces an allocation, with its size as its period. News then gives its address, and
-//! later its release. A block was sampled with the probability size / interval, so it stands for
-//! the inverse of that many.
+//! An allocation comes in two parts. A sample *announces* it, with its stack, and with its size as
+//! the period. A [`HeapEvent`] then gives its address, and another its release. A block was sampled
+//! with the probability size / interval, so it stands for the inverse of that many.
 
-mod ledger;
+mod live_blocks;
 mod messages;
 mod unseen;
 
@@ -20,9 +20,9 @@ use super::{News, Source};
 use crate::code::Code;
 use crate::observed::{Group, Labels};
 use crate::{CodeId, Context, Origin, Stack};
-use ledger::Ledger;
+use live_blocks::{LiveBlocks, ProgramEnd};
 pub use messages::pass_on;
-use unseen::Unseen;
+use unseen::UnseenHeaps;
 
 /// The source of the three metrics of the heap.
 pub struct Heap {
@@ -32,13 +32,13 @@ pub struct Heap {
     interval: u64,
     /// The size and the stack of each allocation that has yet to get its address.
     announced: FxHashMap<Tid, (u64, Stack)>,
-    ledger: Ledger,
+    blocks: LiveBlocks,
     /// The latest slice in which something happened, if time is separated.
     slice: Option<Slices>,
-    /// Those of any sample, for stating that a level is empty.
+    /// The labels of any sample, under which to state that a level is empty.
     some_labels: Option<Labels>,
-    unseen: Unseen,
-    /// The bytes that were allocated when the ledger had no room.
+    unseen: UnseenHeaps,
+    /// The bytes in blocks that we could not follow to their release, for want of room.
     unfollowed: u64,
     random: fastrand::Rng,
 }
@@ -65,7 +65,8 @@ impl Heap {
         ]
     }
 
-    /// A source that has seen nothing yet. Probes are on the processes that the run starts with.
+    /// A source that has seen nothing yet. `has_probes` says that uprobes take the place of the
+    /// preloaded library.
     pub fn new([live, peak, allocated]: [MetricId; 3], interval: u64, has_probes: bool) -> Self {
         Self {
             live,
@@ -73,10 +74,10 @@ impl Heap {
             allocated,
             interval,
             announced: FxHashMap::default(),
-            ledger: Ledger::default(),
+            blocks: LiveBlocks::default(),
             slice: None,
             some_labels: None,
-            unseen: Unseen::new(has_probes),
+            unseen: UnseenHeaps::new(has_probes),
             unfollowed: 0,
             random: fastrand::Rng::with_seed(interval),
         }
@@ -98,19 +99,19 @@ impl Heap {
         time: Timestamp,
         address: Option<Address>,
     ) {
-        let Some((size, stack)) =
-            self.announced.remove(&origin.tid).filter(|_| address != Some(Address(0)))
-        else {
+        let Some((size, stack)) = self.announced.remove(&origin.tid) else { return };
+        if address == Some(Address(0)) {
+            // The allocation failed.
             return;
-        };
+        }
         let tally = self.tally_of(size);
         context.observe(self.allocated, origin, time, &stack, tally);
         let labels = context.lasting_labels(origin);
         self.some_labels = Some(labels);
         if let Some(address) = address
-            && self.ledger.footprint() < context.settings.heap_budget()
+            && self.blocks.footprint() < context.settings.heap_budget()
         {
-            self.ledger.allocate(origin.pid, address, labels, &stack.frames, tally);
+            self.blocks.allocate(origin.pid, address, labels, &stack.frames, tally);
         } else {
             self.unfollowed = self.unfollowed.saturating_add(tally.weight);
         }
@@ -121,7 +122,7 @@ impl Heap {
         let slice = context.settings.slice_at(time).max(self.slice);
         if self.slice.is_some() && slice != self.slice {
             self.state(context, self.live);
-            if self.ledger.take_new_peak() {
+            if self.blocks.take_new_peak() {
                 self.state(context, self.peak);
             }
         }
@@ -132,10 +133,10 @@ impl Heap {
     fn state(&self, context: &mut Context, metric: MetricId) {
         let group = |labels| Group { metric, labels, slices: self.slice };
         let mut is_empty = true;
-        for (labels, frames, live, at_peak) in self.ledger.sites() {
-            let tally = if metric == self.live { live } else { at_peak };
+        for site in self.blocks.sites() {
+            let tally = if metric == self.live { site.live } else { site.at_peak };
             if tally.count > 0 {
-                context.count(group(labels), frames, tally);
+                context.count(group(site.labels), site.frames, tally);
                 is_empty = false;
             }
         }
@@ -148,46 +149,48 @@ impl Heap {
     fn relabel(&mut self, context: &mut Context, pid: Pid) {
         let origin = Origin { pid, tid: pid.main_thread(), cpu: 0 };
         if context.processes.knows(pid) {
-            self.ledger.relabel(pid, || context.lasting_labels(origin));
+            self.blocks.relabel(pid, || context.lasting_labels(origin));
         }
     }
 
     /// A new process's program and command line become known a moment after its first samples.
     fn relabel_all(&mut self, context: &mut Context) {
-        for pid in self.ledger.running_processes() {
+        for pid in self.blocks.running_processes() {
             self.relabel(context, pid);
         }
     }
 
+    /// Ends a program's heap at an exec or at the exit of its last thread.
     fn follow(&mut self, context: &mut Context, time: Timestamp, sideband: &Sideband<'_>) {
-        let (pid, is_exec) = match *sideband {
-            Sideband::Named { pid, is_exec: true, .. } => (pid, true),
+        let (pid, how) = match *sideband {
+            Sideband::Named { pid, is_exec: true, .. } => (pid, ProgramEnd::Exec),
             Sideband::Exited { pid, tid } => {
                 self.announced.remove(&tid);
                 if !context.is_last_thread(pid, tid) {
                     return;
                 }
-                (pid, false)
+                (pid, ProgramEnd::Exit)
             }
-            // We have missed the end of an earlier process with this id.
             Sideband::Forked { pid, parent_pid, .. } if pid != parent_pid => {
                 self.unseen.see_child();
-                return self.ledger.end(pid, false);
+                // We may have missed the end of an earlier process with this id.
+                self.blocks.end(pid, ProgramEnd::Exit);
+                return;
             }
             _ => return,
         };
         self.advance_to(context, time);
         self.relabel(context, pid);
-        self.ledger.end(pid, is_exec);
+        self.blocks.end(pid, how);
         self.unseen.end(context, pid);
-        if is_exec {
+        if how == ProgramEnd::Exec {
             self.unseen.begin(pid);
         }
     }
 }
 
-/// How many frames of a stack are the program's, and lead to its call of the allocator. A probe's
-/// sample goes on into the allocator's function, and any other into our own library.
+/// How many of the outermost frames are the program's, and lead to its call of the allocator. A
+/// uprobe's stack goes on into the allocator's function, and any other into our preloaded library.
 fn callers_length(context: &Context, frames: &[CodeId], is_probed: bool) -> usize {
     let code = &context.processes.code;
     let image_of = |frame: &CodeId| code.table.rows[*frame].image();
@@ -222,7 +225,7 @@ impl Source for Heap {
                         self.allocate(context, origin, time, Some(address))
                     }
                     HeapEvent::Unfollowed => self.allocate(context, origin, time, None),
-                    HeapEvent::Freed(address) => self.ledger.free(origin.pid, address),
+                    HeapEvent::Freed(address) => self.blocks.free(origin.pid, address),
                 }
             }
             News::Sideband { time, sideband } => self.follow(context, time, sideband),
@@ -240,7 +243,7 @@ impl Source for Heap {
         self.relabel_all(context);
         self.state(context, self.live);
         self.state(context, self.peak);
-        self.ledger.tidy();
+        self.blocks.tidy();
     }
 
     fn finish(&mut self, context: &mut Context, _now: Timestamp) {
@@ -253,7 +256,7 @@ impl Source for Heap {
 
     fn visit_held_code(&self, visit: &mut dyn FnMut(CodeId)) {
         let announced = self.announced.values().flat_map(|(_, stack)| &stack.frames);
-        let held = self.ledger.sites().flat_map(|(_, frames, ..)| frames);
+        let held = self.blocks.sites().flat_map(|site| site.frames);
         announced.chain(held).copied().for_each(visit);
     }
 }

@@ -10,31 +10,35 @@ use crate::Context;
 /// A note names no more programs than this.
 const MOST_NAMED: usize = 8;
 
+/// Collects the programs that never reported an allocation, and the languages with a
+/// garbage-collected heap.
 #[derive(Default)]
-pub struct Unseen {
+pub struct UnseenHeaps {
     has_probes: bool,
     /// The processes that have begun a program, and whether its allocations are known to reach us.
     programs: FxHashMap<Pid, bool>,
+    /// Whether any program has started.
     has_begun: bool,
     has_children: bool,
     silent_programs: BTreeSet<String>,
     managed_heaps: BTreeSet<&'static str>,
 }
 
-impl Unseen {
+impl UnseenHeaps {
     pub fn new(has_probes: bool) -> Self {
         Self { has_probes, ..Self::default() }
     }
 
-    /// Hears of a process that is known to report its allocations.
+    /// Marks a process as one that reports its allocations.
     pub fn see(&mut self, pid: Pid) {
         self.programs.insert(pid, true);
         self.has_begun = true;
     }
 
-    /// Hears of an exec. Probes are on the allocator of the first program alone.
+    /// Starts a program, at an exec. Uprobes are on the allocator of the first program alone.
     pub fn begin(&mut self, pid: Pid) {
-        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        let is_first = !self.has_begun;
+        self.has_begun = true;
         self.programs.insert(pid, is_first && self.has_probes);
     }
 
@@ -42,7 +46,8 @@ impl Unseen {
         self.has_children = true;
     }
 
-    /// Looks at a program that is about to end.
+    /// Finds out what was missed of a program that is about to end, while it still has its
+    /// mappings.
     pub fn end(&mut self, context: &Context, pid: Pid) {
         let Some(is_seen) = self.programs.remove(&pid) else { return };
         let mut files = context.processes.files_of(pid).peekable();

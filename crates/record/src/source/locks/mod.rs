@@ -1,13 +1,14 @@
 //! Follows futex calls, to tell who waits for a lock and who held it meanwhile.
 //!
 //! A thread that finds a lock taken sleeps in a futex call, and the holder then wakes that futex as it
-//! releases the lock. `purpose.rs` picks those waits out of all others, and `ledger.rs` counts them.
+//! releases the lock. [`purpose`] picks those waits out of all others, and [`contention`] counts
+//! them.
 //!
 //! A wait that began before we came, or while records were lost, is found by looking at its thread.
 
-mod debt;
-mod ledger;
+mod contention;
 mod purpose;
+mod uncharged;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -23,17 +24,17 @@ use super::{News, Sleepers, Source};
 use crate::code::Code;
 use crate::processes::LockName;
 use crate::{CodeId, Context, Origin, SnapshotMapping, Stack};
-use ledger::{End, Ledger, LockWait, Place};
-use purpose::{Purpose, Purposes, Untold};
+use contention::{ContendedLocks, FutexLocation, LockWait, WaitEnd};
+use purpose::{Purpose, Unclassified, WaitClassifier};
 
-/// The result of a wait that found the word changed, and so never slept.
+/// `-EAGAIN`: the result of a wait that found the word changed, and so never slept.
 const TRY_AGAIN: i64 = -11;
 /// A wait of this age is checked against its thread, in case its end was never reported.
 const LONG_WAIT: Duration = Duration::from_secs(1);
 /// The variable that holds Python's GIL, whose own mutex is part of the wait for that.
 const PYTHON_RUNTIME: &[u8] = b"_PyRuntime";
-/// Only so many of the places with untold waits get a note.
-const MOST_UNTOLD_NOTES: usize = 3;
+/// Only this many of the places with unclassified waits get a note of their own.
+const MOST_UNCLASSIFIED_NOTES: usize = 3;
 
 /// What a live system can tell of futexes.
 pub trait Futexes {
@@ -49,27 +50,30 @@ pub trait Futexes {
 
 enum Wait {
     Lock(LockWait),
-    Untold { place: Rc<Untold>, start: Timestamp },
+    Unclassified { place: Rc<Unclassified>, start: Timestamp },
 }
 
 /// The source of `LOCK_WAIT` and `LOCK_HELD`.
 pub struct Locks {
     futexes: Box<dyn Futexes>,
     sleepers: Box<dyn Sleepers>,
-    purposes: Purposes,
-    ledger: Ledger,
+    classifier: WaitClassifier,
+    contended: ContendedLocks,
     waits: FxHashMap<Tid, Wait>,
-    /// Where the words lie that calls have marked as shared, by their address and process.
-    shared_words: BTreeMap<(Address, Pid), Place>,
-    /// The processes whose calls have come, to look at after a loss.
+    /// The locations of the futex words that are not private, by their address and process.
+    shared_words: BTreeMap<(Address, Pid), FutexLocation>,
+    /// The processes that have made futex calls. Their threads are looked at after a loss of
+    /// records.
     callers: BTreeSet<Pid>,
-    untold_ns: BTreeMap<Rc<Untold>, u64>,
+    /// The time in waits whose purpose we cannot tell, by where they were.
+    unclassified_ns: BTreeMap<Rc<Unclassified>, u64>,
     /// The stack of the present call.
     stack: Stack,
     /// The latest time so far. A look at a thread can be ahead of the records.
     now: Timestamp,
     /// The records before this time are ignored, as others among them are missing.
     whole_from: Timestamp,
+    /// Set after a loss, until the threads of `callers` have been looked at.
     must_look: bool,
     has_lost_records: bool,
 }
@@ -84,12 +88,12 @@ impl Locks {
         Self {
             futexes,
             sleepers,
-            purposes: Purposes::default(),
-            ledger: Ledger::new(waited, held),
+            classifier: WaitClassifier::default(),
+            contended: ContendedLocks::new(waited, held),
             waits: FxHashMap::default(),
             shared_words: BTreeMap::new(),
             callers: BTreeSet::new(),
-            untold_ns: BTreeMap::new(),
+            unclassified_ns: BTreeMap::new(),
             stack: Stack::default(),
             now: Timestamp::default(),
             whole_from: Timestamp::default(),
@@ -101,13 +105,17 @@ impl Locks {
     fn call(&mut self, context: &mut Context, sample: &Sample<'_>, call: &Call) {
         let origin = Origin::from(sample);
         // If the thread has a wait open, the record of its end is missing.
-        self.end_wait(context, origin.tid, End::Void);
+        self.end_wait(context, origin.tid, WaitEnd::Uncounted);
         let is_whole = sample.time >= self.whole_from;
-        let released = (is_whole && call.operation == Operation::Wake)
-            .then(|| self.place_of(origin, call))
-            .filter(|&word| self.ledger.is_owed(word));
+        let mut released = None;
+        if is_whole && call.operation == Operation::Wake {
+            let word = self.location_of(origin, call);
+            if self.contended.awaits_release(word) {
+                released = Some(word);
+            }
+        }
         let is_wait = is_whole && call.is_wait();
-        // The kernel's walk learns only from the stacks that are unwound.
+        // A stack from the BPF walk is always unwound, as only that fills the kernel's step cache.
         if is_wait || released.is_some() || sample.walked.is_some() {
             context.take_sample(sample, true, &mut self.stack);
             // A sample of a hook starts in the kernel, at a place that says nothing.
@@ -119,52 +127,53 @@ impl Locks {
         }
         self.callers.insert(origin.pid);
         if let Some(word) = released {
-            self.purposes.trim(&mut self.stack, &context.processes.code);
-            self.ledger.release(context, word, origin, self.now, &mut self.stack);
+            self.classifier.trim(&mut self.stack, &context.processes.code);
+            self.contended.release(context, word, origin, self.now, &mut self.stack);
         } else if is_wait {
             self.begin_wait(context, origin, call);
         }
     }
 
-    fn place_of(&mut self, Origin { pid, tid, .. }: Origin, call: &Call) -> Place {
+    /// Where the word of a call is. A word that is not private is looked up in the mappings once.
+    fn location_of(&mut self, Origin { pid, tid, .. }: Origin, call: &Call) -> FutexLocation {
         let word = call.word;
         if call.is_private {
-            return Place::Private(pid, word);
+            return FutexLocation::Private(pid, word);
         }
         if let Some(&known) = self.shared_words.get(&(word, pid)) {
             return known;
         }
         let others = self.shared_words.range((word, Pid(0))..=(word, Pid(u32::MAX)));
         let mut others =
-            others.map(|(_, &place)| place).filter(|it| !matches!(it, Place::Private(..)));
+            others.map(|(_, &place)| place).filter(|it| !matches!(it, FutexLocation::Private(..)));
         let place = match self.futexes.mapping_at(tid, word) {
-            Some(mapping) if !mapping.access.is_shared => Place::Private(pid, word),
-            // A relative that had ended before we looked is known only by the address.
+            Some(mapping) if !mapping.access.is_shared => FutexLocation::Private(pid, word),
+            // If another process had ended before we looked, the word is known only by its address.
             Some(SnapshotMapping { file, addresses, offset, .. }) => {
                 let offset = FileOffset(offset.0.wrapping_add(word.distance_from(addresses.start)));
                 others
-                    .find(|&it| it == Place::Inherited(word))
-                    .unwrap_or(Place::InFile(file, offset))
+                    .find(|&it| it == FutexLocation::Inherited(word))
+                    .unwrap_or(FutexLocation::InFile(file, offset))
             }
-            None => others.next().unwrap_or(Place::Inherited(word)),
+            None => others.next().unwrap_or(FutexLocation::Inherited(word)),
         };
         self.shared_words.insert((word, pid), place);
         place
     }
 
-    /// Begins a wait that has the present stack.
+    /// Begins a wait with the stack in `self.stack`, unless the thread is only idle.
     fn begin_wait(&mut self, context: &mut Context, origin: Origin, call: &Call) -> Option<()> {
         let start = self.now;
-        let wait = match self.purposes.of(call, &self.stack, &context.processes.code) {
+        let wait = match self.classifier.of(call, &self.stack, &context.processes.code) {
             Purpose::Idle => return None,
-            Purpose::Untold(place) => Wait::Untold { place, start },
+            Purpose::Unclassified(place) => Wait::Unclassified { place, start },
             Purpose::Lock(address) => {
-                let word = self.place_of(origin, call);
+                let word = self.location_of(origin, call);
                 let lock = word.before(call.word.0.wrapping_sub(address.0));
-                self.purposes.trim(&mut self.stack, &context.processes.code);
+                self.classifier.trim(&mut self.stack, &context.processes.code);
                 let stack = self.stack.clone();
                 let wait = LockWait { lock, origin, stack, start, counted_to: start };
-                self.ledger.begin(&wait, word, || name_of(context, origin.pid, address))?;
+                self.contended.begin(&wait, word, || name_of(context, origin.pid, address))?;
                 Wait::Lock(wait)
             }
         };
@@ -172,26 +181,28 @@ impl Locks {
         Some(())
     }
 
-    fn end_wait(&mut self, context: &mut Context, tid: Tid, how: End) {
+    fn end_wait(&mut self, context: &mut Context, tid: Tid, how: WaitEnd) {
         match self.waits.remove(&tid) {
-            Some(Wait::Lock(mut wait)) => self.ledger.end(context, &mut wait, how, self.now),
-            Some(Wait::Untold { place, start }) if how != End::Void => {
-                *self.untold_ns.entry(place).or_default() += self.now.nanoseconds_since(start);
+            Some(Wait::Lock(mut wait)) => self.contended.end(context, &mut wait, how, self.now),
+            Some(Wait::Unclassified { place, start }) if how != WaitEnd::Uncounted => {
+                *self.unclassified_ns.entry(place).or_default() +=
+                    self.now.nanoseconds_since(start);
             }
             _ => {}
         }
     }
 
     /// Ends all waits, and forgets all locks.
-    fn close_books(&mut self, context: &mut Context) {
+    fn end_all_waits(&mut self, context: &mut Context) {
         for tid in Vec::from_iter(self.waits.keys().copied()) {
-            self.end_wait(context, tid, End::GaveUp);
+            self.end_wait(context, tid, WaitEnd::GaveUp);
         }
-        self.ledger.close(context, self.now, |_, _| true);
+        self.contended.close(context, self.now, |_, _| true);
     }
 
+    /// Ends all waits after a loss of records. Those that go on are found again by `look_at`.
     fn lose_track(&mut self, context: &mut Context) {
-        self.close_books(context);
+        self.end_all_waits(context);
         self.must_look = true;
         self.has_lost_records = true;
     }
@@ -200,11 +211,15 @@ impl Locks {
     fn look_at(&mut self, context: &mut Context, pid: Pid) {
         for tid in context.threads_of(pid) {
             let origin = Origin { pid, tid, cpu: 0 };
-            let is_known = self.waits.contains_key(&tid);
-            let call = (!is_known).then(|| self.futexes.call_of(tid).ok().flatten()).flatten();
-            let Some(call) = call.filter(Call::is_wait) else { continue };
+            if self.waits.contains_key(&tid) {
+                continue;
+            }
+            let Ok(Some(call)) = self.futexes.call_of(tid) else { continue };
+            if !call.is_wait() {
+                continue;
+            }
             self.futexes.watch(origin, &call);
-            // From here on its end will be reported, so it must not have come meanwhile.
+            // The wait's end is reported from here on, so check that it has not ended already.
             if let Some(sleeping) = self.sleepers.stack(tid)
                 && self.futexes.call_of(tid).is_ok_and(|again| again == Some(call))
             {
@@ -215,23 +230,26 @@ impl Locks {
         }
     }
 
-    fn untold_notes(&mut self) -> Vec<LockNote> {
-        let mut places = Vec::from_iter(std::mem::take(&mut self.untold_ns));
+    fn unclassified_notes(&mut self) -> Vec<LockNote> {
+        let mut places = Vec::from_iter(std::mem::take(&mut self.unclassified_ns));
         places.sort_by_key(|&(_, nanoseconds)| std::cmp::Reverse(nanoseconds));
-        let note = |(place, nanoseconds): (Rc<Untold>, u64)| {
-            let milliseconds = Some(nanoseconds / 1_000_000).filter(|&it| it > 0)?;
+        let note = |(place, nanoseconds): (Rc<Unclassified>, u64)| {
+            let milliseconds = nanoseconds / 1_000_000;
+            if milliseconds == 0 {
+                return None;
+            }
             Some(match &*place {
-                Untold::Unnamed(path) => {
+                Unclassified::Unnamed(path) => {
                     LockNote::LockWaitsUnnamed { image: path.to_string(), milliseconds }
                 }
-                Untold::Unknown(name) => {
+                Unclassified::Unknown(name) => {
                     LockNote::LockWaitsUnknown { function: name.to_string(), milliseconds }
                 }
-                Untold::Go => LockNote::GoLocksUnseen,
+                Unclassified::Go => LockNote::GoLocksUnseen,
             })
         };
-        let rest = places.split_off(places.len().min(MOST_UNTOLD_NOTES));
-        let elsewhere = Untold::Unknown(format!("{} other places", rest.len()).into());
+        let rest = places.split_off(places.len().min(MOST_UNCLASSIFIED_NOTES));
+        let elsewhere = Unclassified::Unknown(format!("{} other places", rest.len()).into());
         places.push((elsewhere.into(), rest.iter().map(|(_, nanoseconds)| nanoseconds).sum()));
         places.into_iter().filter_map(note).collect()
     }
@@ -251,11 +269,13 @@ fn name_of(context: &mut Context, pid: Pid, address: Address) -> Option<LockName
 impl Source for Locks {
     fn take_sample(&mut self, context: &mut Context, sample: &Sample<'_>) {
         self.now = self.now.max(sample.time);
-        match Futex::of(sample) {
+        match sample.futex() {
             Some(Futex::Call(call)) => self.call(context, sample, &call),
-            Some(Futex::Return(0..)) => self.end_wait(context, sample.tid, End::Woken),
-            Some(Futex::Return(TRY_AGAIN)) => self.end_wait(context, sample.tid, End::Void),
-            Some(Futex::Return(_)) => self.end_wait(context, sample.tid, End::GaveUp),
+            Some(Futex::Return(0..)) => self.end_wait(context, sample.tid, WaitEnd::Woken),
+            Some(Futex::Return(TRY_AGAIN)) => {
+                self.end_wait(context, sample.tid, WaitEnd::Uncounted)
+            }
+            Some(Futex::Return(_)) => self.end_wait(context, sample.tid, WaitEnd::GaveUp),
             None => context.window.losses.samples += 1,
         }
     }
@@ -265,9 +285,9 @@ impl Source for Locks {
             News::Sideband { time, sideband } => {
                 self.now = self.now.max(time);
                 match *sideband {
-                    Sideband::Exited { tid, .. } => self.end_wait(context, tid, End::GaveUp),
+                    Sideband::Exited { tid, .. } => self.end_wait(context, tid, WaitEnd::GaveUp),
                     Sideband::Named { pid, is_exec: true, .. } if self.callers.remove(&pid) => {
-                        self.ledger.close(context, self.now, |_, waiter| waiter == pid);
+                        self.contended.close(context, self.now, |_, waiter| waiter == pid);
                         self.shared_words.retain(|&(_, owner), _| owner != pid);
                     }
                     Sideband::Lost(_) => self.lose_track(context),
@@ -297,33 +317,46 @@ impl Source for Locks {
             if wait.start.plus(LONG_WAIT) < now && matches!(self.futexes.call_of(tid), Ok(None)) {
                 over.push(tid);
             }
-            self.ledger.advance(context, wait, self.now);
+            self.contended.advance(context, wait, self.now);
         }
-        over.into_iter().for_each(|tid| self.end_wait(context, tid, End::GaveUp));
+        for tid in over {
+            self.end_wait(context, tid, WaitEnd::GaveUp);
+        }
         let has_ended = |context: &Context, pid| context.threads_of(pid).is_empty();
-        self.ledger.close(context, self.now, has_ended);
+        self.contended.close(context, self.now, has_ended);
         self.callers.retain(|&pid| !has_ended(context, pid));
         self.shared_words.retain(|(_, pid), _| self.callers.contains(pid));
-        if self.whole_from != Timestamp::NEVER && std::mem::take(&mut self.must_look) {
+        if self.must_look && self.whole_from != Timestamp::NEVER {
+            self.must_look = false;
             self.now = self.now.max(self.whole_from);
-            self.callers.clone().into_iter().for_each(|pid| self.look_at(context, pid));
+            for pid in self.callers.clone() {
+                self.look_at(context, pid);
+            }
         }
     }
 
     fn finish(&mut self, context: &mut Context, now: Timestamp) {
         self.now = self.now.max(now);
-        self.close_books(context);
-        let mut notes = self.untold_notes();
-        notes.extend(self.ledger.note(!self.has_lost_records));
-        notes.extend(self.has_lost_records.then_some(LockNote::LockRecordsLost));
-        notes.into_iter().for_each(|note| context.note(note));
+        self.end_all_waits(context);
+        let mut notes = self.unclassified_notes();
+        notes.extend(self.contended.note(!self.has_lost_records));
+        if self.has_lost_records {
+            notes.push(LockNote::LockRecordsLost);
+        }
+        for note in notes {
+            context.note(note);
+        }
     }
 
     fn visit_held_code(&self, visit: &mut dyn FnMut(CodeId)) {
         let waiting = self.waits.values().flat_map(|wait| match wait {
             Wait::Lock(wait) => &wait.stack.frames[..],
-            Wait::Untold { .. } => &[],
+            Wait::Unclassified { .. } => &[],
         });
-        waiting.copied().chain(self.ledger.frames()).chain(self.purposes.frames()).for_each(visit);
+        waiting
+            .copied()
+            .chain(self.contended.frames())
+            .chain(self.classifier.frames())
+            .for_each(visit);
     }
 }

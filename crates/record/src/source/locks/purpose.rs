@@ -1,4 +1,7 @@
-//! Tells from a stack what a futex call waits for. The call is the same for a lock and an idle thread.
+//! Tells from a stack what a futex call waits for, as the call is the same for a lock and for an
+//! idle thread.
+//!
+//! The innermost frame with a known [`Role`] decides. Roles go by the names of functions.
 
 use std::rc::Rc;
 
@@ -25,12 +28,12 @@ pub enum Purpose {
     /// Something to do: a condition, a join, a semaphore, a barrier or a queue.
     Idle,
     /// We cannot tell.
-    Untold(Rc<Untold>),
+    Unclassified(Rc<Unclassified>),
 }
 
 /// Where a wait is whose purpose we cannot tell.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Untold {
+pub enum Unclassified {
     /// In code of this image that has no names.
     Unnamed(Name),
     /// In this function.
@@ -58,7 +61,7 @@ enum Role {
     Wrapper,
 }
 
-/// A function has the first role of which its demangled name holds a word.
+/// A function has the first role with a word that its demangled name contains.
 #[rustfmt::skip]
 const ROLES: [(Role, &[&str]); 10] = [
     (Role::PosixMutex, &["pthread_mutex_", "mtx_lock", "mtx_timedlock"]),
@@ -77,7 +80,7 @@ const ROLES: [(Role, &[&str]); 10] = [
     (Role::Wrapper, &["futex", "syscall", "__timedwait", "__wait", "__cp_"]),
 ];
 
-/// How the names of the functions start that make up a lock, after any `__GI_` or `<`.
+/// The prefixes of the functions that implement locks, after any `__GI_` or `<`.
 #[rustfmt::skip]
 const MACHINERY: &[&str] = &[
     "pthread_mutex_", "__pthread_mutex_", "___pthread_mutex_", "pthread_rwlock_", "__pthread_rwlock_",
@@ -98,22 +101,26 @@ enum Libc {
 
 /// What one frame tells.
 struct Clue {
-    /// The role of the function that it calls, and then its own.
-    roles: [Option<Role>; 2],
+    /// The role of the function that the frame calls.
+    callee_role: Option<Role>,
+    own_role: Option<Role>,
     libc: Option<Libc>,
-    /// Whether it is a part of the lock, and not of its user.
+    /// Whether the frame is part of the lock's implementation, and not of its user.
     is_machinery: bool,
-    place: Rc<Untold>,
+    /// Where a note puts the wait, if its purpose stays unknown.
+    place: Rc<Unclassified>,
 }
 
-/// The clues of the frames that have been met.
+/// Classifies waits, with a cache of the clues of the frames that have been met.
 #[derive(Default)]
-pub struct Purposes(FxHashMap<CodeId, Option<Clue>>);
+pub struct WaitClassifier(FxHashMap<CodeId, Option<Clue>>);
 
-impl Purposes {
+impl WaitClassifier {
     pub fn of(&mut self, call: &Call, stack: &Stack, code: &KnownCode) -> Purpose {
         match self.by_stack(call, stack, code) {
-            Purpose::Idle | Purpose::Untold(_) if call.operation == Operation::LockInKernel => {
+            Purpose::Idle | Purpose::Unclassified(_)
+                if call.operation == Operation::LockInKernel =>
+            {
                 Purpose::Lock(call.word)
             }
             purpose => purpose,
@@ -121,13 +128,14 @@ impl Purposes {
     }
 
     fn by_stack(&mut self, call: &Call, stack: &Stack, code: &KnownCode) -> Purpose {
-        let (mut libc, mut untold) = (None, None);
+        let mut libc = None;
+        let mut unclassified = None;
         for &frame in stack.frames.iter().rev().take(MOST_FRAMES) {
             let Some(clue) = self.clue(frame, code) else { continue };
             libc = libc.or(clue.libc);
             let before = |bytes| Purpose::Lock(Address(call.word.0.wrapping_sub(bytes)));
             let is_musl = libc == Some(Libc::Musl);
-            for role in clue.roles.into_iter().flatten() {
+            for role in [clue.callee_role, clue.own_role].into_iter().flatten() {
                 return match role {
                     Role::Wrapper => continue,
                     Role::PosixMutex if is_musl => before(4),
@@ -144,18 +152,20 @@ impl Purposes {
                         before(0)
                     }
                     Role::Condition | Role::Idle => Purpose::Idle,
-                    Role::ParkingLock => Purpose::Untold(Rc::clone(&clue.place)),
-                    Role::Go => Purpose::Untold(Untold::Go.into()),
+                    Role::ParkingLock => Purpose::Unclassified(Rc::clone(&clue.place)),
+                    Role::Go => Purpose::Unclassified(Unclassified::Go.into()),
                 };
             }
-            if clue.roles[1].is_none() {
-                untold.get_or_insert_with(|| Rc::clone(&clue.place));
+            if clue.own_role.is_none() {
+                unclassified.get_or_insert_with(|| Rc::clone(&clue.place));
             }
         }
-        Purpose::Untold(untold.unwrap_or_else(|| Untold::Unnamed("[unknown]".into()).into()))
+        Purpose::Unclassified(
+            unclassified.unwrap_or_else(|| Unclassified::Unnamed("[unknown]".into()).into()),
+        )
     }
 
-    /// Takes off the lock's own frames. Otherwise one function would top every report.
+    /// Takes the lock's own frames off a stack. Otherwise one function would top every report.
     pub fn trim(&mut self, stack: &mut Stack, code: &KnownCode) {
         while let [_, .., innermost] = stack.frames[..]
             && self.clue(innermost, code).is_some_and(|clue| clue.is_machinery)
@@ -168,7 +178,7 @@ impl Purposes {
         self.0.entry(frame).or_insert_with(|| Clue::at(frame, code)).as_ref()
     }
 
-    /// The frames that it knows, whose ids must not be given to other code.
+    /// The frames in the cache, whose ids must not be given to other code.
     pub fn frames(&self) -> impl Iterator<Item = CodeId> {
         self.0.keys().copied()
     }
@@ -184,7 +194,9 @@ impl Clue {
         let own = file.symbols().lookup(offset).map(|symbol| shown(symbol.name));
         // The function that was called may have jumped on to one without a name, and left no frame.
         let called = function_called_at(file, offset).map(shown);
-        let roles = [&called, &own].map(|name| role_of(&name.as_ref()?.to_string()));
+        let role = |name: &Option<Name>| role_of(&name.as_ref()?.to_string());
+        let callee_role = role(&called);
+        let own_role = role(&own);
         let starts =
             |name: &[u8], with: &[&str]| with.iter().any(|it| name.starts_with(it.as_bytes()));
         let libc = if starts(path.base_name(), &["libc.so.6", "libc-2.", "libpthread"]) {
@@ -196,9 +208,10 @@ impl Clue {
         };
         let is_machinery =
             own.as_ref().map_or(libc.is_some(), |own| is_machinery(&own.to_string()))
-                && !matches!(roles[1], Some(Role::Condition | Role::Idle));
-        let place = own.map_or_else(|| Untold::Unnamed(path.clone()), Untold::Unknown).into();
-        Some(Self { roles, libc, is_machinery, place })
+                && !matches!(own_role, Some(Role::Condition | Role::Idle));
+        let place =
+            own.map_or_else(|| Unclassified::Unnamed(path.clone()), Unclassified::Unknown).into();
+        Some(Self { callee_role, own_role, libc, is_machinery, place })
     }
 }
 

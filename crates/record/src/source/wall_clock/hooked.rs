@@ -6,51 +6,28 @@
 use std::rc::Rc;
 
 use operf_profile::{Address, Marker, MetricId, Timestamp};
-use operf_wire::walked::{Occasion, Waits};
+use operf_wire::walked::{Occasion, WaitParts, Waits};
 use operf_wire::{Sample, Word};
 use rustc_hash::FxHashSet;
 
-use super::timeline::Timeline;
-use crate::source::{Sleepers, SleepingStack};
+use super::timeline::{SkippedWaits, SwitchCount, Timeline};
+use crate::source::sleepers::{Sleepers, SleepingStack};
 use crate::{Context, Stack};
-
-/// The markers of the two parts of a wait.
-const PARTS: [Marker; 2] = [Marker::Blocked, Marker::WaitingForCpu];
 
 /// How a thread left its CPU.
 #[derive(Clone, Copy, Debug)]
 pub struct Departure {
-    /// When.
+    /// When it left.
     pub time: Timestamp,
-    /// Its frame pointer in user mode, if it was not announced.
+    /// Its frame pointer in user mode. The hooks save that only for a wait that they did not
+    /// report.
     pub frame_pointer: Address,
 }
 
 /// The kernel's table of the threads that it follows.
 pub trait Departures {
-    /// That of a thread which is off the CPUs now, by its key in its records.
+    /// How the thread with this key left its CPU, or `None` if it is not known to be off the CPUs.
     fn of(&self, task: u64) -> Option<Departure>;
-}
-
-/// What we have heard of a thread's short waits.
-#[derive(Default)]
-pub struct SkippedWaits {
-    task: u64,
-    /// The kernel's sums, as last stated.
-    stated: [u64; 2],
-    /// How much of them has yet to get a stack.
-    uncounted: [u64; 2],
-    /// The stack of the latest of them that was sampled.
-    pub last_wait: Stack,
-    /// Whether we have looked into its present wait.
-    is_wait_examined: bool,
-}
-
-impl SkippedWaits {
-    /// What carries over to the timeline of the thread's next program.
-    pub fn continuation(&self) -> Self {
-        Self { task: self.task, stated: self.stated, ..Self::default() }
-    }
 }
 
 impl Timeline {
@@ -65,20 +42,31 @@ impl Timeline {
         self.advance(context, metric, time);
         let first = || SkippedWaits { stated: waits.skipped, ..SkippedWaits::default() };
         let skipped = self.skipped.get_or_insert_with(first);
-        for part in 0..PARTS.len() {
-            let more =
-                waits.skipped[part].saturating_sub(skipped.stated[part]).min(self.unsampled_ns);
+        let mut take_from_running = |sum: u64, stated: u64| {
+            let more = sum.saturating_sub(stated).min(self.unsampled_ns);
             self.unsampled_ns -= more;
-            skipped.uncounted[part] += more;
-        }
-        (skipped.task, skipped.stated, skipped.is_wait_examined) =
-            (waits.task, waits.skipped, false);
+            more
+        };
+        let (sums, stated) = (waits.skipped, skipped.stated);
+        skipped.uncounted.blocked_ns += take_from_running(sums.blocked_ns, stated.blocked_ns);
+        skipped.uncounted.runnable_ns += take_from_running(sums.runnable_ns, stated.runnable_ns);
+        skipped.task = waits.task;
+        skipped.stated = sums;
+        skipped.is_wait_examined = false;
     }
 
     /// Gives up to `most` of the time that was set aside to the stack of the latest sampled wait.
-    pub fn count_skipped_waits(&mut self, context: &mut Context, metric: MetricId, most: [u64; 2]) {
+    pub fn count_skipped_waits(
+        &mut self,
+        context: &mut Context,
+        metric: MetricId,
+        most: WaitParts,
+    ) {
         let Some(SkippedWaits { uncounted, last_wait, .. }) = &mut self.skipped else { return };
-        for ((marker, uncounted), most) in PARTS.into_iter().zip(uncounted).zip(most) {
+        for (marker, uncounted, most) in [
+            (Marker::Blocked, &mut uncounted.blocked_ns, most.blocked_ns),
+            (Marker::WaitingForCpu, &mut uncounted.runnable_ns, most.runnable_ns),
+        ] {
             let time = most.min(*uncounted);
             *uncounted -= time;
             last_wait.frames.push(context.marker(marker));
@@ -106,16 +94,17 @@ impl Timeline {
     }
 }
 
-/// What all the threads have in common.
-pub struct Hooked {
+/// Applies the records of the scheduler's hooks to the timelines of all threads.
+pub struct SchedulerHooks {
     departures: Rc<dyn Departures>,
-    /// The calls of the scheduler at which threads have left. The kernel has only a handful.
+    /// The kernel's calls of the scheduler at which threads have left. It has only a handful.
     scheduler_calls: FxHashSet<Word>,
-    /// The scheduler's own call of the hook, once we have seen it under one of those.
+    /// The scheduler's call of our hook, once a stack has shown it next to one of
+    /// `scheduler_calls`.
     hook_call: Option<Word>,
 }
 
-impl Hooked {
+impl SchedulerHooks {
     pub fn new(departures: Rc<dyn Departures>) -> Self {
         Self { departures, scheduler_calls: FxHashSet::default(), hook_call: None }
     }
@@ -129,7 +118,7 @@ impl Hooked {
         sample: &Sample<'_>,
         waits: &Waits,
     ) {
-        let [blocked_ns, runnable_ns] = waits.wait;
+        let WaitParts { blocked_ns, runnable_ns } = waits.wait;
         let is_whole_wait = matches!(waits.occasion, Occasion::Back | Occasion::BackFromLongWait);
         let wait_ns = if is_whole_wait { blocked_ns.saturating_add(runnable_ns) } else { 0 };
         timeline.run_until(
@@ -162,7 +151,8 @@ impl Hooked {
         timeline.origin.cpu = sample.cpu;
     }
 
-    /// Finds the stack of a thread that is back, as it was when that left: without the hook's own frames.
+    /// Unwinds the stack of a thread that is back on a CPU. Without the hook's own frames, that is
+    /// the stack with which it left.
     fn take_stack(&mut self, context: &mut Context, sample: &Sample<'_>, stack: &mut Stack) {
         let chain = sample.kernel_chain;
         let is_boundary = |pair: &[Word]| {
@@ -211,7 +201,7 @@ impl Hooked {
         if !is_same_wait && timeline.absence.is_none() {
             return timeline.stopped_at.frames.clear();
         }
-        timeline.switches = switches.map(|count| (count, sleepers.now()));
+        timeline.switches = switches.map(|count| SwitchCount { count, counted_at: sleepers.now() });
         let is_runnable = switches.is_none() && is_same_wait;
         timeline.absence = Some(if is_runnable { Marker::WaitingForCpu } else { Marker::Blocked });
     }

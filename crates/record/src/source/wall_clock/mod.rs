@@ -4,7 +4,7 @@
 //! Time off goes under that sample's stack. Time on goes to the next sample of the clock, so the
 //! weights add up to the elapsed time exactly, however the samples fall.
 //!
-//! With hooks in the scheduler, the kernel reports only some of the waits; `hooked.rs` has the rest.
+//! With BPF hooks in the scheduler, the kernel reports only some of the waits. See [`hooked`].
 //!
 //! When a ring overflows, the threads that were last on its CPU may have done anything. But the
 //! kernel counts each thread's switches too. One that is asleep with the count that we expect has
@@ -18,32 +18,36 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use operf_profile::{Marker, MetricId, Pid, RecordingNote, Tally, Tid, Timestamp};
-use operf_wire::walked::Occasion;
+use operf_wire::walked::{Occasion, WaitParts};
 use operf_wire::{Sample, Sideband, Switch};
 use rustc_hash::FxHashMap;
 
 use super::{News, Sleepers, Source};
 use crate::{CodeId, Context, Origin, Stack};
-use hooked::Hooked;
+use hooked::SchedulerHooks;
 pub use hooked::{Departure, Departures};
-use timeline::Timeline;
+use timeline::{SwitchCount, Timeline};
 
 /// Looking at a thread takes about 20 µs, and a ring that has overflowed leaves little time for that.
 const LOOKS_AT_A_TIME: usize = 200;
 const PAUSE_BETWEEN_LOOKS: Duration = Duration::from_millis(50);
-/// The end of a run must not wait for more than this many.
+/// The most threads that are looked at when the run ends.
 const LAST_LOOKS: usize = 10_000;
 /// With hooks, a wait is counted as it goes only once it is this old.
 const COUNTING_DELAY: Duration = Duration::from_secs(1);
+/// Running time without a stack gets a note if it is more than this share of all running time, and
+/// more than this long.
+const NOTABLE_UNSAMPLED_SHARE: f64 = 0.1;
+const NOTABLE_UNSAMPLED_NS: u64 = 20_000_000;
 
 /// The source of elapsed time.
 pub struct WallClock {
     metric: MetricId,
     sleepers: Box<dyn Sleepers>,
     /// Set if hooks in the scheduler take the place of the records of switches.
-    hooked: Option<Hooked>,
+    hooked: Option<SchedulerHooks>,
     threads: FxHashMap<Tid, Timeline>,
-    /// The threads in doubt, and when to look at the next of them.
+    /// The threads whose records may have been lost, and when to look at the next of them.
     doubts: VecDeque<Tid>,
     next_look: Timestamp,
     /// The running time that got a stack, and that which did not.
@@ -66,9 +70,9 @@ impl WallClock {
         }
     }
 
-    /// The same source, for samples from the hooks in the scheduler, if there are such.
+    /// Makes the source follow the hooks in the scheduler, if `departures` is set.
     pub fn with_hooks(self, departures: Option<Rc<dyn Departures>>) -> Self {
-        Self { hooked: departures.map(Hooked::new), ..self }
+        Self { hooked: departures.map(SchedulerHooks::new), ..self }
     }
 
     /// A thread's timeline. The idle task has none, nor has a thread that has exited.
@@ -79,13 +83,15 @@ impl WallClock {
         time: Timestamp,
     ) -> Option<&mut Timeline> {
         let is_thread = !matches!(origin.tid, Tid(0 | u32::MAX));
-        (self.threads.contains_key(&origin.tid) || is_thread && !context.has_exited(origin)).then(
-            || self.threads.entry(origin.tid).or_insert_with(|| Timeline::new(origin, time, None)),
-        )
+        if !self.threads.contains_key(&origin.tid) && (!is_thread || context.has_exited(origin)) {
+            return None;
+        }
+        Some(self.threads.entry(origin.tid).or_insert_with(|| Timeline::new(origin, time, None)))
     }
 
     fn switch(&mut self, context: &mut Context, switch: Switch, cpu: u32, time: Timestamp) {
-        let (metric, origin) = (self.metric, Origin { pid: switch.pid, tid: switch.tid, cpu });
+        let metric = self.metric;
+        let origin = Origin { pid: switch.pid, tid: switch.tid, cpu };
         let Some(timeline) = self.timeline(context, origin, time) else { return };
         if switch.absence.is_none() && timeline.absence.is_none() {
             // We never heard of it leaving, so we cannot tell when it did.
@@ -94,12 +100,14 @@ impl WallClock {
         timeline.advance(context, metric, time);
         match (switch.absence, &mut timeline.switches) {
             (None, _) => timeline.stopped_at.frames.clear(),
-            (Some(_), Some((count, counted_at))) if time > *counted_at => *count += 1,
+            (Some(_), Some(switches)) if time > switches.counted_at => switches.count += 1,
             _ => {}
         }
-        (timeline.origin.cpu, timeline.absence) = (cpu, switch.absence);
+        timeline.origin.cpu = cpu;
+        timeline.absence = switch.absence;
     }
 
+    /// Starts and ends timelines at a fork, an exec or an exit.
     fn follow(&mut self, context: &mut Context, sideband: &Sideband<'_>, time: Timestamp) {
         match *sideband {
             Sideband::Named { pid: Pid(0), .. } | Sideband::Forked { pid: Pid(0), .. } => {}
@@ -121,8 +129,8 @@ impl WallClock {
                     || self.threads.get(&parent_tid).is_some_and(|it| it.skipped.is_some());
                 let absence = is_start_reported.then_some(Marker::WaitingForCpu);
                 let timeline = Timeline::new(Origin { pid, tid, cpu: 0 }, time, absence);
-                self.threads
-                    .insert(tid, Timeline { switches: Some((0, Timestamp(0))), ..timeline });
+                let switches = Some(SwitchCount { count: 0, counted_at: Timestamp(0) });
+                self.threads.insert(tid, Timeline { switches, ..timeline });
             }
             Sideband::Exited { tid, .. } => self.end_timeline(context, tid, time),
             _ => {}
@@ -133,11 +141,12 @@ impl WallClock {
     fn end_timeline(&mut self, context: &mut Context, tid: Tid, time: Timestamp) {
         let Some(mut timeline) = self.threads.remove(&tid) else { return };
         timeline.advance(context, self.metric, time);
-        timeline.count_skipped_waits(context, self.metric, [u64::MAX; 2]);
-        let Timeline { origin, since, mut seen_at, unsampled_ns: weight @ 1.., .. } = timeline
-        else {
+        let all = WaitParts { blocked_ns: u64::MAX, runnable_ns: u64::MAX };
+        timeline.count_skipped_waits(context, self.metric, all);
+        let Timeline { origin, since, mut seen_at, unsampled_ns: weight, .. } = timeline;
+        if weight == 0 {
             return;
-        };
+        }
         // A thread that ran for less than a period may never have been seen running.
         if seen_at.frames.is_empty() {
             self.unsampled_ns = self.unsampled_ns.saturating_add(weight);
@@ -158,6 +167,7 @@ impl WallClock {
         }
     }
 
+    /// Puts the threads in doubt that were last on a CPU whose ring has overflowed.
     fn doubt_threads_of(&mut self, context: &mut Context, cpu: u32, time: Timestamp) {
         let on_cpu = self.threads.values_mut().filter(|timeline| timeline.origin.cpu == cpu);
         for timeline in on_cpu.filter(|timeline| !timeline.is_in_doubt) {
@@ -175,7 +185,7 @@ impl WallClock {
         }
     }
 
-    /// Finds out what the threads are doing of which the hooks have said nothing since before `time`.
+    /// Looks at the threads for which the hooks have sent no record since before `time`.
     fn look_at_silent_threads(&mut self, context: &mut Context, time: Timestamp) {
         let Some(hooked) = &self.hooked else { return };
         let silent = self.threads.values_mut().filter(|it| it.since < time && !it.is_in_doubt);
@@ -193,7 +203,7 @@ impl WallClock {
             let expected = timeline.switches.filter(|_| timeline.absence == Some(Marker::Blocked));
             match self.sleepers.switches_if_asleep(tid) {
                 None => timeline.lose_track(),
-                Some(count) if expected.is_some_and(|(expected, _)| expected == count) => {
+                Some(count) if expected.is_some_and(|expected| expected.count == count) => {
                     timeline.is_in_doubt = false;
                 }
                 Some(count) => {
@@ -207,9 +217,11 @@ impl WallClock {
 
 impl Source for WallClock {
     fn take_sample(&mut self, context: &mut Context, sample: &Sample<'_>) {
-        let (metric, waits) = (self.metric, sample.walked.and_then(|walked| walked.waits));
-        // Only our events prove that a thread is still ours. The hooks go on after an exec that ends
-        // those, as one of a set-user-ID program does, and no sideband record would tell of its exit.
+        let metric = self.metric;
+        let waits = sample.walked.and_then(|walked| walked.waits);
+        // Only a record of our perf events may start a timeline. The exec of a set-user-ID program
+        // ends those events but not the hooks, and no sideband record would then tell of the
+        // thread's exit.
         if waits.is_none_or(|it| matches!(it.occasion, Occasion::Running | Occasion::Leaving)) {
             self.timeline(context, sample.into(), sample.time);
         }
@@ -221,8 +233,10 @@ impl Source for WallClock {
             timeline.run_until(context, metric, sample.time, &waits);
         }
         timeline.advance(context, metric, sample.time);
-        (timeline.origin.cpu, timeline.absence) = (sample.cpu, None);
+        timeline.origin.cpu = sample.cpu;
+        timeline.absence = None;
         if sample.period == 0 {
+            // The thread is leaving its CPU.
             return context.take_sample(sample, true, &mut timeline.stopped_at);
         }
         timeline.stopped_at.frames.clear();
@@ -275,9 +289,8 @@ impl Source for WallClock {
         for tid in Vec::from_iter(self.threads.keys().copied()) {
             self.end_timeline(context, tid, now);
         }
-        // It takes over a tenth of the running time, and more than a moment, to be worth a note.
         let share = self.unsampled_ns as f64 / (self.sampled_ns as f64 + self.unsampled_ns as f64);
-        if share > 0.1 && self.unsampled_ns > 20_000_000 {
+        if share > NOTABLE_UNSAMPLED_SHARE && self.unsampled_ns > NOTABLE_UNSAMPLED_NS {
             context.note(RecordingNote::UnsampledRunningTime {
                 percent: (share * 100.0).round() as u64,
             });

@@ -1,4 +1,5 @@
-//! Counts each wait for a lock twice: under the waiter's stack, and under those of the releases.
+//! Counts each wait for a lock twice: under the waiter's stack in `LOCK_WAIT`, and in `LOCK_HELD`
+//! under the stacks of the releases that it waited for.
 
 use std::collections::hash_map::Entry;
 use std::time::Duration;
@@ -7,7 +8,7 @@ use operf_profile::{Address, FileOffset, LockNote, MetricId, Pid, Tally, Timesta
 use operf_wire::FileKey;
 use rustc_hash::FxHashMap;
 
-use super::debt::Debt;
+use super::uncharged::UnchargedWaiting;
 use crate::processes::LockName;
 use crate::{CodeId, Context, Origin, Stack};
 
@@ -16,9 +17,9 @@ const NO_RELEASE: &str = "[no release seen]";
 /// For how long after a wait has timed out the release is still expected.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// A place in memory, the same in all processes that share it.
+/// Where a futex word or a lock is, in terms that are the same in all processes that share it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Place {
+pub enum FutexLocation {
     /// Memory of one process.
     Private(Pid, Address),
     /// A shared mapping. Anonymous ones have a file too.
@@ -27,7 +28,8 @@ pub enum Place {
     Inherited(Address),
 }
 
-impl Place {
+impl FutexLocation {
+    /// The location that lies `bytes` lower.
     pub fn before(self, bytes: u64) -> Self {
         match self {
             Self::Private(pid, at) => Self::Private(pid, Address(at.0.wrapping_sub(bytes))),
@@ -39,22 +41,22 @@ impl Place {
 
 /// How a wait ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
+pub enum WaitEnd {
     /// A release woke the thread, which now runs again.
     Woken,
     /// The lock is still held: the wait timed out, or was interrupted.
     GaveUp,
     /// The thread never slept, or we cannot tell until when it did.
-    Void,
+    Uncounted,
 }
 
 /// A thread's wait for a lock.
 pub struct LockWait {
-    pub lock: Place,
+    pub lock: FutexLocation,
     pub origin: Origin,
     pub stack: Stack,
     pub start: Timestamp,
-    /// Up to when it is in `LOCK_WAIT`.
+    /// The time up to which the wait has been counted in `LOCK_WAIT`.
     pub counted_to: Timestamp,
 }
 
@@ -66,34 +68,41 @@ struct Release {
 
 struct Lock {
     name: LockName,
-    debt: Debt,
+    uncharged: UnchargedWaiting,
     last_release: Option<Release>,
     /// Who last waited or stopped waiting, and when.
     last_waiter: (Origin, Timestamp),
 }
 
-/// The locks that are fought over. Times must never go back.
-pub struct Ledger {
+/// The locks that have waiters, or waiting that is still uncharged. Times must never go back.
+pub struct ContendedLocks {
     waited: MetricId,
     held: MetricId,
-    locks: FxHashMap<Place, Lock>,
+    locks: FxHashMap<FutexLocation, Lock>,
     /// The lock of each futex word. A read-write lock has several.
-    words: FxHashMap<Place, Place>,
+    words: FxHashMap<FutexLocation, FutexLocation>,
     total_ns: u64,
     unreleased_ns: u64,
 }
 
-impl Ledger {
+impl ContendedLocks {
     pub fn new(waited: MetricId, held: MetricId) -> Self {
-        let (locks, words) = Default::default();
-        Self { waited, held, locks, words, total_ns: 0, unreleased_ns: 0 }
+        Self {
+            waited,
+            held,
+            locks: FxHashMap::default(),
+            words: FxHashMap::default(),
+            total_ns: 0,
+            unreleased_ns: 0,
+        }
     }
 
-    /// Takes in a wait on `word`. Without a `name` for a new lock, it is left out.
+    /// Adds a wait on `word`. Returns `None`, and leaves the wait out, if `name` gives none for a
+    /// new lock.
     pub fn begin(
         &mut self,
         wait: &LockWait,
-        word: Place,
+        word: FutexLocation,
         name: impl FnOnce() -> Option<LockName>,
     ) -> Option<()> {
         let last_waiter = (wait.origin, wait.start);
@@ -101,54 +110,66 @@ impl Ledger {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(Lock {
                 name: name()?,
-                debt: Debt::default(),
+                uncharged: UnchargedWaiting::default(),
                 last_release: None,
                 last_waiter,
             }),
         };
         lock.last_waiter = last_waiter;
-        lock.debt.add_waiter(wait.start);
+        lock.uncharged.add_waiter(wait.start);
         self.words.insert(word, wait.lock);
         Some(())
     }
 
     /// Counts a wait up to `time`.
     pub fn advance(&mut self, context: &mut Context, wait: &mut LockWait, time: Timestamp) {
-        let stretch = std::mem::replace(&mut wait.counted_to, time)..time;
+        let stretch = wait.counted_to..time;
+        wait.counted_to = time;
         self.total_ns = self.total_ns.saturating_add(time.nanoseconds_since(stretch.start));
         context.with_lock(self.locks[&wait.lock].name, |context| {
             context.observe_time(self.waited, wait.origin, stretch, &wait.stack.frames);
         });
     }
 
-    pub fn end(&mut self, context: &mut Context, wait: &mut LockWait, how: End, time: Timestamp) {
+    pub fn end(
+        &mut self,
+        context: &mut Context,
+        wait: &mut LockWait,
+        how: WaitEnd,
+        time: Timestamp,
+    ) {
         let lock = self.locks.get_mut(&wait.lock).expect("a lock stays while it has waiters");
         lock.last_waiter = (wait.origin, time);
-        let unpaid_from = lock.debt.remove_waiter(wait.start);
-        let end = if how == End::Void { unpaid_from.max(wait.counted_to) } else { time };
-        let rest = end.nanoseconds_since(unpaid_from);
+        let uncharged_from = lock.uncharged.remove_waiter(wait.start);
+        let end =
+            if how == WaitEnd::Uncounted { uncharged_from.max(wait.counted_to) } else { time };
+        let rest = end.nanoseconds_since(uncharged_from);
         let waker = lock.last_release.as_ref().filter(|release| release.time > wait.start);
         match (how, waker, wait.lock) {
-            // It takes a while to run again, and there may be no later release to charge with that.
-            (End::Woken, Some(release), _) => charge(context, self.held, lock.name, release, rest),
-            (End::Woken, None, Place::InFile(..) | Place::Inherited(_)) => {
-                self.unreleased_ns += lock.write_off(context, self.held, rest, time);
+            // A woken thread takes a while to run again. That goes to its waker, as there may be no
+            // later release.
+            (WaitEnd::Woken, Some(release), _) => {
+                charge(context, self.held, lock.name, release, rest)
             }
-            _ => lock.debt.carry(rest),
+            (WaitEnd::Woken, None, FutexLocation::InFile(..) | FutexLocation::Inherited(_)) => {
+                self.unreleased_ns += lock.charge_unreleased(context, self.held, rest, time);
+            }
+            _ => lock.uncharged.carry(rest),
         }
         self.advance(context, wait, end);
     }
 
-    /// Whether a wake of this word would be the release of a lock with waiters.
-    pub fn is_owed(&self, word: Place) -> bool {
-        self.words.get(&word).is_some_and(|lock| !self.locks[lock].debt.is_clear())
+    /// Whether a wake of this word would be a release with waiting to be charged to it.
+    pub fn awaits_release(&self, word: FutexLocation) -> bool {
+        self.words.get(&word).is_some_and(|lock| !self.locks[lock].uncharged.is_clear())
     }
 
-    /// Charges a release. It takes `stack`, and leaves another there for its memory.
+    /// Charges a release with the waiting since the last one. It takes `stack`, and leaves an old
+    /// one there so that its allocation is reused.
     pub fn release(
         &mut self,
         context: &mut Context,
-        word: Place,
+        word: FutexLocation,
         origin: Origin,
         time: Timestamp,
         stack: &mut Stack,
@@ -158,11 +179,12 @@ impl Ledger {
         };
         let spare = lock.last_release.take().map(|last| last.stack).unwrap_or_default();
         let release = Release { origin, time, stack: std::mem::replace(stack, spare) };
-        charge(context, self.held, lock.name, &release, lock.debt.pay(time));
+        charge(context, self.held, lock.name, &release, lock.uncharged.take(time));
         lock.last_release = Some(release);
     }
 
-    /// Forgets the locks without waiters that `is_over` chooses, and those that owe nothing.
+    /// Forgets the locks without waiters. One with uncharged waiting is kept for its release, until
+    /// `PATIENCE` runs out or `is_over` says that its last waiter's process has ended.
     pub fn close(
         &mut self,
         context: &mut Context,
@@ -171,13 +193,14 @@ impl Ledger {
     ) {
         self.locks.retain(|_, lock| {
             let (waiter, last_waited) = lock.last_waiter;
-            let is_kept = lock.debt.has_waiters()
-                || !lock.debt.is_clear()
+            let is_kept = lock.uncharged.has_waiters()
+                || !lock.uncharged.is_clear()
                     && time < last_waited.plus(PATIENCE)
                     && !is_over(context, waiter.pid);
             if !is_kept {
-                let owed = lock.debt.pay(time);
-                self.unreleased_ns += lock.write_off(context, self.held, owed, last_waited);
+                let waited_ns = lock.uncharged.take(time);
+                self.unreleased_ns +=
+                    lock.charge_unreleased(context, self.held, waited_ns, last_waited);
             }
             is_kept
         });
@@ -201,18 +224,25 @@ impl Ledger {
 }
 
 impl Lock {
-    /// Counts waiting that no release accounts for, and returns it.
-    fn write_off(&self, context: &mut Context, held: MetricId, owed: u64, time: Timestamp) -> u64 {
-        if owed > 0 {
+    /// Charges waiting that no release accounts for to the frame `NO_RELEASE`, and returns it.
+    fn charge_unreleased(
+        &self,
+        context: &mut Context,
+        held: MetricId,
+        waited_ns: u64,
+        time: Timestamp,
+    ) -> u64 {
+        if waited_ns > 0 {
             let frames = vec![context.processes.code.label(NO_RELEASE)];
             let stack = Stack { frames, has_jit_frames: false };
             let release = Release { origin: self.last_waiter.0, time, stack };
-            charge(context, held, self.name, &release, owed);
+            charge(context, held, self.name, &release, waited_ns);
         }
-        owed
+        waited_ns
     }
 }
 
+/// Counts `weight` nanoseconds of waiting under the stack of a release.
 fn charge(context: &mut Context, held: MetricId, lock: LockName, release: &Release, weight: u64) {
     let Release { origin, time, stack } = release;
     if weight > 0 {
