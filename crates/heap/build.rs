@@ -18,7 +18,7 @@ fn main() {
             "-fvisibility=hidden",
             "-fno-builtin",
         ])
-        // Stacks are unwound through it, and so are the exceptions of `operator new`.
+        // Stacks are unwound through the library, and so are the exceptions of `operator new`.
         .arg("-fasynchronous-unwind-tables")
         // Without glibc's own checks, a program that uses musl can load it too.
         .args(["-U_FORTIFY_SOURCE", "-fno-stack-protector", "-Wl,-z,now"])

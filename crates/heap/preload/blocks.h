@@ -3,11 +3,11 @@
 #define FILTER_BITS 20
 #define FIRST_CAPACITY 1024
 
-// A forked child finds all this zeroed. The blocks that it inherits stay its parent's, and no lock
-// is held in it.
+// The table of one process. A forked child finds it zeroed (`MADV_WIPEONFORK`), so the blocks that
+// it inherits stay its parent's, and the lock is free.
 struct process {
-    // How many of the blocks have each hash. `free` looks no further if that is 0. Neighbouring
-    // addresses share a line of the processor's cache here.
+    // A counting filter: how many of the blocks have each hash. `free` looks no further if that is
+    // 0. Neighbouring addresses share a line of the processor's cache here.
     _Atomic unsigned char filter[1 << FILTER_BITS];
     atomic_flag lock;
     // A hash set with linear probing, at most half full.
@@ -16,7 +16,7 @@ struct process {
     enum { UNCHECKED, IN_RECORDERS_NAMESPACE, ELSEWHERE } whereabouts;
 };
 
-// Only whole pages can be wiped at a fork, and the largest have this size.
+// Only whole pages can be wiped at a fork, and the largest pages have 64 KB.
 static _Alignas(65536) union {
     struct process state;
     char pages[(sizeof(struct process) + 65535) & -65536];
@@ -39,6 +39,7 @@ static void lock_blocks(void) {
     while (atomic_flag_test_and_set(&process.state.lock)) syscall(SYS_nanosleep, &(struct timespec){0, 1}, 0);
 }
 
+// The slot at which the search for an address starts.
 static size_t home_of(uintptr_t address) {
     return (address * 0x9e3779b97f4a7c15ULL >> 32) & (process.state.capacity - 1);
 }
@@ -65,7 +66,7 @@ static bool grow_blocks(void) {
     return true;
 }
 
-// Says whether there was room for it.
+// Adds a block, and returns false if there was no room.
 static bool remember_block(uintptr_t address) {
     struct process *own = &process.state;
     lock_blocks();
@@ -79,11 +80,12 @@ static bool remember_block(uintptr_t address) {
     return has_room;
 }
 
-// Says whether it was among them.
+// Removes a block, and returns whether it had been sampled.
 static bool forget_block(uintptr_t address) {
     struct process *own = &process.state;
     lock_blocks();
-    size_t mask = own->capacity - 1, gap = own->slots ? slot_of(address) : 0;
+    size_t mask = own->capacity - 1;
+    size_t gap = own->slots ? slot_of(address) : 0;
     bool is_sampled = own->slots && own->slots[gap];
     if (is_sampled) {
         // Each later entry whose search would pass the gap moves into it.

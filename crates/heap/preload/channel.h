@@ -1,8 +1,9 @@
 // Sends messages to operf through memory that all the processes of a recording share.
 // `src/channel.rs` is the other side, and `crates/wire/src/heap.rs` reads the messages.
 //
-// A writer takes a whole lane, and moves its head only when a message is complete. So whatever was
-// sent survives a crash, and a writer that is killed leaves nothing half done.
+// A *lane* is a ring buffer with one writer at a time. The writer moves its head only when a
+// message is complete. So whatever was sent survives a crash, and a writer that is killed leaves
+// nothing half done.
 
 #define LANES 4
 #define LANE_BYTES (2 << 20)
@@ -16,7 +17,8 @@ struct message {
     uint16_t kind;
     // Whether the thread waits until the message has been dealt with.
     uint16_t is_waiting;
-    // The copy follows, and is padded to a multiple of this structure's size.
+    // The size of the copy of the stack. That follows, padded to a multiple of this structure's
+    // size.
     uint32_t stack_bytes;
     uint32_t pid, tid;
     uint64_t time, address, size;
@@ -26,6 +28,7 @@ _Static_assert(sizeof(struct message) == 64, "no message's head wraps round the 
 
 // Positions count bytes, and never wrap.
 struct lane {
+    // The id of the thread that is writing, or 0.
     _Alignas(64) _Atomic uint64_t owner;
     _Atomic uint64_t head;
     // How far the recorder has copied the messages out, and how far it has dealt with them.
@@ -39,6 +42,7 @@ struct channel {
     _Atomic uint64_t heartbeat;
     // A futex, which the recorder moves on whenever it has read something.
     _Atomic uint64_t progress;
+    // How many messages the writers have given up on.
     _Atomic uint64_t lost;
     struct lane lanes[LANES];
     _Alignas(4096) unsigned char bytes[LANES][LANE_BYTES];
@@ -52,7 +56,7 @@ static uint64_t now(void) {
     return time.tv_sec * 1000000000ULL + time.tv_nsec;
 }
 
-// The descriptor is closed again, so the program sees none that it did not open.
+// Maps the channel. Its descriptor is closed again, so the program sees none that it did not open.
 static void open_channel(void) {
     const char *path = getenv("OPERF_HEAP_CHANNEL");
     int file = path ? syscall(SYS_openat, AT_FDCWD, path, O_RDWR | O_CLOEXEC | O_NOFOLLOW) : -1;
@@ -71,7 +75,7 @@ static bool is_recorder_alive(void) {
     return heartbeat && (int64_t)(now() - heartbeat) < PATIENCE_NS;
 }
 
-// The signal is one that is ignored by default. If we may not send it, the recorder soon looks anyway.
+// SIGURG is ignored by default. If we may not send it, the recorder soon looks anyway.
 static void wake_recorder(void) {
     syscall(SYS_tgkill, (pid_t)channel->recorder_pid, (pid_t)channel->recorder_tid, SIGURG);
 }
@@ -113,7 +117,7 @@ static uint32_t copy_stack(unsigned char *lane, uint64_t position, const struct 
     struct iovec from = {(void *)(uintptr_t)message->stack_pointer, size};
     long copied = syscall(SYS_process_vm_readv, message->tid, to, 2, &from, 1, 0);
     if (copied > 0) return copied;
-    // A sandbox may refuse that. The rest of the page is always there.
+    // A sandbox may refuse that system call. The rest of the stack pointer's page is always mapped.
     size_t in_page = 4096 - message->stack_pointer % 4096;
     size = in_page < first ? in_page : first;
     memcpy(lane + start, from.iov_base, size);
@@ -124,23 +128,29 @@ static uint64_t padded(uint64_t size) {
     return (size + sizeof(struct message) - 1) & -sizeof(struct message);
 }
 
-// Fills in who sends it and when, and adds up to `stack_bytes` of the stack.
+// Sends a message with up to `stack_bytes` of the stack, and fills in who sends it and when.
 static void send_message(struct message *message) {
     message->pid = getpid();
     message->tid = syscall(SYS_gettid);
     int number = take_lane(message->tid);
-    if (number < 0) return (void)channel->lost++;
+    if (number < 0) {
+        channel->lost++;
+        return;
+    }
     struct lane *lane = &channel->lanes[number];
-    uint64_t head = lane->head, body = head + sizeof *message;
+    uint64_t head = lane->head;
+    uint64_t body = head + sizeof *message;
     if (!wait_for(&lane->tail, body + padded(message->stack_bytes) - LANE_BYTES)) {
         lane->owner = 0;
-        return (void)channel->lost++;
+        channel->lost++;
+        return;
     }
     unsigned char *bytes = channel->bytes[number];
     if (message->stack_bytes) message->stack_bytes = copy_stack(bytes, body, message);
     message->time = now();
     memcpy(bytes + (head % LANE_BYTES & -sizeof *message), message, sizeof *message);
-    uint64_t end = body + padded(message->stack_bytes), half_full = lane->tail + LANE_BYTES / 2;
+    uint64_t end = body + padded(message->stack_bytes);
+    uint64_t half_full = lane->tail + LANE_BYTES / 2;
     lane->head = end;
     lane->owner = 0;
     if (message->is_waiting)

@@ -1,5 +1,5 @@
-// The library that `operf --heap` preloads. It stands before the program's allocator, whichever that
-// is, and reports a random choice of the blocks with a copy of the stack.
+// The library that `operf --heap` preloads. It interposes on the program's allocator, whichever
+// that is, and reports a random choice of the blocks with a copy of the stack.
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -27,7 +27,7 @@
 #include "blocks.h"
 #include "sampler.h"
 
-// The functions that ours stand before.
+// The allocator's own functions, to which ours pass each call on.
 static struct {
     void *(*malloc)(size_t), *(*calloc)(size_t, size_t), *(*realloc)(void *, size_t);
     void *(*aligned_alloc)(size_t, size_t), *(*memalign)(size_t, size_t);
@@ -39,9 +39,9 @@ static enum { UNSTARTED, FINDING_ALLOCATOR, STARTED } stage;
 
 #define FIND_NEXT(name) next.name = dlsym(RTLD_NEXT, #name)
 
-// The first hook to be called starts the library, as the constructors of others may run before ours.
-// Threads come later, since making one allocates. The result is false inside `dlsym`, which in old
-// C libraries allocates, and copes with getting nothing.
+// Starts the library. The first hook to be called does that, as other libraries' constructors may
+// run before ours. No lock is needed, since making a thread allocates. Returns false inside
+// `dlsym`, which in old C libraries allocates, and copes with getting nothing.
 static __attribute__((noinline, cold)) bool start(void) {
     if (stage != UNSTARTED) return stage == STARTED;
     int error = errno;
@@ -75,7 +75,7 @@ EXPORT void *memalign(size_t align, size_t size) { ALLOCATE(memalign, size, alig
 EXPORT void *valloc(size_t size) { ALLOCATE(valloc, size, size); }
 EXPORT void *pvalloc(size_t size) { ALLOCATE(pvalloc, size, size); }
 
-// If it fails, the old block goes on as one that was not sampled.
+// If `realloc` fails, the old block lives on as one that was not sampled.
 EXPORT void *realloc(void *block, size_t size) {
     releasing(block);
     ALLOCATE(realloc, size, block, size);
@@ -96,8 +96,8 @@ EXPORT void free(void *block) {
 
 #include "operators.h"
 
-// Tells the recorder that this program's allocations come to us. If it has a `malloc` of its own,
-// the call below goes there, and leaves the thread's generator alone.
+// Tells the recorder that this program's allocations come to us. If the program has a `malloc` of
+// its own, the call below goes there and leaves the thread's generator alone, so nothing is sent.
 static __attribute__((constructor)) void say_hello(void) {
     start();
     int error = errno;

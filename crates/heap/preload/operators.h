@@ -1,5 +1,5 @@
-// C++'s `operator new` and `operator delete`. The C++ library's own call `malloc`, but those of
-// jemalloc, tcmalloc and mimalloc do not.
+// Hooks for C++'s `operator new` and `operator delete`. The C++ library's operators call `malloc`,
+// but those of jemalloc, tcmalloc and mimalloc do not.
 //
 // Every form has up to three arguments in registers, so one type serves to pass them all on.
 
@@ -8,7 +8,8 @@
 typedef void *(*operator)(uintptr_t, uintptr_t, uintptr_t);
 #define UNUSED(name) __attribute__((unused)) uintptr_t name
 
-// Looks once for the operator that ours stands before. There is none if only a plugin uses C++.
+// Finds the next definition of an operator. If only a plugin uses C++ there is none, and
+// `otherwise` takes its place.
 static __attribute__((noinline, cold)) operator find_operator(const char *name, operator otherwise) {
     start();
     int error = errno;
@@ -21,7 +22,8 @@ static __attribute__((noinline, cold)) operator find_operator(const char *name, 
     return found ? found : otherwise;
 }
 
-// Lets the plugin's C++ library try, as only that can call the handler and throw `std::bad_alloc`.
+// Passes a failed `new` to the plugin's C++ library, as only that can call the new-handler and
+// throw `std::bad_alloc`.
 static __attribute__((cold)) void *out_of_memory(const char *name, uintptr_t size, uintptr_t align) {
     void *library = dlopen("libstdc++.so.6", RTLD_LAZY | RTLD_NOLOAD);
     if (!library) library = dlopen("libc++.so.1", RTLD_LAZY | RTLD_NOLOAD);
@@ -71,7 +73,7 @@ static void *plain_delete(uintptr_t block, UNUSED(second), UNUSED(third)) {
         next_operator(block, second, third);                                    \
     }
 
-// `w` and `l` are the forms for one object, and `a` those for an array.
+// In these mangled names, `w` and `l` are the forms for one object, and `a` those for an array.
 #define NEW_FORMS(one_or_array)                                  \
     NEW(_Zn##one_or_array##m, plain_new)                         \
     NEW(_Zn##one_or_array##mRKSt9nothrow_t, new_or_null)         \

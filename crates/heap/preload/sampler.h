@@ -1,7 +1,7 @@
 // Chooses the allocations to report. One of `size` bytes is chosen with the probability
 // size / interval, and surely if it is larger than that; the recorder weighs it by the inverse.
 
-// The stack of a fiber or a signal handler has no end that we know of.
+// How much is copied of the stack of a fiber or a signal handler, whose end we do not know.
 #define UNKNOWN_STACK_BYTES (64 << 10)
 
 static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
@@ -12,7 +12,8 @@ static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
     bool is_busy;
 } thread;
 
-// At most 2^32. Until the library has started, and without a recorder, few allocations are chosen.
+// The mean bytes between samples; at most 2^32. Until the library has started, and without a
+// recorder, few allocations are chosen.
 static uint64_t interval = 1ULL << 32;
 static uintptr_t main_stack_end;
 // Python's frames are on the heap, so a thread holds still while the recorder reads them.
@@ -24,7 +25,8 @@ static inline bool is_chosen(size_t size) {
     return (thread.random >> 32) * interval >> 32 < size + (size == 0);
 }
 
-// A process in another pid namespace would give the recorder ids that mean others to it.
+// Whether a recorder takes this process's messages. A process in another pid namespace sends none,
+// as its ids would mean other processes to the recorder.
 static bool is_recorded(void) {
     if (!channel || !channel->heartbeat) return false;
     if (process.state.whereabouts == UNCHECKED) {
@@ -35,7 +37,8 @@ static bool is_recorded(void) {
     return process.state.whereabouts == IN_RECORDERS_NAMESPACE;
 }
 
-// The C library keeps a thread's own structure at the top of its stack.
+// How much of the stack to copy. The C library keeps a thread's own structure at the top of its
+// stack.
 static uint32_t stack_bytes_above(uintptr_t stack_pointer) {
     uintptr_t to_thread = (uintptr_t)pthread_self() - stack_pointer;
     uintptr_t to_main = main_stack_end - stack_pointer;
@@ -66,7 +69,7 @@ static __attribute__((noinline, cold)) void report_allocation(void *block, size_
     thread.is_busy = true;
     int error = errno;
     bool was_seeded = thread.random;
-    // Seeding it anew each time also sets forked children apart.
+    // Seeding the generator anew each time also sets forked children apart.
     uint64_t seed = (thread.random + now() + (uintptr_t)&thread) * 0x9e3779b97f4a7c15;
     thread.random = (seed ^ seed >> 32) | 1;
     if (block && (was_seeded || is_chosen(size)) && is_recorded()) {
@@ -89,14 +92,15 @@ static __attribute__((noinline, cold)) void report_release(void *block) {
     thread.is_busy = false;
 }
 
-// Call it after the allocator, with what `thread.random` was before. If that has changed, the
-// allocator has called another hook, which has counted the block.
+// Samples a block. Call it after the allocator, with what `thread.random` was before. If that has
+// changed, the allocator has called another hook, which has counted the block.
 static inline __attribute__((always_inline)) void *allocated(void *block, size_t size, uint64_t before) {
     if (thread.random == before && __builtin_expect(is_chosen(size), 0)) report_allocation(block, size);
     return block;
 }
 
-// Call it before the allocator, which may at once give the address to another thread.
+// Reports a sampled block's release. Call it before the allocator, which may at once give the
+// address to another thread.
 static inline __attribute__((always_inline)) void releasing(void *block) {
     if (__builtin_expect(may_be_sampled(block), 0)) report_release(block);
 }

@@ -18,19 +18,25 @@ use crate::Request;
 const LANES: usize = 4;
 const LANE_WORDS: usize = (2 << 20) / 8;
 
-/// Where each part of `struct channel` starts, in words.
+// Where each part of `struct channel` starts, in words.
+const INTERVAL: usize = 0;
+const RECORDER_PID: usize = 1;
+const RECORDER_TID: usize = 2;
+const PID_NAMESPACE_INODE: usize = 3;
+const READS_PYTHON: usize = 4;
 const HEARTBEAT: usize = 5;
 const PROGRESS: usize = 6;
 const LOST: usize = 7;
 const POSITIONS: usize = 8;
 const MESSAGES: usize = 4096 / 8;
-/// The same within a `struct lane`.
+// Where each part of a `struct lane` starts, and the size of one, in words.
 const HEAD: usize = 1;
 const TAIL: usize = 8;
 const DONE: usize = 9;
 const POSITION_WORDS: usize = 16;
 
-/// The lanes through which a command's processes send their messages. Dropping it ends that.
+/// The ring buffers (lanes) through which a command's processes send their messages. Dropping the
+/// channel tells them to stop.
 #[derive(Debug)]
 pub struct Channel {
     file: NamedTempFile,
@@ -56,15 +62,12 @@ impl Channel {
         };
         let file = create_in("/dev/shm".as_ref()).or_else(|_| create_in(&std::env::temp_dir()))?;
         let words = SharedWords::map(file.as_file(), size)?;
-        let settings = [
-            request.interval,
-            getpid().as_raw() as u64,
-            gettid().as_raw() as u64,
-            std::fs::metadata(PID_NAMESPACE)?.ino(),
-            request.reads_python.into(),
-            clocks::now().0,
-        ];
-        words.iter().zip(settings).for_each(|(word, value)| word.store(value, SeqCst));
+        words[INTERVAL].store(request.interval, SeqCst);
+        words[RECORDER_PID].store(getpid().as_raw() as u64, SeqCst);
+        words[RECORDER_TID].store(gettid().as_raw() as u64, SeqCst);
+        words[PID_NAMESPACE_INODE].store(std::fs::metadata(PID_NAMESPACE)?.ino(), SeqCst);
+        words[READS_PYTHON].store(request.reads_python.into(), SeqCst);
+        words[HEARTBEAT].store(clocks::now().0, SeqCst);
         Ok(Self { file, words, tails: [0; LANES] })
     }
 
@@ -80,14 +83,16 @@ impl Channel {
     pub fn take(&mut self, inbox: &mut Inbox) -> Taken {
         self.words[HEARTBEAT].store(clocks::now().0, SeqCst);
         for lane in 0..LANES {
-            let (tail, head) = (self.tails[lane], self.position(lane, HEAD).load(SeqCst));
+            let tail = self.tails[lane];
+            let head = self.position(lane, HEAD).load(SeqCst);
             let length = (head.wrapping_sub(tail) as usize / 8).min(LANE_WORDS);
             let words = &self.words[MESSAGES + lane * LANE_WORDS..][..LANE_WORDS];
             let (before, after) = words.split_at(tail as usize / 8 % LANE_WORDS);
-            let (first, second) = (after.len().min(length), length.saturating_sub(after.len()));
+            let up_to_end = length.min(after.len());
+            let wrapped = length - up_to_end;
             let load = |word: &AtomicU64| word.load(Relaxed).to_ne_bytes();
             if length >= MESSAGE_WORDS {
-                inbox.add(after[..first].iter().chain(&before[..second]).map(load));
+                inbox.add(after[..up_to_end].iter().chain(&before[..wrapped]).map(load));
             }
             self.tails[lane] = head;
             self.position(lane, TAIL).store(head, SeqCst);
@@ -95,7 +100,8 @@ impl Channel {
         Taken { tails: self.tails }
     }
 
-    /// Lets those go on that wait for room, or for messages that have now been dealt with.
+    /// Says that the messages up to `taken` have been dealt with, and wakes the writers that wait
+    /// for that or for room.
     pub fn acknowledge(&self, taken: Taken) {
         let mut has_news = taken.tails != self.tails;
         for (lane, tail) in taken.tails.into_iter().enumerate() {

@@ -23,7 +23,7 @@ pub struct Request {
 pub fn preload(command: &mut CommandLine, request: Request) -> io::Result<Channel> {
     let channel = Channel::create(request)?;
     let mut libraries = OsString::from(library::install()?);
-    // Ours must come first, to stand before an allocator that the user preloads.
+    // Our library must come first, to stand before an allocator that the user preloads.
     if let Some(others) = command.variable("LD_PRELOAD") {
         libraries.extend([":".into(), others]);
     }

@@ -1,6 +1,6 @@
 //! Puts the library where the dynamic loader can read it.
 //!
-//! It stays there, as a program that outlives the recording may go on starting others.
+//! The file is never removed, as a program that outlives the recording may go on starting others.
 
 use std::io;
 use std::os::unix::ffi::OsStrExt;
@@ -23,7 +23,7 @@ pub fn install() -> io::Result<PathBuf> {
 }
 
 fn install_in(path: &Path) -> Option<PathBuf> {
-    // The loader splits its list at these, and expands what follows a dollar.
+    // The loader splits `LD_PRELOAD` at spaces and colons, and expands what follows a dollar sign.
     if path.as_os_str().as_bytes().iter().any(|byte| b" :$".contains(byte)) {
         return None;
     }

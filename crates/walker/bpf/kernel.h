@@ -10,7 +10,7 @@ typedef unsigned long long u64;
 #define SECTION(name) __attribute__((section(name), used))
 
 #define ENOSPC 28
-// What the body of a loop returns.
+// What the body of a `loop` returns.
 enum { GO_ON, STOP };
 
 static void *(*const map_lookup_elem)(void *map, const void *key) = (void *)1;
@@ -32,11 +32,12 @@ static u64 (*const get_attach_cookie)(void *context) = (void *)174;
 static u64 (*const task_pt_regs)(void *task) = (void *)175;
 static long (*const loop)(u32 times, void *body, void *argument, u64 flags) = (void *)181;
 
-// The loader fills this in, so the verifier sees a constant and drops the code for the other side.
+// A number that the loader fills in. The verifier sees a constant, and drops any code that it rules
+// out.
+#define LOADED(name) ({ u64 value; asm("%0 = " #name " ll" : "=r"(value)); value; })
+
 static __always_inline u64 is_arm64_kernel(void) {
-    u64 value;
-    asm("%0 = is_arm64 ll" : "=r"(value));
-    return value;
+    return LOADED(is_arm64);
 }
 
 // The address of the registers with which the current thread entered the kernel.
@@ -67,7 +68,7 @@ static __always_inline u64 opaque(u64 value) {
     return value;
 }
 
-// Compares numbers below 2^63 without a branch, each of which would double the verifier's work.
+// Compares numbers below 2^63 without a branch, as each branch would double the verifier's work.
 static __always_inline u64 all_ones_if_below(u64 left, u64 right) {
     return -opaque(opaque(left - right) >> 63);
 }

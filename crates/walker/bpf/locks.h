@@ -1,14 +1,16 @@
 // Reports the futex calls in which our threads sleep, and those that wake them.
 //
-// In a hard fight over a lock most calls neither sleep nor wake anybody, and those are never sent. A
-// wait is noticed only as its thread leaves the CPU, by an event that only our threads have. The hooks
-// on system calls run for the whole machine, and look no further unless that event has left a mark.
+// Under heavy contention most calls neither sleep nor wake anybody, and those are never sent. A
+// wait is detected only as its thread leaves the CPU, by a perf event that only our threads have.
+// The hooks on system calls run for the whole machine, and stop early unless that event has left an
+// entry in a map.
 
 #define FUTEX_SYSTEM_CALL (is_arm64_kernel() ? 98 : 202)
 #define ENOSYS 38
 #define FUTEX_IS_PRIVATE 128
 #define FUTEX_UNLOCK_PI 7
-// The operations, a bit each: plain, with a bit set, and with priority inheritance.
+// Sets of operations, with a bit for each: the plain one, `_BITSET`, and those with priority
+// inheritance.
 #define FUTEX_WAITS (1 << 0 | 1 << 9 | 1 << 6 | 1 << 13)
 #define FUTEX_WAKES (1 << 1 | 1 << 10 | 1 << FUTEX_UNLOCK_PI)
 
@@ -28,16 +30,17 @@ struct futex_word {
 
 // A call that has been sent and has not returned.
 struct sent_call {
-    u64 key, sleeps;
+    // The key of the word that a wait sleeps on.
+    u64 key;
+    // For a wake, the word's `sleeps` at its entry.
+    u64 sleeps;
 };
 
-// `lock_threads` has the ids of our threads by their tasks, and `sent_calls` goes by those ids.
+// `lock_threads` maps the tasks of our threads to their ids, which are the keys of `sent_calls`.
 extern u8 lock_threads, futex_words, sent_calls;
 
 static long (*const get_ns_current_pid_tgid)(u64 device, u64 inode, void *ids,
                                              u32 size) = (void *)120;
-
-#define LOADED(name) ({ u64 value; asm("%0 = " #name " ll" : "=r"(value)); value; })
 
 // The ids of the process and thread as the recorder knows them, so that it can add waits itself.
 static __always_inline u64 current_ids(void) {
@@ -62,13 +65,16 @@ static __always_inline int is_among(u64 operations, const struct futex *call) {
     return operations >> (call->operation & 63) & 1;
 }
 
-// Processes may have a shared word at different addresses, but at the same place in a page.
+// The key in `futex_words`. Processes may have a shared word at different addresses, but always at
+// the same offset in a page.
 static __always_inline u64 futex_key(u64 ids, const struct futex *call) {
     if (!(call->operation & FUTEX_IS_PRIVATE)) return call->address % PAGE;
     return call->address + (ids >> 32) * 0x9e3779b97f4a7c15;
 }
 
-// The key of a private word has the process in it, but any stranger may match that of a shared one.
+// The word of a call, if one of our threads has slept on it. The key of a private word has the
+// process in it. Any process may match that of a shared one, so there the caller must be our
+// thread.
 static __always_inline struct futex_word *word_of_ours(u64 ids, const struct futex *call) {
     u64 key = futex_key(ids, call), task = get_current_task();
     struct futex_word *word = map_lookup_elem(&futex_words, &key);
@@ -84,7 +90,8 @@ static __always_inline long send_futex_call(void *context, const struct futex *c
 
 // Runs in place of each sample of the event that counts context switches.
 SECTION("futex_sleep") int on_futex_sleep(void *context) {
-    u64 ids = current_ids(), task = get_current_task();
+    u64 ids = current_ids();
+    u64 task = get_current_task();
     u64 *known = map_lookup_elem(&lock_threads, &task);
     if (!known || *known != ids) map_update_elem(&lock_threads, &task, &ids, 0);
 
@@ -95,7 +102,8 @@ SECTION("futex_sleep") int on_futex_sleep(void *context) {
     if (!is_among(FUTEX_WAITS, &call) || saved_register(RESULT_WORD) != no_result) return 0;
 
     struct sent_call sent = {futex_key(ids, &call)};
-    struct futex_word *word = map_lookup_elem(&futex_words, &sent.key), new = {.sleeps = 1};
+    struct futex_word *word = map_lookup_elem(&futex_words, &sent.key);
+    struct futex_word new = {.sleeps = 1};
     if (word)
         __sync_fetch_and_add(&word->sleeps, 1);
     else
@@ -120,7 +128,8 @@ SECTION("sys_enter") int on_futex_wake(u64 *arguments) {
 }
 
 SECTION("sys_exit") int on_futex_return(u64 *arguments) {
-    // Every system call of the machine comes this far, so it saves the two calls that find the registers.
+    // Every system call of the machine comes this far, so the registers are taken from the
+    // tracepoint's argument. That saves two calls of helpers.
     u32 number;
     probe_read_kernel(&number, 4, arguments[0] + 8 * NUMBER_WORD);
     if (number != FUTEX_SYSTEM_CALL) return 0;
@@ -131,7 +140,7 @@ SECTION("sys_exit") int on_futex_return(u64 *arguments) {
     struct futex call = current_futex_call();
     struct futex_word *word = word_of_ours(ids, &call);
     if (!sent) {
-        // It has woken a thread that went to sleep only after the call had begun.
+        // The call has woken a thread that went to sleep only after the call had begun.
         if (word && is_among(FUTEX_WAKES, &call)) send_futex_call(arguments, &call);
         return 0;
     }

@@ -16,11 +16,13 @@ SECTION("sample") int on_sample(void *context) {
     return lets_bare_sample_through(sample_stack(context, sample_period(context), 0));
 }
 
-// The verifier takes milliseconds over `on_sample`, and the target must not wait for that. So the events
-// get this, which passes their samples on once there is a successor, and sends ordinary ones until then.
+// The verifier takes milliseconds over `on_sample`, and the target must not wait for that. So the
+// events get this stand-in. It makes a tail call to `on_sample` once that is loaded, and sends
+// ordinary samples until then.
 SECTION("stand_in") int on_early_sample(void *context) {
     tail_call(context, &successor, 0);
-    // A kernel that is too old for the successor refuses these too, and so at once.
+    // These calls have no effect. A kernel that is too old for `on_sample` refuses them too, so we
+    // find that out at once.
     user_registers();
     u32 nobody = 0;
     map_lookup_elem(&processes, &nobody);

@@ -1,22 +1,36 @@
 // What the programs send to the recorder. `crates/wire/src/walked.rs` reads it.
 
 enum kind {
+    // Only wakes the recorder.
     BELL,
+    // The start of a payload that is too large for one record.
     PART,
+    // A stack that was walked to the thread's entry.
     WHOLE,
+    // A walk that stopped at a cache miss, with a copy of the stack from its top.
     COPIED_FROM_TOP,
+    // The frames up to a cache miss, with a copy of the stack from there.
     COPIED_FROM_MISS,
+    // A header alone, which is sent for its `waits`.
     WITHOUT_WALK,
+    // A sample of the stand-in, to which the kernel adds its own copy of the stack.
     ORDINARY,
+    // A `struct python_code`.
     PYTHON_CODE,
+    // A `struct python_frames`.
     PYTHON_FRAMES,
+    // The address of the block that the thread's last sample announced.
     HEAP_ALLOCATED,
+    // That block's release will not be reported, as the map of blocks is full.
     HEAP_UNFOLLOWED,
+    // A sampled block is about to be freed.
     HEAP_FREED,
+    // The sample of an allocation could not be taken.
     HEAP_LOST
 };
 
-// Why a record of the wall clock is sent. In other records it is 0.
+// Why a record of the wall clock is sent; 0 in ordinary samples. `Occasion` in `walked.rs` explains
+// each.
 enum occasion { RUNNING = 1, LEAVING, BACK, BACK_FROM_LONG_WAIT, BACK_FROM_SHORT_WAIT, EXITING };
 
 // The two parts of a wait, in nanoseconds: until the wake-up, and from then until there is a CPU.
@@ -28,7 +42,7 @@ struct waits {
     u64 occasion;
     // The thread's key in `threads`.
     u64 task;
-    // The sum of all its short waits that had no record as they began.
+    // The sum of all the thread's short waits that had no `LEAVING` record.
     struct parts skipped;
     // What this record stands for, if the thread is back.
     struct parts wait;
@@ -41,6 +55,7 @@ struct futex {
 };
 _Static_assert(sizeof(struct futex) == sizeof(struct waits), "one is sent as the other");
 
+// The start of each record of a sample.
 struct header {
     u16 kind;
     // Whether the copy stops where the recorder has said that the stack does.
@@ -59,7 +74,7 @@ struct header {
     struct waits waits;
 };
 
-// Its name, its file and its line table follow. A width is the bytes in a character.
+// A code object. Its name, its file and its line table follow. A width is the bytes in a character.
 struct python_code {
     u16 kind;
     u8 name_width, file_width;
@@ -74,7 +89,7 @@ struct python_frame {
     u32 instruction, is_entry;
 };
 
-// The frames follow, innermost first.
+// The head of a sample's Python frames, which follow it, innermost first.
 struct python_frames {
     u16 kind, is_whole;
     u32 count;
@@ -83,7 +98,8 @@ struct python_frames {
     u64 anchor_height;
 };
 
-// The events that records go through. They differ in what the kernel adds, and in their rings.
+// The perf events that records go through. They differ in what the kernel adds, and in their rings.
+// `Output` in `src/lib.rs` explains each.
 enum output { WITHOUT_STACK, WITHOUT_REGISTERS, WITH_REGISTERS, WITH_COPY, TO_WAKE, OUTPUTS_PER_CPU };
 
 static __always_inline long output(void *context, enum output which, void *data, u64 size) {

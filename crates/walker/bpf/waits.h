@@ -1,34 +1,38 @@
 // Follows the threads of a wall-clock profile through the scheduler, at a cost that hardly grows with
 // the number of their switches.
 //
-// A thread that leaves a CPU now and then is announced with its stack, and again when it is back. For
-// one that leaves all the time we only note when. Its stack holds still while it waits, so that can
-// be taken as it comes back, once we know whether the wait is worth it: a wait of a period or more is
-// sent whole, and shorter ones are sampled once in each period of their sum.
+// A thread that leaves a CPU now and then has its wait *announced*: a record with its stack as it
+// leaves, and another when it is back. For a thread that leaves all the time we only note when. Its
+// stack holds still while it waits, and so can be taken as it comes back, once we know whether the
+// wait is worth it. A wait of a period or more is sent whole, and shorter ones are sampled once in
+// each period of their sum.
 //
 // A thread is ours once one of our events has fired in it, or if one of ours has made it. The hooks
-// run for the whole machine, and first of all look for that.
+// run for the whole machine, so they check that first.
 
-// A thread has this many of its waits announced in a row, and beyond them one in so many periods.
+// A thread may have `BURST` waits announced in a row, and then one in `PERIODS_PER_ANNOUNCEMENT`
+// periods.
 #define BURST 16
 #define PERIODS_PER_ANNOUNCEMENT 10
 
-// The recorder reads the first two fields, of a thread that has been silent for long.
+// The state of one of our threads. The recorder reads the first two fields if the thread has long
+// been silent.
 struct thread {
     // When it left its CPU, or 0 while it runs; and its frame pointer then.
     u64 left_at, fp;
     u64 woken_at;
-    // Its ids, as a task's address is used again. They are 0 until it first runs.
+    // Its ids, since a task's address is used again. They are 0 until it first runs.
     u64 pid_tgid;
     u64 is_announced;
-    // Each announcement moves this on, and there are none while it is a whole burst ahead.
+    // The rate limit: each announcement moves this time on, and none is made while it is a whole
+    // burst ahead.
     u64 budget_spent_until;
     // The sum of the short waits that it did not announce, and how much of that awaits a sample.
     struct parts skipped, pending;
 };
 _Static_assert(sizeof(struct thread) == 80, "the loader has this size too");
 
-// The current thread, for the programs that run only in ours.
+// Finds or adds the current thread. Only for the programs that run in our threads alone.
 static __always_inline struct thread *current_thread(u64 *task) {
     u64 pid_tgid = get_current_pid_tgid();
     *task = get_current_task();
@@ -78,7 +82,8 @@ SECTION("sched_wakeup") int on_wakeup(u64 *arguments) {
     return 0;
 }
 
-// The recorder hears of a new thread by itself, and takes it to wait for a CPU.
+// Adds a child of one of our threads. The recorder gets a fork record, and takes the child to wait
+// for a CPU.
 SECTION("sched_wakeup_new") int on_birth(u64 *arguments) {
     u64 parent = get_current_task(), task = arguments[0];
     struct thread *known = map_lookup_elem(&threads, &parent);
@@ -88,7 +93,8 @@ SECTION("sched_wakeup_new") int on_birth(u64 *arguments) {
     return 0;
 }
 
-// Adds a part of a short wait to its sums, and returns the time for which it is to be the sample, or 0.
+// Adds one part of a short wait to its sums. Returns the time that this wait is to be the sample
+// for, or 0 if it is not sampled.
 //
 // What is pending when a thread ends goes to its last sample. Samples start often and thin out, so
 // that this is a small part even of a brief thread's waits.

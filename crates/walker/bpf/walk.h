@@ -1,7 +1,7 @@
 // Walks the user stack of a sample inside the kernel, so that only its return addresses come out.
 //
-// It knows no unwind tables, only a cache that the recorder fills with the steps that its own
-// unwinder has taken. At a frame that the cache lacks, it copies the stack for the recorder instead.
+// The walk knows no unwind tables, only a cache that the recorder fills with the steps that its own
+// unwinder has taken. At a cache miss it copies the stack, for the recorder to unwind.
 //
 // Each address goes out with the step that was taken from it, and the recorder checks that against
 // its own. So nothing here needs a lock, and no stale or torn entry can give a wrong caller.
@@ -12,19 +12,20 @@
 #define LEAST_COPY_ABOVE (8 << 10)
 
 // Linux 6.1 loses the bounds of an index when the compiler makes an OR of a sum.
-static __always_inline const struct range *range_at(const struct process *process, u64 place) {
-    return &process->ranges[opaque(place) & (MOST_RANGES - 1)];
+static __always_inline const struct range *range_at(const struct process *process, u64 index) {
+    return &process->ranges[opaque(index) & (MOST_RANGES - 1)];
 }
 
-static __always_inline const struct range *range_holding(const struct process *process, u64 at) {
-    u64 place = 0;
+// The last range that starts at or before an address, by a binary search without branches.
+static __always_inline const struct range *range_holding(const struct process *process, u64 address) {
+    u64 index = 0;
 #pragma unroll
     for (u64 half = MOST_RANGES / 2; half > 0; half /= 2)
-        place += half & all_ones_if_below(range_at(process, place + half)->start, at + 1);
-    return range_at(process, place);
+        index += half & all_ones_if_below(range_at(process, index + half)->start, address + 1);
+    return range_at(process, index);
 }
 
-// The number of the step at a place in a file; 0 if the cache lacks it.
+// The number of the step for a key, which stands for an offset in a file; 0 at a cache miss.
 static __always_inline u64 cached_step(u64 key) {
     u64 index = (key >> BLOCK_BITS) + (key >> 32) * IMAGE_SPREAD;
     const struct entry *bucket = shared.cache[index & ((1 << BUCKET_BITS) - 1)];
@@ -37,10 +38,11 @@ static __always_inline u64 cached_step(u64 key) {
 }
 
 static __always_inline void add_frame(struct scratch *scratch, u64 step) {
-    struct header *at = &scratch->header;
-    ((u64 *)scratch->payload)[at->depth++ & (MOST_FRAMES - 1)] = step << ADDRESS_BITS | at->pc;
+    struct header *header = &scratch->header;
+    ((u64 *)scratch->payload)[header->depth++ & (MOST_FRAMES - 1)] = step << ADDRESS_BITS | header->pc;
 }
 
+// Reads the saved frame pointer, which `take_step` puts off if its slot is outside the window.
 static __always_inline void read_frame_pointer(struct scratch *scratch) {
     // A failed read gives 0, from which no step leads anywhere.
     if (scratch->fp_slot) probe_read_user(&scratch->header.fp, 8, scratch->fp_slot);
@@ -54,8 +56,8 @@ static __always_inline const u64 *in_window(struct scratch *scratch, u64 address
     return (u64 *)(scratch->payload + PART_BYTES + (opaque(offset) & (PAGE - 8)));
 }
 
-// Reads the rest of the page that holds a return address. A call of the helper costs as much as
-// copying a few frames, so one for each frame would be the larger part of a walk.
+// Moves the window to the rest of the page that holds a return address. A call of `probe_read_user`
+// costs as much as copying a few frames, so one for each frame would be the larger part of a walk.
 static __always_inline void move_window(struct scratch *scratch, u64 address) {
     u64 skipped = address % PAGE > SAVED_BYTES ? address % PAGE - SAVED_BYTES : 0;
     u64 size = PAGE - (opaque(skipped) & (PAGE - 8));
@@ -67,34 +69,34 @@ static __always_inline void move_window(struct scratch *scratch, u64 address) {
 // Goes from a frame to its caller, as `CompactStep::take` does in the recorder.
 static long take_step(u64 unused, struct walk *walk) {
     struct scratch *scratch = walk->scratch;
-    struct header *at = &scratch->header;
-    // The frame of a caller stands at its call, which ends just before the return address.
-    u64 instruction = at->pc - (at->depth > 0);
-    if (at->pc >> ADDRESS_BITS) return STOP;
+    struct header *header = &scratch->header;
+    // A caller's step is looked up at its call, which ends just before the return address.
+    u64 instruction = header->pc - (header->depth > 0);
+    if (header->pc >> ADDRESS_BITS) return STOP;
     if (instruction - scratch->range.start >= scratch->range.length) {
         scratch->range = *range_holding(walk->process, instruction);
         if (instruction - scratch->range.start >= scratch->range.length) return STOP;
     }
     u64 number = cached_step(scratch->range.key + (instruction - scratch->range.start));
-    scratch->is_learnable = number == 0;
+    scratch->is_cache_miss = number == 0;
     const struct step *step = &shared.steps[number];
     u32 flags = step->flags;
     if (flags & IS_OUTERMOST) {
         add_frame(scratch, number);
-        at->kind = WHOLE;
+        header->kind = WHOLE;
         return STOP;
     }
     if (!(flags & IS_COMPACT)) return STOP;
 
     if (flags & IS_FROM_FRAME_POINTER) read_frame_pointer(scratch);
-    u64 sp = (flags & IS_FROM_FRAME_POINTER ? at->fp : at->sp) + step->frame_size;
-    if (sp < at->sp) return STOP;
+    u64 sp = (flags & IS_FROM_FRAME_POINTER ? header->fp : header->sp) + step->frame_size;
+    if (sp < header->sp) return STOP;
     u64 pc = scratch->link;
     if (flags & RETURNS_BY_LINK) {
-        if (at->depth > 0) return STOP;
+        if (header->depth > 0) return STOP;
     } else {
         u64 slot = sp - step->return_address;
-        if (slot < at->sp) return STOP;
+        if (slot < header->sp) return STOP;
         if ((slot - scratch->window_start) / 8 >= scratch->window_words) move_window(scratch, slot);
         const u64 *return_address = in_window(scratch, slot);
         if (!return_address) return STOP;
@@ -106,14 +108,14 @@ static long take_step(u64 unused, struct walk *walk) {
     // Compilers leave a register's rule standing after the epilogue has popped it.
     u64 fp_slot = sp - step->frame_pointer;
     // On arm64, Go keeps the frame pointer just below the stack.
-    if (step->frame_pointer && fp_slot + 8 * is_arm64_kernel() >= at->sp) {
+    if (step->frame_pointer && fp_slot + 8 * is_arm64_kernel() >= header->sp) {
         const u64 *saved = in_window(scratch, fp_slot);
         scratch->fp_slot = saved ? 0 : fp_slot;
-        if (saved) at->fp = *saved;
+        if (saved) header->fp = *saved;
     }
     add_frame(scratch, number);
-    at->pc = pc;
-    at->sp = sp;
+    header->pc = pc;
+    header->sp = sp;
     return GO_ON;
 }
 
@@ -126,7 +128,8 @@ static __always_inline long send(struct walk *walk, enum output which) {
     return scratch->output_error;
 }
 
-// A read fails as a whole, so going by pages gets all there is up to the end of the stack.
+// Copies up to one page of the stack, and first sends the payload as a part if it is full. A read
+// fails as a whole, so going by pages gets all there is up to the end of the stack.
 static long copy_page(u64 unused, struct walk *walk) {
     struct scratch *scratch = walk->scratch;
     struct header *header = &scratch->header;
@@ -156,7 +159,7 @@ static __always_inline u64 stack_end(u32 kernel_tid) {
     return entry >> ADDRESS_BITS == kernel_tid >> THREAD_BITS ? end : 0;
 }
 
-// Hands the rest of a walk over to the recorder.
+// Copies the stack, so that the recorder can finish a walk. `top` is the sample's stack pointer.
 static __always_inline void copy_stack(struct walk *walk, u64 top) {
     struct scratch *scratch = walk->scratch;
     struct header *header = &scratch->header;
@@ -177,10 +180,10 @@ static __always_inline void copy_stack(struct walk *walk, u64 top) {
         header->frames = header->depth;
         scratch->copied_to = top;
     }
-    // A long copy is worth its cost if it will not be needed again for this code, or if it has no
+    // A long copy is worth its cost if it will not be needed again for this code, or if there is no
     // chain of frame pointers to go on with.
     const struct process *process = walk->process;
-    int may_be_long = scratch->is_learnable || header->kind == COPIED_FROM_MISS;
+    int may_be_long = scratch->is_cache_miss || header->kind == COPIED_FROM_MISS;
     if (process && (may_be_long || process->has_chainless_code) && process->long_copy_size > limit)
         limit = process->long_copy_size;
     header->copy_limit = limit;
@@ -230,14 +233,15 @@ static __always_inline long sample_stack(void *context, u64 period, const struct
     copy_stack(&walk, top);
     if (!scratch->output_error)
         send(&walk, header->kind == COPIED_FROM_TOP ? WITH_REGISTERS : WITHOUT_REGISTERS);
-    // Other lessons can wait for the ring to fill, as their stacks are whole meanwhile.
+    // Wake the recorder only if the copy may have been too short, or for a process that it has yet
+    // to publish. Other misses can wait for the ring to fill, as their stacks are whole meanwhile.
     int may_be_cut = header->earlier + header->length == header->frames * 8 + header->copy_limit;
     if (walk.process ? may_be_cut : scratch->copied_to != top) ring_bell(context);
     return scratch->output_error;
 }
 
-// A full ring counts what it loses. After any other failure the event writes its own bare sample,
-// which the recorder counts as lost.
+// What a program on a perf event returns. A full ring counts what it loses. After any other failure
+// the result is 1, so the event writes its own bare sample, which the recorder counts as lost.
 static __always_inline int lets_bare_sample_through(long error) {
     return error != 0 && error != -ENOSPC;
 }

@@ -1,5 +1,6 @@
 //! The BPF program that walks stacks inside the kernel, and its tables. `bpf/walk.h` says how it works.
 
+mod footprint;
 mod heap;
 mod link;
 mod locks;
@@ -27,7 +28,8 @@ pub enum Unavailable {
     /// We have no steps for this processor.
     #[error("that is done only on x86-64 and arm64")]
     Architecture,
-    /// The kernel does not let this user load it. Before 5.11 it says the same of too little locked memory.
+    /// The kernel does not let this user load the program. Before 5.11 it says the same of too
+    /// little locked memory.
     #[error("it needs Linux 6.1 without lockdown, and root or else CAP_BPF and CAP_PERFMON")]
     Forbidden,
     /// Each CPU needs some memory of its own.
@@ -82,12 +84,12 @@ impl Output {
     ];
 }
 
-/// What the programs of a recording do alike.
+/// The settings that all programs of a recording share.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// How much of a stack is copied at a frame that the cache lacks.
     pub copy_size: u32,
-    /// Copy each stack too, so that the recorder can compare the two ways.
+    /// Whether to copy each stack as well, so that the recorder can check the walk.
     pub is_checking: bool,
     /// The period of the wall clock, if there is one.
     pub wall_period_ns: Option<u64>,
@@ -104,35 +106,45 @@ pub struct Options {
 pub struct Walker {
     program: Program,
     outputs: Arc<Map>,
-    /// How the loading of the program's successor has ended, if it has one. Its table must stay open.
-    successor: Option<(Arc<Map>, Outcome)>,
+    /// Set if `program` is only a stand-in.
+    successor: Option<Successor>,
 }
 
-type Outcome = Arc<OnceLock<Result<(), Unavailable>>>;
+/// The program that walks, to which the stand-in makes a tail call once the verifier has passed
+/// it.
+#[derive(Debug)]
+struct Successor {
+    /// The program array for the tail call, which must stay open.
+    _programs: Arc<Map>,
+    /// Set when the loading has ended.
+    outcome: Arc<OnceLock<Result<(), Unavailable>>>,
+}
 
 impl Walker {
     /// Loads a stand-in that sends ordinary samples, and on another thread the program that walks.
     pub fn load(tables: &Tables) -> Result<Self, Unavailable> {
-        let successor = Arc::new(Map::create(MapKind::Programs, size_of::<u32>(), 1)?);
-        let stand_in = Self::load_section("stand_in", tables, &[("successor", &successor)])?;
+        let programs = Arc::new(Map::create(MapKind::Programs, size_of::<u32>(), 1)?);
+        let stand_in = Self::load_section("stand_in", tables, &[("successor", &programs)])?;
         let linked = link("sample", tables, &[("outputs", &stand_in.outputs)]);
         let maps = (tables.maps(), Arc::clone(&stand_in.outputs));
-        let outcome = Outcome::default();
-        let walker =
-            Self { successor: Some((Arc::clone(&successor), Arc::clone(&outcome))), ..stand_in };
+        let outcome = Arc::new(OnceLock::new());
+        let successor =
+            Successor { _programs: Arc::clone(&programs), outcome: Arc::clone(&outcome) };
+        let walker = Self { successor: Some(successor), ..stand_in };
         let load = move || {
+            // The linked program has only the descriptors of its maps.
             let _open = maps;
             let program = Program::load(&linked.text(ProgramKind::PerfEvent))?;
-            Ok(successor.insert_descriptor(0, program)?)
+            Ok(programs.insert_descriptor(0, program)?)
         };
         let spawned = thread::Builder::new().spawn(move || outcome.set(load()));
         spawned.map_err(|cause| Unavailable::Rejected(cause.to_string()))?;
         Ok(walker)
     }
 
-    /// Waits until it walks stacks, or says why it will only ever send ordinary samples.
+    /// Waits until the program walks stacks, or says why it will only ever send ordinary samples.
     pub fn wait_until_ready(&self) -> Result<(), Unavailable> {
-        self.successor.as_ref().map_or(Ok(()), |(_, outcome)| outcome.wait().clone())
+        self.successor.as_ref().map_or(Ok(()), |successor| successor.outcome.wait().clone())
     }
 
     /// `more` are the maps that the program uses beside the common ones.
@@ -171,7 +183,8 @@ fn native_architecture() -> Result<Architecture, Unavailable> {
     Architecture::NATIVE.filter(|_| cfg!(target_endian = "little")).ok_or(Unavailable::Architecture)
 }
 
-/// One more than the highest number that a CPU has. One that is added later has no place.
+/// One more than the highest number that a CPU has. A CPU that is added later has no slot in the
+/// maps.
 fn cpu_count() -> Result<u32, Unavailable> {
     let present = cpus::present().map_err(|cause| Unavailable::Rejected(cause.to_string()))?;
     Ok(present.last().map_or(1, |last| last + 1))

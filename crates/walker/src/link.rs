@@ -1,7 +1,8 @@
 //! Makes a loadable program of a section of our BPF object.
 //!
-//! A general loader would first read the kernel's megabytes of types, which takes longer than a short
-//! recording does. Ours are written to need none, and have only the few relocations below.
+//! A general loader would first read the kernel's megabytes of types (BTF), which takes longer than
+//! a short recording does. Our programs are written to need none, and have only the few relocations
+//! below.
 
 use std::os::fd::{AsFd, AsRawFd};
 
@@ -21,7 +22,8 @@ pub enum Symbol<'a> {
     ValueOf(&'a Map),
 }
 
-/// What the kernel takes the operand of a 64-bit load for.
+/// What the kernel takes the operand of a 64-bit load for: the `BPF_PSEUDO_*` value in its source
+/// register.
 #[derive(Clone, Copy)]
 enum Operand {
     Number = 0,
@@ -34,6 +36,7 @@ enum Operand {
 #[derive(Default)]
 pub struct Linked {
     instructions: Vec<[u8; 8]>,
+    /// The index of each function's first instruction.
     functions: Vec<u32>,
 }
 
@@ -43,16 +46,16 @@ impl Linked {
         ProgramText { kind, instructions, functions, licence: c"Dual MIT/GPL" }
     }
 
-    /// The low half of the operand of the load at `place`. The compiler leaves an offset there.
-    fn addend(&self, place: usize) -> u32 {
-        let [_, _, _, _, operand @ ..] = self.instructions[place];
+    /// The low half of the operand of the load at `index`. The compiler leaves an offset there.
+    fn addend(&self, index: usize) -> u32 {
+        let [_, _, _, _, operand @ ..] = self.instructions[index];
         u32::from_le_bytes(operand)
     }
 
     /// Sets the operand of a 64-bit load, which spans two instructions.
-    fn set_operand(&mut self, place: usize, kind: Operand, halves: [u32; 2]) {
-        self.instructions[place][1] |= (kind as u8) << 4;
-        for (instruction, half) in self.instructions[place..].iter_mut().zip(halves) {
+    fn set_operand(&mut self, index: usize, kind: Operand, halves: [u32; 2]) {
+        self.instructions[index][1] |= (kind as u8) << 4;
+        for (instruction, half) in self.instructions[index..].iter_mut().zip(halves) {
             instruction[4..].copy_from_slice(&half.to_le_bytes());
         }
     }
@@ -66,14 +69,16 @@ pub fn link<'a>(section: &str, resolve: impl Fn(&str) -> Symbol<'a>) -> Linked {
 fn try_link<'a>(section: &str, resolve: impl Fn(&str) -> Symbol<'a>) -> Option<Linked> {
     let file = ElfFile64::<LittleEndian>::parse(OBJECT).ok()?;
     let mut linked = Linked::default();
-    // Each function as its section and offset. The verifier refuses code that nothing uses.
+    // The functions to append, each as its section and offset. Only those that are referred to may
+    // go in, as the verifier refuses unreachable code.
     let mut wanted = vec![(file.section_by_name(section)?.index(), 0)];
+    // The loads of a function's address, each as its index and the function's number in `wanted`.
     let mut callbacks = Vec::new();
-    while let Some(&(index, offset)) = wanted.get(linked.functions.len()) {
-        let section = file.section_by_index(index).ok()?;
+    while let Some(&(section_index, offset)) = wanted.get(linked.functions.len()) {
+        let section = file.section_by_index(section_index).ok()?;
         let function = file.symbols().find(|it| {
             it.kind() == SymbolKind::Text
-                && it.section_index() == Some(index)
+                && it.section_index() == Some(section_index)
                 && it.address() == offset
         })?;
         let first = linked.instructions.len();
@@ -82,15 +87,18 @@ fn try_link<'a>(section: &str, resolve: impl Fn(&str) -> Symbol<'a>) -> Option<L
         linked.instructions.extend(code.as_chunks::<8>().0);
         let offsets = offset..offset + function.size();
         for (at, relocation) in section.relocations().filter(|(at, _)| offsets.contains(at)) {
-            let place = first + ((at - offset) / INSTRUCTION_SIZE) as usize;
+            let index = first + ((at - offset) / INSTRUCTION_SIZE) as usize;
             let RelocationTarget::Symbol(symbol) = relocation.target() else { return None };
             let symbol = file.symbol_by_index(symbol).ok()?;
-            let addend = linked.addend(place);
+            let addend = linked.addend(index);
             if let Some(section) = symbol.section_index() {
                 let callback = (section, symbol.address() + u64::from(addend));
-                let number = wanted.iter().position(|known| *known == callback);
-                callbacks.push((place, number.unwrap_or(wanted.len())));
-                wanted.extend(number.is_none().then_some(callback));
+                let number =
+                    wanted.iter().position(|known| *known == callback).unwrap_or(wanted.len());
+                if number == wanted.len() {
+                    wanted.push(callback);
+                }
+                callbacks.push((index, number));
                 continue;
             }
             let descriptor = |map: &Map| map.as_fd().as_raw_fd() as u32;
@@ -99,12 +107,12 @@ fn try_link<'a>(section: &str, resolve: impl Fn(&str) -> Symbol<'a>) -> Option<L
                 Symbol::Map(map) => (Operand::Map, [descriptor(map), 0]),
                 Symbol::ValueOf(map) => (Operand::MapValue, [descriptor(map), addend]),
             };
-            linked.set_operand(place, kind, halves);
+            linked.set_operand(index, kind, halves);
         }
     }
-    for (place, number) in callbacks {
-        let distance = linked.functions[number].wrapping_sub(place as u32 + 1);
-        linked.set_operand(place, Operand::Function, [distance, 0]);
+    for (index, number) in callbacks {
+        let distance = linked.functions[number].wrapping_sub(index as u32 + 1);
+        linked.set_operand(index, Operand::Function, [distance, 0]);
     }
     Some(linked)
 }

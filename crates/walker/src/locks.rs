@@ -8,22 +8,13 @@ use operf_sys::bpf::{Map, MapKind, Program, ProgramKind};
 use operf_sys::{INITIAL_PID_NAMESPACE, PID_NAMESPACE};
 use operf_units::{Address, Pid, Tid};
 
+use crate::footprint::{LOCK_VALUE_BYTES, MOST_LOCK_ENTRIES, SCRATCH_BYTES};
 use crate::link::{Symbol, link};
-use crate::tables::SCRATCH_BYTES;
-use crate::waits::ELEMENT_OVERHEAD;
 use crate::{Tables, Unavailable, Walker};
 
-/// Beyond this many, each table forgets what has gone unused for longest.
-const CAPACITY: u32 = 16_384;
-const VALUE_BYTES: usize = 16;
-/// What `futex_key` has too.
+/// The multiplier with which `futex_key` of `bpf/locks.h` mixes the process into a key.
 const PROCESS_SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 const PAGE: u64 = 4096;
-
-pub(crate) fn footprint(cpu_count: u32) -> usize {
-    3 * CAPACITY as usize * (VALUE_BYTES + ELEMENT_OVERHEAD)
-        + 2 * cpu_count as usize * SCRATCH_BYTES
-}
 
 /// The hooks on system calls. They stay until this is dropped.
 #[derive(Debug)]
@@ -38,15 +29,18 @@ impl LockHooks {
     pub fn load(tables: &Tables) -> Result<(Self, Walker), Unavailable> {
         let namespace = std::fs::metadata(PID_NAMESPACE)
             .map_err(|cause| Unavailable::Rejected(cause.to_string()))?;
-        let threads = Map::create(MapKind::Cache, size_of::<u64>(), CAPACITY)?;
-        let words = Map::create(MapKind::Cache, VALUE_BYTES, CAPACITY)?;
-        let sent_calls = Map::create(MapKind::Cache, VALUE_BYTES, CAPACITY)?;
+        let threads = Map::create(MapKind::Cache, size_of::<u64>(), MOST_LOCK_ENTRIES)?;
+        let words = Map::create(MapKind::Cache, LOCK_VALUE_BYTES, MOST_LOCK_ENTRIES)?;
+        let sent_calls = Map::create(MapKind::Cache, LOCK_VALUE_BYTES, MOST_LOCK_ENTRIES)?;
         let outputs = Arc::new(tables.create_outputs()?);
         let load = |section: &str, kind| {
             // A sample can interrupt a hook, and one hook the other, so each has scratch space of its own.
-            let scratches = matches!(kind, ProgramKind::RawTracepoint)
-                .then(|| Map::create(MapKind::Array, SCRATCH_BYTES, tables.cpu_count))
-                .transpose()?;
+            let scratches = match kind {
+                ProgramKind::RawTracepoint => {
+                    Some(Map::create(MapKind::Array, SCRATCH_BYTES, tables.cpu_count)?)
+                }
+                _ => None,
+            };
             let linked = link(section, |name| match (name, &scratches) {
                 ("scratches", Some(own)) => Symbol::Map(own),
                 ("outputs", _) => Symbol::Map(&outputs),
@@ -77,14 +71,17 @@ impl LockHooks {
             true => word.0.wrapping_add(u64::from(pid.0).wrapping_mul(PROCESS_SPREAD)),
             false => word.0 % PAGE,
         };
-        let pair = |first: u64| [first, 0].map(u64::to_ne_bytes).concat();
-        // These tables always make room, and the recorder looks after waits whose end never comes.
-        let _ = self.words.insert(key, &pair(1));
-        let _ = self.sent_calls.insert(u64::from(pid.0) << 32 | u64::from(tid.0), &pair(key));
+        // These are a `struct futex_word` with one sleep, and a `struct sent_call`.
+        let futex_word = [1, 0].map(u64::to_ne_bytes).concat();
+        let sent_call = [key, 0].map(u64::to_ne_bytes).concat();
+        let pid_tgid = u64::from(pid.0) << 32 | u64::from(tid.0);
+        // These maps always make room, and the recorder looks after waits whose end never comes.
+        let _ = self.words.insert(key, &futex_word);
+        let _ = self.sent_calls.insert(pid_tgid, &sent_call);
     }
 }
 
-/// A device number as the kernel has it inside.
+/// Converts a device number from `stat` to the kernel's internal encoding.
 fn kernel_device(device: u64) -> u32 {
     (nix::libc::major(device) << 20) | nix::libc::minor(device)
 }

@@ -10,10 +10,12 @@ use operf_sys::SharedWords;
 use operf_sys::bpf::{Map, MapKind};
 use operf_units::Address;
 
+use crate::footprint::{self, SCRATCH_BYTES};
 use crate::link::Symbol;
 use crate::python;
 use crate::{Options, Unavailable, cpu_count, native_architecture};
 
+// `bpf/tables.h` and `bpf/scratch.h` have the same numbers.
 const BLOCK_BITS: u32 = 7;
 const BUCKET_BITS: u32 = 14;
 const THREAD_BITS: u32 = 12;
@@ -22,9 +24,8 @@ const PYTHON_CODE_BITS: u32 = 15;
 const ADDRESS_BITS: u32 = 48;
 const WAYS: usize = 8;
 const IMAGE_SPREAD: u64 = 0x9e37;
-pub(crate) const SCRATCH_BYTES: usize = 37_472;
 
-/// Where each part of `struct shared` starts, in words.
+// Where each part of `struct shared` starts, in words.
 const COPY_SIZE: usize = 0;
 const IS_CHECKING: usize = 1;
 const IS_BELL_ARMED: usize = 2;
@@ -36,6 +37,7 @@ const STEPS: usize = PYTHON_CODES + (1 << PYTHON_CODE_BITS);
 const CACHE: usize = STEPS + 2 * MOST_KERNEL_STEPS;
 const SHARED_BYTES: usize = 8 * (CACHE + (WAYS << BUCKET_BITS));
 
+// The flags of `struct step`.
 const IS_COMPACT: u64 = 1;
 const IS_FROM_FRAME_POINTER: u64 = 2;
 const RETURNS_BY_LINK: u64 = 4;
@@ -44,19 +46,19 @@ const IS_OUTERMOST: u64 = 8;
 const PROCESS_BYTES: usize = 8 * (2 + python::WORDS + 3 * MOST_KERNEL_RANGES);
 /// Any further processes have their stacks copied.
 const MOST_PROCESSES: u32 = 2048;
-/// Above any user address.
+/// An empty `struct range` that starts above any user address.
 const UNUSED_RANGE: [u64; 3] = [1 << 62, 0, 0];
 
-/// The step of some bytes in a block of a file.
+/// A `struct entry` of the step cache: the step of some bytes in a block of a file.
 #[derive(Clone, Copy)]
-struct Entry {
+struct CacheEntry {
     tag: u32,
     first: u8,
     length: u8,
     step: u16,
 }
 
-impl Entry {
+impl CacheEntry {
     fn unpack(word: u64) -> Self {
         Self {
             tag: word as u32,
@@ -103,22 +105,23 @@ pub struct Tables {
 fn footprint(cpu_count: u32, options: Options) -> (usize, u32) {
     // The kernel rounds an element of a hash table up to a power of two.
     let processes = MOST_PROCESSES as usize * PROCESS_BYTES.next_power_of_two();
-    let for_waits = options.wall_period_ns.map_or(0, |_| crate::waits::footprint(cpu_count));
-    let for_locks = if options.follows_locks { crate::locks::footprint(cpu_count) } else { 0 };
+    let for_waits = options.wall_period_ns.map_or(0, |_| footprint::of_wait_hooks(cpu_count));
+    let for_locks = if options.follows_locks { footprint::of_lock_hooks(cpu_count) } else { 0 };
     let for_cpus = cpu_count as usize * SCRATCH_BYTES;
     let others = SHARED_BYTES + processes + for_locks + for_cpus + for_waits;
     if !options.follows_heap {
         return (others, 0);
     }
-    let others = others + crate::heap::CALLS_FOOTPRINT;
-    let blocks = crate::heap::blocks_within(options.memory_limit.saturating_sub(others));
-    (others + blocks * crate::heap::BLOCK_FOOTPRINT, blocks as u32)
+    let others = others + footprint::OF_HEAP_CALLS;
+    let blocks = footprint::heap_blocks_within(options.memory_limit.saturating_sub(others));
+    (others + blocks * footprint::OF_HEAP_BLOCK, blocks as u32)
 }
 
 impl Tables {
     /// Makes empty tables.
     pub fn create(options: Options) -> Result<Self, Unavailable> {
-        let (architecture, cpu_count) = (native_architecture()?, cpu_count()?);
+        let architecture = native_architecture()?;
+        let cpu_count = cpu_count()?;
         let (footprint, most_blocks) = footprint(cpu_count, options);
         if footprint > options.memory_limit {
             return Err(Unavailable::TooManyCpus(cpu_count));
@@ -143,7 +146,7 @@ impl Tables {
         })
     }
 
-    /// Lets a program wake the recorder once, when it has something urgent to learn.
+    /// Lets a program wake the recorder once, at a cache miss that may have cut a stack short.
     pub fn arm_bell(&self) {
         self.words[IS_BELL_ARMED].store(1, Relaxed);
     }
@@ -154,7 +157,7 @@ impl Tables {
         Ok(Map::create(MapKind::Outputs, size_of::<u32>(), capacity)?)
     }
 
-    /// What keeps the maps open for a program that is linked and not yet loaded.
+    /// Handles that keep the maps open, for a program that is linked and not yet loaded.
     pub(crate) fn maps(&self) -> [Arc<Map>; 3] {
         [&self.shared, &self.processes, &self.scratches].map(Arc::clone)
     }
@@ -173,23 +176,22 @@ impl Tables {
     fn insert_in_block(&self, keys: Range<u64>, step: u16) {
         let index = (keys.start >> BLOCK_BITS) + (keys.start >> 32) * IMAGE_SPREAD;
         let bucket = &self.words[CACHE + WAYS * (index as usize % (1 << BUCKET_BITS))..][..WAYS];
-        let new = Entry {
+        let new = CacheEntry {
             tag: (keys.start >> (BLOCK_BITS + BUCKET_BITS)) as u32,
             first: (keys.start % (1 << BLOCK_BITS)) as u8,
             length: (keys.end - keys.start) as u8,
             step,
         };
-        let mut entries = bucket.iter().map(|way| Entry::unpack(way.load(Relaxed)));
-        if entries
-            .find(|old| old.overlaps(new))
-            .is_some_and(|old| old.covers(new) && old.step == step)
-        {
+        let mut entries = bucket.iter().map(|way| CacheEntry::unpack(way.load(Relaxed)));
+        let first_match = entries.find(|old| old.overlaps(new));
+        if first_match.is_some_and(|old| old.covers(new) && old.step == step) {
             return;
         }
-        // The others move along, until one drops out that is of no more use or is the oldest.
+        // The new entry goes first, and the others move along until one drops out: an empty one,
+        // one that the new entry covers, or else the oldest.
         let mut moving = new;
         for way in bucket {
-            let displaced = Entry::unpack(way.load(Relaxed));
+            let displaced = CacheEntry::unpack(way.load(Relaxed));
             // A program that sees the entry must also see its step.
             way.store(moving.pack(), Release);
             if displaced.length == 0 || new.covers(displaced) {
@@ -221,7 +223,8 @@ impl KernelCache for Tables {
     }
 
     fn insert(&self, places: Range<PlaceKey>, number: u16) {
-        let (mut start, end) = (places.start.0, places.end.0);
+        let mut start = places.start.0;
+        let end = places.end.0;
         while start < end {
             let end_of_block = (start + 1).next_multiple_of(1 << BLOCK_BITS);
             self.insert_in_block(start..end.min(end_of_block), number);
@@ -230,7 +233,9 @@ impl KernelCache for Tables {
     }
 
     fn clear(&self) {
-        self.words[CACHE..].iter().for_each(|entry| entry.store(0, Relaxed));
+        for entry in &self.words[CACHE..] {
+            entry.store(0, Relaxed);
+        }
     }
 
     fn publish(&self, kernel_pid: u32, process: &KernelProcess) {
@@ -243,10 +248,9 @@ impl KernelCache for Tables {
         let head = [process.address_mask, copies];
         let python = process.python.as_ref().map_or([0; python::WORDS], python::words);
         let words = head.into_iter().chain(python).chain(ranges.flatten());
+        let bytes = Vec::from_iter(words.flat_map(u64::to_ne_bytes));
         // If the table is full, the process's stacks go on being copied.
-        let _ = self
-            .processes
-            .insert(kernel_pid.into(), &Vec::from_iter(words.flat_map(u64::to_ne_bytes)));
+        let _ = self.processes.insert(kernel_pid.into(), &bytes);
     }
 
     fn set_stack_end(&self, kernel_tid: u32, end: Option<Address>) {
@@ -264,7 +268,7 @@ impl KernelCache for Tables {
     }
 
     fn withdraw(&self, kernel_pid: u32) {
-        // It fails only for a process that found no room.
+        // Removal fails only for a process that found no room in the table.
         let _ = self.processes.remove(kernel_pid.into());
     }
 }

@@ -8,22 +8,12 @@ use operf_record::{Departure, Departures};
 use operf_sys::bpf::{Map, MapKind, Program, ProgramKind};
 use operf_units::{Address, Timestamp};
 
-use crate::tables::SCRATCH_BYTES;
+use crate::footprint::{MOST_WAIT_THREADS, SCRATCH_BYTES, WAIT_THREAD_BYTES};
 use crate::{Tables, Unavailable, Walker, link};
 
-const THREAD_BYTES: usize = 80;
-/// What the kernel keeps beside each value of the table.
-pub(crate) const ELEMENT_OVERHEAD: usize = 72;
-/// Beyond this many, those that have slept for longest are forgotten, and seen again when they run.
-const MOST_THREADS: u32 = 16_384;
-
-/// Each has a section of its name. Linux 6.16 added the first.
+/// The program for each tracepoint is in the section of that name. Linux 6.16 added the first.
 const TRACEPOINTS: [&CStr; 4] =
     [c"sched_exit_tp", c"sched_wakeup", c"sched_wakeup_new", c"sched_process_exit"];
-
-pub(crate) fn footprint(cpu_count: u32) -> usize {
-    MOST_THREADS as usize * (THREAD_BYTES + ELEMENT_OVERHEAD) + cpu_count as usize * SCRATCH_BYTES
-}
 
 /// The hooks in the scheduler. They stay until this is dropped.
 #[derive(Debug)]
@@ -36,7 +26,7 @@ impl WaitHooks {
     /// Sets the hooks, and gives the walkers for the clock and for the context switches.
     /// The result is `None` on a kernel that lacks a tracepoint.
     pub fn load(tables: &Tables) -> Result<Option<(Self, [Walker; 2])>, Unavailable> {
-        let threads = Map::create(MapKind::Cache, THREAD_BYTES, MOST_THREADS)?;
+        let threads = Map::create(MapKind::Cache, WAIT_THREAD_BYTES, MOST_WAIT_THREADS)?;
         let leaving = Walker::load_section("leaving", tables, &[("threads", &threads)])?;
         // A sample can interrupt a hook, so the two cannot share their scratch space.
         let scratches = Map::create(MapKind::Array, SCRATCH_BYTES, tables.cpu_count)?;
