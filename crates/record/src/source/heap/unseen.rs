@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use operf_profile::{HeapNote, Pid};
+use operf_profile::{HeapNote, Name, Pid};
 use rustc_hash::FxHashMap;
 
 use crate::Context;
+use crate::runtimes::node::is_node;
 
 /// A note names no more programs than this.
 const MOST_NAMED: usize = 8;
@@ -52,11 +53,10 @@ impl UnseenHeaps {
         let Some(is_seen) = self.programs.remove(&pid) else { return };
         let mut files = context.processes.files_of(pid).peekable();
         let Some(program) = files.peek().map(|(image, _)| image.path.to_string()) else { return };
-        let managed = files.find_map(|(image, file)| match image.path.base_name() {
-            b"libjvm.so" => Some("Java"),
-            b"node" | b"nodejs" => Some("JavaScript"),
-            name if name.starts_with(b"libnode.so") => Some("JavaScript"),
-            _ => file?.binary.section_header(".go.buildinfo").map(|_| "Go"),
+        let managed = files.find_map(|(image, file)| {
+            let is_go =
+                || file.is_some_and(|file| file.binary.section_header(".go.buildinfo").is_some());
+            language_of_runtime(&image.path).or_else(|| is_go().then_some("Go"))
         });
         self.managed_heaps.extend(managed);
         if !is_seen && managed != Some("Go") && self.silent_programs.len() < MOST_NAMED {
@@ -77,5 +77,32 @@ impl UnseenHeaps {
             let programs = std::mem::take(&mut self.silent_programs).into_iter().collect();
             context.note(HeapNote::HeapUnseen { programs });
         }
+    }
+}
+
+/// The garbage-collected language that a program or library runs, if its name tells.
+fn language_of_runtime(path: &Name) -> Option<&'static str> {
+    let name = path.base_name();
+    if name == b"libjvm.so" {
+        Some("Java")
+    } else if is_node(path.as_path()) || name.starts_with(b"libnode.so") {
+        Some("JavaScript")
+    } else {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn node_is_known_with_or_without_a_version_in_its_name() {
+        for path in
+            ["/bin/node", "/bin/nodejs", "/bin/node-22", "/bin/node20", "/lib/libnode.so.115"]
+        {
+            assert_eq!(language_of_runtime(&path.into()), Some("JavaScript"), "{path}");
+        }
+        assert_eq!(language_of_runtime(&"/bin/node_exporter".into()), None);
     }
 }
