@@ -10,12 +10,7 @@ pub struct FrameSubset<'a> {
     /// The position in `ids` of each frame that is taken. Zeroed memory costs nothing until it is
     /// touched.
     positions: Vec<u32>,
-    /// A bit for each frame. Unlike the positions, these fit in the CPU's cache.
-    is_taken: Vec<u64>,
-}
-
-fn word_and_bit(id: StackId) -> (usize, u64) {
-    (id.index() / 64, 1 << (id.index() % 64))
+    is_taken: Vec<bool>,
 }
 
 impl<'a> FrameSubset<'a> {
@@ -25,25 +20,22 @@ impl<'a> FrameSubset<'a> {
             all,
             ids: Vec::new(),
             positions: vec![0; all.len()],
-            is_taken: vec![0; all.len().div_ceil(64)],
+            is_taken: vec![false; all.len()],
         }
     }
 
     /// Replaces the contents with the frames of `stacks`.
     pub fn fill(&mut self, stacks: impl Iterator<Item = StackId>) {
         for id in self.ids.drain(..) {
-            let (word, _) = word_and_bit(id);
-            self.is_taken[word] = 0;
+            self.is_taken[id.index()] = false;
         }
         stacks.for_each(|stack| {
             let start = self.ids.len();
             let mut next = Some(stack);
-            while let Some(id) = next {
-                let (word, bit) = word_and_bit(id);
-                if self.is_taken[word] & bit != 0 {
-                    break;
-                }
-                self.is_taken[word] |= bit;
+            while let Some(id) = next
+                && !self.is_taken[id.index()]
+            {
+                self.is_taken[id.index()] = true;
                 self.ids.push(id);
                 next = self.all[id].caller;
             }

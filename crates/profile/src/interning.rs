@@ -56,7 +56,8 @@ impl<I: Id> RowIndex<I> {
 ///
 /// A hash table of that size has a CPU cache miss on every use. But most frames have one callee,
 /// and are used in about the order of their ids. So a frame's first callee is kept in an array by
-/// id, and only its other callees and the outermost frames are hashed.
+/// id, and only its other callees and the outermost frames are hashed. With all hashed, a report
+/// on two runs takes 15% longer (`large`).
 #[derive(Default)]
 pub(crate) struct FrameIndex {
     first_callee: Table<StackId, Option<StackId>>,
@@ -91,7 +92,8 @@ fn key(row: &Observation) -> (MetricId, LabelSetId, StackId) {
     (row.metric, row.labels, row.stack)
 }
 
-/// Finds observations. Most stacks have only one, so as with frames the first is kept by id.
+/// Finds observations. Most stacks have only one, so as with frames the first is kept by id. With
+/// all hashed, `--functions` takes 39% longer (`large`).
 #[derive(Default)]
 pub(crate) struct ObservationIndex {
     first_of_stack: Vec<Option<ObservationId>>,

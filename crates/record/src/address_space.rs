@@ -85,23 +85,14 @@ pub fn intersection(a: &Range<Address>, b: &Range<Address>) -> Range<Address> {
 #[derive(Clone, Debug, Default)]
 pub struct AddressSpace {
     mappings: Rc<Vec<Mapping>>,
-    /// The indexes of the last two mappings found. A stack lies mostly in a program and its C
-    /// library.
-    recent: Cell<[usize; 2]>,
 }
 
 impl AddressSpace {
     /// The mapping that holds an address.
     #[inline]
     pub fn find(&self, address: Address) -> Option<&Mapping> {
-        let holding = |index: usize| {
-            self.mappings.get(index).filter(|found| found.addresses.contains(&address))
-        };
-        let [last, before] = self.recent.get();
-        holding(last).or_else(|| holding(before)).or_else(|| {
-            let index = self.mappings.partition_point(|mapping| mapping.addresses.end <= address);
-            holding(index).inspect(|_| self.recent.set([index, last]))
-        })
+        let index = self.mappings.partition_point(|mapping| mapping.addresses.end <= address);
+        self.mappings.get(index).filter(|mapping| mapping.addresses.contains(&address))
     }
 
     /// The highest address that is mapped; 0 if none is.

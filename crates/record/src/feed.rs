@@ -144,7 +144,8 @@ impl Feed {
 
     /// The fast path for samples without stacks: counts those that follow a record in its ring, up
     /// to the next sideband record of any ring. Their order among other rings' samples does not
-    /// matter, so they skip the merge. Returns how many bytes it has consumed.
+    /// matter, so they skip the merge. Without this they take four times as long or more (`server`).
+    /// Returns how many bytes it has consumed.
     #[inline]
     fn count_ahead(&mut self, turn: &Turn<'_>, cpu: u32, recorder: &mut Recorder) -> usize {
         let now = wire::id_and_time(turn.record).map_or(Timestamp(0), |(_, time)| time);

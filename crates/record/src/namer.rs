@@ -5,7 +5,6 @@
 
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
 use indexmap::IndexSet;
 use operf_profile::{
@@ -45,9 +44,6 @@ pub struct Namer {
 #[derive(Default)]
 struct SegmentNames {
     images: IndexSet<Image, FxBuildHasher>,
-    /// The recorder's images by their addresses, which are quicker to hash than their paths.
-    /// Holding each keeps its address from being given to another.
-    shared_images: FxHashMap<usize, (Arc<Image>, ImageId)>,
     functions: FxHashMap<FunctionKey, FunctionId>,
     alias_bytes: usize,
     stripped: StrippedFunctions,
@@ -138,7 +134,7 @@ impl Namer {
             tid: labels.tid,
             cpu: labels.cpu,
             others,
-            ..LabelSet::of(self.shared_image(&application))
+            ..LabelSet::of(self.image(&application))
         }
     }
 
@@ -148,7 +144,7 @@ impl Namer {
                 let in_kernel = self.kernel.locate(address);
                 let module = |name: Name| Image::module(name.as_bytes());
                 let image = self
-                    .image(in_kernel.module.map_or_else(|| self.kernel.image().clone(), module));
+                    .image(&in_kernel.module.map_or_else(|| self.kernel.image().clone(), module));
                 (image, in_kernel.offset, in_kernel.symbol.map(|symbol| symbol.in_image(image)))
             }
             NewLocation::Jit { image, base, address, function } => {
@@ -157,7 +153,7 @@ impl Namer {
                 if let Some(function) = listed.and_then(|it| node::function_named(&it.name)) {
                     return self.location_in_source(&function, function.first_line);
                 }
-                let image = self.shared_image(&image);
+                let image = self.image(&image);
                 let function = function.map(|it| {
                     let start = it.start.offset_from(base);
                     Function::new(image, it.name.clone(), start, it.size, it.start.0)
@@ -168,7 +164,7 @@ impl Namer {
                 return self.location_in_source(&function, line);
             }
             NewLocation::Image { image, offset, file } => {
-                let id = self.shared_image(&image);
+                let id = self.image(&image);
                 let function = match (image.kind, file) {
                     (ImageKind::Marker(marker), _) => Some(Function::of_marker(id, marker)),
                     (_, Some(file)) => return self.location_in_file(id, &image, &file, offset),
@@ -182,7 +178,7 @@ impl Namer {
 
     fn location_in_source(&mut self, function: &SourceFunction, line: u32) -> Location {
         let SourceFunction { name, file, first_line } = function;
-        let image = self.image(Image::without_file(file.clone(), ImageKind::Source));
+        let image = self.image(&Image::without_file(file.clone(), ImageKind::Source));
         let source = Some(FunctionSource { file: file.clone(), first_line: *first_line });
         let function = self.function(Function { source, ..Function::named(image, name.clone()) });
         Location { line, ..Location::new(image, FileOffset(0), Some(function)) }
@@ -222,22 +218,12 @@ impl Namer {
         }
     }
 
-    fn image(&mut self, image: Image) -> ImageId {
-        let (index, is_new) = self.segment.images.insert_full(image);
-        if is_new {
-            self.update.images.push(self.segment.images[index].clone());
-        }
+    fn image(&mut self, image: &Image) -> ImageId {
+        let index = self.segment.images.get_index_of(image).unwrap_or_else(|| {
+            self.update.images.push(image.clone());
+            self.segment.images.insert_full(image.clone()).0
+        });
         ImageId::from_index(index)
-    }
-
-    fn shared_image(&mut self, image: &Arc<Image>) -> ImageId {
-        let address = Arc::as_ptr(image).addr();
-        if let Some(&(_, id)) = self.segment.shared_images.get(&address) {
-            return id;
-        }
-        let id = self.image(Image::clone(image));
-        self.segment.shared_images.insert(address, (Arc::clone(image), id));
-        id
     }
 
     fn function(&mut self, mut function: Function) -> FunctionId {

@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 
 use operf_analysis::{
-    Branch, Column, Cost, Selection, SymbolId, TreeOptions, callers, descendants, function_costs,
-    percent,
+    Column, Cost, Selection, SymbolId, TreeOptions, callers, descendants, function_costs, percent,
 };
 use rustc_hash::FxHashMap;
 
@@ -14,8 +13,6 @@ use crate::sections;
 use crate::symbol_texts::SymbolTexts;
 
 const INDENT_PER_LEVEL: usize = 2;
-/// The rows of a tree are written in batches of this many, whose texts are prefetched together.
-const BRANCHES_AT_ONCE: usize = 256;
 
 /// The table of one column. A tree can have millions of rows, so each cell is formatted once.
 struct Section<'a> {
@@ -24,6 +21,8 @@ struct Section<'a> {
     threshold: f64,
     cells: LabelCells,
     line: Line,
+    /// Most rows share their figures with others. Formatting each anew takes three times as long
+    /// (`large`).
     figures: FxHashMap<Cost, String>,
     locations: SymbolTexts,
     names: SymbolTexts,
@@ -32,13 +31,6 @@ struct Section<'a> {
 impl Section<'_> {
     fn shows(&self, cost: Cost) -> bool {
         percent(cost.total, self.selection.totals().get(self.column)) >= self.threshold
-    }
-
-    fn write_branches(&mut self, out: &mut impl Write, batch: &mut Vec<Branch>) -> io::Result<()> {
-        for texts in [&self.locations, &self.names] {
-            texts.prefetch(batch.iter().map(|branch| branch.symbol));
-        }
-        batch.drain(..).try_for_each(|it| self.row(it.symbol, it.cost, it.depth).end(out))
     }
 
     /// Builds a line, for the caller to add to and end.
@@ -152,15 +144,8 @@ pub fn write_tree(
     layout: Layout,
 ) -> io::Result<()> {
     write_sections(out, selection, options.threshold, layout, |out, section| {
-        let mut batch = Vec::new();
         descendants(selection, section.column, options, |branch| {
-            batch.push(branch);
-            if batch.len() < BRANCHES_AT_ONCE {
-                Ok(())
-            } else {
-                section.write_branches(out, &mut batch)
-            }
-        })?;
-        section.write_branches(out, &mut batch)
+            section.row(branch.symbol, branch.cost, branch.depth).end(out)
+        })
     })
 }

@@ -1,4 +1,5 @@
 //! A cache of formatted text for each symbol, which a long report prints again and again.
+//! Without it, `--tree` takes 70% longer (`large`).
 
 use operf_analysis::{Selection, SymbolId};
 use operf_profile::Table;
@@ -13,16 +14,6 @@ pub(crate) struct SymbolTexts {
 impl SymbolTexts {
     pub fn new(selection: &Selection) -> Self {
         Self { all: String::new(), spans: selection.symbols().map(|_| None) }
-    }
-
-    /// Touches the texts of `symbols`, to bring them into the CPU's cache. In this tight loop the
-    /// misses overlap. Between a report's writes they come one by one, and take longer than the writing.
-    pub fn prefetch(&self, symbols: impl Iterator<Item = SymbolId>) {
-        let spans = symbols.filter_map(|symbol| self.spans[symbol]);
-        let ends = spans.map(|(start, end)| {
-            [start, end].map(|at| self.all.as_bytes().get(at).copied().unwrap_or(0))
-        });
-        std::hint::black_box(ends.fold(0, |sum, [first, last]| sum ^ first ^ last));
     }
 
     /// Returns a symbol's text, and calls `make` for it the first time.

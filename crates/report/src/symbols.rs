@@ -155,11 +155,8 @@ impl<'a> Printer<'a> {
         let mut group = self.nested(&calls.total);
         let mut previous = None;
         let mut figures = String::new();
-        self.names.prefetch(calls.symbols());
-        if cells.source || cells.image {
-            self.locations.prefetch(calls.symbols());
-        }
         calls.iter().try_for_each(|call| {
+            // Neighbours often have equal figures. Formatting each anew takes 67% longer (`large`).
             if self.layout.accumulated || !previous.is_some_and(|it| call.counts_as(&it)) {
                 self.figures(&call.counts(), &mut group, &[]);
                 self.line.take_into(&mut figures);

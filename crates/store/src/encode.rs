@@ -257,9 +257,7 @@ impl Encoder {
         field: fn(&mut wire::Chunk) -> &mut Option<wire::Observations>,
     ) {
         let mut rows = Vec::from_iter(rows);
-        // Most windows have few groups, so this is quicker than one sort by both.
-        rows.sort_unstable_by_key(|row| row.observation.stack);
-        rows.sort_by_key(|row| group_of(row));
+        rows.sort_unstable_by_key(|row| (group_of(row), row.observation.stack));
         for part in rows.chunks(OBSERVATIONS_PER_CHUNK) {
             let columns = wire::Observations::of(part, self.slice_ms);
             if field(&mut self.open).is_some() {

@@ -1,7 +1,7 @@
 //! Hints to the processor's cache.
 //!
 //! The recorder wakes with a cold cache, and reads what another CPU wrote. Loads that are asked for
-//! together take a tenth of the time of those that wait for each other.
+//! together overlap, while those that wait for each other do not.
 
 /// The smallest cache line of the processors that we give hints to.
 pub const LINE: usize = 64;

@@ -7,17 +7,15 @@
 //! The tree is far larger than the processor's cache, so the design is about cache misses. The new
 //! frames of a stack are appended in a row, which puts most callees right after their callers,
 //! where a descent finds them by reading on. Only the other edges, the *branches*, need a hash
-//! table.
+//! table. With every edge in the table, a stack takes 30% longer (`server`).
 
 use operf_profile::{Id, StackId};
-use operf_sys::cache;
+use rustc_hash::FxHashMap;
 
-use super::branches::Branches;
 use crate::code::CodeId;
 
 /// How many stacks [`Frames::descend_together`] takes at once.
 pub const TOGETHER: usize = 128;
-const ROWS_IN_A_LINE: usize = cache::LINE / size_of::<Node>();
 
 /// A frame, and the node of its caller.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +30,7 @@ pub struct Frames {
     /// The nodes without a caller, indexed by code id.
     roots: Vec<Option<StackId>>,
     /// The nodes that do not directly follow their caller in `rows`.
-    branches: Branches,
+    branches: FxHashMap<(StackId, CodeId), StackId>,
 }
 
 /// How far a stack has been found in the tree.
@@ -58,7 +56,7 @@ impl Frames {
         if *self.rows.get(caller.index() + 1)? == (Node { caller: known, code }) {
             return Some(StackId::from_index(caller.index() + 1));
         }
-        self.branches.get((caller, code))
+        self.branches.get(&(caller, code)).copied()
     }
 
     /// Moves on to `next`, and through the rows after it for as long as they match.
@@ -83,8 +81,9 @@ impl Frames {
         }
     }
 
-    /// Descends with many stacks in turns, one branch at a time. Each prefetches what its next turn
-    /// needs, so their cache misses overlap.
+    /// Descends with many stacks in turns, one branch at a time. The lookups of a turn do not depend
+    /// on each other, so the processor overlaps their cache misses. With one stack after the
+    /// other, a stack takes 20% longer (`server`).
     pub fn descend_together(&self, descents: &mut [Descent<'_>]) {
         // The first `count` entries are the unfinished descents: an index, and its next node.
         let mut moving: [_; TOGETHER] = std::array::from_fn(|index| (index, None));
@@ -92,24 +91,17 @@ impl Frames {
         while count > 0 {
             for (index, next) in &mut moving[..count] {
                 *next = self.next(&descents[*index]);
-                if let Some(next) = next {
-                    let rows =
-                        self.rows[next.index()..].iter().take(descents[*index].rest.len() + 1);
-                    rows.step_by(ROWS_IN_A_LINE).take(4).for_each(cache::prefetch);
+            }
+            let mut unfinished = 0;
+            for entry in 0..count {
+                let (index, Some(next)) = moving[entry] else { continue };
+                self.advance(&mut descents[index], next);
+                if !descents[index].rest.is_empty() {
+                    moving[unfinished] = (index, None);
+                    unfinished += 1;
                 }
             }
-            for place in 0..std::mem::take(&mut count) {
-                if let (index, Some(next)) = moving[place] {
-                    let descent = &mut descents[index];
-                    self.advance(descent, next);
-                    let Descent { known: Some(caller), rest: &[code, ..] } = *descent else {
-                        continue;
-                    };
-                    self.branches.prefetch((caller, code));
-                    moving[count].0 = index;
-                    count += 1;
-                }
-            }
+            count = unfinished;
         }
     }
 
@@ -127,12 +119,13 @@ impl Frames {
             }
             // The new nodes follow their caller directly, and so make no branch.
             (Some(caller), _) if caller.index() + 1 == first.index() => {}
-            (Some(caller), Some(&code)) => self.branches.insert((caller, code), first),
+            (Some(caller), Some(&code)) => _ = self.branches.insert((caller, code), first),
         }
-        self.rows.extend(rest.iter().zip(first.index()..).map(|(&code, index)| Node {
-            caller: known.replace(StackId::from_index(index)),
-            code,
-        }));
+        for &code in rest {
+            let id = StackId::from_index(self.rows.len());
+            self.rows.push(Node { caller: known, code });
+            known = Some(id);
+        }
         known.expect("a stack has a frame")
     }
 }

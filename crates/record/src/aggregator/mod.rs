@@ -1,13 +1,12 @@
 //! Adds up observations, and gives out the ids of one segment. It is replaced when that ends.
 //!
 //! A count is keyed by two small ids: its *group* (metric, labels and time slice) and its stack, a
-//! node of the tree in [`frames`]. Counting a sample is thus three lookups, of which the group's is
-//! usually answered by the previous sample. Stacks wait until there are enough to look up together.
+//! node of the tree in [`frames`]. Counting a sample is thus three lookups: the group, the
+//! stack and the count. Stacks wait until there are enough to look up together.
 //!
 //! Nothing here touches a name. New nodes and label sets are *described* later, once each: their
 //! run-wide ids are resolved and put into a [`Batch`] for the namer.
 
-mod branches;
 mod frames;
 
 use std::ops::Range;
@@ -62,8 +61,6 @@ pub struct Aggregator {
     group_ids: FxHashMap<Group, GroupId>,
     /// The counts of the present window.
     counts: FxHashMap<(GroupId, StackId), Tally>,
-    /// The previous observation's group, which the next one most likely has too.
-    last_group: Option<(Group, GroupId)>,
     /// Observations whose stacks are yet to be interned, each with its part of `waiting_code`.
     waiting: Vec<(GroupId, Tally, Range<usize>)>,
     waiting_code: Vec<CodeId>,
@@ -103,8 +100,8 @@ impl Aggregator {
         }
     }
 
-    /// Adds a count that its source has summed already, for a stack of one frame. Bypassing the
-    /// table of counts saves 6% of the cost of a flat recording.
+    /// Adds a count that its source has summed already, for a stack of one frame. Through the
+    /// table of counts, flat samples take up to 36% longer (`server`, at 3 kHz for each CPU).
     #[inline]
     pub fn add_summed(&mut self, group: &Group, code: CodeId, tally: Tally) {
         let group = self.group(group);
@@ -130,23 +127,14 @@ impl Aggregator {
 
     #[inline]
     fn group(&mut self, group: &Group) -> GroupId {
-        match &self.last_group {
-            Some((last, id)) if last == group => *id,
-            _ => self.find_group(group),
-        }
-    }
-
-    fn find_group(&mut self, group: &Group) -> GroupId {
-        let id = *self.group_ids.entry(*group).or_insert_with(|| {
+        *self.group_ids.entry(*group).or_insert_with(|| {
             let labels = *self.label_sets.entry(group.labels).or_insert_with(|| {
                 self.new_labels.push(group.labels);
                 self.label_set_count += 1;
                 LabelSetId::from_index(self.label_set_count - 1)
             });
             self.groups.push((group.metric, labels, group.slices))
-        });
-        self.last_group = Some((*group, id));
-        id
+        })
     }
 
     fn dated(&self, group: GroupId, stack: StackId, tally: Tally) -> Dated {
@@ -226,7 +214,6 @@ impl Aggregator {
         self.counts.clear();
         self.groups.clear();
         self.group_ids.clear();
-        self.last_group = None;
         std::mem::take(&mut self.batch)
     }
 

@@ -2,7 +2,7 @@
 //!
 //! The unwinder looks up every frame of every sample here. The cache is two-way set-associative,
 //! and a set lies within one cache line, so a hit costs at most one miss in the processor's cache,
-//! which can be prefetched.
+//! which can be prefetched. Without the cache, a stack takes twice as long (`server`).
 
 use operf_profile::{Address, FileOffset, Id};
 use operf_sys::cache;

@@ -135,7 +135,7 @@ impl Architecture {
     ///
     /// That code starts at the kernel's address size, which records do not give. But all of a
     /// process's code lies below it, so the bits that reach its `last_address` are enough.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn address_mask(self, last_address: impl FnOnce() -> u64) -> u64 {
         /// No kernel has fewer than 36 bits.
         const SMALLEST: u64 = (1 << 36) - 1;

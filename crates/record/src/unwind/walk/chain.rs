@@ -37,13 +37,7 @@ pub fn follow_chain(
             let Some(skipped) = code.callee_before(address_in(word)) else { return Reach::NoRule };
             frames.push(skipped);
         }
-        // The fast path takes the frames that are cached, and that keep a frame pointer.
-        let before = frames.len();
-        let known = chain.iter().map(address_in).map_while(code.known_calls());
-        frames.extend(
-            known.map_while(|(location, step)| step.keeps_frame_pointer.then_some(location)),
-        );
-        let [word, rest @ ..] = &chain[frames.len() - before..] else { return Reach::EndOfCopy };
+        let [word, rest @ ..] = chain else { return Reach::EndOfCopy };
         match code.name_in_runtime(address_in(word), frames) {
             Some(true) => {
                 chain = rest;

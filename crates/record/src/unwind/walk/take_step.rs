@@ -7,7 +7,7 @@ use crate::unwind::{ProcessCode, Reach, RuleOrigin, State, Step, StepId};
 impl State<'_> {
     /// Takes a step: becomes the caller's frame, and returns the address at which that resumes. On
     /// failure the state stays as it is, and the error says how far the walk got.
-    #[inline(always)]
+    #[inline]
     pub(super) fn step(&mut self, id: StepId, code: &mut impl ProcessCode) -> Result<u64, Reach> {
         match *code.step(id) {
             Step::Rule { origin: RuleOrigin::Decoded { else_frame_pointer }, .. } => {
