@@ -173,6 +173,16 @@ fn an_archive_holds_a_whole_history_or_the_sum_of_a_range() {
 }
 
 #[test]
+fn rows_of_time_divide_no_window_of_any_run() {
+    let scratch = Scratch::default();
+    WEB.add(&scratch, "2025-01-15T03:00+01", 6, "shop;price 3");
+    Recording { window_minutes: 15, ..WEB }.add(&scratch, "2025-01-15T04:00+01", 4, "shop;price 1");
+    let rows = scratch.sh(&opreport("-n --by=time:15m")).stdout;
+    let samples = Vec::from_iter(rows.lines().filter_map(|row| row.split(' ').next()));
+    assert_eq!(samples, ["9", "9", "2", "2"], "{rows}");
+}
+
+#[test]
 fn rows_of_time_tell_gaps_idleness_and_losses_apart() {
     let scratch = shop();
     let words = "--by=time:10m --focus=price since:2025-01-15T04:00 until:05:10";

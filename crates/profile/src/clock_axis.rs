@@ -127,7 +127,7 @@ pub fn common_divisor(a: u64, b: u64) -> u64 {
 }
 
 /// The least common multiple, or `u64::MAX` if that overflows.
-pub fn common_multiple(a: u64, b: u64) -> u64 {
+pub(crate) fn common_multiple(a: u64, b: u64) -> u64 {
     (a / common_divisor(a, b).max(1)).saturating_mul(b)
 }
 

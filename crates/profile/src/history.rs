@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::clock_axis::common_multiple;
 use crate::{
     ClockRange, Coverage, Metric, Name, Outcome, Profile, Query, Rate, RecordedSpan, Run, RunTime,
     Window,
@@ -19,24 +20,32 @@ const MOST_SLICES: u64 = 720;
 /// shows.
 const MOST_ASKED_SLICES: u64 = 100_000;
 /// The slice lengths to choose from. Each is a multiple of the ones before it.
-const ROUND_SLICE_SECONDS: [u64; 8] = [1, 5, 15, 60, 300, 900, 3600, 86_400];
+const ROUND_SLICE_SECONDS: [u64; 8] = [1, 5, 15, 60, 300, 900, 3600, DAY_SECONDS];
+const DAY_SECONDS: u64 = 86_400;
 /// How long a sealed window may take to reach a fleet. Its absence is no gap until then.
 const DELIVERY_SECONDS: u64 = 30;
 
 impl Query {
     /// The length, in seconds, of the slices on a history's timeline. The timeline spans
-    /// `range_seconds`, and was recorded in windows of `window_seconds`.
-    pub fn history_slice_seconds(&self, range_seconds: u64, window_seconds: u64) -> u64 {
+    /// `range_seconds`, and each of its runs was recorded in windows of one of `window_lengths`.
+    pub fn history_slice_seconds(
+        &self,
+        range_seconds: u64,
+        window_lengths: impl Iterator<Item = u64>,
+    ) -> u64 {
+        // No window of any run may straddle two slices.
+        let window_seconds = window_lengths
+            .fold(1, |common, length| common_multiple(common, length.max(1)).min(DAY_SECONDS));
         let automatic = || {
             let is_long_enough = |slice: u64| range_seconds / slice <= MOST_SLICES;
-            let mut round = [window_seconds.max(1)].into_iter().chain(ROUND_SLICE_SECONDS);
+            let mut round = [window_seconds].into_iter().chain(ROUND_SLICE_SECONDS);
             let found = round.find(|&it| it.is_multiple_of(window_seconds) && is_long_enough(it));
-            found.unwrap_or(86_400)
+            found.unwrap_or(DAY_SECONDS)
         };
         let asked =
             self.clock_step.filter(|&step| range_seconds / step.max(1) <= MOST_ASKED_SLICES);
         // A window is never divided, so slices of any other length would hold unequal times.
-        asked.unwrap_or_else(automatic).max(1).next_multiple_of(window_seconds.max(1))
+        asked.unwrap_or_else(automatic).max(1).next_multiple_of(window_seconds)
     }
 }
 

@@ -62,7 +62,7 @@ mod window;
 pub use aliases::Aliases;
 pub use builder::ProfileBuilder;
 pub use calendar::Calendar;
-pub use clock_axis::{common_divisor, common_multiple};
+pub use clock_axis::common_divisor;
 pub use code::{
     FileIdentity, Frame, Function, FunctionId, FunctionKind, FunctionSource, Image, ImageId,
     ImageKind, Location, LocationId, Marker, Naming, StackId,

@@ -14,7 +14,7 @@ mod stacks;
 
 use operf_profile::{
     HistoryNote, HistorySum, LabelSet, Marker, Observation, Profile, ProfileBuilder, Query, Reach,
-    ReadingNote, Run, RunTime, Tally, common_multiple,
+    ReadingNote, Run, RunTime, Tally,
 };
 use recordings::{Recording, common_machine};
 use rustc_hash::FxHashMap;
@@ -178,11 +178,8 @@ fn slice_seconds(query: &Query, recordings: &[Recording], now: u64) -> u64 {
     let first = recordings.iter().map(|it| RunTime(it.first_ns).as_secs()).min().unwrap_or(0);
     let last = recordings.iter().map(|it| RunTime(it.latest_ns).as_secs()).max().unwrap_or(0);
     let last = last.min(query.clock.until.unwrap_or(u64::MAX));
-    // No window may straddle two slices.
-    let lengths = recordings.iter().map(Recording::slice_seconds);
-    let common =
-        lengths.fold(1, |common, seconds| common_multiple(common, seconds).min(DAY_SECONDS));
-    query.history_slice_seconds(query.clock.timeline_seconds(first, last, now), common)
+    let window_lengths = recordings.iter().map(Recording::slice_seconds);
+    query.history_slice_seconds(query.clock.timeline_seconds(first, last, now), window_lengths)
 }
 
 /// The statement that adds up the samples of `set`. Its rows are [`SumRow`]s.

@@ -145,8 +145,7 @@ fn slice_seconds(outlines: &[Outline<'_>], query: &Query, now: u64) -> u64 {
     let first = times().map(|(first, _)| first.as_secs()).min().unwrap_or(0);
     let last = times().map(|(_, last)| last.as_secs()).max().unwrap_or(0);
     let length = query.clock.timeline_seconds(first, last, now);
-    let longest_window = wanted().map(|outline| window_seconds(&outline.run)).max().unwrap_or(1);
-    query.history_slice_seconds(length, longest_window)
+    query.history_slice_seconds(length, wanted().map(|outline| window_seconds(&outline.run)))
 }
 
 fn damaged(path: &Path) -> ReadingNote {
