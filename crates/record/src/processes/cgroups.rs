@@ -44,6 +44,8 @@ struct CgroupPath {
 #[derive(Default)]
 pub struct Cgroups {
     known: FxHashMap<CgroupId, CgroupPath>,
+    /// The cgroups of labels that outlive their processes, such as those of leaked memory.
+    lasting: FxHashSet<CgroupId>,
     is_wanted: bool,
     /// Whether samples tell their cgroups, so that no process needs to be asked about twice.
     are_in_samples: bool,
@@ -102,12 +104,35 @@ impl Cgroups {
         Membership { id: CgroupId(id), is_current: true }
     }
 
+    /// Keeps the path of a cgroup until the run ends.
+    pub fn keep_for_good(&mut self, id: CgroupId) {
+        self.lasting.insert(id);
+    }
+
     /// At the end of a segment, frees the paths that neither it nor one of `members` has used.
     pub fn free_unused(&mut self, members: impl Iterator<Item = Membership>) {
         let inhabited = FxHashSet::from_iter(members.map(|member| member.id));
         self.known.retain(|id, known| {
             let was_recent = std::mem::take(&mut known.is_recent);
-            was_recent || inhabited.contains(id)
+            was_recent || inhabited.contains(id) || self.lasting.contains(id)
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_cgroup_keeps_its_path_only_for_lasting_labels() {
+        let mut cgroups = Cgroups::new(true);
+        cgroups.announce(1, b"/leaky.service");
+        cgroups.announce(2, b"/tidy.service");
+        cgroups.keep_for_good(CgroupId(1));
+        for _segment in 0..3 {
+            cgroups.free_unused(std::iter::empty());
+        }
+        assert_eq!(cgroups.path(CgroupId(1)), Some(&Name::from("/leaky.service")));
+        assert_eq!(cgroups.path(CgroupId(2)), None);
     }
 }

@@ -47,11 +47,14 @@ impl Processes {
     pub fn keep_for_good(&mut self, labels: &Labels) {
         self.lasting_images.insert(labels.application);
         self.commands.lasting.extend(labels.command);
+        self.cgroups.keep_for_good(labels.cgroup);
     }
 
     /// Takes the id of the cgroup that a sample shows its process to be in.
     pub fn see_cgroup(&mut self, pid: Pid, id: u64) {
         if self.cgroups.is_wanted() {
+            // The process comes first, as it may exit while its cgroup is searched for.
+            self.meet(pid);
             let membership = self.cgroups.see_in_sample(id, pid, &mut *self.host);
             self.meet(pid).cgroup = membership;
         }
