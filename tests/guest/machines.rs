@@ -82,6 +82,23 @@ fn until_reported(text: &str) -> String {
     format!("for try in $(seq 40); do {FOLDED} 2>&1 | grep -q '{text}' && break; sleep 0.5; done")
 }
 
+/// Linked statically, this needs probes, whose outputs end when their CPU goes offline.
+const LEAKS_ON_A_CPU_THAT_CAME_BACK: &str = r#"
+#define _GNU_SOURCE
+#include <sched.h>
+#include <stdlib.h>
+void *volatile kept;
+__attribute__((noipa)) void keep(void) { kept = malloc(1); }
+int main(void) {
+    if (system("cd /sys/devices/system/cpu/cpu7; echo 0 > online; echo 1 > online; sleep 5")) return 1;
+    cpu_set_t cpus;
+    CPU_ZERO(&cpus);
+    CPU_SET(7, &cpus);
+    if (sched_setaffinity(0, sizeof cpus, &cpus)) return 2;
+    for (int i = 0; i < 20; i++) keep();
+}
+"#;
+
 #[test]
 #[ignore = "needs QEMU and arm64 binaries"]
 fn many_cpus_little_lockable_memory_and_cpus_that_come_and_go() {
@@ -118,8 +135,12 @@ fn many_cpus_little_lockable_memory_and_cpus_that_come_and_go() {
     guest.step("system", &beside("-s", &come));
     guest.step("blink", &beside("-s", &format!("echo 0 > {switch}; {come}")));
     guest.step("process", &format!("echo 0 > {switch}; {}", beside("--pid $$", &come)));
+    guest.cc("blinks", LEAKS_ON_A_CPU_THAT_CAME_BACK, "-static");
+    guest.step("heap", "operf --heap --heap-interval=1 blinks >&2; opreport --format=folded");
     let results = guest.run();
 
+    let heap = results.passed("heap");
+    assert_eq!(Folded::parse(&heap.stdout).count(";main;keep$"), 20, "{heap:?}");
     let small = results.passed("lock160");
     assert!(small.stderr.contains("a ring of 64 KiB on each of 8 CPUs"), "{small:?}");
     assert!(Folded::parse(&small.stdout).count(";main;sixty") > 0, "{small:?}");

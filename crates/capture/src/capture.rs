@@ -279,7 +279,8 @@ impl<'a> Capture<'a> {
     fn take_in_cpu(&mut self, cpu: u32) -> Option<RecordingNote> {
         let missed = Some(RecordingNote::CpuMissed { cpu });
         // A PMU lists only the CPUs that have been online, so this one may have no events.
-        if self.plan.groups_on(cpu).is_empty() {
+        // The heap alone needs none.
+        if self.plan.groups_on(cpu).is_empty() && !self.plan.events.is_empty() {
             return missed;
         }
         if self.opened.is_per_cpu {
@@ -290,19 +291,26 @@ impl<'a> Capture<'a> {
             };
         }
         // The events on threads live on, if the CPU had any. Only the BPF outputs have ended.
-        let has_resumed = self.sinks.rings.of(cpu).is_some() && self.reconnect_walkers(cpu).is_ok();
+        let has_resumed =
+            self.sinks.rings.of(cpu).is_some() && self.reopen_bpf_outputs(cpu).is_ok();
         if has_resumed { None } else { missed }
     }
 
-    fn reconnect_walkers(&mut self, cpu: u32) -> Result<(), Errno> {
-        let Sinks { rings, walkers: Some(walkers), feed } = &mut self.sinks else { return Ok(()) };
-        walkers.connect(&self.plan, cpu, rings, feed)
+    fn reopen_bpf_outputs(&mut self, cpu: u32) -> Result<(), Errno> {
+        let Sinks { rings, walkers, feed } = &mut self.sinks;
+        if let Some(walkers) = walkers {
+            walkers.connect(&self.plan, cpu, rings, feed)?;
+        }
+        if let Some(heap) = &mut self.plan.heap {
+            heap.reconnect(cpu, rings, feed)?;
+        }
+        Ok(())
     }
 
     /// Opens and enables the whole-CPU events of one CPU. Returns `None` if any step fails.
     fn open_on_cpu(&mut self, cpu: u32) -> Option<()> {
         self.sinks.rings.add_cpu(cpu).ok()?;
-        self.reconnect_walkers(cpu).ok()?;
+        self.reopen_bpf_outputs(cpu).ok()?;
         let scope = self.target.scope_on_cpus().unwrap_or(Scope::WHOLE_CPUS);
         self.opened.open_set(&self.plan, scope, cpu, &mut self.sinks).ok()?;
         // The CPU's sideband records were missed too.
@@ -352,7 +360,7 @@ impl<'a> Capture<'a> {
         let lost_by_probes = self.plan.heap.as_ref().map_or(0, HeapPlan::lost_by_probes);
         let lost_walks = lost_by_walkers + lost_by_probes;
         self.accounts.settle(&self.plan, &self.opened, lost_walks, &mut self.recorder);
-        let summary = Summary {
+        let mut summary = Summary {
             survivors: match *self.target {
                 Target::Command(pid) => self.recorder.survivors_of(pid),
                 _ => Vec::new(),
@@ -364,10 +372,9 @@ impl<'a> Capture<'a> {
             stray_logs: Vec::new(),
         };
         self.recorder.finish(stopped);
-        Summary {
-            stray_logs: self.node_files.map(NodeFiles::finish).unwrap_or_default(),
-            ..summary
-        }
+        // The recorder reads the logs until it has finished, so they can be removed only now.
+        summary.stray_logs = self.node_files.map(NodeFiles::finish).unwrap_or_default();
+        summary
     }
 }
 

@@ -111,14 +111,14 @@ impl OpenEvents {
         let sideband = Attributes { cgroup: plan.tells_cgroups, ..scope.sideband(Swaps::Allowed) };
         let mut set =
             EventSet { sideband: scope.open(&sideband, Some(cpu))?, sampling: Vec::new() };
-        set.sideband.redirect_to(sideband_ring)?;
+        set.sideband.set_output(sideband_ring)?;
         let walker_of = |stream: Stream| walkers.as_ref()?.of(stream);
         let fit = |stream: Stream, attributes: Attributes| match walkers.as_ref() {
             Some(walkers) => walkers.strip_attributes(stream, attributes),
             None => attributes,
         };
         let mut add = |stream: Stream, event: PerfEvent, layout: Layout| {
-            event.redirect_to(sample_ring)?;
+            event.set_output(sample_ring)?;
             let mut role = Role::Sampled;
             if let Some(walker) = walker_of(stream) {
                 walker.attach(&event)?;

@@ -16,7 +16,7 @@ use operf_wire::{COMMON_FIELDS, Layout, field};
 use crate::rings::SampleRings;
 
 /// What the outputs of one program write.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct OutputSpec {
     pub metric: MetricId,
     /// What the samples would hold if their stacks were copied.
@@ -53,7 +53,7 @@ impl Outputs {
             let event = Scope::WHOLE_CPUS.open(&spec.attributes(layout), Some(cpu))?;
             // Only the sideband ring wakes us at once.
             let ring = if output == Output::ToWake { sideband_ring } else { sample_ring };
-            event.redirect_to(ring)?;
+            event.set_output(ring)?;
             feed.add_event_as(role, event.id()?, spec.metric, layout);
             walker.connect(cpu, output, &event)?;
             events.push(event);

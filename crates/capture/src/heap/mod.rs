@@ -9,6 +9,7 @@ mod probes;
 
 use std::collections::BTreeSet;
 
+use nix::errno::Errno;
 use operf_heap::{Channel, Request};
 use operf_kernel::Target;
 use operf_profile::Pid;
@@ -117,6 +118,16 @@ impl HeapPlan {
         }
         self.probes = Some(probes);
         Ok(())
+    }
+
+    /// Gives the uprobes, if there are any, new outputs on a CPU that has come online.
+    pub(crate) fn reconnect(
+        &mut self,
+        cpu: u32,
+        rings: &SampleRings,
+        feed: &mut Feed,
+    ) -> Result<(), Errno> {
+        self.probes.as_mut().map_or(Ok(()), |probes| probes.connect(cpu, rings, feed))
     }
 
     /// How many records of the uprobes found no room in the rings.

@@ -33,6 +33,7 @@ pub struct Probes {
     /// Each BPF link keeps its uprobe open.
     links: Vec<OwnedFd>,
     outputs: Outputs,
+    output_spec: OutputSpec,
 }
 
 impl Probes {
@@ -55,19 +56,26 @@ impl Probes {
         let programs = AllocatorPrograms::load(&tables, interval)?;
         let pmu_type = std::fs::read_to_string(PMU_TYPE).ok().and_then(|it| it.trim().parse().ok());
         let user_registers = Architecture::NATIVE.map_or(0, Architecture::sampled_registers);
-        let spec = OutputSpec {
+        let output_spec = OutputSpec {
             metric,
             copied: Layout { user_registers, ..Layout::default() },
             copy_size: LARGEST_STACK_COPY,
             includes_kernel: false,
             has_own_periods: true,
         };
-        let mut outputs = Outputs::default();
-        for cpu in rings.cpus() {
-            outputs.open(spec, &programs.walker, cpu, rings, feed)?;
-        }
         let pmu_type = pmu_type.ok_or(ProbesRefused::Unsupported)?;
-        Ok(Self { tables, programs, pmu_type, links: Vec::new(), outputs })
+        let outputs = Outputs::default();
+        let mut probes =
+            Self { tables, programs, pmu_type, links: Vec::new(), outputs, output_spec };
+        for cpu in rings.cpus() {
+            probes.connect(cpu, rings, feed)?;
+        }
+        Ok(probes)
+    }
+
+    /// Opens the outputs of one CPU, in place of any that it had.
+    pub fn connect(&mut self, cpu: u32, rings: &SampleRings, feed: &mut Feed) -> Result<(), Errno> {
+        self.outputs.open(self.output_spec, &self.programs.walker, cpu, rings, feed)
     }
 
     /// How many records found no room in the rings.
