@@ -20,6 +20,8 @@ fn two_shards_of_an_old_server() {
     assert_eq!(stacks(&scratch, &[&through_both]), stacks(&scratch, &["--session-dir=a"]));
     let reader = "OPFLEET_USER=reader OPFLEET_PASSWORD=open-sesame";
     scratch.sh(&format!("{reader} opreport fleet:{} host:a", first.url()));
+    let beside_nothing = format!("mkdir empty; opreport fleet:{} session:./empty", first.url());
+    assert!(scratch.sh(&beside_nothing).stderr.contains("empty holds no samples"));
 }
 
 #[test]

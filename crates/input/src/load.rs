@@ -125,7 +125,8 @@ impl SourceFlags {
                     samples.fold(0_u64, |sum, sample| sum.saturating_add(sample.tally.count));
                 notice(format_args!("read {count} samples from {}", folder.display()));
             }
-            let is_one_of_several = folders.len() + specification.files().len() > 1;
+            let is_one_of_several =
+                folders.len() + specification.files().len() + specification.fleets.len() > 1;
             let has_data = found.iter().any(|it| it.has_samples() || !it.timings.is_empty());
             if is_one_of_several && !ours.left_out && !has_data {
                 notes.push(ImportingNote::EmptyInput { path: folder.display().to_string() }.into());
