@@ -95,9 +95,17 @@ function filtersOf(data, { rows: { tasks, values } }, source) {
   const everywhere = (word) => [[word], [word]];
   const costOf = (choice) =>
     values.reduce((sum, value, row) => sum + value * choice.tasks.includes(tasks[row]), 0);
+  const isOnEverySide = (choice) => {
+    const busy = tasks.filter((task) => choice.tasks.includes(task));
+    const isAfter = (task) => task >= data.firstTaskAfter;
+    return busy.some(isAfter) && (data.firstTaskAfter === 0 || !busy.every(isAfter));
+  };
   const filters = [{ fragment: '', words: [[], []] }];
   for (const { key, choices } of data.facets) {
-    const { value } = choices.reduce((a, b) => (costOf(b) > costOf(a) ? b : a));
+    // A recording may have run wholly on one CPU, and an empty side cannot be compared.
+    const usable = choices.filter(isOnEverySide);
+    if (usable.length === 0) continue;
+    const { value } = usable.reduce((a, b) => (costOf(b) > costOf(a) ? b : a));
     const glob = (name) => (key === 'application' ? `*${name}` : name);
     const sides = value.split(' → ').map((names) => names.split(', ').map(glob).join(','));
     const words = [sides[0], sides.at(-1)].map((values) => [`label:${key}=${values}`]);
