@@ -71,7 +71,7 @@ fn wait_for(child: &Child, signals: &mut StopSignals) {
     let process = child.process();
     let mut has_passed_on = false;
     while !process.has_ended() {
-        let wakers = [signals.as_fd()].into_iter().chain(process.end_notifier());
+        let wakers = [signals.as_fd()].into_iter().chain(process.pidfd());
         // Whatever ends the wait, even an error, the next step is to check again.
         let _ = wait_until_readable(wakers, END_CHECK_INTERVAL);
         if let Some(request) = signals.take() {

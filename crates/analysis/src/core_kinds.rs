@@ -62,7 +62,7 @@ pub(crate) fn join(
             let metric = &mut metrics[id];
             metric.name.clone_from(&name);
             metric.description.clone_from(&description);
-            metric.rate = if has_one_rate { rate } else { Rate::Frequency(0) };
+            metric.rate = if has_one_rate { rate } else { Rate::MIXED };
         }
     }
 }

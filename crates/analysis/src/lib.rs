@@ -89,7 +89,6 @@ pub use lines::{CallSite, LineCost, Lines, Site};
 pub use listing::{Detail, Listing, ListingOptions, Row};
 pub use names::{Matches, Names, Parameters};
 pub use notes::{NoteSources, Part, ReportNote, StackUse, notes_of_runs};
-pub use operf_profile::moment;
 pub use order::{Label, Order, SortKey};
 pub use over_time::{Interval, OverTime, OverTimeError, SliceTotals, TimeRow};
 pub use pattern::Pattern;

@@ -3,7 +3,7 @@
 use operf_profile::{Metric, Observation, Profile, Rate};
 
 /// The rate of a metric whose samples differ in weight.
-const WEIGHTED: Rate = Rate::Frequency(0);
+const WEIGHTED: Rate = Rate::MIXED;
 
 /// Sets the rate of each metric that `should_settle`: to the period that all its samples have, or
 /// else to [`WEIGHTED`]. A metric without samples stays as it is.

@@ -95,11 +95,6 @@ impl<'a> Scope<'a> {
         Ok(group)
     }
 
-    /// Opens the event that reports mappings, names, forks and exits on one CPU.
-    pub fn open_sideband(&self, cpu: u32, swaps: Swaps) -> Result<PerfEvent, Errno> {
-        self.open(&self.sideband(swaps), Some(cpu))
-    }
-
     /// The attributes of the sideband event, which reports mappings, names, forks and exits.
     pub fn sideband(&self, swaps: Swaps) -> Attributes {
         let forbids = swaps == Swaps::Forbidden && self.inherits && Abilities::get().forbids_swaps;

@@ -41,14 +41,14 @@ impl Awaited<'_> {
     }
 
     /// A descriptor that becomes readable when the tasks may have ended.
-    fn end_notifier(&self) -> Option<BorrowedFd<'_>> {
+    fn pidfd(&self) -> Option<BorrowedFd<'_>> {
         let Self::Processes(processes) = self else { return None };
-        processes.last()?.end_notifier()
+        processes.last()?.pidfd()
     }
 
     /// Whether the tasks can end without a descriptor's telling us.
     fn must_be_polled(&self) -> bool {
-        !matches!(self, Self::Nothing) && self.end_notifier().is_none()
+        !matches!(self, Self::Nothing) && self.pidfd().is_none()
     }
 }
 
@@ -117,7 +117,7 @@ impl<'a> Watch<'a> {
 
     /// Sleeps until `due` after `start`, for a tool without rings. Returns false if the watch is over.
     pub fn sleep_until(&mut self, start: Instant, due: Duration) -> nix::Result<bool> {
-        let is_polled = self.command.is_some_and(|it| it.process().end_notifier().is_none());
+        let is_polled = self.command.is_some_and(|it| it.process().pidfd().is_none());
         let longest = if is_polled { COMMAND_CHECK_INTERVAL } else { LONGEST_SLEEP };
         loop {
             let now = start.elapsed();
@@ -172,7 +172,7 @@ impl<'a> Watch<'a> {
             timeout = timeout.min(END_CHECK_INTERVAL);
         }
         let mut wakers = vec![self.signals.as_fd()];
-        wakers.extend(self.awaited.end_notifier());
+        wakers.extend(self.awaited.pidfd());
         (wakers, timeout)
     }
 

@@ -128,9 +128,13 @@ impl Dispatcher {
         };
         let key = fetched.number as u64;
         match point.enters.map(|function| (function, self.timed[function].method)) {
-            Some((function, _)) if is_return => return self.pairer.come_back(&hit, function, key),
+            Some((function, _)) if is_return => {
+                return self.pairer.return_by_key(&hit, function, key);
+            }
             Some((function, Method::Kernel)) => self.pairer.enter(&hit, function, key),
-            Some((function, Method::Instructions)) => self.pairer.enter_afresh(&hit, function),
+            Some((function, Method::Instructions)) => {
+                self.pairer.enter_without_return_probe(&hit, function)
+            }
             None => {}
         }
         if let Some(Switch { saves_old, .. }) = point.switch {

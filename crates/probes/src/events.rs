@@ -56,8 +56,8 @@ impl Events {
         let mut thread = ThreadEvents { _guard, sideband: Vec::new(), probes: Vec::new() };
         for (cpu, ring) in rings.iter() {
             // A swap could cost a process its probes, as `keepalive` explains.
-            let sideband = scope.open_sideband(cpu, Swaps::Forbidden)?;
-            sideband.redirect_to(ring)?;
+            let sideband = scope.open(&scope.sideband(Swaps::Forbidden), Some(cpu))?;
+            sideband.set_output(ring)?;
             thread.sideband.push(sideband);
             for &Tracepoint { id: config, is_return } in tracepoints {
                 let hits = Attributes {
@@ -68,7 +68,7 @@ impl Events {
                     ..Attributes::default()
                 };
                 let event = scope.open(&hits, Some(cpu))?;
-                event.redirect_to(ring)?;
+                event.set_output(ring)?;
                 let id = event.id()?;
                 self.is_return.insert(id, is_return);
                 thread.probes.push((id, event));

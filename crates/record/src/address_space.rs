@@ -1,7 +1,8 @@
 //! The executable mappings of one process, which turn an address into a file and an offset.
 //!
-//! The kernel reports each new executable mapping, but no `munmap`. A mapping therefore stays here
-//! until another covers it. That is harmless, since no sample can fall in unmapped memory.
+//! The kernel reports each executable `mmap`, but no `munmap` or `mremap`. A mapping therefore stays
+//! here until another covers it. No sample can fall in unmapped memory, and
+//! `processes/new_regions.rs` looks for code that was moved.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -17,7 +18,7 @@ use crate::code::ImageKey;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Backing {
     /// A file. `base` is the address that its offset 0 would have, so an address less `base` is a
-    /// file offset. The sum wraps if the file would start below address 0.
+    /// file offset. `base` wraps if the file would start below address 0.
     File { image: ImageKey, base: Address },
     /// Memory that the process fills itself, as with JIT code.
     Anonymous(Rc<Region>),

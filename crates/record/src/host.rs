@@ -95,8 +95,8 @@ pub enum Unreadable {
     Forbidden,
 }
 
-/// The system that the records come from. For a saved recording, only [`Self::open`] has anything
-/// to answer, so the other methods have defaults.
+/// The system that the records come from. A saved recording has no live processes to ask, so every
+/// method but [`Self::open`] has a default.
 pub trait Host {
     /// Opens a mapped file, or says why none is known to be the same.
     fn open(&mut self, mapped: &MappedFile<'_>) -> Result<OpenedFile, String>;

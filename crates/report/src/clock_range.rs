@@ -1,7 +1,7 @@
 //! The words for the part of a history that a report shows.
 
 use jiff::tz::TimeZone;
-use operf_analysis::moment;
+use operf_profile::moment;
 use operf_profile::{Run, clock_duration};
 
 use crate::plural::counted;

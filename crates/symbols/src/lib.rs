@@ -37,5 +37,5 @@ pub use kernel::{
     VmlinuxError,
 };
 pub use source::{InlinedCopy, InlinedFunction, SourceLine, SourceMap, supplement_id};
-pub use table::{Symbol, SymbolTable};
+pub use table::{PLT_SECTIONS, Symbol, SymbolTable};
 pub use variables::Variables;

@@ -1,6 +1,6 @@
 //! Functions that do nothing, in known instructions, on which to measure what probes cost.
 
-/// The offset of a return instruction in the functions that are stepped.
+/// The offset of the return instruction in each function.
 pub const RETURN_OFFSET: u64 = if cfg!(target_arch = "x86_64") { 2 } else { 4 };
 
 /// Two functions whose first instruction the kernel must single-step under a uprobe, then two whose

@@ -230,7 +230,7 @@ impl PerfEvent {
     }
 
     /// Sends this event's records to the ring of `owner`, which must be on the same CPU.
-    pub fn redirect_to(&self, owner: impl AsFd) -> Result<(), Errno> {
+    pub fn set_output(&self, owner: impl AsFd) -> Result<(), Errno> {
         let owner = owner.as_fd().as_raw_fd();
         // SAFETY: both descriptors are open, and the argument is no pointer.
         Errno::result(unsafe { ioctls::SET_OUTPUT(self.0.as_raw_fd(), owner) }).map(drop)

@@ -68,13 +68,13 @@ impl Process {
     }
 
     /// A descriptor that becomes readable when the process ends. Without one, poll [`Self::has_ended`].
-    pub fn end_notifier(&self) -> Option<BorrowedFd<'_>> {
+    pub fn pidfd(&self) -> Option<BorrowedFd<'_>> {
         self.pidfd.as_ref().map(AsFd::as_fd)
     }
 
     /// Whether the process's last thread has exited.
     pub fn has_ended(&self) -> bool {
-        if let Some(pidfd) = self.end_notifier() {
+        if let Some(pidfd) = self.pidfd() {
             return wait_until_readable([pidfd], Duration::ZERO) == Ok(true);
         }
         Self::thread_has_ended(self.pid.main_thread()) && Self::threads_of(self.pid).len() <= 1

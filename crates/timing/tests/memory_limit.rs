@@ -60,7 +60,7 @@ impl Program {
             time: Timestamp(self.time_ns),
             ..Hit::default()
         };
-        let step = if is_entry { Pairer::enter } else { Pairer::come_back };
+        let step = if is_entry { Pairer::enter } else { Pairer::return_by_key };
         step(&mut self.pairer, &hit, TimedId::from_index(function), function as u64);
     }
 

@@ -52,7 +52,7 @@ pub fn share_events(profiles: &mut [Profile]) {
             } else if let Some((_, rate)) = entry
                 && *rate != metric.rate
             {
-                *rate = Rate::Frequency(0);
+                *rate = Rate::MIXED;
             }
         }
     }

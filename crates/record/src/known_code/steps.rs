@@ -282,11 +282,12 @@ fn is_program_entry(binary: &Binary, address: u64, name: Option<&[u8]>) -> bool 
 fn is_call_stub(binary: &Binary, address: u64) -> bool {
     /// The head of `.plt` pushes arguments for the resolver. On x86 the walk's check catches that.
     const ARM64_RESOLVER_STUB: u64 = 32;
-    let distance_into = |name: &str| {
-        let section = binary.section_header(name)?;
-        address.checked_sub(section.address).filter(|&distance| distance < section.size)
-    };
     let is_arm64 = binary.architecture() == operf_symbols::Architecture::Aarch64;
-    distance_into(".plt").is_some_and(|distance| !is_arm64 || distance >= ARM64_RESOLVER_STUB)
-        || [".plt.sec", ".plt.got", ".iplt"].into_iter().any(|name| distance_into(name).is_some())
+    operf_symbols::PLT_SECTIONS.into_iter().any(|name| {
+        let Some(section) = binary.section_header(name) else { return false };
+        let first_stub = if is_arm64 && name == ".plt" { ARM64_RESOLVER_STUB } else { 0 };
+        address
+            .checked_sub(section.address)
+            .is_some_and(|distance| (first_stub..section.size).contains(&distance))
+    })
 }

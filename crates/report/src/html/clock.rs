@@ -1,7 +1,7 @@
 //! Where the timeline of a history lies on the clock, and when its hosts were recorded.
 
 use jiff::tz::TimeZone;
-use operf_analysis::moment;
+use operf_profile::moment;
 use operf_profile::{ClockRange, Coverage, RecordedSpan, Run};
 use serde::Serialize;
 

@@ -18,6 +18,7 @@ use crate::linked_symbol::LinkedSymbol;
 use crate::unwind::UnwindTable;
 use crate::{Binary, DebugSearch, GoTable};
 use elf_symbols::ElfSymbols;
+pub use plt::PLT_SECTIONS;
 use plt::Plt;
 
 /// A named range of code.

@@ -17,7 +17,8 @@ use crate::elf::{Relocation, Strings};
 use crate::linked_symbol::LinkedSymbol;
 use crate::{Architecture, Binary, Extent};
 
-const SECTIONS: [&str; 5] = [".plt", ".plt.sec", ".plt.got", ".plt.bnd", ".iplt"];
+/// The sections that hold call stubs.
+pub const PLT_SECTIONS: [&str; 5] = [".plt", ".plt.sec", ".plt.got", ".plt.bnd", ".iplt"];
 
 /// How many executable segments are searched in a file without section headers.
 const MAX_SEGMENTS: usize = 8;
@@ -43,7 +44,7 @@ pub(super) struct Plt {
 
 impl Plt {
     pub fn new(binary: &Arc<Binary>) -> Self {
-        let sections = SECTIONS.iter().filter_map(|name| binary.section_header(name)).collect();
+        let sections = PLT_SECTIONS.iter().filter_map(|name| binary.section_header(name)).collect();
         Self { binary: binary.clone(), sections, stubs: OnceLock::new() }
     }
 

@@ -114,6 +114,10 @@ fn names_are_not_read_from_a_rewritten_file() {
 fn a_fifo_is_refused() {
     let scratch = Scratch::default();
     scratch.sh("mkfifo pipe");
-    let error = Binary::open(&scratch.path("pipe")).err().unwrap();
+    let pipe = scratch.path("pipe");
+    // A plain `open` of a FIFO waits for a writer, so it happens on a thread that we can abandon.
+    let opening = std::thread::spawn(move || Binary::open(&pipe).err());
+    operf_test_support::wait_until("the FIFO is refused", || opening.is_finished());
+    let error = opening.join().unwrap().unwrap();
     assert_eq!(error.to_string(), "not a regular file");
 }

@@ -55,7 +55,9 @@ fn the_rest_of_a_line_that_is_too_long_is_never_taken_for_an_entry() {
     let mut offset = 0;
     while offset < reader.offset() {
         let mut visit = |entry: JitEntry| again.push(describe(entry));
-        offset = reader.read_again(offset..reader.offset(), 1, &mut visit).unwrap();
+        let next = reader.read_again(offset..reader.offset(), 1, &mut visit).unwrap();
+        assert!(next > offset, "no progress at offset {offset}");
+        offset = next;
     }
     assert_eq!((again.join(","), reader.junk_lines()), ("1+1 a,3+1 b".into(), 1));
 }

@@ -9,8 +9,8 @@
 //! - A thread may switch to another stack; see `stacks`.
 //!
 //! A call ends in one of two ways. With a kernel return probe (uretprobe), [`Pairer::enter`] and
-//! [`Pairer::come_back`] pair by a key. With probes on the function's return instructions,
-//! [`Pairer::enter_afresh`] and [`Pairer::leave`] pair by stack pointer and return address.
+//! [`Pairer::return_by_key`] pair by a key. With probes on the function's return instructions,
+//! [`Pairer::enter_without_return_probe`] and [`Pairer::leave`] pair by stack pointer and return address.
 
 mod lane;
 mod ledger;
@@ -103,13 +103,13 @@ impl Pairer {
     }
 
     /// Opens a call without a return probe, which [`Self::leave`] will close.
-    pub fn enter_afresh(&mut self, hit: &Hit<'_>, function: TimedId) {
+    pub fn enter_without_return_probe(&mut self, hit: &Hit<'_>, function: TimedId) {
         self.enter(hit, function, NO_KEY);
     }
 
     /// Takes the hit of a return probe. If no entry matches, it is an unmatched return of
     /// `function`.
-    pub fn come_back(&mut self, hit: &Hit<'_>, function: TimedId, key: u64) {
+    pub fn return_by_key(&mut self, hit: &Hit<'_>, function: TimedId, key: u64) {
         let (lane, ledger) = self.lane(hit);
         let is_its_entry = |call: &OpenCall| {
             let pointers = hit.stack_pointer.zip(call.stack_pointer);

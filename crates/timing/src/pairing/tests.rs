@@ -53,8 +53,8 @@ fn calls_after_a_long_jump_belong_to_the_call_below() {
     pairer.enter(&at(0, 900), id(0), 0);
     pairer.enter(&at(10, 800), id(1), 1);
     pairer.enter(&at(20, 800), id(2), 2);
-    pairer.come_back(&at(50, 808), id(2), 2);
-    pairer.come_back(&at(100, 908), id(0), 0);
+    pairer.return_by_key(&at(50, 808), id(2), 2);
+    pairer.return_by_key(&at(100, 908), id(0), 0);
     assert_eq!(paths(&pairer), ["a 1 100 70 0 0", "a/b 0 0 0 1 0", "a/c 1 30 30 0 0"]);
 }
 
@@ -63,7 +63,7 @@ fn the_stack_pointer_finds_the_entry_after_a_long_jump_within_recursion() {
     let mut pairer = Pairer::default();
     pairer.enter(&at(0, 900), id(0), 0);
     pairer.enter(&at(10, 800), id(0), 0);
-    pairer.come_back(&at(100, 908), id(0), 0);
+    pairer.return_by_key(&at(100, 908), id(0), 0);
     assert_eq!(paths(&pairer), ["a 1 100 100 0 0", "a/a 0 0 0 1 0"]);
 }
 
@@ -73,7 +73,7 @@ fn no_pair_spans_a_loss_or_the_end_of_a_thread() {
         let mut pairer = Pairer::default();
         pairer.enter(&at(0, 900), id(0), 0);
         interrupt(&mut pairer);
-        pairer.come_back(&at(100, 908), id(0), 0);
+        pairer.return_by_key(&at(100, 908), id(0), 0);
         assert_eq!(paths(&pairer), ["a 0 0 0 1 1"]);
     }
 }
@@ -83,12 +83,12 @@ fn one_instruction_ends_a_chain_of_tail_calls_but_no_abandoned_call() {
     let from = |return_address, time_ns| Hit { return_address, ..at(time_ns, 900) };
     let mut pairer = Pairer::default();
     // The first two calls of `a` are left by exceptions.
-    pairer.enter_afresh(&from(1, 0), id(0));
-    pairer.enter_afresh(&from(2, 10), id(1));
+    pairer.enter_without_return_probe(&from(1, 0), id(0));
+    pairer.enter_without_return_probe(&from(2, 10), id(1));
     pairer.leave(&from(2, 15), &[id(0), id(1)], drop);
-    pairer.enter_afresh(&from(1, 20), id(0));
-    pairer.enter_afresh(&from(1, 30), id(0));
-    pairer.enter_afresh(&from(1, 40), id(1));
+    pairer.enter_without_return_probe(&from(1, 20), id(0));
+    pairer.enter_without_return_probe(&from(1, 30), id(0));
+    pairer.enter_without_return_probe(&from(1, 40), id(1));
     pairer.leave(&from(1, 60), &[id(0), id(1)], drop);
     assert_eq!(paths(&pairer), ["a 1 30 10 2 0", "a/b 1 20 20 0 0", "b 1 5 5 0 0"]);
 }
@@ -97,9 +97,9 @@ fn one_instruction_ends_a_chain_of_tail_calls_but_no_abandoned_call() {
 fn a_return_does_not_also_end_a_like_call_that_was_abandoned_before_its_caller_began() {
     let at = |time_ns, stack_pointer| Hit { return_address: 1, ..at(time_ns, stack_pointer) };
     let mut pairer = Pairer::default();
-    pairer.enter_afresh(&at(0, 800), id(1));
-    pairer.enter_afresh(&at(10, 900), id(0));
-    pairer.enter_afresh(&at(20, 800), id(1));
+    pairer.enter_without_return_probe(&at(0, 800), id(1));
+    pairer.enter_without_return_probe(&at(10, 900), id(0));
+    pairer.enter_without_return_probe(&at(20, 800), id(1));
     pairer.leave(&at(25, 800), &[id(1)], drop);
     pairer.leave(&at(30, 900), &[id(0)], drop);
     assert_eq!(paths(&pairer), ["a 1 20 15 0 0", "a/b 1 5 5 0 0", "b 0 0 0 1 0"]);
@@ -119,7 +119,7 @@ fn the_enclosing_call_outlasts_abandoned_calls_that_have_no_stack_pointers() {
     let mut pairer = Pairer::default();
     pairer.enter(&at(0), id(0), 0);
     (1..50_000).for_each(|time| pairer.enter(&at(time), id(1), 1));
-    pairer.come_back(&at(50_000), id(0), 0);
+    pairer.return_by_key(&at(50_000), id(0), 0);
     assert_eq!(profile(&pairer).timings.iter().map(|path| path.times.sum_ns).sum::<u64>(), 50_000);
 }
 
@@ -135,7 +135,7 @@ proptest! {
         let mut pairer = Pairer::new(Budget::for_text(Keep { slowest: 3, all: true, memory_limit: None }));
         for (time, &(function, tid, is_entry)) in steps.iter().enumerate() {
             let hit = Hit { tid: Tid(tid), time: Timestamp((time * time) as u64), ..Hit::default() };
-            let step = if is_entry { Pairer::enter } else { Pairer::come_back };
+            let step = if is_entry { Pairer::enter } else { Pairer::return_by_key };
             step(&mut pairer, &hit, id(function), function as u64);
         }
         let while_open = paths(&pairer);

@@ -23,7 +23,7 @@ pub struct Transition {
 impl Transition {
     pub fn pass_to(self, hit: &Hit<'_>, pairer: &mut Pairer) {
         match self.is_return {
-            true => pairer.come_back(hit, self.function, self.address),
+            true => pairer.return_by_key(hit, self.function, self.address),
             false => pairer.enter(hit, self.function, self.address),
         }
     }

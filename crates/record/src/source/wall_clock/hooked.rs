@@ -77,7 +77,7 @@ impl Timeline {
     }
 
     /// Ends a wait at `time`, of which the last `runnable_ns` were for a CPU.
-    fn come_back(
+    fn return_by_key(
         &mut self,
         context: &mut Context,
         metric: MetricId,
@@ -134,11 +134,11 @@ impl SchedulerHooks {
                 context.take_sample(sample, true, &mut timeline.stopped_at);
                 timeline.absence = Some(Marker::Blocked);
             }
-            Occasion::Back => timeline.come_back(context, metric, sample.time, runnable_ns),
+            Occasion::Back => timeline.return_by_key(context, metric, sample.time, runnable_ns),
             Occasion::BackFromLongWait => {
                 self.take_stack(context, sample, &mut timeline.stopped_at);
                 timeline.absence = Some(Marker::Blocked);
-                timeline.come_back(context, metric, sample.time, runnable_ns);
+                timeline.return_by_key(context, metric, sample.time, runnable_ns);
             }
             Occasion::BackFromShortWait => {
                 timeline.absence = None;

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::process::Command;
 use std::sync::Arc;
 
 use operf_profile::{FileOffset, Id};
 use operf_symbols::unwind::{Cfa, Rule, Saved, UnwindTable};
 use operf_symbols::{Binary, DebugSearch};
+use operf_test_support::Scratch;
 
 use super::*;
 use crate::Architecture::{self, Arm64, X86, X86_64};
@@ -199,9 +199,7 @@ fn disagree(architecture: Architecture, ours: &Rule, theirs: &Rule) -> bool {
 
 /// Runs the decoder over each function in the table of a library that `compiler` finds.
 fn score(architecture: Architecture, compiler: &str, library: &str) -> Score {
-    let printed =
-        Command::new(compiler).arg(format!("-print-file-name={library}")).output().unwrap();
-    let path = String::from_utf8(printed.stdout).unwrap();
+    let path = Scratch::default().sh(&format!("{compiler} -print-file-name={library}")).stdout;
     let binary = Arc::new(Binary::open(Path::new(path.trim())).unwrap());
     let section = binary.section_header(".text").unwrap();
     let code = binary.read_at(FileOffset(0), section.offset.0 + section.size).unwrap();

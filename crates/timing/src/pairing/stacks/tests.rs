@@ -37,7 +37,7 @@ impl Stage {
 
     fn leave(&mut self, function: usize, stack_pointer: u64) -> &mut Self {
         let hit = self.hit(stack_pointer);
-        self.pairer.come_back(&hit, id(function), function as u64);
+        self.pairer.return_by_key(&hit, id(function), function as u64);
         self
     }
 
