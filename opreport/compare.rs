@@ -50,8 +50,8 @@ pub fn judge(
     let comparison = Comparison::new(before, after, measure, flags.symbol.threshold)?;
     warn(NoteSources::of(after).beside(before, Some(&comparison)).without_binaries());
     let written = write(&comparison);
-    // A regression takes precedence over an error in writing, since a closed pipe, as under `|
-    // head`, would end in success.
+    // A regression takes precedence over an error in writing, since a closed pipe, as under
+    // `| head`, would end in success.
     if let Some(limit) = flags.fail_above {
         check(&comparison, limit)?;
     }

@@ -192,7 +192,8 @@ export class FlameTree {
   }
 
   /**
-   * The boxes to draw, by depth: the path to `zoom`, and the boxes under it that cost `least`.
+   * The boxes to draw, by depth: the path to `zoom`, and the boxes under it that cost at least
+   * `least`.
    * @param {Box} zoom
    * @param {number} least
    */

@@ -72,7 +72,7 @@ pub struct DurationBar {
 
 /// Bars whose bounds go 1, 2, 5, 10 and so on, from the shortest call to the longest.
 pub fn duration_bars(times: &Times) -> Vec<DurationBar> {
-    // 5 × 10¹⁸ is the last such bound that fits in 64 bits.
+    // The next power of ten would overflow 64 bits when doubled.
     let steps = (0..19).flat_map(|power| [1, 2, 5].map(|step| step * 10_u64.pow(power)));
     let bounds = Vec::from_iter([0].into_iter().chain(steps).chain([u64::MAX]));
     let bar = |bounds: &[u64]| DurationBar { from_ns: bounds[0], below_ns: bounds[1], calls: 0 };

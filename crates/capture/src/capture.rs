@@ -113,7 +113,7 @@ impl<'a> Capture<'a> {
             heap.start(target, kernel_budget, &sinks.rings, &mut sinks.feed, &mut recorder)?;
         }
         if let Some(walkers) = &sinks.walkers {
-            recorder.teach(walkers.tables.clone(), sinks.rings.longest_copy);
+            recorder.attach_kernel_cache(walkers.tables.clone(), sinks.rings.longest_copy);
         }
         if let Some(note) = attached.note() {
             recorder.note(note);

@@ -24,7 +24,7 @@ pub struct Table {
     /// The sharding key. A row that is sent again must reach the same shard.
     shard_by: &'static str,
     /// The hours that are added to the time for which a day is kept. A server drops each table's
-    /// days in its own time, so a table gets more hours than the tables that refer to it.
+    /// days in its own time, so a table gets at least as many hours as those that refer to it.
     grace_hours: u64,
 }
 

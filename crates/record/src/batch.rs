@@ -6,10 +6,10 @@ use std::sync::mpsc::Sender;
 use operf_profile::{Address, FileOffset, Image, Name, Update};
 
 use crate::code::JitFunction;
+use crate::images::ImageFile;
 use crate::listed_names::ListedFunction;
 use crate::observed::Labels;
-use crate::processes::ImageFile;
-use crate::runtimes::SourceFunction;
+use crate::source_function::SourceFunction;
 
 /// The input of a [`Namer`](crate::Namer).
 #[derive(Default)]

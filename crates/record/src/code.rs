@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use operf_profile::{Address, FileOffset, Id, LateName, Name, Table, Ticket, define_id};
 
-use crate::runtimes::SourceFunction;
+use crate::source_function::SourceFunction;
 
 define_id!(
     /// An instruction in an image or in the kernel, or a marker.

@@ -64,11 +64,6 @@ impl Context {
         self.processes.threads_of(pid)
     }
 
-    /// Whether a thread is the only one of its process that has not exited.
-    pub(crate) fn is_last_thread(&self, pid: Pid, tid: Tid) -> bool {
-        self.processes.is_last_thread(pid, tid)
-    }
-
     /// The labels of an origin. What they refer to is kept even after its process has gone.
     pub(crate) fn lasting_labels(&mut self, origin: Origin) -> Labels {
         let (labels, _) = self.processes.labels(&self.settings, origin);

@@ -47,6 +47,7 @@ mod recorder;
 mod runtimes;
 mod settings;
 mod source;
+mod source_function;
 mod spawners;
 mod throttling;
 mod unwind;

@@ -18,7 +18,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::batch::{Batch, NewLabels, NewLocation};
 use crate::images::ImageFile;
 use crate::listed_names::ListedNames;
-use crate::runtimes::{InterpreterShare, NodeGaps, SourceFunction, node};
+use crate::runtimes::{InterpreterShare, NodeGaps, node};
+use crate::source_function::SourceFunction;
 use crate::{KernelNames, WorkloadLabels};
 
 /// The most bytes of aliases that a segment holds. The recorder's estimate of a segment's size

@@ -83,7 +83,7 @@ impl Recorder {
 
     /// Keeps the BPF walk's cache filled from now on. The walk may be asked to copy up to
     /// `longest_copy` bytes of a stack.
-    pub fn teach(&mut self, cache: Rc<dyn KernelCache>, longest_copy: u32) {
+    pub fn attach_kernel_cache(&mut self, cache: Rc<dyn KernelCache>, longest_copy: u32) {
         if let Some(architecture) = self.context.settings.architecture {
             self.context.processes.attach_kernel_cache(cache, architecture, longest_copy);
         }

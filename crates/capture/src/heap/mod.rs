@@ -102,7 +102,7 @@ impl HeapPlan {
         let refused = |cause| CaptureError::CannotProbe(why, cause);
         let mut probes =
             Probes::load(self.interval, kernel_budget, metric, rings, feed).map_err(refused)?;
-        recorder.teach(probes.tables.clone(), rings.longest_copy);
+        recorder.attach_kernel_cache(probes.tables.clone(), rings.longest_copy);
         let allocators = match *target {
             Target::Command(pid) => Vec::from_iter(self.linked_in.take().map(|it| (pid, it))),
             _ => {

@@ -9,6 +9,7 @@
 //! 3. [`steps`], which reads unwind tables or decodes instructions.
 
 mod facts;
+mod lines;
 mod recent;
 mod step_range;
 mod steps;
@@ -21,10 +22,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Architecture;
 use crate::code::{Code, CodeId, CodeTable, ImageKey};
 use crate::images::Images;
-use crate::runtimes::{SourceFunction, SourceLines};
+use crate::source_function::SourceFunction;
 use crate::unwind::decode::KnownFrames;
 use crate::unwind::{Step, StepId, Steps};
 pub use facts::{CodeFacts, FunctionKey};
+pub use lines::SourceLines;
 use recent::RecentCode;
 pub use recent::key as offset_key;
 pub use step_range::StepRange;

@@ -156,7 +156,7 @@ impl KnownCode {
         };
         let mut text = text_of(architecture, &file.binary, offset);
         let rule = self.decoded.rule(key, &mut text, pc, bounds)?;
-        (rule.frame_address != stated.frame_address).then_some(rule)
+        (rule.cfa != stated.cfa).then_some(rule)
     }
 }
 
@@ -172,10 +172,10 @@ fn step_by_table<'a>(
         return Step::Unknown;
     }
     if reads_red_zone(architecture, &rule)
-        && let Some(frame_address) = cfa_of_aligned_frame(&mut text(), function.start.0)
+        && let Some(cfa) = cfa_of_aligned_frame(&mut text(), function.start.0)
     {
         let origin = RuleOrigin::Decoded { else_frame_pointer: false };
-        return Step::Rule { rule: Rule { frame_address, ..rule }, origin };
+        return Step::Rule { rule: Rule { cfa, ..rule }, origin };
     }
     Step::from_rule(rule)
 }

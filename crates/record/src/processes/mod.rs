@@ -57,9 +57,8 @@ use lock_names::LockNames;
 use process::Process;
 pub use walk_counts::WalkCounts;
 
-pub use crate::images::{ImageFile, Images};
-pub use crate::known_code::{KnownCode, text_of};
-pub use crate::observed::LockName;
+use crate::images::ImageFile;
+use crate::known_code::KnownCode;
 
 /// How long a thread's last samples can trail its exit record. Freeing much memory is slow.
 const EXIT_GRACE: Duration = Duration::from_secs(1);

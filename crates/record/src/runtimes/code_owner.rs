@@ -5,7 +5,7 @@ use operf_profile::Timestamp;
 
 use super::memory::{ChangingMemory, Memory};
 use crate::code::CodeId;
-use crate::processes::KnownCode;
+use crate::known_code::KnownCode;
 use crate::unwind::decode::ProgramCounter;
 use crate::unwind::{Cut, State};
 

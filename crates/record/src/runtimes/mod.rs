@@ -14,13 +14,11 @@
 mod code_owner;
 mod flat_share;
 mod hotspot;
-mod lines;
 mod memory;
 pub mod node;
 mod node_gaps;
 mod python;
 mod runtime;
-mod source_function;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -29,14 +27,12 @@ use operf_profile::{Image, Note, RuntimeNote};
 use crate::code::CodeId;
 pub use code_owner::{CodeOwner, Walking};
 pub use flat_share::InterpreterShare;
-pub use lines::SourceLines;
 pub use memory::{LiveMemory, Memory};
 pub use node_gaps::NodeGaps;
 use python::Pythons;
 pub use python::{EntryMark, PythonLayout};
 pub use runtime::{Candidate, Runtime, Sampled};
 use runtime::{Recognised, Rewritten};
-pub use source_function::SourceFunction;
 
 /// The state that the runtimes of all processes share, with the notes that they have caused.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use operf_profile::Name;
 
-use super::source_function::SourceFunction;
+use crate::source_function::SourceFunction;
 
 /// The prefixes that V8 gives to the code of a function. Up to Node 18 they tell why it was
 /// compiled.

@@ -8,7 +8,8 @@ use operf_wire::Sample;
 use super::code_owner::CodeOwner;
 use super::memory::LiveMemory;
 use crate::code::{CodeId, ImageKey};
-use crate::processes::{ImageFile, KnownCode};
+use crate::images::ImageFile;
+use crate::known_code::KnownCode;
 use crate::unwind::Reach;
 use crate::{KernelCache, KernelPython};
 

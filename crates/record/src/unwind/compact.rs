@@ -41,7 +41,7 @@ impl CompactStep {
             Step::Rule { rule, .. } => rule,
             _ => return None,
         };
-        let Cfa::Register(base, frame_size) = rule.frame_address else { return None };
+        let Cfa::Register(base, frame_size) = rule.cfa else { return None };
         let stack_pointer = architecture.stack_pointer();
         let frame_pointer = architecture.frame_pointer();
         let below = |saved: &Saved| match *saved {

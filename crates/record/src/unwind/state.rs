@@ -101,7 +101,7 @@ impl<'a> State<'a> {
 
     /// Becomes a frame of which only the pointers are known.
     #[inline]
-    pub fn hop_to(&mut self, Pointers { stack, frame }: Pointers) {
+    pub fn set_pointers(&mut self, Pointers { stack, frame }: Pointers) {
         self.forget_all();
         self.set(self.memory.architecture.stack_pointer(), Some(stack));
         self.set(self.memory.architecture.frame_pointer(), Some(frame));
@@ -119,9 +119,9 @@ impl<'a> State<'a> {
 
     /// The CFA of this frame, by `rule`.
     #[inline]
-    pub(super) fn frame_address(&self, rule: &Rule) -> Option<u64> {
+    pub(super) fn cfa(&self, rule: &Rule) -> Option<u64> {
         let architecture = self.memory.architecture;
-        match rule.frame_address {
+        match rule.cfa {
             Cfa::Register(number, offset) => match self.register(number) {
                 Some(base) => base.checked_add_signed(offset),
                 None if architecture == Architecture::Arm64 => self.cfa_by_frame_record(rule),
@@ -154,15 +154,15 @@ impl<'a> State<'a> {
 
     /// The value that a register has in the caller.
     #[inline]
-    fn value(&self, saved: &Saved, frame_address: u64) -> Option<u64> {
+    fn value(&self, saved: &Saved, cfa: u64) -> Option<u64> {
         match *saved {
-            Saved::At(offset) => self.memory.word(frame_address.checked_add_signed(offset)?),
-            Saved::Is(offset) => frame_address.checked_add_signed(offset),
+            Saved::At(offset) => self.memory.word(cfa.checked_add_signed(offset)?),
+            Saved::Is(offset) => cfa.checked_add_signed(offset),
             Saved::InRegister(number) => self.register(number),
             Saved::AtExpression(ref expression) => {
-                self.memory.word(evaluate(expression, Some(frame_address), self)?)
+                self.memory.word(evaluate(expression, Some(cfa), self)?)
             }
-            Saved::IsExpression(ref expression) => evaluate(expression, Some(frame_address), self),
+            Saved::IsExpression(ref expression) => evaluate(expression, Some(cfa), self),
             Saved::Undefined => None,
         }
     }
@@ -171,28 +171,27 @@ impl<'a> State<'a> {
     #[inline]
     pub fn follow_rule(&mut self, rule: &Rule) -> Result<u64, Reach> {
         let architecture = self.memory.architecture;
-        let frame_address = self.frame_address(rule).ok_or(Reach::NoRule)?;
+        let cfa = self.cfa(rule).ok_or(Reach::NoRule)?;
         let stack_pointer =
             self.register(architecture.stack_pointer()).unwrap_or(self.memory.start);
         // Callers lie higher on the stack. Only a signal handler may be on another one.
-        if frame_address < stack_pointer && !rule.is_signal_frame {
+        if cfa < stack_pointer && !rule.is_signal_frame {
             return Err(Reach::NoRule);
         }
-        let return_address =
-            self.value(&rule.return_address, frame_address).ok_or(Reach::EndOfCopy)?;
+        let return_address = self.value(&rule.return_address, cfa).ok_or(Reach::EndOfCopy)?;
         // Rules refer to this frame's registers, so those that read any must see them unchanged.
         let reads_registers = |(_, saved): &(u16, Saved)| !matches!(saved, Saved::At(_));
         let original = rule.registers.iter().any(reads_registers).then(|| self.clone());
         if let Some(link) = architecture.link_register() {
             self.set(link, None);
         }
-        self.set(architecture.stack_pointer(), Some(frame_address));
+        self.set(architecture.stack_pointer(), Some(cfa));
         let lowest_slot = stack_pointer.saturating_sub(architecture.room_below_stack().into());
         for (number, saved) in &rule.registers {
             // Compilers leave a register's rule standing after the epilogue has popped it.
-            let is_popped = matches!(*saved, Saved::At(offset) if frame_address.wrapping_add_signed(offset) < lowest_slot);
+            let is_popped = matches!(*saved, Saved::At(offset) if cfa.wrapping_add_signed(offset) < lowest_slot);
             if !is_popped {
-                self.set(*number, original.as_ref().unwrap_or(self).value(saved, frame_address));
+                self.set(*number, original.as_ref().unwrap_or(self).value(saved, cfa));
             }
         }
         Ok(return_address)
@@ -229,7 +228,7 @@ impl<'a> State<'a> {
         let Step::Rule { rule, .. } = step else { return None };
         let Memory { start, bytes, .. } = self.memory;
         let copied = bytes.len() as u64;
-        let wanted = self.frame_address(rule)?.checked_sub(start)?;
+        let wanted = self.cfa(rule)?.checked_sub(start)?;
         (copied < wanted && wanted <= room)
             .then(|| Reach::Hole { start: start + copied, length: wanted - copied })
     }

@@ -64,8 +64,8 @@ impl Step {
             Some(link) if size == 0 => (0, Saved::InRegister(link)),
             Some(_) => (size, Saved::At(-size)),
         };
-        let frame_address = Cfa::Register(architecture.stack_pointer(), frame_size);
-        Rule { frame_address, return_address, registers: Box::default(), is_signal_frame: false }
+        let cfa = Cfa::Register(architecture.stack_pointer(), frame_size);
+        Rule { cfa, return_address, registers: Box::default(), is_signal_frame: false }
     }
 
     /// The step of a Go function whose frame has `size` bytes.
@@ -107,7 +107,7 @@ impl Step {
         let slot =
             |index: usize| Saved::At(start + (architecture.word_size() as usize * index) as i64);
         Some(Self::from_rule(Rule {
-            frame_address: Cfa::Register(architecture.stack_pointer(), 0),
+            cfa: Cfa::Register(architecture.stack_pointer(), 0),
             return_address: slot(order.len() - 1),
             registers: order
                 .iter()
@@ -147,7 +147,7 @@ impl Step {
                 if above.checked_sub(slot) == Some(word) =>
             {
                 architecture == Architecture::Arm64
-                    || rule.frame_address == Cfa::Register(frame_pointer, 2 * word)
+                    || rule.cfa == Cfa::Register(frame_pointer, 2 * word)
             }
             // A function that realigns its stack copies the return address beside the frame
             // pointer.

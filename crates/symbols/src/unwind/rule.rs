@@ -30,7 +30,7 @@ pub enum Saved {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
     /// The CFA, from which the saved registers are found.
-    pub frame_address: Cfa,
+    pub cfa: Cfa,
     /// Where the caller resumes.
     pub return_address: Saved,
     /// The other registers that the function has changed.

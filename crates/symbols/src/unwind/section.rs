@@ -131,7 +131,7 @@ impl Fde<'_> {
             .registers()
             .filter(|(register, _)| *register != return_register && register.0 < GENERAL_REGISTERS);
         let rule = Rule {
-            frame_address: match row.cfa() {
+            cfa: match row.cfa() {
                 CfaRule::RegisterAndOffset { register, offset } => {
                     Cfa::Register(register.0, *offset)
                 }

@@ -12,7 +12,8 @@ use super::names;
 use super::reader::{Line, Reader};
 use super::stream::Stream;
 use super::validity::Validity;
-use crate::runtimes::{Memory, SourceFunction};
+use crate::runtimes::Memory;
+use crate::source_function::SourceFunction;
 
 /// A method has at most 65,535 bytecodes, and real ones have far fewer lines.
 const LONGEST_LINE_TABLE: u64 = 64 << 10;

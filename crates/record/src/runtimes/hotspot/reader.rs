@@ -9,9 +9,9 @@ use super::layout::Layout;
 use super::unloading::Unloading;
 use super::validity::Validity;
 use crate::code::CodeId;
-use crate::processes::KnownCode;
-use crate::runtimes::SourceFunction;
+use crate::known_code::KnownCode;
 use crate::runtimes::memory::ChangingMemory;
+use crate::source_function::SourceFunction;
 use crate::unwind::decode::Text;
 
 /// The image of the code that a JVM generates for itself.

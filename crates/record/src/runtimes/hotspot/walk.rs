@@ -330,6 +330,6 @@ fn step_by_frame_pointer(
     };
     // On arm64, a frame overlaps the part of an interpreted caller's operand stack that is not in use.
     let stack = stack.max(own.frame.saturating_add(16));
-    state.hop_to(Pointers { stack, frame });
+    state.set_pointers(Pointers { stack, frame });
     Ok(return_address & reader.address_mask)
 }

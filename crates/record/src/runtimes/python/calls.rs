@@ -8,7 +8,7 @@ use super::codes::DecodedCode;
 use super::objects::MOST_FRAMES;
 use super::splice::{Alignment, Call, NativeShape};
 use crate::code::CodeId;
-use crate::processes::KnownCode;
+use crate::known_code::KnownCode;
 
 /// A thread state is found by a guess, which the height of its anchor checks. With an evaluator
 /// among the native frames, any height within one stack is good.

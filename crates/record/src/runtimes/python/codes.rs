@@ -8,7 +8,8 @@ use operf_wire::python::{CodeObject, Text};
 use rustc_hash::FxHashMap;
 
 use super::line_table::LineTable;
-use crate::runtimes::{SourceFunction, SourceLines};
+use crate::known_code::SourceLines;
+use crate::source_function::SourceFunction;
 
 /// The bytes in each of the two generations.
 const GENERATION_BYTES: usize = 8 << 20;

@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap;
 use super::runtime::{Candidate, Recognised, Rewritten, Runtime, Sampled};
 use crate::KernelPython;
 use crate::code::{Code, CodeId, ImageKey};
-use crate::processes::KnownCode;
+use crate::known_code::KnownCode;
 use crate::unwind::Reach;
 use build::{Build, has_runtime_section, is_named_python};
 use calls::{SampledCall, SampledCalls};

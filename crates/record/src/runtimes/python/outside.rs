@@ -24,8 +24,9 @@ use super::calls::{SampledCall, SampledCalls};
 use super::codes::{CodeCache, DecodedCode};
 use super::objects::{Chain, MOST_FRAMES, Objects, RawFrame};
 use super::splice::NativeShape;
+use crate::known_code::SourceLines;
+use crate::runtimes::Memory;
 use crate::runtimes::runtime::Sampled;
-use crate::runtimes::{Memory, SourceLines};
 
 /// The evaluator's pointer is past the instruction and its inline caches, which are shorter than this.
 const LONGEST_INSTRUCTION: u64 = 32;

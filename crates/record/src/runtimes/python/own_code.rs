@@ -8,7 +8,8 @@ use operf_symbols::Symbol;
 use super::build::Build;
 use crate::Architecture;
 use crate::code::ImageKey;
-use crate::processes::{Images, text_of};
+use crate::images::Images;
+use crate::known_code::text_of;
 use crate::unwind::Step;
 use crate::unwind::decode::Flow;
 
@@ -52,7 +53,7 @@ impl OwnCode {
             if let Flow::Jump(target) | Flow::Branch(target) = instruction.flow
                 && !evaluator.iter().any(|part| part.contains(&target))
                 && let Some(row) = table.rule(FileOffset(target))
-                && row.rule.frame_address != Step::plain_frame(architecture, 0).frame_address
+                && row.rule.cfa != Step::plain_frame(architecture, 0).cfa
             {
                 evaluator.push(row.function.start.0..row.function.end.0);
             }

@@ -166,7 +166,7 @@ impl Heap {
             Sideband::Named { pid, is_exec: true, .. } => (pid, ProgramEnd::Exec),
             Sideband::Exited { pid, tid } => {
                 self.announced.remove(&tid);
-                if !context.is_last_thread(pid, tid) {
+                if !context.processes.is_last_thread(pid, tid) {
                     return;
                 }
                 (pid, ProgramEnd::Exit)

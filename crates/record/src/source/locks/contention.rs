@@ -9,7 +9,7 @@ use operf_wire::FileKey;
 use rustc_hash::FxHashMap;
 
 use super::uncharged::UnchargedWaiting;
-use crate::processes::LockName;
+use crate::observed::LockName;
 use crate::{CodeId, Context, Origin, Stack};
 
 /// The frame of the waiting that no release accounts for.

@@ -22,7 +22,7 @@ use rustc_hash::FxHashMap;
 
 use super::{News, Sleepers, Source};
 use crate::code::Code;
-use crate::processes::LockName;
+use crate::observed::LockName;
 use crate::{CodeId, Context, Origin, SnapshotMapping, Stack};
 use contention::{ContendedLocks, FutexLocation, LockWait, WaitEnd};
 use purpose::{Purpose, Unclassified, WaitClassifier};

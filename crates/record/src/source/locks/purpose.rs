@@ -11,7 +11,8 @@ use operf_wire::futex::{Call, Operation};
 use rustc_hash::FxHashMap;
 
 use crate::code::{Code, CodeId};
-use crate::processes::{ImageFile, KnownCode, text_of};
+use crate::images::ImageFile;
+use crate::known_code::{KnownCode, text_of};
 use crate::unwind::decode::Flow;
 use crate::{Architecture, Stack};
 

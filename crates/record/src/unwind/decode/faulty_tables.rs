@@ -59,7 +59,7 @@ pub fn is_handing_over_exception(text: &mut Text<'_>, pc: ProgramCounter) -> boo
 ///
 /// OpenSSL's SHA-2 for AVX2 keeps it there while it moves the stack pointer through a buffer.
 pub fn reads_red_zone(architecture: Architecture, rule: &Rule) -> bool {
-    let Cfa::Expression(expression) = &rule.frame_address else { return false };
+    let Cfa::Expression(expression) = &rule.cfa else { return false };
     let mut reader = EndianSlice::new(expression, NativeEndian);
     reader.read_u8() == Ok(DW_OP_breg0.0 + architecture.stack_pointer() as u8)
         && reader.read_sleb128().is_ok_and(|offset| offset < 0)
@@ -87,10 +87,9 @@ pub fn cfa_of_aligned_frame(text: &mut Text<'_>, function_start: u64) -> Option<
         }
     }
     let (block, mask) = aligned?;
-    let frame_address = Frame::empty(architecture).address;
-    let (slot, distance) = machine
-        .slots()
-        .find_map(|(slot, saved)| Some((slot.minus(block)?, frame_address.minus(saved)?)))?;
+    let cfa = Frame::empty(architecture).address;
+    let (slot, distance) =
+        machine.slots().find_map(|(slot, saved)| Some((slot.minus(block)?, cfa.minus(saved)?)))?;
     let block = Expression::of(Value::register(stack_pointer))?.with(mask, DW_OP_and);
     Some(Cfa::Expression(block.load_at(slot).plus(distance).into()))
 }

@@ -88,7 +88,7 @@ impl Frame {
         let registers = architecture.preserved_registers().iter().zip(&self.preserved);
         let changed = registers.filter(|&(&own, &value)| value != Some(Value::register(own)));
         Rule {
-            frame_address: match self.address.as_register_plus() {
+            cfa: match self.address.as_register_plus() {
                 Some((register, offset)) => Cfa::Register(register, offset),
                 None => Cfa::Expression(expression(self.address)),
             },

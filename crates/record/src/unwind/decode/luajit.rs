@@ -31,7 +31,7 @@ pub fn rule_in_trace(text: &mut Text<'_>, pc: ProgramCounter) -> Option<Rule> {
     let spills = freed_at_end(text, pc.next()).unwrap_or(reserved);
     let saved = PUSHED.map(|(register, slot)| (register, Saved::At(slot)));
     Some(Rule {
-        frame_address: Cfa::Register(ARCHITECTURE.stack_pointer(), spills + INTERPRETER_FRAME),
+        cfa: Cfa::Register(ARCHITECTURE.stack_pointer(), spills + INTERPRETER_FRAME),
         return_address: Saved::At(-8),
         registers: saved.into_iter().chain(LOST.map(|lost| (lost, Saved::Undefined))).collect(),
         is_signal_frame: false,

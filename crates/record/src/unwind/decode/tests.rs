@@ -32,7 +32,7 @@ fn rule_at(text: &mut Text<'_>, pc: ProgramCounter, bounds: Bounds) -> Option<Ru
 }
 
 fn frame_size(code: &[u8], pc: ProgramCounter, bounds: Bounds) -> Option<i64> {
-    match rule_at(&mut text_of(X86_64, code), pc, bounds)?.frame_address {
+    match rule_at(&mut text_of(X86_64, code), pc, bounds)?.cfa {
         Cfa::Register(7, size) => Some(size),
         other => panic!("{other:?}"),
     }
@@ -61,7 +61,7 @@ fn a_false_start_among_calls_that_never_return_does_not_mislead_a_later_search()
     let mut rule =
         |address| known.rule(ImageKey::from_index(0), text, at(address), Bounds::Unknown);
     rule(4);
-    assert_eq!(rule(11).unwrap().frame_address, Cfa::Register(7, 48));
+    assert_eq!(rule(11).unwrap().cfa, Cfa::Register(7, 48));
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn arm64_has_its_return_address_in_the_link_register_outside_the_frame() {
     for bounds in [Bounds::Function(0..20), Bounds::Unknown] {
         let found = [at(0), at(4), in_call_before(12), at(12), at(16)].map(|pc| {
             let rule = rule_at(&mut text_of(Arm64, &code), pc, bounds.clone()).unwrap();
-            (rule.frame_address, rule.return_address)
+            (rule.cfa, rule.return_address)
         });
         let outside = || (Cfa::Register(31, 0), Saved::InRegister(30));
         let inside = || (Cfa::Register(31, 32), Saved::At(-24));
@@ -122,7 +122,7 @@ fn a_call_to_a_thunk_keeps_the_register_that_holds_the_callers_stack() {
         rule_at(&mut text_of(X86, &code), in_call_before(22), Bounds::Function(0..23))
     };
     let (into_ebx, into_ecx) = (0x1c, 0x0c);
-    assert!(matches!(rule_with(into_ebx).unwrap().frame_address, Cfa::Expression(_)));
+    assert!(matches!(rule_with(into_ebx).unwrap().cfa, Cfa::Expression(_)));
     assert_eq!(rule_with(into_ecx), None);
 }
 
@@ -183,8 +183,7 @@ struct Score {
 
 /// Whether two rules lead to different callers, as far as that shows without running the code.
 fn disagree(architecture: Architecture, ours: &Rule, theirs: &Rule) -> bool {
-    let (Cfa::Register(our_base, our_size), Cfa::Register(base, size)) =
-        (&ours.frame_address, &theirs.frame_address)
+    let (Cfa::Register(our_base, our_size), Cfa::Register(base, size)) = (&ours.cfa, &theirs.cfa)
     else {
         return false;
     };
@@ -243,7 +242,7 @@ fn score(architecture: Architecture, compiler: &str, library: &str) -> Score {
             let Some(ours) = known.rule(ImageKey::from_index(0), text, pc, bounds.clone()) else {
                 continue;
             };
-            score.compared += u32::from(matches!((&ours.frame_address, &theirs.frame_address),
+            score.compared += u32::from(matches!((&ours.cfa, &theirs.cfa),
                 (Cfa::Register(one, _), Cfa::Register(other, _)) if one == other));
             if disagree(architecture, &ours, &theirs) {
                 score.disagreements.push(format!("{pc:x?}: {ours:?}, not {theirs:?}"));

@@ -113,7 +113,7 @@ fn take_compact_steps(
     if frames.len() == before {
         return None;
     }
-    state.hop_to(pointers);
+    state.set_pointers(pointers);
     Some(address)
 }
 
@@ -225,7 +225,7 @@ fn reach_at_null(
     code: &mut impl ProcessCode,
 ) -> Reach {
     let Step::Rule { rule, .. } = code.step(id) else { return Reach::NoRule };
-    let is_empty = matches!(rule.frame_address, Cfa::Register(base, size)
+    let is_empty = matches!(rule.cfa, Cfa::Register(base, size)
         if base == architecture.stack_pointer() && size <= architecture.word_size() as i64);
     let is_end =
         !rule.is_signal_frame && (!is_empty || is_in_call && !code.reconsider(location, true));

@@ -48,7 +48,7 @@ impl State<'_> {
         // That is all the proof there is above HotSpot's interpreter, which pushes its return
         // addresses and jumps, so that no call precedes them.
         let word = architecture.word_size() as i64;
-        let record = self.frame_address(rule).and_then(|it| it.checked_add_signed(-2 * word));
+        let record = self.cfa(rule).and_then(|it| it.checked_add_signed(-2 * word));
         let is_frame_pointer_right = else_frame_pointer
             && rule.saved(architecture.frame_pointer()) == Some(&Saved::At(-2 * word))
             && record == self.register(architecture.frame_pointer());

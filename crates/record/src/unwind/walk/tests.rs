@@ -93,7 +93,7 @@ fn random_step(architecture: Architecture, random: &mut Rng) -> Step {
     let mut saved = vec![architecture.frame_pointer(), PRESERVED];
     saved.retain(|_| random.bool());
     Step::from_rule(Rule {
-        frame_address: Cfa::Register(base, pair * random.i64(1..4)),
+        cfa: Cfa::Register(base, pair * random.i64(1..4)),
         return_address: Saved::At(-pair / 2),
         registers: saved
             .into_iter()

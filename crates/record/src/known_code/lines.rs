@@ -5,8 +5,8 @@ use std::sync::Arc;
 use operf_profile::Table;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::source_function::SourceFunction;
 use crate::code::{Code, CodeId, CodeTable};
+use crate::source_function::SourceFunction;
 
 /// Interns functions and their lines. Ids are freed at the end of a segment, so a runtime keeps the
 /// function and asks for the id each time.
