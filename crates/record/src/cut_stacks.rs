@@ -67,7 +67,7 @@ struct RecentCut {
 }
 
 impl RecentCut {
-    fn site(self, known: &KnownCode) -> CutSite {
+    fn seen_address(self, known: &KnownCode) -> CutSite {
         let Self { cause, code, jit_program } = self;
         match code.map(|code| &known.table.rows[code]) {
             Some(&Code::InImage(key, offset)) if jit_program.is_none() => {
@@ -125,7 +125,7 @@ impl CutCounts {
     /// freed.
     pub fn settle(&mut self, known: &KnownCode) {
         for (cut, count) in std::mem::take(&mut self.recent) {
-            let mut site = cut.site(known);
+            let mut site = cut.seen_address(known);
             if self.by_site.len() >= MOST_SITES && !self.by_site.contains_key(&site) {
                 site = CutSite { cause: site.cause, image: None, function: None };
             }

@@ -33,7 +33,7 @@ use crate::code::{CodeId, CodeTable, ImageKey, JitFunction};
 use crate::observed::{Amendment, Held};
 use crate::unwind::StepId;
 pub use budget::JitBudget;
-pub use entries::{EntryStream, EntryStream as Supply};
+pub use entries::EntryStream;
 use listing::{addresses_of, function_of};
 use log::SampleLog;
 use owners::Owners;
@@ -153,7 +153,7 @@ impl JitCode {
     }
 
     /// The entries of the runtime's file.
-    pub fn supply(&mut self) -> &mut EntryStream {
+    pub fn entries(&mut self) -> &mut EntryStream {
         &mut self.entries
     }
 
@@ -168,7 +168,7 @@ impl JitCode {
     }
 
     /// Finds or adds an address. For a new one, `origin` gives its image and where that starts.
-    pub fn site(
+    pub fn seen_address(
         &mut self,
         address: Address,
         table: &mut CodeTable,
@@ -227,7 +227,7 @@ impl JitCode {
     }
 
     /// Polls the file for new entries, and goes on with any catching up and any search.
-    pub fn read_news(&mut self, table: &mut CodeTable) {
+    pub fn poll(&mut self, table: &mut CodeTable) {
         self.polls += 1;
         self.entries.poll();
         self.read_quota = self.entries.budget.read_quota;
@@ -263,7 +263,7 @@ impl JitCode {
         for frame in &mut sample.frames {
             if let Some(&address) = replaced.get(frame) {
                 let origin = table.origin_of_jit(*frame);
-                *frame = self.site(address, table, || origin).code;
+                *frame = self.seen_address(address, table, || origin).code;
             }
         }
         self.amendments.push(Amendment::Add(sample.clone()));

@@ -27,7 +27,7 @@ impl JitCode {
         }
     }
 
-    pub fn forget_sites_not_in(&mut self, is_kept: &Table<CodeId, bool>) {
+    pub fn forget_addresses_not_in(&mut self, is_kept: &Table<CodeId, bool>) {
         for (_, seen) in self.seen.extract_if(.., |_, seen| !is_kept[seen.code]) {
             match seen.owner {
                 Lookup::Settled(Owner::Nobody) => self.forgotten += seen.hits,

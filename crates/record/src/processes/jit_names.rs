@@ -12,7 +12,7 @@ use super::process::{Application, Process};
 use crate::MappedFile;
 use crate::address_space::FileCode;
 use crate::code::CodeId;
-use crate::jit::{JitCode, Supply};
+use crate::jit::{EntryStream, JitCode};
 use crate::listed_names::ListedFunction;
 use crate::observed::{Group, Held};
 
@@ -24,14 +24,14 @@ impl Processes {
         let host = &mut *self.host;
         process.jit.get_or_insert_with(|| {
             let mut jit = JitCode::new(
-                Supply::new(
+                EntryStream::new(
                     host.perf_map_home(pid, process.parent),
                     process.exec_time,
                     &self.jit_budget,
                 ),
                 None,
             );
-            jit.read_news(table);
+            jit.poll(table);
             Box::new(jit)
         });
         self.jit_pids.insert(pid);
@@ -44,11 +44,11 @@ impl Processes {
         match self.host.open(file) {
             Ok(opened) => {
                 let clocks = self.host.runtime_clocks(file.pid, file.parent);
-                jit.supply().use_dump(opened.file, clocks, file.time);
-                jit.read_news(&mut self.code.table);
+                jit.entries().use_dump(opened.file, clocks, file.time);
+                jit.poll(&mut self.code.table);
             }
             Err(reason) => {
-                jit.supply().problem = Some(format!("its jitdump cannot be opened: {reason}"))
+                jit.entries().problem = Some(format!("its jitdump cannot be opened: {reason}"))
             }
         }
     }
@@ -60,7 +60,7 @@ impl Processes {
     pub fn read_jit_names(&mut self) {
         for pid in &self.jit_pids {
             if let Some(jit) = self.by_pid.get_mut(pid).and_then(|process| process.jit.as_mut()) {
-                jit.read_news(&mut self.code.table);
+                jit.poll(&mut self.code.table);
             }
         }
     }
@@ -128,7 +128,7 @@ impl Processes {
             jit.finish(&mut self.code.table);
             if listed.was_sampled() {
                 // Without samples in JIT code, the lists have not been read to their end.
-                jit.read_news(&mut self.code.table);
+                jit.poll(&mut self.code.table);
                 jit.catch_up_to(Timestamp::NEVER, &mut self.code.table);
             }
             for original in copies.unread() {
@@ -142,7 +142,7 @@ impl Processes {
             };
             self.jit_doubts.add(program.base_name(), jit);
             self.amendments.append(&mut jit.amendments);
-            *jit.supply() = Supply::default();
+            *jit.entries() = EntryStream::default();
             self.collect_listed_functions(pid);
         }
     }

@@ -81,11 +81,11 @@ impl<'a> Locator<'a> {
                 let KnownCode { table, images, .. } = self.code;
                 let origin =
                     || (images.intern(Image::without_file(label.clone(), kind)), addresses.start);
-                let site = self.jit.as_mut()?.site(address, table, origin);
-                site.hits += u64::from(is_sampled);
-                site.recent_hits += u64::from(is_sampled);
+                let seen = self.jit.as_mut()?.seen_address(address, table, origin);
+                seen.hits += u64::from(is_sampled);
+                seen.recent_hits += u64::from(is_sampled);
                 self.met_jit_code = true;
-                Some((site.code, &mut site.step))
+                Some((seen.code, &mut seen.step))
             }
         }
     }

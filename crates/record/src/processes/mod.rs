@@ -62,7 +62,7 @@ use crate::known_code::KnownCode;
 
 /// How long a thread's last samples can trail its exit record. Freeing much memory is slow.
 const EXIT_GRACE: Duration = Duration::from_secs(1);
-/// What remembering an instruction costs, with its share of the indexes and of a JIT site.
+/// What remembering an instruction costs, with its share of the indexes and of its entry as JIT code.
 const BYTES_PER_CODE: usize = 192;
 /// However low the memory limit is, this many code ids outlive a segment, so that JIT code can
 /// still be named at exit.
@@ -316,7 +316,7 @@ impl Processes {
         let mut images = self.lasting_images.clone();
         for process in self.by_pid.values_mut() {
             if let Some(jit) = &mut process.jit {
-                jit.forget_sites_not_in(&is_held);
+                jit.forget_addresses_not_in(&is_held);
             }
             images.extend(process.images());
         }

@@ -14,7 +14,7 @@ use super::Processes;
 use super::copies::CopyMapping;
 use super::process::{Application, Process};
 use crate::address_space::{Backing, Mapping, Region};
-use crate::jit::{JitCode, Supply};
+use crate::jit::{EntryStream, JitCode};
 use crate::observed::Comm;
 use crate::{MappedFile, SnapshotMapping};
 
@@ -202,14 +202,14 @@ impl Processes {
         child.command = self.commands.inherited(pid, &command);
         if let Some(jit) = self.by_pid.get_mut(&parent_pid).and_then(|parent| parent.jit.as_mut()) {
             // The parent may not have been sampled since it made the code that the child inherits.
-            jit.read_news(&mut self.code.table);
+            jit.poll(&mut self.code.table);
             jit.catch_up_to(self.latest_time, &mut self.code.table);
-            let supply = Supply::new(
+            let entries = EntryStream::new(
                 self.host.perf_map_home(pid, Some(parent_pid)),
                 Timestamp(0),
                 &self.jit_budget,
             );
-            child.jit = Some(Box::new(JitCode::new(supply, Some(jit))));
+            child.jit = Some(Box::new(JitCode::new(entries, Some(jit))));
         }
         self.insert(child);
         if let Some(writer) = &mut self.cache_writer {
