@@ -177,7 +177,8 @@ fn rows_of_time_divide_no_window_of_any_run() {
     let scratch = Scratch::default();
     WEB.add(&scratch, "2025-01-15T03:00+01", 6, "shop;price 3");
     Recording { window_minutes: 15, ..WEB }.add(&scratch, "2025-01-15T04:00+01", 4, "shop;price 1");
-    let rows = scratch.sh(&opreport("-n --by=time:15m")).stdout;
+    scratch.fails(&opreport("--by=time:15m"), 1, &["slices of 30m"]);
+    let rows = scratch.sh(&opreport("-n --by=time:30m")).stdout;
     let samples = Vec::from_iter(rows.lines().filter_map(|row| row.split(' ').next()));
     assert_eq!(samples, ["9", "9", "2", "2"], "{rows}");
 }
