@@ -42,8 +42,7 @@ const LITERAL_SUFFIXES: [(&str, &str); 5] = [
 
 pub(super) fn demangle(symbol: &str) -> Option<String> {
     let (symbol, clones) = symbol.split_once('.').unwrap_or((symbol, ""));
-    let repaired = with_return_type(symbol);
-    let mut text = mend(&by_library(repaired.as_deref().unwrap_or(symbol))?);
+    let mut text = mend(&with_constructors(symbol).or_else(|| with_std_traits(symbol))?);
     // A number belongs to the word before it: `.isra.0.cold` is two clones.
     let parts: Vec<&str> = clones.split_terminator('.').collect();
     for clone in parts.chunk_by(|_, next| next.starts_with(|c: char| c.is_ascii_digit())) {
@@ -56,6 +55,41 @@ fn by_library(symbol: &str) -> Option<String> {
     let mut text = Bounded::default();
     Symbol::new(symbol).ok()?.structured_demangle(&mut text, &DemangleOptions::new()).ok()?;
     Some(text.0)
+}
+
+/// The library's output, with all the parameters of a constructor template.
+fn with_constructors(symbol: &str) -> Option<String> {
+    by_library(with_return_type(symbol).as_deref().unwrap_or(symbol))
+}
+
+/// Demangles a symbol that names a member such as `std::is_array<T>::value`.
+///
+/// GCC mangles that as `sr`, a type and a name, which the library cannot parse. It does parse
+/// `dtst`, a type and a name, which means `(sizeof (TYPE)).NAME` and numbers its substitutions alike.
+fn with_std_traits(symbol: &str) -> Option<String> {
+    const STAND_IN: &str = "(sizeof (";
+    if !symbol.contains("srSt") {
+        return None;
+    }
+    let mut text = with_constructors(&symbol.replace("srSt", "dtstSt"))?;
+    for (start, _) in text.clone().rmatch_indices(STAND_IN) {
+        let inside = &text[start + STAND_IN.len()..];
+        if let Some(end) = closing_parenthesis(inside)
+            && let Some(member) = inside[end..].strip_prefix(")).")
+        {
+            text = format!("{}{}::{member}", &text[..start], &inside[..end]);
+        }
+    }
+    Some(text)
+}
+
+/// Where a parenthesis that was opened just before `text` closes, if that is within 4 KB.
+fn closing_parenthesis(text: &str) -> Option<usize> {
+    let mut depth = 1;
+    text.bytes().take(4096).position(|byte| {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        depth == 0
+    })
 }
 
 /// Adds a return type to the symbol of a constructor template. The library drops the first
@@ -221,11 +255,7 @@ fn after_empty_pack<'a>(before: &str, rest: &'a str) -> Option<&'a str> {
 
 /// Whether the parameters that follow end a type, and do not belong to a function that is named.
 fn is_function_type(before: &str, parameters: &str) -> bool {
-    let mut depth = 1;
-    let end = parameters.bytes().take(4096).position(|byte| {
-        depth += i32::from(byte == b'(') - i32::from(byte == b')');
-        depth == 0
-    });
+    let end = closing_parenthesis(parameters);
     before.ends_with(|last| is_word(last) || matches!(last, '>' | '*' | '&'))
         && !before.ends_with("decltype")
         && !before.ends_with("<&")

@@ -21,6 +21,10 @@ fn cxx_is_spelt_as_cxxfilt_spells_it() {
         ("_ZNSoD1Ev", "std::basic_ostream<char, std::char_traits<char> >::~basic_ostream()"),
         ("_Z1fPK1ARKNS_1BE", "f(A const*, A::B const&)"),
         ("_Z1fP1APNS_1BE", "f(A*, A::B*)"),
+        (
+            "_Z1fIcEN1AIXsrSt9__is_charIT_E7__valueEE4typeES2_S3_",
+            "A<std::__is_char<char>::__value>::type f<char>(char, std::__is_char<char>)",
+        ),
         ("i", "i"),
     ];
     check(Demangling::Normal, &cases);
