@@ -48,6 +48,24 @@ fn figures_have_units_and_images_have_plain_names() {
 }
 
 #[test]
+fn a_heading_says_if_the_kernel_was_left_out() {
+    for (unit, is_said) in [(Unit::CpuNanoseconds, true), (Unit::WallNanoseconds, false)] {
+        let mut profile = profile("app;main 100");
+        for metric in profile.metrics.rows_mut() {
+            metric.unit = unit;
+            metric.kernel = false;
+        }
+        let scratch = Scratch::default();
+        save(&scratch, "current", 1, &profile);
+        save(&scratch, "previous", 1, &profile);
+        for view in ["--functions", "--compare { session:previous } { session:current }"] {
+            let report = scratch.sh(&format!("opreport --format=pretty {view}")).stdout;
+            assert_eq!(report.contains(" (user mode only)\n"), is_said, "{report}");
+        }
+    }
+}
+
+#[test]
 fn fractions_are_shown_as_the_file_has_them() {
     let scratch = Scratch::default();
     scratch.write("a", "a 12345.6\nb 1.25\nc 0.5\nd 0.000001\n");

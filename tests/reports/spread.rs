@@ -55,6 +55,21 @@ fn a_change_must_stand_out_from_the_spread_wherever_the_runs_come_from() {
 }
 
 #[test]
+fn a_terminal_shows_a_large_change_that_few_runs_leave_undecided() {
+    let before = [600, 1500, 900].map(|gone| format!("app;gone {gone}\napp;rest 2000"));
+    let before = [&before[..]; 3].concat();
+    let after = vec!["app;rest 2000".to_owned(); 9];
+    let command = format!("opreport --compare --format=pretty {BOTH}");
+    let few = sessions(&before[..3], &after[..3]);
+    assert_eq!(rows(&few, &format!("{command} -n")), ["noise [total]", "unsure gone"]);
+    assert!(few.sh(&command).stdout.contains("Unsure: 1 large change, which more runs would"));
+    assert!(rows(&few, &format!("opreport --compare -nl {BOTH}")).contains(&"noise gone".into()));
+    let many = sessions(&before, &after);
+    assert!(rows(&many, &command).contains(&"faster gone".into()));
+    assert!(!many.sh(&command).stdout.contains("Unsure"));
+}
+
+#[test]
 fn too_few_runs_are_warned_of() {
     let runs = STEADY.map(stack);
     for (count, warning) in [(1, "spread between runs is unknown"), (2, "so few runs")] {

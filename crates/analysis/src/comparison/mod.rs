@@ -40,6 +40,11 @@ const FEWEST_SAMPLES: u64 = 10;
 /// come in bursts, and really do differ between runs.
 const SMALLEST_REGRESSION_SHARE: f64 = 1.0;
 
+/// A change is large if one side costs this many times the other, and the difference is at least
+/// [`LARGE_SHARE`] percent of the larger total.
+const LARGE_FACTOR: f64 = 2.0;
+const LARGE_SHARE: f64 = 5.0;
+
 /// The weight of the total when tests share their risk, beside 1 for all the functions' own costs.
 const TOTAL_WEIGHT: f64 = 0.25;
 
@@ -227,6 +232,17 @@ impl EventComparison {
                 None => totals.test(&mut self.total, risk),
             }
         }
+    }
+
+    /// Whether a change is large, and yet its test could not tell it from noise. That happens with
+    /// few runs, for which Student's t has very long tails.
+    pub fn is_undecided(&self, shift: &Shift) -> bool {
+        let smaller = shift.before.cost.min(shift.after.cost);
+        let larger = shift.before.cost.max(shift.after.cost);
+        let total = self.total.before.cost.max(self.total.after.cost);
+        let is_large =
+            larger >= smaller * LARGE_FACTOR && (larger - smaller) * 100.0 >= total * LARGE_SHARE;
+        is_large && shift.interval.is_some() && shift.verdict() == Verdict::Noise
     }
 
     /// The functions that are significantly slower, by more than `percent`. `None` stands for the

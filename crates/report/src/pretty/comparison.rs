@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use operf_analysis::{CONFIDENCE, Comparison, EventComparison, Measure, Selection, Shift, Verdict};
-use operf_profile::{Metric, Name};
+use operf_profile::Name;
 
-use super::figures::{AMOUNT_WIDTH, amount_of};
-use super::row::{BOLD, FAINT, GREEN, PLAIN, RED, Row, Screen};
+use super::figures::{AMOUNT_WIDTH, amount_of, mode_remark};
+use super::row::{BOLD, FAINT, GREEN, PLAIN, RED, Row, Screen, YELLOW};
 use crate::Layout;
 use crate::comparison::{cost_basis, extents, ranges};
 use crate::plural::counted;
@@ -20,7 +20,7 @@ const IMAGE_WIDTH: usize = 14;
 /// A narrower screen has no room for images.
 const WIDTH_FOR_IMAGES: usize = 100;
 
-/// Writes the significant changes, and with `with_noise` every other function too.
+/// Writes the significant changes and the large undecided ones, and with `with_noise` every other function too.
 pub fn write_comparison(
     out: &mut impl Write,
     sides: [&Selection; 2],
@@ -39,13 +39,21 @@ pub fn write_comparison(
         if !layout.no_titles {
             write_titles(out, comparison, section, screen)?;
         }
-        let event = &section.event;
-        write_row(out, &section.total, event, "", "[total]", screen)?;
-        let is_shown = |(_, shift): &&(_, Shift)| with_noise || shift.verdict() != Verdict::Noise;
+        write_row(out, &section.total, section, "", "[total]", screen)?;
+        let is_shown = |(_, shift): &&(_, Shift)| {
+            with_noise || shift.verdict() != Verdict::Noise || section.is_undecided(shift)
+        };
         let (shown, left_out): (Vec<&_>, Vec<&_>) = section.functions.iter().partition(is_shown);
         for (pair, shift) in shown {
             let name = &comparison.pairing.names[*pair];
-            write_row(out, shift, event, &name.brief_image, &name.function, screen)?;
+            write_row(out, shift, section, &name.brief_image, &name.function, screen)?;
+        }
+        let shifts = section.functions.iter().map(|(_, shift)| shift).chain([&section.total]);
+        let undecided = shifts.filter(|shift| section.is_undecided(shift)).count();
+        if undecided > 0 && !layout.no_titles {
+            let changes = counted(undecided as u64, "large change");
+            let remark = format!("Unsure: {changes}, which more runs would decide");
+            Row::on(screen).rest(&remark, YELLOW).end(out)?;
         }
         if !left_out.is_empty() && !layout.no_titles {
             let functions = counted(left_out.len() as u64, "function");
@@ -64,7 +72,9 @@ fn write_titles(
 ) -> io::Result<()> {
     let event = Name::from(&*section.event.name);
     let [before, after] = extents(comparison, section);
-    Row::on(screen).rest(&format!("{event}: {before} before, {after} after"), BOLD).end(out)?;
+    let mode = mode_remark(&section.event);
+    let heading = format!("{event}: {before} before, {after} after{mode}");
+    Row::on(screen).rest(&heading, BOLD).end(out)?;
     let method = format!(
         "Costs are {}, {} callees; {}% confidence over {}",
         cost_basis(comparison, section),
@@ -90,28 +100,27 @@ fn write_titles(
 fn write_row(
     out: &mut impl Write,
     shift: &Shift,
-    event: &Metric,
+    section: &EventComparison,
     image: &str,
     function: &str,
     screen: Screen,
 ) -> io::Result<()> {
-    let style = match shift.verdict() {
-        Verdict::Slower => RED,
-        Verdict::Faster => GREEN,
-        Verdict::Noise => FAINT,
+    let event = &section.event;
+    let verdict = shift.verdict();
+    let (word, style) = match verdict {
+        Verdict::Slower => (verdict.word(event), RED),
+        Verdict::Faster => (verdict.word(event), GREEN),
+        Verdict::Noise if section.is_undecided(shift) => ("unsure", YELLOW),
+        Verdict::Noise => (verdict.word(event), FAINT),
     };
     let change = match (shift.before.samples, shift.after.samples) {
         (0, 1..) => "new".into(),
         (1.., 0) => "gone".into(),
-        _ => format!("{:+.1}%", shift.percent()),
+        _ => describe_percent(shift.percent(), 1),
     };
-    let interval = match shift.interval {
-        Some([least, most]) if most.is_finite() => format!("{least:+.0}% to {most:+.0}%"),
-        Some([least, _]) => format!("over {least:+.0}%"),
-        None => "untested".into(),
-    };
+    let interval = shift.interval.map_or("untested".into(), describe_interval);
     let mut row = Row::on(screen);
-    row.left(VERDICT_WIDTH, shift.verdict().word(event), style);
+    row.left(VERDICT_WIDTH, word, style);
     for side in [shift.before, shift.after] {
         row.right(AMOUNT_WIDTH, &amount_of(event, side.cost.round() as u64), PLAIN);
     }
@@ -131,4 +140,43 @@ fn write_row(
     }
     let name = fit(function, row.room());
     row.rest(&name, PLAIN).end(out)
+}
+
+/// A change in percent. From +1000% up it is given as a factor, such as `650x`, to fit its cell.
+fn describe_percent(percent: f64, decimals: usize) -> String {
+    let factor = 1.0 + percent / 100.0;
+    if percent.round() < 1000.0 {
+        format!("{percent:+.decimals$}%")
+    } else if factor.round() < 10_000.0 {
+        format!("{factor:.0}x")
+    } else {
+        format!("{factor:.0e}x")
+    }
+}
+
+fn describe_interval([least, most]: [f64; 2]) -> String {
+    let from = describe_percent(least, 0);
+    if most.is_finite() {
+        format!("{from} to {}", describe_percent(most, 0))
+    } else if least.round() > -100.0 {
+        format!("over {from}")
+    } else {
+        "unbounded".into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn changes_and_intervals_of_any_size_fit_their_cells() {
+        assert_eq!(describe_percent(64_900.0, 1), "650x");
+        assert_eq!(describe_interval([-100.0, f64::INFINITY]), "unbounded");
+        assert_eq!(describe_interval([20.0, f64::INFINITY]), "over +20%");
+        for percent in [-100.0, 999.4, 999.5, 999.96, 999_849.0, 999_851.0, 1e21] {
+            assert!(describe_percent(percent, 1).len() <= CHANGE_WIDTH, "{percent}");
+            assert!(describe_interval([percent; 2]).len() <= INTERVAL_WIDTH, "{percent}");
+        }
+    }
 }

@@ -48,7 +48,7 @@ impl<'a> Scale<'a> {
             }
             _ => amount,
         };
-        format!("{name}{mask}: {sum}")
+        format!("{name}{mask}: {sum}{}", mode_remark(event))
     }
 
     /// Such as `250 MB not freed, in about 1,024,000 allocations`.
@@ -114,6 +114,14 @@ impl<'a> Scale<'a> {
             row.right(AMOUNT_WIDTH, "allocs", FAINT);
         }
     }
+}
+
+/// The end of a heading that says if an event left out the kernel. The heap and elapsed time are
+/// whole even without the kernel's frames.
+pub fn mode_remark(event: &Metric) -> &'static str {
+    let depends_on_mode =
+        matches!(event.unit, Unit::CpuNanoseconds | Unit::Count) && !event.is_heap();
+    if depends_on_mode && !event.kernel { " (user mode only)" } else { "" }
 }
 
 /// A number of bytes with its unit, in about three digits.
