@@ -1,5 +1,6 @@
 //! The frames of Python, Java and Node, which are lines of source files and have no offsets.
 
+use operf_profile::RuntimeNote;
 use operf_test_support::Scratch;
 
 use crate::support::{profile, rows, save, session};
@@ -96,6 +97,43 @@ fn source_that_changed_after_the_recording_is_pointed_out() {
     old.runs[0].started = 1;
     save(&scratch, "current", 1, &old);
     assert!(scratch.sh("opannotate -s").stderr.contains("shop.py is newer than the recording"));
+}
+
+#[test]
+fn an_edit_just_after_a_run_is_pointed_out_and_one_just_before_it_is_not() {
+    for (run_ms, edited, is_newer) in [
+        (1300, "1001.4", true),
+        (1300, "1001.2", false),
+        (50, "1000.9", false),
+        (50, "1001.1", true),
+    ] {
+        let mut recorded = profile("java;shop/Cart.java@1:2!shop.Cart.total 9");
+        recorded.runs[0].started = 1000;
+        recorded.runs[0].outcome.duration_ns = run_ms * 1_000_000;
+        let scratch = Scratch::default();
+        save(&scratch, "current", 1, &recorded);
+        scratch
+            .sh(&format!("mkdir shop; seq 2 >shop/Cart.java; touch -d @{edited} shop/Cart.java"));
+        let warnings = scratch.sh("opannotate --total").stderr;
+        let page = scratch.sh("opreport --format=html").stdout;
+        for text in [warnings, page] {
+            assert_eq!(text.contains("newer than the recording"), is_newer, "{run_ms}, {edited}");
+        }
+    }
+}
+
+#[test]
+fn the_torn_samples_of_several_runs_are_added_up() {
+    let scratch = Scratch::default();
+    for (number, samples) in (1..).zip([8, 30, 8]) {
+        let mut run = profile(SHOP);
+        let torn = RuntimeNote::RuntimeFramesTorn { runtime: "Python".into(), samples };
+        run.runs[0].outcome.notes.push(torn.into());
+        save(&scratch, "current", number, &run);
+    }
+    let said = scratch.sh("opreport").stderr;
+    assert_eq!(said.matches("have [torn]").count(), 1, "{said}");
+    assert!(said.contains("46 samples have [torn]") && said.contains("first samples"), "{said}");
 }
 
 #[test]

@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
@@ -200,9 +199,7 @@ fn read(selection: &Selection, file: &SourceFile<'_>, path: &Path) -> io::Result
     }
     let mut text = Vec::new();
     opened.take(metadata.len()).read_to_end(&mut text)?;
-    let is_older = |image: &&Image| {
-        selection.profile().source_time(image).is_some_and(|built| built < metadata.mtime())
-    };
+    let is_older = |image: &&Image| selection.is_source_newer(image, &metadata);
     if let Some(image) = images.find(is_older).filter(|_| fetched.is_none()) {
         let older = if image.kind == ImageKind::Source { "the recording" } else { "its binary" };
         warning(format_args!(

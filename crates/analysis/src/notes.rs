@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use operf_binaries::Binaries;
 use operf_profile::{
     Ending, HealthNote, ImportingNote, Name, Note, Observation, Outcome, Pause, Profile,
-    ReadingNote, RecordingNote, ReportingNote, Run, RunState,
+    ReadingNote, RecordingNote, ReportingNote, Run, RunState, RuntimeNote,
 };
 use rustc_hash::FxHashSet;
 
@@ -218,8 +218,12 @@ pub fn notes_of_runs<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Note> {
     let skews_shares = outcomes.iter().any(|outcome| outcome.lost_many());
 
     let mut seen = FxHashSet::default();
-    let own = outcomes.iter().flat_map(|outcome| &outcome.notes).filter(|&note| seen.insert(note));
-    let own = Vec::from_iter(own.cloned());
+    let mut own = Vec::new();
+    for note in outcomes.iter().flat_map(|outcome| &outcome.notes) {
+        if !add_torn_samples(&mut own, note) && seen.insert(note) {
+            own.push(note.clone());
+        }
+    }
     // A count is not repeated where the recorder's own note gives all of it.
     let is_news = |count, note: RecordingNote| count > 0 && !seen.contains(&Note::from(note));
     let health = [
@@ -248,6 +252,22 @@ pub fn notes_of_runs<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Vec<Note> {
         throttled.into_iter().map(|event| HealthNote::Throttled { event: event.clone() });
     let health = health.into_iter().flatten().chain(throttled);
     notes_of_endings(&runs).chain(health).map(Note::from).chain(own).collect()
+}
+
+/// If `note` counts torn samples, adds them to the count that `known` has for the same runtime.
+/// Returns whether it did.
+fn add_torn_samples(known: &mut [Note], note: &Note) -> bool {
+    use RuntimeNote::RuntimeFramesTorn;
+    let Note::Runtime(RuntimeFramesTorn { runtime, samples: more }) = note else { return false };
+    for earlier in known {
+        if let Note::Runtime(RuntimeFramesTorn { runtime: other, samples }) = earlier
+            && other == runtime
+        {
+            *samples = samples.saturating_add(*more);
+            return true;
+        }
+    }
+    false
 }
 
 fn notes_of_endings(runs: &[&Run]) -> impl Iterator<Item = HealthNote> {

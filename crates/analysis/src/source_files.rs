@@ -1,14 +1,18 @@
 //! Samples by source file and line.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::rc::Rc;
+use std::time::{Duration, UNIX_EPOCH};
 
 use operf_binaries::SourceLine;
-use operf_profile::ImageId;
+use operf_profile::{Image, ImageId, ImageKind, Run};
 
 use crate::counts::Counts;
 use crate::listing::{Listing, Row};
+use crate::selection::Selection;
 
 /// The samples of one source line.
 #[derive(Debug, Default)]
@@ -84,6 +88,30 @@ impl Listing<'_> {
         sort_files(&mut files, self.selection.totals());
         files
     }
+}
+
+impl Selection {
+    /// Whether a source file of `image` was changed too late to match the profile: after the binary
+    /// was written or, for a runtime such as Python or Java, after the last run.
+    pub fn is_source_newer(&self, image: &Image, source: &Metadata) -> bool {
+        if image.kind != ImageKind::Source {
+            return image.identity.mtime.is_some_and(|built| built < source.mtime());
+        }
+        let Some(end) = self.profile().runs.iter().filter_map(earliest_end).max() else {
+            return false;
+        };
+        let changed = source.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        changed.is_some_and(|changed| changed > end)
+    }
+}
+
+/// The earliest time since the epoch at which a run can have ended, if it is known when it began.
+///
+/// The start is stored in whole seconds, rounded down. So a shorter run counts as one second long,
+/// or a file that was written just before it would seem newer.
+fn earliest_end(run: &Run) -> Option<Duration> {
+    let length = Duration::from_nanos(run.end().0).max(Duration::from_secs(1));
+    (run.started > 0).then(|| Duration::from_secs(run.started).saturating_add(length))
 }
 
 /// The entry for the file of `source`, which is marked as having code in `image`.

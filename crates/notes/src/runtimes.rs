@@ -32,7 +32,8 @@ pub enum RuntimeNote {
     RuntimeUnreadable { runtime: String },
     #[error(
         "{samples} samples have [torn] for some of their {runtime} frames, as the thread had moved \
-         on when they were read\nhint: with CAP_BPF and CAP_PERFMON they are read at the instant"
+         on when they were read\nhint: with CAP_BPF and CAP_PERFMON only a process's first samples \
+         are torn, until operf has recognised its runtime"
     )]
     RuntimeFramesTorn { runtime: String, samples: u64 },
 }

@@ -1,8 +1,8 @@
 //! The source that a page holds: the lines with samples and a few around them, never whole files.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::Metadata;
 use std::io::{self, Read};
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -75,13 +75,17 @@ impl Hits {
             return Ok(("has no file".into(), BTreeMap::new()));
         };
         match binaries.fetch_source(&self.image, path, local) {
-            Some(fetched) => self.read(&fetched, None),
-            None => self.read(local, selection.profile().source_time(&self.image)),
+            Some(fetched) => self.read(&fetched, |_| false),
+            None => self.read(local, |file| selection.is_source_newer(&self.image, file)),
         }
     }
 
-    /// The remark warns if the file was changed after `built`, in seconds since the epoch.
-    fn read(&self, path: &Path, built: Option<i64>) -> io::Result<RemarkAndLines> {
+    /// The remark warns if `is_newer` says that the file was changed too late to match the profile.
+    fn read(
+        &self,
+        path: &Path,
+        is_newer: impl Fn(&Metadata) -> bool,
+    ) -> io::Result<RemarkAndLines> {
         let file = open_regular(path)?;
         let metadata = file.metadata()?;
         if metadata.len() > LARGEST_FILE {
@@ -96,9 +100,8 @@ impl Hits {
         let text = String::from_utf8_lossy(&bytes);
         let lines = (1..).zip(text.lines()).filter(|&(number, _)| is_near_hit(number));
         let lines = lines.map(|(number, line)| (number, shown(line))).collect();
-        let is_newer = built.is_some_and(|built| metadata.mtime() > built);
         let remark = match self.image.kind {
-            _ if !is_newer => "",
+            _ if !is_newer(&metadata) => "",
             ImageKind::Source => "newer than the recording",
             _ => "newer than the binary",
         };
