@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Error, anyhow};
 use operf_analysis::{
-    Matches, Parameters, Selection, SymbolId, SymbolKind, percent, symbols_in_stacks,
-    totals_of_groups,
+    Matches, Selection, SymbolId, SymbolKind, percent, symbols_in_stacks, totals_of_groups,
 };
 use operf_input::{warn_about_alias, warn_about_cut_aliases};
 use operf_profile::Table;
@@ -29,7 +28,7 @@ pub fn find(selection: &Selection, text: &str) -> anyhow::Result<Vec<SymbolId>> 
             Err(not_found(selection, text, &is_used))
         }
         Matches::Sure(found) => {
-            warn_about_alias(selection, text, Parameters::Optional);
+            warn_about_alias(selection, text);
             Ok(found)
         }
     }

@@ -64,9 +64,10 @@ fn warn_about_names(flags: &Flags, view: View, selected: &Selected) {
     if !flags.symbol.include_symbols.is_empty()
         && sides.iter().all(|side| has_no_rows(flags, view, side))
     {
+        flags.symbol.warn_about_ambiguous_names(&sides);
         warning(
-            "no sample is in a symbol of --include-symbols, which takes whole names\n\
-     hint: for the samples in all that a function calls, use --tree=FUNCTION",
+            "no sample is in a symbol of --include-symbols\n\
+             hint: for the samples in all that a function calls, use --tree=FUNCTION",
         );
         warn_about_cut_aliases(&selected.new);
     } else {

@@ -42,6 +42,9 @@ pub fn select(
         long_filenames: flags.long_filenames,
         source_lines: flags.needs_lines(),
         aliases: flags.aliases,
+        // Scripts rely on the names in the other layouts, and lines move between two builds.
+        marks_namesakes: flags.screen().is_some()
+            && matches!(view, View::Hottest | View::Functions | View::Callers | View::Tree),
         ..flags.symbol.settings()?
     };
     if view.is_of_stacks() {

@@ -98,6 +98,14 @@ fn assembly_takes_names_from_a_separate_debug_file() {
 }
 
 #[test]
+fn a_function_without_samples_of_its_own_is_sent_to_focus() {
+    let scratch = sampled("", "");
+    scratch.fails("opannotate --total -i main", 1, &["--total --focus="]);
+    assert!(scratch.sh("opannotate --total --focus=main").stdout.contains("90.0000 :    hot();"));
+    scratch.fails("opannotate -a -t 95", 1, &["lower --threshold"]);
+}
+
+#[test]
 fn totals_stand_beside_the_lines_that_call() {
     let scratch = sampled("", "");
     let text = scratch.sh("opannotate --total").stdout;

@@ -50,6 +50,41 @@ fn a_bare_name_of_several_functions_lists_them_with_their_shares() {
 }
 
 #[test]
+fn included_and_excluded_symbols_go_by_the_same_names() {
+    let scratch = session(CXX);
+    let listed = |flags: &str| scratch.sh(&format!("opreport -nl {flags}"));
+    let whole = listed("-i 'db::enrich(db::Table),db::Index::scan()'").stdout;
+    assert_eq!(whole.lines().count(), 2);
+    for flags in ["-i db::enrich,Index::scan", "-i 'db::*'", "-e find", "-e std::find"] {
+        let short = listed(flags);
+        assert_eq!((&*short.stdout, &*short.stderr), (&*whole, ""), "{flags}");
+    }
+    for flags in ["--functions -i scan", "--functions -e scan"] {
+        let said = scratch.sh(&format!("opreport {flags}")).stderr;
+        assert!(said.contains("takes none: db::Index::scan, db::Table::scan"), "{said}");
+    }
+}
+
+#[test]
+fn a_whole_name_means_no_other_symbol() {
+    let scratch = session("app;f 1 \n app;a::f 2 \n app;g(x,h,y) 3 \n app;a::h 4");
+    assert_eq!(rows(&scratch, "opreport -nl -i f"), ["1 f"]);
+    assert_eq!(rows(&scratch, "opreport -nl -i 'g(x,h,y)'"), ["3 g(x,h,y)"]);
+    assert_eq!(rows(&scratch, "opreport -nl -e 'g(x*)'").len(), 4);
+}
+
+#[test]
+fn a_method_of_go_or_of_an_inner_class_can_be_named_with_dots_alone() {
+    let scratch = session(
+        "app;main.(*Graph).parse 1 \n app;a.Outer$Inner.run 2
+         app;a.Outer$Job.run 3 \n app;b.Job.run 4",
+    );
+    assert_eq!(roots(&scratch, "Graph.parse"), ["main.(*Graph).parse"]);
+    assert_eq!(roots(&scratch, "Inner.run"), ["a.Outer$Inner.run"]);
+    assert_eq!(roots(&scratch, "Job.run"), ["b.Job.run"]);
+}
+
+#[test]
 fn focus_keeps_and_ignore_drops_whole_stacks() {
     let scratch = session(SORTER);
     expect(
@@ -117,6 +152,8 @@ fn a_name_that_matches_nothing_or_several_is_reported() {
         1,
         &["--focus=sacn matches no function", "no stack is left"],
     );
+    let emptied = scratch.fails("opreport --focus=sacn", 1, &["--inline"]).stderr;
+    assert!(!emptied.contains("--callgraph"), "{emptied}");
     let said = scratch.sh("opreport -l --hide=sacn --ignore=scan").stderr;
     assert!(
         said.contains("--hide=sacn matches no")

@@ -226,7 +226,7 @@ fn an_event_is_chosen_by_any_spelling_that_records_it() {
 fn included_symbols_get_a_warning_only_if_the_report_is_empty() {
     let scratch = session("app;main;new 5");
     save(&scratch, "previous", 1, &profile("app;main;old 5"));
-    let warns = |words| scratch.sh(&format!("opreport {words}")).stderr.contains("whole names");
+    let warns = |words| scratch.sh(&format!("opreport {words}")).stderr.contains("no sample is in");
     assert!(!warns("-c -i main") && !warns("-l -i new { session:previous } { }"));
     assert!(warns("-l -i main") && warns("-c -i absent"));
 }

@@ -42,6 +42,16 @@ fn functions_of_one_name_stay_apart_and_none_is_demangled() {
 }
 
 #[test]
+fn a_terminal_tells_overloads_apart_by_a_line_that_also_names_them() {
+    let scratch = session("java;A.java@3:4!p.A.add;A.java@7:8!p.A.add 9");
+    let callers = |flags| scratch.sh(&format!("opreport {flags}")).stdout;
+    let both = callers("--format=pretty --callers=add");
+    assert!(both.contains("← p.A.add:3") && both.contains("p.A.add:7"), "{both}");
+    assert!(!callers("--callers=add").contains("add:"));
+    assert!(!callers("--format=pretty --callers=A.add:3").contains("add:7"));
+}
+
+#[test]
 fn details_are_the_lines_of_a_function() {
     let details = lines_with(&shop(), "opreport -dgn -i Cart.total", "shop.py");
     assert_eq!(details[1..], ["00000003 40 85.1064 shop.py:3", "00000004 7 14.8936 shop.py:4"]);

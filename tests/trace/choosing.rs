@@ -51,19 +51,27 @@ fn any_name_of_a_function_finds_it() {
     scratch.cc("lib.so", library, "-shared -fPIC");
     assert_eq!(listed(&scratch, "-l lib.so -f _other"), ["_other instructions"]);
     assert_eq!(listed(&scratch, "-l lib.so -f _other -f plain"), ["plain instructions"]);
-    for name in ["db::open", "db::open(int)", "db::*", "_ZN2db4openEi"] {
+    for name in ["db::open", "db::open(int)", "db::*", "_ZN2db4openEi", "open"] {
         assert_eq!(
             listed(&scratch, &format!("-l lib.so -f '{name}'")),
             ["db::open(int) instructions"]
         );
     }
-    for name in ["cache::get", "cache::get<int>", "cache::*"] {
+    for name in ["cache::get", "cache::get<int>", "cache::*", "get"] {
         assert_eq!(
             listed(&scratch, &format!("-l lib.so -f '{name}'")),
             ["int cache::get<int>(int) instructions"]
         );
     }
     assert!(listed(&scratch, "-l lib.so -f chosen")[0].contains("only chooses"));
+}
+
+#[test]
+fn a_short_name_of_several_functions_lists_them() {
+    let scratch = Scratch::default();
+    let library = "int _ZN1a3runEv(void) { return 1; } int _ZN1b3runEv(void) { return 2; }";
+    scratch.cc("lib.so", library, "-shared -fPIC");
+    scratch.fails("optrace --list -l lib.so -f run", 1, &["2 functions: a::run, b::run"]);
 }
 
 #[test]

@@ -63,12 +63,23 @@ fn annotate(flags: &Flags, selection: &Selection) -> anyhow::Result<()> {
         Listing::of(selection, &ListingOptions { threshold, details: true, ..Default::default() });
     ensure!(
         !listing.rows.is_empty(),
-        "no symbol is left to annotate\n\
-         hint: lower --threshold, or give --include-symbols whole names as 'opreport -l' shows them"
+        "no symbol is left to annotate\nhint: {}",
+        hint_for_no_symbol(selection)
     );
     let annotator = Annotator::new(selection, axis, subject, &command_line("opannotate"));
     match flags.assembly {
         true => assembly::annotate(flags, &listing, &annotator),
         false => source::annotate(flags, &listing, &annotator),
+    }
+}
+
+fn hint_for_no_symbol(selection: &Selection) -> &'static str {
+    if !selection.totals().is_empty() {
+        "lower --threshold"
+    } else if selection.settings().include_symbols.is_empty() {
+        "leave out less with --exclude-symbols"
+    } else {
+        "--include-symbols counts only a function's own samples; \
+         for all that it calls, use --total --focus=FUNCTION"
     }
 }

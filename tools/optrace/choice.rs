@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use anyhow::{bail, ensure};
-use operf_analysis::Pattern;
+use operf_analysis::{Pattern, functions_called};
 use operf_cli::warning;
 use operf_probes::{Declined, Method, Plan, Program};
 use operf_profile::{FileOffset, FunctionId, ImageKind, Name, Profile, Query, Reach};
@@ -20,6 +20,9 @@ use crate::spelling::spellings;
 
 /// There is a limit because the kernel takes longer over each probe than over the one before.
 const MOST_PROBES: usize = 20_000;
+
+/// How many functions the message about an ambiguous name lists.
+const MOST_LISTED: usize = 10;
 
 /// A function that was asked for, and what became of it.
 pub struct Verdict {
@@ -43,6 +46,12 @@ pub struct ChosenFunctions<'a> {
 fn is_callable(name: &Name) -> bool {
     let name = String::from_utf8_lossy(name.as_bytes());
     !name.ends_with("@plt") && !name.ends_with(".cold") && !name.contains(".cold.")
+}
+
+/// A program's functions that can be called, once under each of their names.
+fn callable_functions(program: &Program) -> impl Iterator<Item = Symbol> {
+    let symbols = program.symbols.functions().chain(program.symbols.aliases());
+    symbols.filter(|function| is_callable(&function.name))
 }
 
 /// The functions that have samples of the profile's first event, heaviest first.
@@ -114,14 +123,13 @@ impl<'a> ChosenFunctions<'a> {
         Ok(())
     }
 
-    /// Adds the functions that `--function` matches, and warns of patterns that match none.
+    /// Adds the functions that `--function` matches, and warns of patterns that choose none.
     fn add_matches(&mut self, programs: &[Rc<Program>]) -> anyhow::Result<()> {
         let texts = &self.flags.function;
         let patterns = Vec::from_iter(texts.iter().map(|text| Pattern::new(text.as_bytes())));
         let mut has_matched = vec![false; texts.len()];
         for program in programs {
-            let symbols = program.symbols.functions().chain(program.symbols.aliases());
-            for function in symbols.filter(|function| is_callable(&function.name)) {
+            for function in callable_functions(program) {
                 let names = spellings(&readable(&function.name));
                 for (index, pattern) in patterns.iter().enumerate() {
                     let is_mangled_name = texts[index].as_bytes() == function.name.as_bytes();
@@ -133,21 +141,64 @@ impl<'a> ChosenFunctions<'a> {
                 }
             }
         }
-        let unused = texts.iter().zip(has_matched).filter(|&(_, has_matched)| !has_matched);
-        let unused = Vec::from_iter(unused.map(|(text, _)| format!("'{text}'")));
-        let files =
-            programs.iter().map(|program| program.symbols.binary().path().to_string_lossy());
-        let message = format!(
-            "no function of {} matches {}\n\
-             hint: it may be inlined, stripped or in a library (--library=NAME); --list -f '*' shows all",
-            Vec::from_iter(files).join(", "),
-            unused.join(", ")
-        );
-        ensure!(!self.verdicts.is_empty(), message);
-        if !unused.is_empty() {
-            warning(message);
+        let unmatched = texts.iter().zip(has_matched).filter(|&(_, has_matched)| !has_matched);
+        let unmatched = Vec::from_iter(unmatched.map(|(text, _)| text.as_str()));
+        let mut problems = self.add_by_short_names(&unmatched, programs)?;
+        let fatal = problems.pop_if(|_| self.verdicts.is_empty());
+        for problem in problems {
+            warning(problem);
         }
-        Ok(())
+        match fatal {
+            Some(problem) => bail!(problem),
+            None => Ok(()),
+        }
+    }
+
+    /// Adds the function of which each text is a short name, as `opreport --callers` reads one.
+    /// Returns the messages about those that are ambiguous or unknown.
+    fn add_by_short_names(
+        &mut self,
+        texts: &[&str],
+        programs: &[Rc<Program>],
+    ) -> anyhow::Result<Vec<String>> {
+        if texts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let functions = Vec::from_iter(programs.iter().flat_map(|program| {
+            callable_functions(program).map(move |function| (program, function))
+        }));
+        let candidates = Vec::from_iter(functions.iter().map(|(program, function)| {
+            ((*program, function), vec![readable(&function.name).into()])
+        }));
+        let mut problems = Vec::new();
+        let mut unknown = Vec::new();
+        for text in texts {
+            let by_full_name = functions_called(text, &candidates);
+            match by_full_name.len() {
+                0 => unknown.push(format!("'{text}'")),
+                1 => {
+                    for (program, function) in by_full_name.into_values().flatten() {
+                        self.add(program, function)?;
+                    }
+                }
+                count => problems.push(format!(
+                    "'{text}' is the name of {count} functions: {}\n\
+                     hint: give more of the name, or the glob '*{text}' for all of them",
+                    Vec::from_iter(by_full_name.into_keys().take(MOST_LISTED)).join(", ")
+                )),
+            }
+        }
+        if !unknown.is_empty() {
+            let files =
+                programs.iter().map(|program| program.symbols.binary().path().to_string_lossy());
+            problems.push(format!(
+                "no function of {} matches {}\n\
+                 hint: it may be inlined, stripped or in a library (--library=NAME); --list -f '*' shows all",
+                Vec::from_iter(files).join(", "),
+                unknown.join(", ")
+            ));
+        }
+        Ok(problems)
     }
 
     /// Adds the functions in which the session's first event has the most samples.

@@ -23,6 +23,11 @@ pub fn split_list(list: &OsStr) -> Vec<OsString> {
     items
 }
 
+/// [`split_list`] for text.
+pub(crate) fn items_of(list: &str) -> Vec<String> {
+    split_list(list.as_ref()).iter().map(|item| item.to_string_lossy().into_owned()).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -12,7 +12,8 @@ use crate::columns::Merge;
 pub struct Settings {
     /// What to add up.
     pub merge: Merge,
-    /// If not empty, the only symbols whose samples count. Mangled names and aliases work too.
+    /// If not empty, the only symbols whose samples count. Each value is a name or a glob, or a
+    /// list of those with commas.
     pub include_symbols: Vec<String>,
     /// Symbols whose samples do not count.
     pub exclude_symbols: Vec<String>,
@@ -22,6 +23,8 @@ pub struct Settings {
     pub demangle: Demangling,
     /// Whether a function's aliases are shown after its name.
     pub aliases: bool,
+    /// Whether functions of one name in one source file are shown as `NAME:LINE`.
+    pub marks_namesakes: bool,
     /// How functions without a symbol are counted.
     pub stripped: StrippedCode,
     /// Whether labels give paths instead of base names.

@@ -7,6 +7,7 @@
 use operf_profile::{Function, FunctionKind, Image, Name, Profile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::comma_list::items_of;
 use crate::images::same_build;
 use crate::settings::{Settings, StrippedCode};
 
@@ -51,8 +52,9 @@ pub(crate) fn is_stripped(function: &Function, image: &Image) -> bool {
 /// locations of those that are pooled. One that a flag names is always apart, or it could not be
 /// chosen.
 pub(crate) fn arrange(profile: &mut Profile, settings: &Settings) {
-    let named = settings.include_symbols.iter().chain(&settings.exclude_symbols);
-    let named = named.chain(settings.stacks.values());
+    let lists = settings.include_symbols.iter().chain(&settings.exclude_symbols);
+    let items = Vec::from_iter(lists.clone().flat_map(|list| items_of(list)));
+    let named = lists.chain(&items).chain(settings.stacks.values());
     let named: FxHashSet<&str> =
         named.map(String::as_str).filter(|name| image_in(name.as_bytes()).is_some()).collect();
     let is_named = |name: &Name| named.contains(&*Name::printable(name.as_bytes()));

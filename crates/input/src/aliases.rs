@@ -1,12 +1,12 @@
 //! What a user must know after naming a function that may have several names.
 
-use operf_analysis::{Parameters, Selection};
+use operf_analysis::Selection;
 use operf_cli::warning;
 use operf_profile::Aliases;
 
 /// Warns if `name` chooses a function that is shown under another name.
-pub fn warn_about_alias(selection: &Selection, name: &str, parameters: Parameters) {
-    for id in selection.names().chosen_by_alias(name, parameters) {
+pub fn warn_about_alias(selection: &Selection, name: &str) {
+    for id in selection.names().chosen_by_alias(name) {
         warning(format_args!(
             "'{name}' is the same code as '{}', and has the samples of all its names\n\
              hint: `opreport -l --aliases` lists them",

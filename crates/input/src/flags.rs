@@ -7,16 +7,25 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
 use operf_analysis::{
-    Merge, Parameters, Request, Selection, Settings, Specification, StackFilter, split_list,
+    Matches, Merge, Request, Selection, Settings, Specification, StackFilter, split_list,
 };
 use operf_cli::warning;
 use operf_symbols::Demangling;
 
 use crate::aliases::{warn_about_alias, warn_about_cut_aliases};
 
+/// How many functions the warning about an ambiguous name lists.
+const MOST_LISTED: usize = 5;
+
 /// The items of a list flag, however often it was given.
 pub fn list_items(values: &[OsString]) -> impl Iterator<Item = OsString> {
     values.iter().flat_map(|value| split_list(value))
+}
+
+/// The values of a flag as text, without the empty ones.
+fn texts(values: &[OsString]) -> Vec<String> {
+    let values = values.iter().filter(|value| !value.is_empty());
+    values.map(|value| value.to_string_lossy().into_owned()).collect()
 }
 
 /// Reads the value of `--threshold`.
@@ -119,40 +128,61 @@ pub struct SymbolFlags {
 }
 
 impl SymbolFlags {
-    /// Warns of each name in `--include-symbols` and `--exclude-symbols` that no profile has, or
-    /// that is only an alias.
+    /// The two flags that name symbols, each with its values.
+    fn symbol_lists(&self) -> [(&'static str, Vec<String>); 2] {
+        [
+            ("--include-symbols", texts(&self.include_symbols)),
+            ("--exclude-symbols", texts(&self.exclude_symbols)),
+        ]
+    }
+
+    /// Warns of each name in `--include-symbols` and `--exclude-symbols` that is ambiguous, that no
+    /// profile has, or that is only an alias.
     pub fn warn_about_names(&self, selections: &[&Selection]) {
-        let text = |name: OsString| name.to_string_lossy().into_owned();
-        let unknown = |mut names: BTreeSet<String>| {
-            for selection in selections {
-                selection.names().remove_known_names(&mut names);
-            }
-            names
-        };
-        let flags = [
-            ("--include-symbols", &self.include_symbols),
-            ("--exclude-symbols", &self.exclude_symbols),
-        ];
+        self.warn_about_ambiguous_names(selections);
+        let Some((latest, earlier)) = selections.split_last() else { return };
         let mut is_any_unknown = false;
-        for (flag, values) in flags {
-            // A value with commas is tried as one C++ name first, and then as a list.
-            let lists = unknown(values.iter().cloned().map(text).collect());
-            let items = lists.iter().flat_map(|list| split_list(list.as_ref()));
-            for name in unknown(items.map(text).collect()) {
-                is_any_unknown = true;
-                warning(format_args!(
-                    "the profile has no symbol '{name}'\n\
-                     hint: {flag} takes whole names, as `opreport -l` shows them"
-                ));
+        let mut known = BTreeSet::new();
+        for (flag, values) in self.symbol_lists() {
+            let earlier = Vec::from_iter(earlier.iter().map(|it| it.names().look_up(&values)));
+            for (name, matches) in latest.names().look_up(&values) {
+                if !matches.is_empty() {
+                    known.insert(name);
+                } else if earlier.iter().all(|it| it.get(&name).is_some_and(Matches::is_empty)) {
+                    is_any_unknown = true;
+                    warning(format_args!(
+                        "the profile has no symbol '{name}'\n\
+                         hint: {flag} takes the names that `opreport -l` shows"
+                    ));
+                }
             }
         }
-        let Some(latest) = selections.last() else { return };
         if is_any_unknown {
             warn_about_cut_aliases(latest);
         }
-        let Settings { include_symbols, exclude_symbols, .. } = latest.settings();
-        for name in BTreeSet::from_iter(include_symbols.iter().chain(exclude_symbols)) {
-            warn_about_alias(latest, name, Parameters::Required);
+        for name in known {
+            warn_about_alias(latest, &name);
+        }
+    }
+
+    /// Warns of each short name in `--include-symbols` and `--exclude-symbols` that several
+    /// functions have.
+    pub fn warn_about_ambiguous_names(&self, selections: &[&Selection]) {
+        for (flag, values) in self.symbol_lists() {
+            let mut warned = BTreeSet::new();
+            for (name, matches) in selections.iter().flat_map(|it| it.names().look_up(&values)) {
+                if let Matches::Ambiguous(functions) = matches
+                    && warned.insert(name.clone())
+                {
+                    let first = Vec::from_iter(functions.keys().take(MOST_LISTED).cloned());
+                    warning(format_args!(
+                        "'{name}' is the name of {} functions, so {flag} takes none: {}\n\
+                         hint: give more of the name, or the glob '*{name}' for all of them",
+                        functions.len(),
+                        first.join(", ")
+                    ));
+                }
+            }
         }
     }
 
@@ -163,11 +193,6 @@ impl SymbolFlags {
             !(self.exclude_dependent && self.merge.contains(&MergeKey::Lib)),
             "--merge=lib and --exclude-dependent conflict\nhint: give one of them"
         );
-        // A C++ signature has commas of its own, so the whole value is a name too.
-        let names = |values: &[OsString]| {
-            let names = list_items(values).chain(values.iter().filter(|v| !v.is_empty()).cloned());
-            names.map(|name| name.to_string_lossy().into_owned()).collect()
-        };
         Ok(Settings {
             merge: Merge {
                 cpu: has(MergeKey::Cpu),
@@ -176,8 +201,8 @@ impl SymbolFlags {
                 unit_mask: has(MergeKey::Unitmask),
                 lib: has(MergeKey::Lib),
             },
-            include_symbols: names(&self.include_symbols),
-            exclude_symbols: names(&self.exclude_symbols),
+            include_symbols: texts(&self.include_symbols),
+            exclude_symbols: texts(&self.exclude_symbols),
             stacks: StackFilter {
                 focus: self.focus.clone(),
                 ignore: self.ignore.clone(),

@@ -1,92 +1,107 @@
-//! Finds symbols by the names that a user gives.
+//! `--include-symbols` and `--exclude-symbols`: finds the symbols that their values name.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use operf_profile::Table;
-use operf_symbols::Demangling;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::Names;
-use super::spellings::Spellings;
+use super::{Matches, Names};
+use crate::comma_list::items_of;
 use crate::settings::Settings;
-use crate::symbols::{SymbolId, spell};
+use crate::symbols::SymbolId;
 
-/// Whether a user must write the parameters of a C++ function to name it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Parameters {
-    /// Only the whole signature matches, as in `--include-symbols`.
-    Required,
-    /// A name without parameters matches all its overloads.
-    Optional,
-}
-
-fn is_overload_of(signature: &str, name: &str) -> bool {
-    signature.strip_prefix(name).is_some_and(|rest| rest.starts_with('('))
+/// Whether the stars in `name` are pointers. Read as a glob, `f(char*)` would stand for
+/// `f(char, int)` in a profile that lacks the former.
+fn is_signature(name: &str) -> bool {
+    name.contains('(') && !name.starts_with('*') && !name.ends_with('*')
 }
 
 impl Names {
-    fn spellings(&self, id: SymbolId) -> &Spellings {
-        self.spellings[id].get_or_init(|| {
-            Box::new(Spellings::of(&self.symbols.rows[id], &self.profile, self.settings.demangle))
-        })
-    }
-
-    fn symbols_where(&self, holds: impl Fn(&Spellings) -> bool) -> Vec<SymbolId> {
-        let ids = self.symbols.rows.iter().map(|(id, _)| id);
-        ids.filter(|&id| holds(self.spellings(id))).collect()
-    }
-
-    /// Drops from `names` those by which a symbol can be included or excluded.
-    pub fn remove_known_names(&self, names: &mut BTreeSet<String>) {
-        for (id, _) in self.symbols.rows.iter() {
-            if names.is_empty() {
-                break;
-            }
-            for spelling in self.spellings(id).all() {
-                names.remove(spelling);
-            }
+    /// Each name in the values of a flag, with what it stands for. A symbol's whole name means that
+    /// symbol, as in OProfile. Any other name is looked up by [`Self::matching`].
+    pub fn look_up(&self, values: &[String]) -> BTreeMap<String, Matches> {
+        if values.is_empty() {
+            return BTreeMap::new();
         }
-    }
-
-    /// The `eligible` symbols called `name`; if there are none, those called `name(PARAMETERS)`.
-    pub fn symbols_named(&self, name: &str, eligible: impl Fn(SymbolId) -> bool) -> Vec<SymbolId> {
-        let mut found = self.symbols_where(|it| it.all().any(|known| known == name));
-        found.retain(|&id| eligible(id));
-        if found.is_empty() {
-            found = self.symbols_where(|it| it.all().any(|known| is_overload_of(known, name)));
-            found.retain(|&id| eligible(id));
+        let by_whole_name = self.by_whole_name(values);
+        let is_sampled = self.sampled_symbols();
+        let find = |name: &str| match by_whole_name[name].as_slice() {
+            [] if is_signature(name) => self.called(name, |id| is_sampled[id]),
+            [] => self.matching(name, |id| is_sampled[id]),
+            ids => Matches::Sure(ids.into()),
+        };
+        let mut found = BTreeMap::new();
+        for value in values {
+            // A C++ name has commas of its own, so a value is a list only if it is no name.
+            let as_one_name = find(value);
+            if as_one_name.is_empty() && value.contains(',') {
+                for item in items_of(value) {
+                    let matches = find(&item);
+                    found.insert(item, matches);
+                }
+            } else {
+                found.insert(value.clone(), as_one_name);
+            }
         }
         found
     }
 
-    /// The symbols that have `name` only as an alias, and so are shown under another.
-    pub fn chosen_by_alias(&self, name: &str, parameters: Parameters) -> Vec<SymbolId> {
-        let overloads = parameters == Parameters::Optional;
-        let is_among = |names: &[Box<str>]| {
-            names.iter().any(|known| **known == *name || overloads && is_overload_of(known, name))
-        };
-        // The variants of a C++ constructor are one function in the source.
-        let is_respelt = |it: &Spellings| {
-            let shown = spell(&name.into(), Demangling::Normal);
-            it.own.contains(&shown)
-        };
-        self.symbols_where(|it| is_among(&it.aliases) && !is_among(&it.own) && !is_respelt(it))
+    /// The symbols that each value, and each item of it, spells in full. One pass serves a list of
+    /// any length.
+    fn by_whole_name(&self, values: &[String]) -> FxHashMap<String, Vec<SymbolId>> {
+        let names = values.iter().flat_map(|value| items_of(value)).chain(values.iter().cloned());
+        let mut found = FxHashMap::from_iter(names.map(|name| (name, Vec::new())));
+        for (id, _) in self.symbols.rows.iter() {
+            for spelling in self.spellings(id).all() {
+                if let Some(ids) = found.get_mut(spelling) {
+                    ids.push(id);
+                }
+            }
+        }
+        found
+    }
+
+    /// Whether each symbol is in a sample's stack or in an arc. The others, which a filter has left
+    /// behind, must not make a short name ambiguous.
+    fn sampled_symbols(&self) -> Table<SymbolId, bool> {
+        let profile = &*self.profile;
+        let mut is_sampled = self.symbols.rows.map(|_| false);
+        let mut is_visited = profile.stacks.map(|_| false);
+        for sample in &profile.observations {
+            let mut next = Some(sample.stack);
+            while let Some(stack) = next.filter(|&stack| !is_visited[stack]) {
+                is_visited[stack] = true;
+                let frame = &profile.stacks[stack];
+                is_sampled[self.symbols.of_location[frame.location]] = true;
+                next = frame.caller;
+            }
+        }
+        for location in profile.arcs.iter().flat_map(|arc| [arc.caller, arc.callee]) {
+            is_sampled[self.symbols.of_location[location]] = true;
+        }
+        is_sampled
     }
 
     /// Whether `--include-symbols` and `--exclude-symbols` keep each symbol; `None` if neither is
-    /// given.
+    /// given. An ambiguous name chooses nothing.
     pub(crate) fn kept_symbols(&self) -> Option<Table<SymbolId, bool>> {
         let Settings { include_symbols, exclude_symbols, .. } = &self.settings;
         if include_symbols.is_empty() && exclude_symbols.is_empty() {
             return None;
         }
-        let [included, excluded] = [include_symbols, exclude_symbols]
-            .map(|names| names.iter().map(String::as_str).collect::<FxHashSet<_>>());
-        let is_kept = |(id, _)| {
-            let is_in =
-                |names: &FxHashSet<&str>| self.spellings(id).all().any(|name| names.contains(name));
-            (included.is_empty() || is_in(&included)) && !is_in(&excluded)
+        let named_by = |values| {
+            self.look_up(values).into_values().flat_map(|matches| match matches {
+                Matches::Sure(ids) => ids,
+                Matches::Ambiguous(_) => Vec::new(),
+            })
         };
-        Some(self.symbols.rows.iter().map(is_kept).collect())
+        let mut is_kept = self.symbols.rows.map(|_| include_symbols.is_empty());
+        for id in named_by(include_symbols) {
+            is_kept[id] = true;
+        }
+        for id in named_by(exclude_symbols) {
+            is_kept[id] = false;
+        }
+        Some(is_kept)
     }
 }

@@ -11,11 +11,10 @@ use std::rc::Rc;
 
 use operf_binaries::{Binaries, SourceLine};
 use operf_profile::{Image, ImageId, ImageKind, Name, Profile, Table};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::choosing::Parameters;
-pub use self::matching::Matches;
 pub(crate) use self::matching::pattern_of;
+pub use self::matching::{Matches, functions_called};
 use self::spellings::Spellings;
 use crate::order::Label;
 use crate::settings::Settings;
@@ -33,6 +32,7 @@ pub struct Names {
     first_lines: Table<SymbolId, OnceCell<Option<SourceLine>>>,
     image_paths: Table<ImageId, OnceCell<String>>,
     stated_lines: OnceCell<StatedLines>,
+    namesakes: OnceCell<FxHashSet<SymbolId>>,
 }
 
 impl Names {
@@ -48,6 +48,7 @@ impl Names {
             first_lines: symbols.rows.map(|_| OnceCell::new()),
             image_paths: profile.images.map(|_| OnceCell::new()),
             stated_lines: OnceCell::new(),
+            namesakes: OnceCell::new(),
             profile,
             symbols,
             settings,
@@ -67,7 +68,43 @@ impl Names {
     pub fn of(&self, id: SymbolId) -> &str {
         self.shown_names[id].get_or_init(|| {
             let name = self.symbols.rows[id].spell(&self.profile, self.settings.demangle);
-            self.with_aliases(name.into(), id).into()
+            let name = match self.first_line(id) {
+                Some(line) if self.settings.marks_namesakes && self.namesakes().contains(&id) => {
+                    format!("{name}:{line}")
+                }
+                _ => name.into(),
+            };
+            self.with_aliases(name, id).into()
+        })
+    }
+
+    /// The line at which a function of Python, Java or Node begins.
+    fn first_line(&self, id: SymbolId) -> Option<u32> {
+        let function = self.symbols.rows[id].function(&self.profile)?;
+        let line = function.source.as_ref()?.first_line;
+        let is_source = self.profile.images[function.image].kind == ImageKind::Source;
+        (is_source && line > 0).then_some(line)
+    }
+
+    /// The functions that share their name with another in their source file, as Java's overloads
+    /// do.
+    fn namesakes(&self) -> &FxHashSet<SymbolId> {
+        self.namesakes.get_or_init(|| {
+            let mut by_name = FxHashMap::<_, Vec<SymbolId>>::default();
+            for (id, symbol) in self.symbols.rows.iter() {
+                if let Some(function) = symbol.function(&self.profile)
+                    && self.first_line(id).is_some()
+                {
+                    by_name.entry((symbol.image, &function.name)).or_default().push(id);
+                }
+            }
+            by_name.into_values().filter(|ids| ids.len() > 1).flatten().collect()
+        })
+    }
+
+    fn spellings(&self, id: SymbolId) -> &Spellings {
+        self.spellings[id].get_or_init(|| {
+            Box::new(Spellings::of(&self.symbols.rows[id], &self.profile, self.settings.demangle))
         })
     }
 
