@@ -25,6 +25,7 @@ const STACK: u64 = 0x7000_0000;
 const PATHS: [&str; 7] =
     ["/app", "/lib.so", "/go", "/jit-1.dump", "//anon", "[vdso]", "/absent (deleted)"];
 const STACK_FIELDS: u64 = field::PERIOD | field::CALLCHAIN | field::REGS_USER | field::STACK_USER;
+const REPORTED_ONE_IN: usize = 64;
 
 struct Root;
 
@@ -142,6 +143,8 @@ fn write_record(script: &mut Unstructured<'_>, ring: &mut Records, registers: u6
 }
 
 fn record(mut script: Unstructured<'_>) -> Result<()> {
+    // Adding up and reporting take most of an input's time, and other targets cover them.
+    let is_reported = script.len() % REPORTED_ONE_IN == 1;
     let architecture =
         *script.choose(&[Architecture::X86_64, Architecture::X86, Architecture::Arm64])?;
     let [separate, trust_frame_pointers, is_attached, has_few_registers]: [bool; 4] =
@@ -150,7 +153,7 @@ fn record(mut script: Unstructured<'_>) -> Result<()> {
         follows_cgroups: false,
         separate_threads: separate,
         separate_cpus: separate,
-        time_slice_ms: separate.then_some(1),
+        time_slice_ms: separate.then_some(100),
         command_lines: separate,
         start_time: Timestamp(5),
         architecture: Some(architecture),
@@ -207,9 +210,14 @@ fn record(mut script: Unstructured<'_>) -> Result<()> {
     }
     recorder.finish(Timestamp(STACK));
     let mut namer = Namer::new(KernelNames::none());
-    let mut profile = GrowingProfile::new(run, usize::MAX);
-    batches.try_iter().for_each(|batch| profile.apply(namer.name(batch)));
-    operf_fuzz::report(profile.finish());
+    let updates = Vec::from_iter(batches.try_iter().map(|batch| namer.name(batch)));
+    if is_reported {
+        let mut profile = GrowingProfile::new(run, usize::MAX);
+        for update in updates {
+            profile.apply(update);
+        }
+        operf_fuzz::report(profile.finish());
+    }
     Ok(())
 }
 
