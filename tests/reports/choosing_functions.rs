@@ -50,19 +50,25 @@ fn a_bare_name_of_several_functions_lists_them_with_their_shares() {
 }
 
 #[test]
-fn included_and_excluded_symbols_go_by_the_same_names() {
+fn included_symbols_go_by_short_names_too() {
     let scratch = session(CXX);
     let listed = |flags: &str| scratch.sh(&format!("opreport -nl {flags}"));
     let whole = listed("-i 'db::enrich(db::Table),db::Index::scan()'").stdout;
     assert_eq!(whole.lines().count(), 2);
-    for flags in ["-i db::enrich,Index::scan", "-i 'db::*'", "-e find", "-e std::find"] {
+    for flags in ["-i db::enrich,Index::scan", "-i 'db::*'"] {
         let short = listed(flags);
         assert_eq!((&*short.stdout, &*short.stderr), (&*whole, ""), "{flags}");
     }
-    for flags in ["--functions -i scan", "--functions -e scan"] {
-        let said = scratch.sh(&format!("opreport {flags}")).stderr;
-        assert!(said.contains("takes none: db::Index::scan, db::Table::scan"), "{said}");
-    }
+    let said = scratch.sh("opreport --functions -i scan").stderr;
+    assert!(said.contains("takes none: db::Index::scan, db::Table::scan"), "{said}");
+}
+
+#[test]
+fn a_short_name_changes_no_report_that_has_rows_without_it() {
+    let scratch = session("app;f 1 \n app;File::read 2");
+    assert_eq!(rows(&scratch, "opreport -nl -i read"), ["2 File::read"]);
+    assert_eq!(rows(&scratch, "opreport -nl -i f,read"), ["1 f"]);
+    assert_eq!(rows(&scratch, "opreport -nl -e read"), ["2 File::read", "1 f"]);
 }
 
 #[test]

@@ -87,7 +87,7 @@ pub use label_filter::{APPLICATION_KEY, LabelFilter};
 pub use layout::{ColumnLayout, Measured};
 pub use lines::{CallSite, LineCost, Lines, Site};
 pub use listing::{Detail, Listing, ListingOptions, Row};
-pub use names::{Matches, Names, functions_called};
+pub use names::{Matches, Names, SymbolList, functions_called};
 pub use notes::{NoteSources, Part, ReportNote, StackUse, notes_of_runs};
 pub use order::{Label, Order, SortKey};
 pub use over_time::{Interval, OverTime, OverTimeError, SliceTotals, TimeRow};

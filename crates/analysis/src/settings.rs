@@ -12,8 +12,8 @@ use crate::columns::Merge;
 pub struct Settings {
     /// What to add up.
     pub merge: Merge,
-    /// If not empty, the only symbols whose samples count. Each value is a name or a glob, or a
-    /// list of those with commas.
+    /// If not empty, the only symbols whose samples count. Each value is a name, or a list of names
+    /// with commas.
     pub include_symbols: Vec<String>,
     /// Symbols whose samples do not count.
     pub exclude_symbols: Vec<String>,

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
 use operf_analysis::{
-    Matches, Merge, Request, Selection, Settings, Specification, StackFilter, split_list,
+    Matches, Merge, Request, Selection, Settings, Specification, StackFilter, SymbolList,
+    split_list,
 };
 use operf_cli::warning;
 use operf_symbols::Demangling;
@@ -129,10 +130,10 @@ pub struct SymbolFlags {
 
 impl SymbolFlags {
     /// The two flags that name symbols, each with its values.
-    fn symbol_lists(&self) -> [(&'static str, Vec<String>); 2] {
+    fn symbol_lists(&self) -> [(SymbolList, Vec<String>); 2] {
         [
-            ("--include-symbols", texts(&self.include_symbols)),
-            ("--exclude-symbols", texts(&self.exclude_symbols)),
+            (SymbolList::Included, texts(&self.include_symbols)),
+            (SymbolList::Excluded, texts(&self.exclude_symbols)),
         ]
     }
 
@@ -143,16 +144,18 @@ impl SymbolFlags {
         let Some((latest, earlier)) = selections.split_last() else { return };
         let mut is_any_unknown = false;
         let mut known = BTreeSet::new();
-        for (flag, values) in self.symbol_lists() {
-            let earlier = Vec::from_iter(earlier.iter().map(|it| it.names().look_up(&values)));
-            for (name, matches) in latest.names().look_up(&values) {
+        for (list, values) in self.symbol_lists() {
+            let flag = list.flag();
+            let earlier =
+                Vec::from_iter(earlier.iter().map(|it| it.names().look_up(list, &values)));
+            for (name, matches) in latest.names().look_up(list, &values) {
                 if !matches.is_empty() {
                     known.insert(name);
                 } else if earlier.iter().all(|it| it.get(&name).is_some_and(Matches::is_empty)) {
                     is_any_unknown = true;
                     warning(format_args!(
                         "the profile has no symbol '{name}'\n\
-                         hint: {flag} takes the names that `opreport -l` shows"
+                         hint: {flag} takes whole names, as `opreport -l` shows them"
                     ));
                 }
             }
@@ -168,9 +171,12 @@ impl SymbolFlags {
     /// Warns of each short name in `--include-symbols` and `--exclude-symbols` that several
     /// functions have.
     pub fn warn_about_ambiguous_names(&self, selections: &[&Selection]) {
-        for (flag, values) in self.symbol_lists() {
+        for (list, values) in self.symbol_lists() {
+            let flag = list.flag();
             let mut warned = BTreeSet::new();
-            for (name, matches) in selections.iter().flat_map(|it| it.names().look_up(&values)) {
+            for (name, matches) in
+                selections.iter().flat_map(|it| it.names().look_up(list, &values))
+            {
                 if let Matches::Ambiguous(functions) = matches
                     && warned.insert(name.clone())
                 {

@@ -161,16 +161,4 @@ impl Profile {
     pub fn has_runtime_frames(&self) -> bool {
         self.locations.rows().iter().any(|it| self.images[it.image].kind == ImageKind::Source)
     }
-
-    /// The latest time, in seconds since the epoch, at which a source file of `image` can have been
-    /// changed and still match the profile. That is when the binary was written or, for the source
-    /// of a runtime such as Python, when the last run ended.
-    pub fn source_time(&self, image: &Image) -> Option<i64> {
-        if image.kind != ImageKind::Source {
-            return image.identity.mtime;
-        }
-        // Round the duration up, since `started` and a file's time are both rounded down.
-        let end = |run: &Run| run.started.saturating_add(run.end().0.div_ceil(1_000_000_000));
-        self.runs.iter().filter(|run| run.started > 0).map(end).max()?.try_into().ok()
-    }
 }

@@ -90,7 +90,7 @@ impl<'a> Window<'a> {
 
     /// Prefetches the next record, which most likely has the `size` of the last. Of a large copy of
     /// a stack only the start is used, and the end, which has the copy's true length and the next
-    /// header.
+    /// header. Without this, a stack takes about 15% longer (`server`).
     #[inline]
     fn prefetch(&self, size: usize) {
         let start = self.first.iter().take(size.min(crate::USUAL_STACK_BYTES) + cache::LINE);

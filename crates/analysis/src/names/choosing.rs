@@ -10,6 +10,25 @@ use crate::comma_list::items_of;
 use crate::settings::Settings;
 use crate::symbols::SymbolId;
 
+/// One of the two flags that choose symbols.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SymbolList {
+    /// `--include-symbols`.
+    Included,
+    /// `--exclude-symbols`.
+    Excluded,
+}
+
+impl SymbolList {
+    /// The flag as it is written.
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::Included => "--include-symbols",
+            Self::Excluded => "--exclude-symbols",
+        }
+    }
+}
+
 /// Whether the stars in `name` are pointers. Read as a glob, `f(char*)` would stand for
 /// `f(char, int)` in a profile that lacks the former.
 fn is_signature(name: &str) -> bool {
@@ -17,18 +36,23 @@ fn is_signature(name: &str) -> bool {
 }
 
 impl Names {
-    /// Each name in the values of a flag, with what it stands for. A symbol's whole name means that
-    /// symbol, as in OProfile. Any other name is looked up by [`Self::matching`].
-    pub fn look_up(&self, values: &[String]) -> BTreeMap<String, Matches> {
+    /// Each name in the values of a flag, with what it stands for.
+    ///
+    /// OProfile takes only whole names, and scripts pass one list for many profiles, so `-e read`
+    /// must never drop `File::read`. Short names and globs are therefore tried only where whole
+    /// names would include nothing at all.
+    pub fn look_up(&self, list: SymbolList, values: &[String]) -> BTreeMap<String, Matches> {
         if values.is_empty() {
             return BTreeMap::new();
         }
         let by_whole_name = self.by_whole_name(values);
-        let is_sampled = self.sampled_symbols();
-        let find = |name: &str| match by_whole_name[name].as_slice() {
-            [] if is_signature(name) => self.called(name, |id| is_sampled[id]),
-            [] => self.matching(name, |id| is_sampled[id]),
-            ids => Matches::Sure(ids.into()),
+        let tries_short_names =
+            list == SymbolList::Included && by_whole_name.values().all(Vec::is_empty);
+        let is_sampled = tries_short_names.then(|| self.sampled_symbols());
+        let find = |name: &str| match &is_sampled {
+            None => Matches::Sure(by_whole_name[name].clone()),
+            Some(is_sampled) if is_signature(name) => self.called(name, |id| is_sampled[id]),
+            Some(is_sampled) => self.matching(name, |id| is_sampled[id]),
         };
         let mut found = BTreeMap::new();
         for value in values {
@@ -89,17 +113,17 @@ impl Names {
         if include_symbols.is_empty() && exclude_symbols.is_empty() {
             return None;
         }
-        let named_by = |values| {
-            self.look_up(values).into_values().flat_map(|matches| match matches {
+        let named_by = |list, values| {
+            self.look_up(list, values).into_values().flat_map(|matches| match matches {
                 Matches::Sure(ids) => ids,
                 Matches::Ambiguous(_) => Vec::new(),
             })
         };
         let mut is_kept = self.symbols.rows.map(|_| include_symbols.is_empty());
-        for id in named_by(include_symbols) {
+        for id in named_by(SymbolList::Included, include_symbols) {
             is_kept[id] = true;
         }
-        for id in named_by(exclude_symbols) {
+        for id in named_by(SymbolList::Excluded, exclude_symbols) {
             is_kept[id] = false;
         }
         Some(is_kept)

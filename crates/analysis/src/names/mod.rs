@@ -20,6 +20,7 @@ use crate::order::Label;
 use crate::settings::Settings;
 use crate::stated_lines::StatedLines;
 use crate::symbols::{SymbolId, Symbols, spell};
+pub use choosing::SymbolList;
 
 /// What a report calls the symbols and images of a profile, and where their source is.
 pub struct Names {
