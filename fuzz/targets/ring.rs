@@ -25,7 +25,8 @@ const STACK: u64 = 0x7000_0000;
 const PATHS: [&str; 7] =
     ["/app", "/lib.so", "/go", "/jit-1.dump", "//anon", "[vdso]", "/absent (deleted)"];
 const STACK_FIELDS: u64 = field::PERIOD | field::CALLCHAIN | field::REGS_USER | field::STACK_USER;
-const REPORTED_ONE_IN: usize = 64;
+const REPORTED_ONE_IN: usize = 16;
+const MOST_SLICES: u64 = 32;
 
 struct Root;
 
@@ -211,7 +212,10 @@ fn record(mut script: Unstructured<'_>) -> Result<()> {
     recorder.finish(Timestamp(STACK));
     let mut namer = Namer::new(KernelNames::none());
     let updates = Vec::from_iter(batches.try_iter().map(|batch| namer.name(batch)));
-    if is_reported {
+    // The fuzzer soon finds sleeps that span thousands of slices, each a row of the report.
+    let observations = updates.iter().flat_map(|update| &update.window.observations);
+    let is_brief = observations.filter_map(|it| it.slices).all(|it| it.count <= MOST_SLICES);
+    if is_reported && is_brief {
         let mut profile = GrowingProfile::new(run, usize::MAX);
         for update in updates {
             profile.apply(update);
