@@ -12,7 +12,7 @@ use operf_record::{
     Architecture, Host, KernelNames, MappedFile, Namer, OpenedFile, PerfSamples, Recorder, Settings,
 };
 use operf_test_support::records::Records;
-use operf_wire::{Sideband, Registers, Sample};
+use operf_wire::{Registers, Sample, Sideband};
 
 const LIBRARY: u64 = 0x40_0000;
 const CODE_CACHE: u64 = 0x100_0000;

@@ -13,7 +13,7 @@ use operf_record::{
 };
 use operf_test_support::records::Records;
 use operf_wire::walked::{Parts, Piece};
-use operf_wire::{Sideband, Registers, Sample};
+use operf_wire::{Registers, Sample, Sideband};
 
 const CODE: u64 = 0x40_0000;
 /// `fuzz/seed` builds libraries that have CPython's symbols, with the evaluator here.
