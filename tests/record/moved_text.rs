@@ -40,7 +40,8 @@ fn text_that_was_moved_before_the_attach_keeps_its_names() {
             let operf = format!("operf {SHALLOW_STACKS} --pid {}", target.pid());
             record_attached(&scratch, &mut target, &operf);
             scratch.folded("").assert_share("^app;_start;.*;main;serve;grind", 90..=100);
-            let report = scratch.sh("opreport -l").stdout;
+            // This lists images alone, since the kernel has functions such as `anon_pipe_write`.
+            let report = scratch.sh("opreport").stdout;
             assert!(!report.contains("memfd") && !report.contains("anon"), "{way}: {report}");
         }
     }
