@@ -67,7 +67,7 @@ fn utf8(Text { width, bytes }: Text<'_>) -> Option<Name> {
     Some(text.into())
 }
 
-/// DecodedCode objects by their keys. A program may make code without end, so the cache has two
+/// Code objects by their keys. A program may make code without end, so the cache has two
 /// generations, and drops what has not been used for a whole one.
 #[derive(Default)]
 pub struct CodeCache {

@@ -42,7 +42,7 @@ const MOST_EXAMINED: usize = 1024;
 /// A binary of CPython that we can read, which all its processes share.
 struct Interpreter {
     build: Build,
-    /// SampledCalls at the first sample.
+    /// Found at the first sample.
     own_code: OnceCell<OwnCode>,
 }
 
