@@ -5,6 +5,7 @@
 use operf_profile::{Address, Timestamp};
 
 use super::layout::CounterLayout;
+use super::validity::LATELY;
 use crate::runtimes::memory::{ChangingMemory, Memory};
 
 /// The counters that are watched. Collector 0 is left out: it collects young objects, and frees
@@ -26,6 +27,8 @@ pub struct Unloading {
     counters: Vec<Address>,
     sum: Option<u64>,
     looked_at: Timestamp,
+    /// When the counters could last be read.
+    read_at: Timestamp,
     /// When the sum of the counters was last found to have changed.
     pub noticed_at: Timestamp,
 }
@@ -55,10 +58,18 @@ impl Unloading {
     /// been read has been in its place since then.
     pub fn last_noticed(&mut self, memory: &mut dyn ChangingMemory) -> Timestamp {
         let add = |sum: u64, &counter: &Address| Some(sum.wrapping_add(memory.word(counter)?));
-        if !self.counters.is_empty()
-            && let Some(sum) = self.counters.iter().try_fold(0, add)
-            && self.sum.replace(sum).is_some_and(|old| old != sum)
-        {
+        if self.counters.is_empty() {
+            return self.noticed_at;
+        }
+        let may_have_unloaded = match self.counters.iter().try_fold(0, add) {
+            Some(sum) => {
+                self.read_at = memory.now();
+                self.sum.replace(sum).is_some_and(|old| old != sum)
+            }
+            // The JVM has exited. If it was unloading when we last saw it, it may have gone on.
+            None => self.read_at <= self.noticed_at.plus(LATELY),
+        };
+        if may_have_unloaded {
             self.noticed_at = memory.now();
         }
         self.noticed_at

@@ -9,7 +9,7 @@ use std::time::Duration;
 use operf_profile::Timestamp;
 
 /// What was seen this shortly before a sample may well have been there still.
-const LATELY: Duration = Duration::from_secs(1);
+pub const LATELY: Duration = Duration::from_secs(1);
 
 /// The span of time in which something that was read is known to have been at its address.
 #[derive(Clone, Copy, Debug, Default)]
