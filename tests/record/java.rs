@@ -159,41 +159,6 @@ fn a_class_that_is_unloaded_before_our_first_look_does_not_get_the_name_of_the_n
 
 #[test]
 #[ignore = "needs Java"]
-fn a_class_that_is_loaded_after_our_last_look_does_not_get_the_name_of_the_one_before() {
-    let scratch = scratch_with_work();
-    let source = r#"import java.nio.file.*;
-        public class Last {
-            public static void main(String[] words) throws Exception {
-                String code = new String(Files.readAllBytes(Path.of("Work$Name0000.class")), "ISO-8859-1");
-                for (int turn = 1000; turn < 1003; turn++) {
-                    Work.left(code, turn);
-                    System.gc();
-                    Work.right(code, turn);
-                    System.gc();
-                }
-                Work.left(code, 1003);
-                System.out.println("pause");
-                Thread.sleep(20);
-                System.gc();
-                Work.right(code, 1003);
-            }
-        }"#;
-    scratch.write("Last.java", source);
-    scratch.sh("javac --release 11 Last.java");
-    let flags =
-        "-XX:+UseSerialGC -XX:ReservedCodeCacheSize=4m -XX:CompileCommand=dontinline,*.applyAsLong";
-    // The recorder stands still from the last turn until the JVM has gone.
-    let pause = "while read line; do [ \"$line\" != pause ] || kill -STOP $PPID; done";
-    let script = format!("java21 {flags} Last | {{ {pause}; sleep 0.1; kill -CONT $PPID; }}");
-    scratch.sh(&format!("operf --frequency=500 --stack-size=4K sh -c '{script}'"));
-    // Each class runs for 200 ms, which is 100 samples at the most.
-    let stacks = scratch.folded("");
-    assert!(stacks.count(r"\$Port1003") <= 120, "{}", stacks.count(r"\$Port1003"));
-    assert!(stacks.count(r"\$Port\d+") > 0);
-}
-
-#[test]
-#[ignore = "needs Java"]
 fn a_virtual_thread_never_gets_the_callers_of_another() {
     let scratch = scratch_with_work();
     for java in ["java21", "java25"] {

@@ -93,3 +93,43 @@ impl Unloading {
         Some(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A JVM with one counter, which is `None` once it has exited.
+    struct Jvm {
+        counter: Option<u64>,
+        milliseconds: u64,
+    }
+
+    impl Memory for Jvm {
+        fn read(&mut self, _: Address, buffer: &mut [u8]) -> Option<()> {
+            buffer.copy_from_slice(&self.counter?.to_le_bytes());
+            Some(())
+        }
+    }
+
+    impl ChangingMemory for Jvm {
+        fn now(&self) -> Timestamp {
+            Timestamp(self.milliseconds * 1_000_000)
+        }
+    }
+
+    /// The millisecond of the last unloading that is assumed after these looks at the counter.
+    fn noticed_after(looks: &[(u64, Option<u64>)]) -> u64 {
+        let mut unloading = Unloading { counters: vec![Address(8)], ..Unloading::from_start() };
+        for &(milliseconds, counter) in looks {
+            unloading.last_noticed(&mut Jvm { counter, milliseconds });
+        }
+        unloading.noticed_at.0 / 1_000_000
+    }
+
+    #[test]
+    fn an_exit_counts_as_an_unloading_only_soon_after_another() {
+        assert_eq!(noticed_after(&[(5000, Some(1)), (5200, Some(1)), (5600, None)]), 5600);
+        assert_eq!(noticed_after(&[(5000, Some(1)), (9000, Some(1)), (9025, None)]), 5000);
+        assert_eq!(noticed_after(&[(5000, Some(0)), (5025, None)]), 0);
+    }
+}
