@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use operf_profile::Table;
+use operf_profile::{Reach, Table};
 use rustc_hash::FxHashMap;
 
 use super::{Matches, Names};
@@ -88,20 +88,9 @@ impl Names {
     /// Whether each symbol is in a sample's stack or in an arc. The others, which a filter has left
     /// behind, must not make a short name ambiguous.
     fn sampled_symbols(&self) -> Table<SymbolId, bool> {
-        let profile = &*self.profile;
         let mut is_sampled = self.symbols.rows.map(|_| false);
-        let mut is_visited = profile.stacks.map(|_| false);
-        for sample in &profile.observations {
-            let mut next = Some(sample.stack);
-            while let Some(stack) = next.filter(|&stack| !is_visited[stack]) {
-                is_visited[stack] = true;
-                let frame = &profile.stacks[stack];
-                is_sampled[self.symbols.of_location[frame.location]] = true;
-                next = frame.caller;
-            }
-        }
-        for location in profile.arcs.iter().flat_map(|arc| [arc.caller, arc.callee]) {
-            is_sampled[self.symbols.of_location[location]] = true;
+        for (location, &is_used) in Reach::Callers.locations(&self.profile).iter() {
+            is_sampled[self.symbols.of_location[location]] |= is_used;
         }
         is_sampled
     }
