@@ -33,23 +33,24 @@ pub struct Loaded {
 impl Loaded {
     /// Makes the profile ready for reports. It fails if `--focus` and `--ignore` leave nothing.
     pub fn select(self, settings: Settings) -> anyhow::Result<Selection> {
+        if settings.stacks.is_empty() {
+            return Ok(Selection::new(self.profile, self.binaries, settings));
+        }
         let had_samples = self.profile.has_samples();
         let Profile { observations, metrics, .. } = &self.profile;
         let had_stacks = observations.iter().all(|sample| metrics[sample.metric].has_stacks);
         let selection = Selection::new(self.profile, self.binaries, settings);
-        if !selection.settings().stacks.is_empty() {
-            let notes = NoteSources::new(selection.profile(), None);
-            let is_emptied = had_samples && !selection.profile().has_samples();
-            let stacks = if is_emptied { StackUse::Ignored } else { StackUse::Required };
-            warn(notes.with_stacks(stacks));
-            let hint = match had_stacks {
-                true => {
-                    "`opreport --functions --inline`, without them, lists all that is in the stacks"
-                }
-                false => "they see a sample's callers only after `operf --callgraph`",
-            };
-            ensure!(!is_emptied, "no stack is left after --focus and --ignore\nhint: {hint}");
-        }
+        let notes = NoteSources::new(selection.profile(), None);
+        let is_emptied = had_samples && !selection.profile().has_samples();
+        let stacks = if is_emptied { StackUse::Ignored } else { StackUse::Required };
+        warn(notes.with_stacks(stacks));
+        let hint = match had_stacks {
+            true => {
+                "`opreport --functions --inline`, without them, lists all that is in the stacks"
+            }
+            false => "they see a sample's callers only after `operf --callgraph`",
+        };
+        ensure!(!is_emptied, "no stack is left after --focus and --ignore\nhint: {hint}");
         Ok(selection)
     }
 }
